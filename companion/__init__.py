@@ -1,0 +1,1 @@
+"""A terminal companion for miniature wargames. Its public surface is the command line: see docs/scripting.md."""

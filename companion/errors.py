@@ -1,0 +1,31 @@
+"""The errors that a player may see. Each message names the cause and the way out."""
+
+from typing import ClassVar, Literal
+
+ErrorKind = Literal["input", "rule", "io", "bug"]
+
+
+class CompanionError(Exception):
+    kind: ClassVar[ErrorKind] = "input"
+
+
+class InputError(CompanionError):
+    """The words, the dice or a file are wrong."""
+
+
+class RuleRefusal(CompanionError):
+    """The game forbids it. The players can overrule this with `force`."""
+
+    kind = "rule"
+
+
+class StorageError(CompanionError):
+    """A campaign couldn't be read or saved."""
+
+    kind = "io"
+
+
+class InternalError(CompanionError):
+    """A fault of ours, already rolled back and written to the log file."""
+
+    kind = "bug"

@@ -1,0 +1,1 @@
+"""Plain data: the state of a campaign, and what happened in it."""

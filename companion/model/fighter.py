@@ -1,0 +1,80 @@
+"""A fighter or unit, and the weapons that it carries."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Count = Annotated[int, Meta(ge=0)]
+Value = bool | int | float | str
+Readiness = Literal["ready", "empty", "cooling", "jammed", "broken", "spent"]
+
+
+class Tracked(Struct, kw_only=True, forbid_unknown_fields=True):
+    """What a game remembers about something, by how long it lasts. Read it through a `Tracker`."""
+
+    this_turn: dict[str, Value] = {}
+    this_battle: dict[str, Value] = {}
+    lasting: dict[str, Value] = {}
+
+
+class WeaponState(Tracked):
+    label: str  # unique on its bearer: `pistol`, `pistol-2`
+    kind: str  # its key in the ruleset
+    state: Readiness = "ready"
+    wait: Count = 0  # reload actions or activations still needed
+    carriers: Count | None = None  # how many models of a unit carry it; None for all
+
+    def make_ready(self) -> None:
+        self.state, self.wait = "ready", 0
+
+
+class Condition(Struct, forbid_unknown_fields=True):
+    name: str
+    rounds: Count = 0  # 0: until it is removed
+    lasting: bool = False  # outlives the battle
+
+
+class Fighter(Tracked):
+    id: str
+    name: str
+    side: str
+    profile: str = ""
+    damage: Count = 0  # in a unit, what the current model has taken
+    shock: Count = 0
+    ammo: Count = 0
+    models: Count = 1
+    full_models: Count = 1
+    out: bool = False
+    dead: bool = False
+    benched: bool = False
+    went: Count = 0  # the last round in which its activation ended
+    traits: list[str] = []
+    kit: list[str] = []
+    engaged: list[str] = []  # fighter ids
+    stats: dict[str, int | str] = {}
+    spent: dict[str, Count] = {}  # actions used this turn, by kind
+    habits: dict[str, str] = {}  # last answers, to offer again
+    conditions: list[Condition] = []
+    weapons: list[WeaponState] = []
+
+    @property
+    def fielded(self) -> bool:
+        return not (self.benched or self.dead)
+
+    @property
+    def in_play(self) -> bool:
+        return not (self.out or self.benched or self.dead)
+
+    def condition(self, name: str) -> Condition | None:
+        return next((condition for condition in self.conditions if condition.name == name), None)
+
+    def has(self, *conditions: str) -> bool:
+        """Whether it has any of these conditions."""
+        return any(condition.name in conditions for condition in self.conditions)
+
+    def weapon(self, label: str) -> WeaponState | None:
+        return next((weapon for weapon in self.weapons if weapon.label == label), None)
+
+    def carrying(self, weapon: WeaponState) -> int:
+        """How many of its models carry this weapon now."""
+        return self.models if weapon.carriers is None else min(weapon.carriers, self.models)

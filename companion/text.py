@@ -1,0 +1,145 @@
+"""Players' text: reading it from files, matching it, and keeping it harmless."""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import TypeVar
+
+from companion import limits
+from companion.errors import InputError
+
+T = TypeVar("T")
+
+_SAME_LETTER = str.maketrans("’‘“”", "''\"\"")
+# Control codes, line separators, direction overrides and halves of surrogate pairs.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+@lru_cache(maxsize=8192)
+def fold(text: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_SAME_LETTER).casefold().split())
+
+
+def keyword(text: str) -> str:
+    """A word of the rules in its one spelling: `Third Eye` and `third_eye` are `third-eye`."""
+    return re.sub(r"[\s_-]+", "-", fold(text))
+
+
+def title(key: str) -> str:
+    words = key.replace("-", " ").replace("_", " ")
+    return words[:1].upper() + words[1:]
+
+
+def slug(text: str, fallback: str = "untitled") -> str:
+    """A file name that is safe on every system, whatever the text."""
+    plain = unicodedata.normalize("NFKD", fold(text).replace("'", ""))
+    plain = "".join(letter for letter in plain if not unicodedata.combining(letter))
+    name = re.sub(r"[^a-z0-9]+", "-", plain)[:48].strip("-") or fallback
+    return f"{name}-{fallback}" if _WINDOWS_DEVICE.fullmatch(name) else name
+
+
+def printable(text: str) -> str:
+    """The text with each control character made visible, for quoting bad input."""
+    return _CONTROL.sub(lambda found: found[0] if found[0] == "\n" else "\ufffd", text)
+
+
+def refuse_control(text: str, what: str) -> None:
+    if found := _CONTROL.search(text):
+        raise InputError(f"{what} holds a control character (U+{ord(found[0]):04X}): take it out.")
+
+
+def clean_name(text: str, what: str = "A name") -> str:
+    refuse_control(text, what)
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not name:
+        raise InputError(f"{what} can't be empty: type at least one letter.")
+    if len(name) > limits.NAME_LENGTH:
+        raise InputError(f"{what} can have at most {limits.NAME_LENGTH} letters, and this has {len(name)}.")
+    return name
+
+
+def count_of(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(words: Iterable[str], joiner: str = "and", most: int = 12) -> str:
+    items = list(words)
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most} more"]
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def shorten(text: str, most: int = 60) -> str:
+    return printable(text if len(text) <= most else text[: most - 1] + "…")
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    import difflib
+
+    spellings = {fold(name): name for name in known}
+    close = difflib.get_close_matches(fold(word)[: limits.NAME_LENGTH], spellings, n=1, cutoff=0.6)
+    return spellings[close[0]] if close else None
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The way out of an unknown word: its nearest match, or else what there is."""
+    names = list(known)
+    if close := nearest(word, names):
+        return f'did you mean "{close}"?'
+    return f"choose from {listing(names, 'or')}." if names else "there are none yet."
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> InputError:
+    return InputError(f'There is no {what} "{shorten(word)}": {suggestion(word, known)}')
+
+
+def match(word: str, known: Mapping[str, T], what: str) -> T:
+    """The value whose name is this word or, failing that, the only one that starts with it."""
+    if word in known:
+        return known[word]
+    wanted = fold(word)
+    found = [name for name in known if fold(name) == wanted]
+    if not found and wanted:
+        found = [name for name in known if fold(name).startswith(wanted)]
+    if not found:
+        raise unknown(what, word, known)
+    if any(known[name] is not known[found[0]] for name in found):
+        raise InputError(f'"{shorten(word)}" could be {listing(found, "or")}: type more of the name.')
+    return known[found[0]]
+
+
+def decode(data: bytes) -> str:
+    """A text file as editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8")
+    head = data[:200]
+    if encoding == "utf-8" and head.count(0) > len(head) // 4:
+        encoding = "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode("cp1252" if encoding == "utf-8" else encoding, errors="replace")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_bytes(path: Path, most: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"Can't read {shorten(str(path), 200)}: {reason}. Check the path.") from None
+    if len(data) > most:
+        raise InputError(f"{path.name} is larger than the limit of {most:,} bytes. Is it the right file?")
+    return data
