@@ -1,0 +1,1 @@
+"""Dice: their notation, where their faces come from, and their exact odds."""
