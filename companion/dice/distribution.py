@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from math import gcd, lcm
+from math import comb, gcd, lcm
 from types import MappingProxyType
 from typing import Any, Generic, TypeVar
 
@@ -17,7 +17,7 @@ T = TypeVar("T", bound=Hashable)
 U = TypeVar("U", bound=Hashable)
 V = TypeVar("V", bound=Hashable)
 
-# Multiplying numbers of 1,000 bits each takes about as long as the rest of a step, several times over.
+# Multiplying 2,000 bits by 100 takes about as long as the rest of a step.
 _BIT_PAIRS_PER_STEP = 200_000
 _SHORTEST_OPERAND = 100
 # Up to this size one big-integer power beats the recurrence, whose cost grows more slowly.
@@ -152,7 +152,18 @@ class Distribution(Generic[T]):
         stride = gcd(*(outcome - lowest for outcome in self._weights))
         terms = {(outcome - lowest) // stride: weight for outcome, weight in self._weights.items()}
         sums = range(lowest * n, max(self._weights) * n + 1, stride)
+        if max(terms) > len(terms) * n and comb(n + len(terms) - 1, n) < max(terms):
+            # Faces far apart leave most sums impossible, so adding copy by copy is less work.
+            return self._added_one_by_one(n)
         return Distribution(dict(zip(sums, _power(terms, n), strict=True)))
+
+    def _added_one_by_one(self: Distribution[int], n: int) -> Distribution[int]:
+        work = Work()
+        total = self
+        for _ in range(n - 1):
+            work.spend_on_pairs(total, self)
+            total += self
+        return total
 
     def highest_of(self: Distribution[int], n: int) -> Distribution[int]:
         """The highest of n independent copies."""
