@@ -18,6 +18,7 @@ class Turn(Struct, forbid_unknown_fields=True):
     round: Count = 1
     phase: str | None = None
     active: str | None = None  # a fighter id
+    first: str | None = None  # the side named to go first, until the opening is over
     withdrawn: list[str] = []  # sides that have left the field
 
 

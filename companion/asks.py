@@ -1,0 +1,134 @@
+"""The questions that a rule may ask.
+
+A rule is a generator that yields a question and receives its answer. It never knows whether the answer came from
+the random source, from a script or from a prompt, and it may be run again from the top with the same answers.
+"""
+
+from collections.abc import Callable, Generator, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+from companion import limits
+from companion.errors import InputError
+from companion.model.fighter import Fighter
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Roll:
+    count: int
+    sides: int
+    purpose: str  # `amend` finds a roll again by this, so it holds no names or numbers
+    by: Fighter | None = None
+    needs: str = ""
+    passes: Callable[[int], bool] | None = None  # given where only the count of successes matters
+
+
+class Choice(NamedTuple):
+    key: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Pick:
+    prompt: str
+    choices: tuple[Choice, ...]
+    default: tuple[str, ...]  # what a script gets
+    suggested: tuple[str, ...]  # what the screen offers
+    many: bool = False
+
+
+@dataclass(frozen=True)
+class Number:
+    prompt: str
+    low: float
+    high: float
+    default: float | None  # None: a script must give it
+    suggested: float | None = None
+    whole: bool = True
+    hint: str = ""  # how a script gives it
+
+
+@dataclass(frozen=True)
+class Words:
+    """Free text, asked for on screen alone."""
+
+    prompt: str
+    examples: tuple[str, ...] = ()
+
+
+Ask = Roll | Pick | Number | Words
+Procedure = Generator[Ask, Any, T]
+# What a hook returns: one that asks nothing is a plain function.
+Steps = Procedure[None] | None
+
+
+def follow(steps: Steps) -> Procedure[None]:
+    if steps is not None:
+        yield from steps
+
+
+def roll(
+    count: int,
+    sides: int,
+    purpose: str,
+    by: Fighter | None = None,
+    *,
+    needs: str = "",
+    passes: Callable[[int], bool] | None = None,
+) -> Procedure[list[int]]:
+    """One roll of like dice. Rolling no dice asks nothing."""
+    if count > limits.DICE_PER_ROLL:
+        raise InputError(f"That is {count:,} dice {purpose}; one roll can have at most {limits.DICE_PER_ROLL:,}.")
+    if count <= 0:
+        return []
+    faces: list[int] = yield Roll(count, sides, purpose, by, needs, passes)
+    return faces
+
+
+def roll_one(sides: int, purpose: str, by: Fighter | None = None, *, needs: str = "") -> Procedure[int]:
+    (face,) = yield from roll(1, sides, purpose, by, needs=needs)
+    return face
+
+
+def pick_one(prompt: str, choices: Iterable[tuple[str, str]], default: str) -> Procedure[str]:
+    keys: list[str] = yield Pick(prompt, tuple(Choice(*choice) for choice in choices), (default,), (default,))
+    return keys[0]
+
+
+def confirm(prompt: str, default: bool = False) -> Procedure[bool]:
+    answer = yield from pick_one(prompt, [("yes", "Yes"), ("no", "No")], "yes" if default else "no")
+    return answer == "yes"
+
+
+def pick_fighter(prompt: str, among: Sequence[Fighter], default: Fighter | None = None) -> Procedure[Fighter]:
+    key = yield from pick_one(prompt, map(_as_choice, among), (default or among[0]).id)
+    return next(fighter for fighter in among if fighter.id == key)
+
+
+def pick_fighters(
+    prompt: str, among: Sequence[Fighter], default: Sequence[Fighter] = (), remember: tuple[Fighter, str] | None = None
+) -> Procedure[list[Fighter]]:
+    """Any of these fighters. With `remember`, that fighter's last answer under that key is offered again."""
+    if not among:
+        return []
+    fallback = suggested = tuple(fighter.id for fighter in default)
+    if remember and remember[1] in remember[0].habits:
+        suggested = tuple(remember[0].habits[remember[1]].split())
+    keys: list[str] = yield Pick(prompt, tuple(map(_as_choice, among)), fallback, suggested, many=True)
+    if remember:
+        remember[0].habits[remember[1]] = " ".join(keys)
+    return [fighter for fighter in among if fighter.id in keys]
+
+
+def ask_number(prompt: str, low: int, high: int, default: int) -> Procedure[int]:
+    """A whole number. Where only one is possible, nothing is asked."""
+    if low >= high:
+        return low
+    answer: float = yield Number(prompt, low, high, default, default)
+    return int(answer)
+
+
+def _as_choice(fighter: Fighter) -> Choice:
+    return Choice(fighter.id, f"{fighter.name} ({fighter.side})")

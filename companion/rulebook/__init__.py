@@ -1,0 +1,1 @@
+"""Finds, merges and checks ruleset files."""

@@ -1,0 +1,65 @@
+"""Checks a whole ruleset against its game's schema."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from companion import limits
+from companion.rulebook.document import Document, build, split_carried
+from companion.rulebook.reading import BAD, Key, Reader, entry_type, keys_of
+from companion.rulebook.schema import Fault, Profile, Rules
+from companion.text import keyword, suggestion
+
+Schema = type[Rules[Any, Any]]
+
+
+def stat_keys(schema: Schema) -> dict[str, Key]:
+    return keys_of(keys_of(schema)["defaults"].type)
+
+
+def setting_keys(schema: Schema) -> dict[str, Key]:
+    return keys_of(keys_of(schema)["settings"].type)
+
+
+def weapon_keys(schema: Schema) -> dict[str, Key]:
+    return keys_of(entry_type(keys_of(schema)["weapons"]))
+
+
+def profile_keys(schema: Schema) -> dict[str, Key]:
+    general = keys_of(Profile)
+    return {"name": general["name"]} | stat_keys(schema) | general
+
+
+def check(document: Document, schema: Schema, inherited: Document | None = None) -> tuple[Document, list[Fault]]:
+    """The document in its plain spellings, less whatever is faulty, and every fault."""
+    faults: list[Fault] = []
+    reader = Reader(faults)
+    clean = reader.table(document, keys_of(schema), "", inherited or BAD)
+    profiles = dict(_read_profiles(document, schema, reader))
+    if clean is BAD:
+        return inherited or {}, faults
+    clean["profiles"] = profiles
+    rules = build(clean, schema)
+    already = {key for key, _ in faults}
+    further = [*rules.faults()]
+    for name, weapon in rules.weapons.items():
+        further += [(f"weapons.{name}.{key}", problem) for key, problem in weapon.faults(rules)]
+    return clean, faults + [fault for fault in further if fault[0] not in already]
+
+
+def _read_profiles(document: Document, schema: Schema, reader: Reader) -> Iterator[tuple[str, Document]]:
+    profiles, weapons = document.get("profiles"), document.get("weapons")
+    known = {keyword(name): name for name in weapons} if isinstance(weapons, dict) else {}
+    keys = profile_keys(schema)
+    for name, raw in profiles.items() if isinstance(profiles, dict) else ():
+        if not isinstance(raw, dict):
+            continue  # reported with the rest of the document
+        profile = reader.table(raw, keys, f"profiles.{name}", partial=True)
+        for entry in profile.get("weapons", []):
+            weapon, carriers = split_carried(entry)
+            if keyword(weapon) not in known:
+                problem = f'there is no weapon "{weapon}": {suggestion(weapon, known.values())}'
+                reader.faults.append((f"profiles.{name}.weapons", problem))
+            elif carriers and not (carriers.isdecimal() and len(carriers) < 5 and 0 < int(carriers) <= limits.MODELS):
+                problem = f'"{entry}" needs a number of models from 1 to {limits.MODELS} after the *.'
+                reader.faults.append((f"profiles.{name}.weapons", problem))
+        yield name, profile

@@ -1,0 +1,130 @@
+"""Finds ruleset files and follows their `extends`."""
+
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from companion import limits, paths
+from companion.errors import InputError
+from companion.rulebook.checking import Schema, check
+from companion.rulebook.document import Document, merged
+from companion.text import count_of, decode, keyword, nearest, printable, read_bytes, suggestion, unknown
+
+SchemaFinder = Callable[[str], Schema]
+
+
+@dataclass(frozen=True)
+class Ruleset:
+    """A ruleset file, merged with all that it extends."""
+
+    path: Path
+    document: Document
+    faults: list[str]  # each names its file and key
+
+    @property
+    def id(self) -> str:
+        return self.path.stem
+
+    @property
+    def name(self) -> str:
+        return str(self.document.get("name", self.id))
+
+    @property
+    def shipped(self) -> bool:
+        return self.path.parent == paths.shipped("rulesets").resolve()
+
+    def sound(self) -> "Ruleset":
+        if len(self.faults) == 1:
+            raise InputError(self.faults[0])
+        if self.faults:
+            raise InputError("\n".join([f"{self.path.name} has {count_of(len(self.faults), 'fault')}:", *self.faults]))
+        return self
+
+
+def _files_in(folder: Path) -> dict[str, Path]:
+    try:
+        found = sorted(path for path in folder.iterdir() if path.suffix.lower() == ".toml")
+    except OSError:
+        return {}
+    return {keyword(path.stem): path for path in found if not path.name.startswith(".")}
+
+
+def installed() -> list[Path]:
+    """The shipped rulesets, then the players' own."""
+    return [*_files_in(paths.shipped("rulesets")).values(), *_files_in(paths.rulesets_folder()).values()]
+
+
+def locate(reference: str) -> Path:
+    """The file for an id or a path. The players' own file wins over a shipped one of the same name."""
+    known = _files_in(paths.shipped("rulesets")) | _files_in(paths.rulesets_folder())
+    if keyword(reference) in known:
+        return known[keyword(reference)]
+    if _is_path(reference):
+        return Path(reference).expanduser()
+    raise unknown("ruleset", reference, known)
+
+
+def _is_path(reference: str) -> bool:
+    return any(mark in reference for mark in "./\\")
+
+
+def load(path: Path, schema_for: SchemaFinder, _heirs: tuple[Path, ...] = ()) -> Ruleset:
+    """Never raises for a bad file: its faults come back with it."""
+    try:
+        own = _parse(path)
+        path = path.resolve()
+        parent = _parent(path, own.pop("extends", None), schema_for, _heirs)
+    except InputError as error:
+        return Ruleset(path, {}, [str(error)])
+    if parent and not parent.document:
+        return Ruleset(path, {}, parent.faults)
+    inherited = parent.document if parent else {}
+    document = merged(inherited, own)
+    try:
+        if "game" not in document:
+            raise InputError(f'a ruleset needs `extends = "ID"` or `game = "ID"` above its first table.{_typo(own)}')
+        schema = schema_for(str(document["game"]))
+    except InputError as error:
+        return Ruleset(path, {}, [f"{path.name}: game: {error}"])
+    clean, faults = check(document, schema, inherited)
+    above = parent.faults if parent else []
+    mine = [f"{key}: {problem}" for key, problem in faults]
+    fresh = [f"{path.name}: {fault}" for fault in mine if not any(old.endswith(fault) for old in above)]
+    return Ruleset(path, clean, above + fresh)
+
+
+def _typo(own: Document) -> str:
+    close = nearest("extends", own)
+    return f' Did you mean "extends" by "{printable(close)}"?' if close else ""
+
+
+def _parse(path: Path) -> Document:
+    text = decode(read_bytes(path, limits.RULESET_BYTES))
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        reason = "it nests too deeply" if isinstance(error, RecursionError) else printable(str(error))
+        curly = " TOML needs straight quotes, and this file has curly ones." if "“" in text or "”" in text else ""
+        raise InputError(f"{path.name} is not valid TOML: {reason}. Mend that place and try again.{curly}") from None
+
+
+def _parent(path: Path, extends: object, schema_for: SchemaFinder, heirs: tuple[Path, ...]) -> Ruleset | None:
+    if extends is None:
+        return None
+    if not isinstance(extends, str):
+        raise InputError(f"{path.name}: extends: must be one ruleset's id or file, in quotes.")
+    # A shipped id always means the shipped file, so a house-rule file may share its name.
+    known = _files_in(paths.rulesets_folder()) | _files_in(path.parent) | _files_in(paths.shipped("rulesets"))
+    found = known.get(keyword(extends))
+    if not found and not (_is_path(extends) and printable(extends) == extends):
+        advice = suggestion(extends, known)
+        raise InputError(printable(f'{path.name}: extends: there is no ruleset "{extends}": {advice}'))
+    found = (found or path.parent / extends).resolve()
+    chain = (*heirs, path)
+    if found in chain:
+        loop = " → ".join(each.name for each in (*chain[chain.index(found) :], found))
+        raise InputError(f"{path.name}: extends: these files form a loop: {loop}. Make one extend a shipped ruleset.")
+    if len(chain) > limits.EXTENDS_DEPTH:
+        raise InputError(f"{path.name}: extends: a chain can be at most {limits.EXTENDS_DEPTH} files long.")
+    return load(found, schema_for, chain)

@@ -1,0 +1,225 @@
+"""Reads values as people type them against a schema's types, and finds every fault in one pass.
+
+msgspec alone stops at the first fault and takes only exact spellings, so it is kept for data already read here.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from msgspec import inspect
+
+from companion.errors import InputError
+from companion.rulebook.schema import Fault
+from companion.rulebook.values import write_spelled
+from companion.text import keyword, listing, nearest, printable, shorten, suggestion
+
+BAD: Any = object()
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_NUMBER = re.compile(r"([+-]?)\s*([0-9]{1,9}(?:\.[0-9]{1,6})?)\s*(?:\"|''|in|m|yd)?")
+
+
+@dataclass(frozen=True)
+class Key:
+    """One key of a TOML table."""
+
+    name: str
+    type: inspect.Type
+    meaning: str
+    required: bool
+
+    @property
+    def takes(self) -> str:
+        return describe(self.type)
+
+    @property
+    def choices(self) -> list[str]:
+        """Every value that it can have, where there are only a few."""
+        members = _members(self.type)
+        if all(isinstance(member, inspect.BoolType) for member in members):
+            return ["true", "false"]
+        if all(isinstance(member, inspect.LiteralType) for member in members):
+            return [str(value) for member in members for value in getattr(member, "values", ())]
+        return []
+
+    def read(self, raw: object) -> Any:
+        faults: list[Fault] = []
+        value = Reader(faults).read(raw, self.type, self.name)
+        if faults:
+            raise InputError(" ".join(f"{key}: {problem}" for key, problem in faults))
+        return value
+
+
+@cache
+def type_of(schema: type) -> inspect.Type:
+    return inspect.type_info(schema)
+
+
+def keys_of(kind: type | inspect.Type) -> dict[str, Key]:
+    struct = _members(type_of(kind) if isinstance(kind, type) else kind)[0]
+    assert isinstance(struct, inspect.StructType)
+    return {f.encode_name: Key(f.encode_name, f.type, _meaning(f.type), f.required) for f in struct.fields}
+
+
+def entry_type(key: Key) -> inspect.Type:
+    """The type of each entry of a table such as `weapons`."""
+    table = _members(key.type)[0]
+    assert isinstance(table, inspect.DictType)
+    return table.value_type
+
+
+def _members(kind: inspect.Type) -> list[inspect.Type]:
+    if isinstance(kind, inspect.Metadata):
+        return _members(kind.type)
+    if isinstance(kind, inspect.UnionType):
+        return [each for member in kind.types for each in _members(member)]
+    return [] if isinstance(kind, inspect.NoneType) else [kind]
+
+
+def _meaning(kind: inspect.Type) -> str:
+    if isinstance(kind, inspect.Metadata):
+        return str((kind.extra_json_schema or {}).get("description", "")) or _meaning(kind.type)
+    return "".join(map(_meaning, kind.types[:1])) if isinstance(kind, inspect.UnionType) else ""
+
+
+def describe(kind: inspect.Type) -> str:
+    match _members(kind):
+        case [inspect.IntType(ge=low, le=high) | inspect.FloatType(ge=low, le=high) as number]:
+            noun = "a whole number" if isinstance(number, inspect.IntType) else "a number"
+            return noun + (f" from {low:g}" if low is not None else "") + (f" to {high:g}" if high is not None else "")
+        case [inspect.BoolType()]:
+            return "true or false"
+        case [inspect.LiteralType(values=values)]:
+            return listing((f'"{value}"' if isinstance(value, str) else str(value) for value in values), "or", 30)
+        case [inspect.ListType(item_type=item, min_length=least, max_length=most)]:
+            return f"a list of {least}, each {describe(item)}" if least and least == most else f"a list, each {describe(item)}"
+        case [inspect.DictType() | inspect.StructType()]:
+            return "a table"
+        case [inspect.CustomType(cls=spelled)]:
+            return str(getattr(spelled, "TAKES", "text"))
+        case [_]:
+            return "text"
+        case members:
+            return ", or ".join(map(describe, members))
+
+
+class Reader:
+    """Gives each value in its plain spelling, or BAD after noting a fault."""
+
+    def __init__(self, faults: list[Fault]) -> None:
+        self.faults = faults
+
+    def read(self, raw: Any, kind: inspect.Type, key: str, inherited: Any = BAD) -> Any:
+        """A faulty value falls back to the inherited one, so that later checks can still run."""
+        members = _members(kind)
+        if len(members) == 1:
+            value = self._read_as(raw, members[0], key, inherited)
+        else:
+            members.sort(key=lambda member: isinstance(member, inspect.ListType) != isinstance(raw, list))
+            readings = (Reader([])._read_as(raw, member, key, BAD) for member in members)
+            value = next((reading for reading in readings if reading is not BAD), BAD)
+            if value is BAD:
+                self._mismatch(raw, kind, key)
+        return inherited if value is BAD else value
+
+    def table(self, raw: Any, keys: dict[str, Key], key: str, inherited: Any = BAD, *, partial: bool = False) -> Any:
+        if not isinstance(raw, dict):
+            return self._fault(key, f"must be a table, not {_shown(raw)}.")
+        prefix = f"{key}." if key else ""
+        spellings = {keyword(name): name for name in keys}
+        values: dict[str, Any] = {}
+        meant = set()
+        for spelled, value in raw.items():
+            if name := spellings.get(keyword(spelled)):
+                values[name] = self.read(value, keys[name].type, prefix + spelled, _within(inherited, name))
+            else:
+                meant.add(nearest(spelled, keys))
+                self._fault(prefix + spelled, f"there is no such key: {suggestion(spelled, keys)}")
+        required = [] if partial else [each for each in keys.values() if each.required]
+        for each in required:
+            if each.name not in values and each.name not in meant:
+                self._fault(prefix + each.name, f"is missing: give {each.takes}.")
+        if any(values.get(each.name, BAD) is BAD for each in required):
+            return BAD
+        return {name: value for name, value in values.items() if value is not BAD}
+
+    def _read_as(self, raw: Any, kind: inspect.Type, key: str, inherited: Any) -> Any:
+        match kind:
+            case inspect.StructType():
+                return self.table(raw, keys_of(kind), key, inherited)
+            case inspect.DictType() if isinstance(raw, dict):
+                return self._entries(raw, kind.value_type, key, inherited)
+            case inspect.ListType():
+                return self._list(raw, kind, key)
+            case inspect.CustomType() if isinstance(raw, str | int) and not _has_control(raw):
+                try:
+                    return write_spelled(kind.cls.parse(raw))  # type: ignore[attr-defined]
+                except InputError as error:
+                    return self._fault(key, str(error))
+            case inspect.AnyType():
+                return raw
+        value = _scalar(raw, kind)
+        return self._mismatch(raw, kind, key) if value is BAD else value
+
+    def _entries(self, raw: dict[str, Any], kind: inspect.Type, key: str, inherited: Any) -> dict[str, Any]:
+        entries = {}
+        for name, value in raw.items():
+            if not name.strip() or len(name) > 100 or _has_control(name):
+                self._fault(f"{key}.{shorten(name)}", "a key is 1 to 100 letters, with no control characters.")
+            elif (entry := self.read(value, kind, f"{key}.{name}", _within(inherited, name))) is not BAD:
+                entries[name] = entry
+        return entries
+
+    def _list(self, raw: Any, kind: inspect.ListType, key: str) -> Any:
+        if isinstance(raw, str):
+            numeric = isinstance(_members(kind.item_type)[0], inspect.IntType | inspect.FloatType)
+            raw = [part.strip() for part in re.split(r"[,/]" if numeric else ",", raw) if part.strip()]
+        items = raw if isinstance(raw, list) else [raw]
+        if not (kind.min_length or 0) <= len(items) <= (kind.max_length or len(items)):
+            return self._mismatch(raw, kind, key)
+        values = [self.read(item, kind.item_type, f"{key}[{place}]") for place, item in enumerate(items, 1)]
+        return BAD if any(value is BAD for value in values) else values
+
+    def _mismatch(self, raw: Any, kind: inspect.Type, key: str) -> Any:
+        words = [str(value) for member in _members(kind) for value in getattr(member, "values", ())]
+        close = nearest(raw, words) if isinstance(raw, str) else None
+        ending = f': did you mean "{close}"?' if close else "."
+        return self._fault(key, f"must be {describe(kind)}, not {_shown(raw)}{ending}")
+
+    def _fault(self, key: str, problem: str) -> Any:
+        self.faults.append((printable(key), problem))
+        return BAD
+
+
+def _scalar(raw: Any, kind: inspect.Type) -> Any:
+    match kind:
+        case inspect.BoolType():
+            return _TRUTHS.get(keyword(str(raw)), BAD)
+        case inspect.LiteralType():
+            spelled = keyword(str(raw).replace("–", "-").replace("—", "-"))
+            return next((value for value in kind.values if keyword(str(value)) == spelled), BAD)
+        case inspect.StrType() if isinstance(raw, str) and not _has_control(raw):
+            return raw
+        case inspect.IntType() | inspect.FloatType():
+            found = _NUMBER.fullmatch(str(raw).strip().replace("−", "-").replace("–", "-").replace("”", '"'))
+            number = float(found[1] + found[2]) if found else None
+            if number is None or (isinstance(kind, inspect.IntType) and not number.is_integer()):
+                return BAD
+            if (kind.ge is None or number >= kind.ge) and (kind.le is None or number <= kind.le):
+                return int(number) if number.is_integer() else number
+    return BAD
+
+
+def _has_control(raw: object) -> bool:
+    return isinstance(raw, str) and printable(raw) != raw
+
+
+def _within(inherited: Any, name: str) -> Any:
+    return inherited.get(name, BAD) if isinstance(inherited, dict) else BAD
+
+
+def _shown(raw: object) -> str:
+    if isinstance(raw, dict):
+        return "a table"
+    return f'"{shorten(raw)}"' if isinstance(raw, str) else shorten(str(raw).lower())

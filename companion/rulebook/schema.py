@@ -1,0 +1,170 @@
+"""What every ruleset holds. Each game narrows these types with its own stats, weapons, settings and tables.
+
+A field's `Meta(description=...)` is shown in the forms and the reference.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from companion import limits
+from companion.model.fighter import Fighter, WeaponState
+from companion.rulebook.values import Span, Trait, find_trait, read_spelled
+from companion.text import listing, suggestion, title
+
+# A dotted key, and what is wrong with it.
+Fault = tuple[str, str]
+D66 = tuple(tens * 10 + ones for tens in range(1, 7) for ones in range(1, 7))
+
+
+def whole(low: int, high: int, description: str) -> Meta:
+    return Meta(ge=low, le=high, description=description)
+
+
+def about(description: str) -> Meta:
+    return Meta(description=description)
+
+
+class Section(Struct, kw_only=True, forbid_unknown_fields=True):
+    """A TOML table. A subclass repeats `kw_only=True`, which msgspec doesn't inherit."""
+
+
+class Settings(Section, kw_only=True):
+    enforce: Annotated[
+        Literal["strict", "warn"], about("strict refuses what the rules forbid; warn lets it through with a note")
+    ] = "strict"
+
+
+class Stats(Section, kw_only=True):
+    """Every game's stats include `health`."""
+
+    def derived(self) -> Self:
+        """These stats, with any that were left out worked out from the others."""
+        return self
+
+
+class Weapon(Section, kw_only=True):
+    name: Annotated[str, about("The name on screen; the key if left out")] = ""
+    traits: Annotated[list[Trait], about("Special rules; one that the app doesn't know shows as a reminder")] = []
+
+    @property
+    def ranged(self) -> bool:
+        raise NotImplementedError
+
+    def has(self, trait: str) -> bool:
+        return find_trait(self.traits, trait) is not None
+
+    def rating(self, trait: str) -> int:
+        """The trait's rating; 0 without the trait."""
+        found = find_trait(self.traits, trait)
+        return (found.rating or 0) if found else 0
+
+    def faults(self, rules: Any) -> Iterator[Fault]:
+        """What the types can't say: keys that need each other, and names that the ruleset must list."""
+        return iter(())
+
+    def unrated(self, *traits: str) -> Iterator[Fault]:
+        for trait in self.traits:
+            if trait.key in traits and not trait.rating:
+                yield "traits", f'{trait} needs a rating: write "{title(trait.key)} (2)", for example.'
+
+
+class Profile(Section, kw_only=True):
+    """The keys of a profile besides the game's stats."""
+
+    name: Annotated[str, about("The name on screen; the key if left out")] = ""
+    weapons: Annotated[list[str], about('Weapon keys; in a unit, "key*3" says how many models carry it')] = []
+    traits: Annotated[list[Trait], about("Skills and special rules")] = []
+    models: Annotated[int, whole(1, limits.MODELS, "How many models it has")] = 1
+    ammo: Annotated[int, whole(0, 999, "Ammo that it starts with")] | None = None
+
+
+class Row(Section, kw_only=True):
+    """One row of a table that is rolled on."""
+
+    roll: Annotated[Span, about('The results that it covers: 5, "11-26" or "36+"')]
+    text: Annotated[str, about("What the log says")]
+
+
+class Deed(Section, kw_only=True):
+    """When something may be done in a battle, and what it costs."""
+
+    takes: Annotated[dict[str, Annotated[int, Meta(ge=0, le=99)]], about("Actions that it uses, by kind")] = {}
+    phases: Annotated[list[str], about("The phases that allow it; any if left out")] = []
+    any_side: Annotated[bool, about("Whether it may be done in another side's turn")] = False
+
+
+class TurnRules(Section, kw_only=True):
+    order: Annotated[
+        Literal["activations", "sides"], about("Sides alternate one fighter at a time, or take whole turns")
+    ]
+    phases: Annotated[list[str], about("The phases of a side's turn, in order")] = []
+    opening: Annotated[str, about("The name of a phase that may come before the first round")] = ""
+    actions: Annotated[dict[str, Annotated[int, Meta(ge=0, le=99)]], about("A fighter's actions per turn")] = {}
+    deeds: Annotated[dict[str, Deed], about("The timing and cost of each thing that a fighter can do")] = {}
+
+
+S = TypeVar("S", bound=Stats)
+W = TypeVar("W", bound=Weapon)
+RowT = TypeVar("RowT", bound=Row)
+
+
+class Rules(Section, Generic[S, W], kw_only=True):
+    game: Annotated[str, about("The procedures that this ruleset uses")]
+    name: Annotated[str, about("The name on screen")]
+    credit: Annotated[str, about("Whose game it is")] = ""
+    unit: Annotated[str, about("What distances are measured in")] = ""
+    settings: Settings = msgspec.field(default_factory=Settings)
+    turn: TurnRules
+    conditions: Annotated[dict[str, str], about("The game's conditions, each with a reminder")] = {}
+    defaults: Annotated[S, about("The stats that a profile gets where it gives none")]
+    weapons: dict[str, W] = {}
+    profiles: dict[str, dict[str, Any]] = {}  # each holds the keys of Profile and of the game's stats
+
+    def stats(self, fighter: Fighter) -> S:
+        return msgspec.convert(fighter.stats, type(self.defaults), dec_hook=read_spelled).derived()
+
+    def weapon(self, carried: WeaponState) -> W:
+        return self.weapons[carried.kind]
+
+    def weapon_name(self, carried: WeaponState) -> str:
+        """`Pistol`, and `Pistol 2` for a second copy."""
+        name = self.weapon(carried).name or title(carried.kind)
+        return f"{name} {carried.label.removeprefix(carried.kind).lstrip('-')}".strip()
+
+    def distance(self, amount: float) -> str:
+        return f"{amount:g}{self.unit}" if self.unit in ('"', "") else f"{amount:g} {self.unit}"
+
+    def faults(self) -> Iterator[Fault]:
+        """What the types can't say. A game adds its own to these."""
+        phases = [*self.turn.phases, self.turn.opening] if self.turn.opening else self.turn.phases
+        if len(set(phases)) < len(phases):
+            yield "turn.phases", "a phase is listed twice: give each its own name."
+        if self.turn.phases and self.turn.order == "activations":
+            yield "turn.phases", 'phases need order = "sides".'
+        for name, deed in self.turn.deeds.items():
+            yield from unlisted(f"turn.deeds.{name}.phases", "phase", deed.phases, phases)
+            yield from unlisted(f"turn.deeds.{name}.takes", "action", deed.takes, self.turn.actions)
+
+
+def unlisted(key: str, what: str, words: Iterable[str], known: Iterable[str]) -> Iterator[Fault]:
+    names = list(known)
+    for word in words:
+        if word not in names:
+            yield key, f'there is no {what} "{word}": {suggestion(word, names)}'
+
+
+def row_for(rows: Iterable[RowT], result: int) -> RowT:
+    return next(row for row in rows if result in row.roll)
+
+
+def coverage_faults(key: str, rows: Iterable[Row], results: Sequence[int]) -> Iterator[Fault]:
+    """Each result of a table's dice must land on exactly one row."""
+    spans = [row.roll for row in rows]
+    landings = {result: sum(result in span for span in spans) for result in results}
+    if gaps := [str(result) for result, count in landings.items() if count == 0]:
+        yield key, f"no row covers {listing(gaps)}: widen a row's roll."
+    if overlaps := [str(result) for result, count in landings.items() if count > 1]:
+        yield key, f"more than one row covers {listing(overlaps)}: narrow a row's roll."
