@@ -1,0 +1,37 @@
+"""Listing a campaign's backups, and going back to one."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import structs
+
+from companion.errors import StorageError
+from companion.storage import files, lock, shelf
+from companion.storage.checkpoint import Checkpoints
+from companion.storage.journal import state_line
+from companion.storage.loading import load, require_campaign
+from companion.storage.reading import Reading, accept_any
+from companion.storage.shelf import Backup, backups
+
+__all__ = ["Backup", "backups", "restore"]
+
+
+def restore(folder: Path, backup: Backup) -> None:
+    """Goes back to the backup's state and history, after a backup of the present. The campaign keeps its name."""
+    with files.reporting("The backup wasn't restored", folder), lock.held(folder):
+        require_campaign(backup.path)
+        past = load(backup.path, accept_any)
+        try:
+            present = load(folder, accept_any)
+        except StorageError:
+            present = past
+        seen = files.checksum(files.read(folder / files.STATE))
+        shelf.take(folder, "before a restore")
+        # Line numbers never go back, so swapping the journal is the whole restore: the other files are just behind.
+        state = structs.replace(past.state, name=present.state.name)
+        pending = state_line(max(past.line, present.line) + 1, state, past.journal.tip, seen)
+        restored = Reading(past.journal, state, Checkpoints(folder, seen), pending)
+        restored.settle(folder)
+        with suppress(OSError):
+            restored.checkpoints.write(restored.journal, state)
+        shelf.rotate(folder)
