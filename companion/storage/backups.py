@@ -9,7 +9,7 @@ from companion.errors import StorageError
 from companion.storage import files, lock, shelf
 from companion.storage.checkpoint import Checkpoints
 from companion.storage.journal import state_line
-from companion.storage.loading import load, require_campaign
+from companion.storage.loading import load
 from companion.storage.reading import Reading, accept_any
 from companion.storage.shelf import Backup, backups
 
@@ -19,8 +19,10 @@ __all__ = ["Backup", "backups", "restore"]
 def restore(folder: Path, backup: Backup) -> None:
     """Goes back to the backup's state and history, after a backup of the present. The campaign keeps its name."""
     with files.reporting("The backup wasn't restored", folder), lock.held(folder):
-        require_campaign(backup.path)
-        past = load(backup.path, accept_any)
+        try:
+            past = load(backup.path, accept_any)
+        except StorageError as error:
+            raise StorageError(f"The backup of {backup.date} is damaged or gone: choose another.") from error
         try:
             present = load(folder, accept_any)
         except StorageError:

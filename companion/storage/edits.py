@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import takewhile
 from typing import Any
 
 from msgspec import UNSET, Struct, structs
@@ -11,11 +13,25 @@ from companion.model.campaign import Campaign
 from companion.model.change import Change, Misfit, Path, diff, patched
 from companion.model.event import Event
 from companion.model.log import Entry
-from companion.storage import files
+from companion.storage import files, replay
 from companion.storage.faults import dotted, sense_fault
+from companion.storage.journal import Journal
 from companion.text import shorten
 
 _MOST_LOGGED = 12
+
+
+def as_last_saved(journal: Journal, now: Campaign, line: int) -> Campaign:
+    """What the editor held before this edit: the state at that line, and any edits saved from it already."""
+    original = replay.moved(journal, replay.Moment(now, journal.tip.n), line) or replay.rebuilt(journal, line)
+    if original is None:
+        raise InputError(f"the journal has no line {line} to compare it with")
+    steps = replay.steps_from(journal, journal.tip.undo, on_damage=lambda _: None)
+    for number, event in reversed(list(takewhile(lambda step: step[0] > line, steps))):
+        if (step := journal.get(number)) and step.edited == line:
+            with suppress(Misfit):
+                original = patched(original, [change for change in event.changes if change.path != ["next_id"]])
+    return original
 
 
 def edit_event(original: Campaign, edited: Campaign, now: Campaign, check: Callable[[Campaign], None]) -> Event | None:

@@ -16,6 +16,7 @@ JOURNAL = "journal.jsonl"
 SNAPSHOT = ".snapshot.json"
 LOCK = ".lock"
 BACKUPS = "backups"
+ABOUT_BACKUP = "backup.json"
 DAMAGED = "damaged"
 
 WRITE = os.O_WRONLY | getattr(os, "O_BINARY", 0)
@@ -27,7 +28,9 @@ Stamp = tuple[int, int, int]
 
 def holds_campaign(folder: Path) -> bool:
     try:
-        return any((folder / name).exists() for name in (JOURNAL, STATE, SNAPSHOT))
+        if any((folder / name).exists() for name in (JOURNAL, STATE, SNAPSHOT)):
+            return True
+        return any((folder / BACKUPS).glob(f"*/{ABOUT_BACKUP}"))
     except (OSError, ValueError):
         return False
 

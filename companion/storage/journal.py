@@ -31,6 +31,7 @@ class Line(Struct, omit_defaults=True, kw_only=True):
     below: int = 0  # what was on top of the stack that this line went onto
     step: int = 0  # the step line that was undone or redone
     seen: str = ""  # the checksum of a campaign.toml that this line has dealt with
+    edited: int = 0  # of an edit by hand: the `journal_line` of the file that was edited
     event: Event | None = None
     changes: list[Change] = []  # of an undo or redo
     state: Campaign | None = None  # the whole state after this line
@@ -40,8 +41,8 @@ class Line(Struct, omit_defaults=True, kw_only=True):
         return self.event.changes if self.event else self.changes
 
 
-def step_line(tip: Line, event: Event, seen: str = "") -> Line:
-    return Line(n=tip.n + 1, kind="step", undo=tip.n + 1, below=tip.undo, event=event, seen=seen)
+def step_line(tip: Line, event: Event, seen: str = "", edited: int = 0) -> Line:
+    return Line(n=tip.n + 1, kind="step", undo=tip.n + 1, below=tip.undo, seen=seen, edited=edited, event=event)
 
 
 def state_line(number: int, state: Campaign, stacks: Line, seen: str = "") -> Line:
@@ -173,7 +174,7 @@ class Journal:
                 if number in self._spans and self._spans[number][0] - start > _BLOCK // 2:
                     break
         start, length = self._spans.get(number, (0, 0))
-        return start, self._read(start, length)
+        return start, self._read(start, length) if length else b""
 
     def _backwards(self, end: int) -> Iterator[tuple[int, bytes]]:
         """The offset and bytes of each line before `end`, last first."""

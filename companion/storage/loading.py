@@ -9,6 +9,10 @@ from companion.storage.checkpoint import Checkpoints, Snapshot, read_snapshot
 from companion.storage.journal import Journal, step_line
 from companion.storage.reading import Check, Reading
 from companion.storage.replay import Moment
+from companion.text import shorten
+
+# A state file further ahead of the journal than this has been mistyped.
+_LONGEST_LOSS = 1_000_000
 
 
 def load(folder: Path, check: Check, remembered: Snapshot | None = None) -> Reading:
@@ -49,6 +53,8 @@ def _compare_files(
         shown = statefile.parse(data)
     except InputError as error:
         problem = str(error)
+    if shown and shown.line > last + _LONGEST_LOSS:
+        shown, problem = None, "its journal_line isn't the number that the app wrote"
 
     since = snapshot.line if snapshot and state else 0
     if shown and snapshot and not state and snapshot.seen != seen and shown.line == last:
@@ -76,23 +82,21 @@ def _compare_files(
 
 
 def _apply_edit(reading: Reading, shown: Moment, seen: str, since: int, check: Check) -> None:
-    from companion.storage.edits import edit_event
+    from companion.storage.edits import as_last_saved, edit_event
 
     journal, last = reading.journal, reading.journal.tip.n
     # A kill may have come after the journal took this file in, and before the file was rewritten.
     if any(line and line.seen == seen for line in map(journal.get, range(last, since, -1))):
         return
-    original = replay.moved(journal, Moment(reading.state, last), shown.line) or replay.rebuilt(journal, shown.line)
-    if original is None:
-        raise InputError(f"the journal has no line {shown.line} to compare it with")
+    original = as_last_saved(journal, reading.state, shown.line)
     if event := edit_event(original, shown.state, reading.state, check):
-        reading.pending = step_line(journal.tip, event, seen)
+        reading.pending = step_line(journal.tip, event, seen, edited=shown.line)
         reading.state = replay.after(reading.state, reading.pending)
         reading.notices.append(f"Your edit of {files.STATE} was applied. Undo takes it back.")
 
 
 def require_campaign(folder: Path) -> None:
     """Refuses a folder that mustn't be touched, even with a lock file."""
-    if not files.holds_campaign(folder) and not (folder / files.BACKUPS).is_dir():
-        raise StorageError(f"There is no campaign in {folder}: check the path, or choose one from the list.")
+    if not files.holds_campaign(folder):
+        raise StorageError(f"There is no campaign in {shorten(str(folder), 200)}: check the path.")
     migrations.refuse_newer(folder)

@@ -27,7 +27,7 @@ class NewerFormat(StorageError):
     def __init__(self, found: int) -> None:
         super().__init__(
             f"This campaign was saved by a newer Skirmish Companion (format {found}; this one reads up to {FORMAT}), "
-            "so it was left untouched. Upgrade the app to open it."
+            "so it was left untouched. Upgrade the app to open it. If you changed `format` by hand, change it back."
         )
 
 

@@ -18,8 +18,6 @@ from companion.storage.reading import Check, Reading
 from companion.storage.replay import Moment
 from companion.text import count_of
 
-_JOURNAL = "its journal"
-
 
 class Remains(NamedTuple):
     folder: Path
@@ -42,44 +40,47 @@ def unusable(problem: str) -> str:
 
 
 def salvage(found: Remains, check: Check, load: Callable[[Path], Reading]) -> Reading:
-    lines = sorted(found.journal.lines(), key=lambda line: line.n)
-    last = lines[-1].n if lines else 0
-    certain = replay.furthest(found.journal, last)
+    certain = _end_of(found.journal)
     cached = Moment(found.snapshot.state, found.snapshot.line) if found.snapshot else None
     trusted = cached or certain
+    known = trusted.state if trusted else None
     shown, problem = found.shown, found.problem
-    if shown and (problem := sense_fault(shown.state, check, trusted.state if trusted else None)):
+    if shown and (problem := sense_fault(shown.state, check, known)):
         shown = None
-    # In order of preference: campaign.toml may hold an edit.
-    starts = {files.STATE: shown, _JOURNAL: certain, "the app's own copy of the state": cached}
+    reached = max(shown.line if shown else 0, cached.line if cached else 0)
     causes = [unusable(problem)] if problem else []
-    horizon = max([last] + [start.line for start in starts.values() if start])
-    whole = certain is not None and certain.line == last
+    if not (certain and certain.line == found.journal.tip.n):
+        causes.append(f"{files.JOURNAL} was {'damaged' if found.journal.path.exists() else 'missing'}.")
+    elif reached > certain.line:
+        causes.append(f"{files.JOURNAL} lacked its latest lines.")
 
-    if not shown and not cached:
-        for backup, reading in _readable_backups(found.folder, load):
-            if reading.line > last or not lines:
-                causes += [_journal_problem(found.journal, whole)]
-                return _from_backup(found, backup, reading, causes)
-            starts[f"the backup of {backup.date}"] = Moment(reading.state, reading.line)
-            break
-    if not whole or horizon > last:
-        causes.append(_journal_problem(found.journal, whole))
+    # In order of preference, as campaign.toml may hold an edit.
+    starts = {files.STATE: shown, "its journal": certain, "the app's own copy of the state": cached}
+    if newest := next(_readable_backups(found.folder, load), None):
+        backup, saved = newest
+        if not reached and saved.line > found.journal.tip.n:
+            return _from_backup(found, backup, saved, causes)
+        if found.journal.tip.n < saved.journal.tip.n <= reached:
+            found, certain = found._replace(journal=saved.journal), _end_of(saved.journal)
+            causes.append(f"The log up to {backup.date} was taken from a backup.")
+        starts[f"the backup of {backup.date}"] = Moment(saved.state, saved.line)
 
-    attempts = [each for name, start in starts.items() if start for each in _attempts(name, start, lines, horizon)]
+    lines = sorted(found.journal.lines(), key=lambda line: line.n)
+    horizon = max(reached, lines[-1].n if lines else 0)
+    usable = [(source, start) for source, start in starts.items() if start and start.line <= horizon]
+    attempts = [attempt for source, start in usable for attempt in _attempts(source, start, lines, horizon)]
     for attempt in sorted(attempts, key=lambda attempt: attempt.lost):
-        if not sense_fault(attempt.state, check, trusted.state if trusted else attempt.state):
-            return _recovered(found, attempt, horizon, certain if whole else None, causes)
+        if not sense_fault(attempt.state, check, known or attempt.state):
+            whole = certain if certain and certain.line == found.journal.tip.n else None
+            return _recovered(found, attempt, horizon, whole, causes)
     raise StorageError(
         f"This campaign can't be opened. {' '.join(causes)} No backup could stand in, and nothing was changed. "
         f"Mend {files.STATE} by hand, or put back a copy of either file, in {found.folder}."
     )
 
 
-def _journal_problem(journal: Journal, whole: bool) -> str:
-    if whole:
-        return f"{files.JOURNAL} lacked its latest lines."
-    return f"{files.JOURNAL} was {'damaged' if journal.path.exists() else 'missing'}."
+def _end_of(journal: Journal) -> Moment | None:
+    return replay.furthest(journal, journal.tip.n)
 
 
 def _readable_backups(folder: Path, load: Callable[[Path], Reading]) -> Iterator[tuple[shelf.Backup, Reading]]:
@@ -141,6 +142,7 @@ def _recovered(
     else:
         outcome += "."
     untouched = attempt.source == files.STATE or (found.snapshot and found.snapshot.seen == found.seen)
-    damaged = ([] if untouched else [files.STATE]) + ([files.JOURNAL] if journal.torn or not journal_end else [])
+    sound = journal_end and not journal.torn and journal.path.parent == found.folder
+    damaged = ([] if untouched else [files.STATE]) + ([] if sound else [files.JOURNAL])
     notice = " ".join([*causes, outcome])
     return Reading(journal, attempt.state, Checkpoints(found.folder, found.seen), pending, damaged, [notice])

@@ -11,7 +11,6 @@ from companion.storage import files
 from companion.text import printable, slug
 
 KEPT = 10
-_ABOUT = "backup.json"
 
 
 class Backup(Struct, frozen=True):
@@ -40,7 +39,7 @@ def take(folder: Path, reason: str) -> None:
     number = max((number for number, _ in _numbered(folder)), default=0) + 1
     with files.staged_folder(shelf) as draft:
         files.copy_campaign(folder, draft)
-        files.write(draft / _ABOUT, msgspec.json.encode(_About(time.time(), reason)))
+        files.write(draft / files.ABOUT_BACKUP, msgspec.json.encode(_About(time.time(), reason)))
         files.move(draft, shelf / f"{number:04}-{slug(reason, 'backup')}")
 
 
@@ -62,7 +61,7 @@ def _numbered(folder: Path) -> list[tuple[int, Path]]:
 
 def _described(path: Path) -> Backup:
     try:
-        about = msgspec.json.decode((path / _ABOUT).read_bytes(), type=_About)
+        about = msgspec.json.decode((path / files.ABOUT_BACKUP).read_bytes(), type=_About)
     except (OSError, ValueError, msgspec.DecodeError):
         stamp = files.stamp(path)
         about = _About(stamp[0] / 1e9 if stamp else 0, path.name.partition("-")[2].replace("-", " "))

@@ -1,5 +1,6 @@
 """campaign.toml: the state as text for people to read and edit."""
 
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -64,18 +65,26 @@ def _read(data: bytes | None) -> dict[str, Any]:
 
 def _take_number(document: dict[str, Any], key: str) -> int:
     number = document.pop(key, None)
-    if type(number) is not int or not 0 < number < 10**9:
+    if type(number) is not int or not 0 < number < 10**12:
         raise InputError(f"its {key} is missing or isn't the number that the app wrote")
     return number
 
 
+@cache
+def _blanks(kind: type[Struct]) -> dict[str, Any]:
+    """The fields that come back as None or empty when they are left out."""
+    defaults = {
+        field.name: field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+        for field in msgspec.structs.fields(kind)
+    }
+    return {name: default for name, default in defaults.items() if default in (None, [], {})}
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, Struct):
-        names = value.__struct_fields__
-        # Only a field with a default can be left out, and every optional or container default is an empty one.
-        required = names[: len(names) - len(value.__struct_defaults__)]
-        fields = ((name, getattr(value, name)) for name in names)
-        return {name: _plain(item) for name, item in fields if name in required or item not in (None, [], {})}
+        blanks = _blanks(type(value))
+        fields = msgspec.structs.asdict(value).items()
+        return {name: _plain(item) for name, item in fields if name not in blanks or item != blanks[name]}
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list):
