@@ -1,0 +1,96 @@
+"""Saves from other versions, and the manual's account of this one."""
+
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from companion import limits
+from companion.errors import StorageError
+from companion.model.campaign import Battle, Campaign, Turn
+from companion.model.event import Event
+from companion.model.fighter import Condition, Fighter, WeaponState
+from companion.storage import backups, library, migrations
+from companion.storage.journal import Line
+from companion.storage.migrations import Document, Migration
+from companion.storage.store import Store, peek
+from tests.storage.support import JOURNAL, STATE, assert_sound, check, contents, damage, edit, hit, labels, play, told
+
+MANUAL = Path(__file__).parents[2] / "docs" / "saves.md"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"), [(STATE, b"format = 1", b"format = 2\n?!"), (JOURNAL, b'"format":1', b'"format":2')]
+)
+def test_a_newer_save_is_refused_untouched(folder: Path, name: str, old: bytes, new: bytes) -> None:
+    (folder / name).write_bytes((folder / name).read_bytes().replace(old, new))
+    before = contents(folder)
+    for attempt in (lambda: Store.open(folder, check), lambda: library.rename(folder, "B"), lambda: peek(folder)):
+        with pytest.raises(StorageError, match=r"format 2.*Upgrade the app"):
+            attempt()
+    assert contents(folder) == before
+    assert "newer" in library.campaigns()[0].problem
+
+
+def _rename_in_state(state: Document) -> None:
+    for fighter in state["fighters"].values():
+        fighter["damage"] = fighter.pop("hurt")
+
+
+def _rename_in_line(line: Document) -> None:
+    for change in line.get("event", line).get("changes", []):
+        change["path"] = ["damage" if key == "hurt" else key for key in change["path"]]
+
+
+@pytest.fixture
+def older(folder: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
+    """A save from a made-up format that said `hurt` for `damage`."""
+    with Store.open(folder, check) as store:
+        hit(store, 3)
+        store.undo()
+    for name in (STATE, JOURNAL):
+        (folder / name).write_bytes((folder / name).read_bytes().replace(b"damage", b"hurt"))
+    monkeypatch.setattr(migrations, "FORMAT", 2)
+    monkeypatch.setitem(migrations.MIGRATIONS, 1, Migration(_rename_in_state, _rename_in_line))
+    return folder
+
+
+def test_an_older_save_is_backed_up_then_upgraded_with_its_history(older: Path) -> None:
+    before = contents(older)
+    with Store.open(older, check) as store:
+        assert "upgraded" in told(store)
+        assert (store.redo().label, damage(store)) == ("f1 3", 3)
+    (backup,) = backups.backups(older)
+    for name in (STATE, JOURNAL):
+        assert contents(backup.path)[name] == before[name]
+        assert b"hurt" not in contents(older)[name]
+    assert_sound(older, store.state)
+
+
+def test_an_older_save_is_read_without_being_upgraded(older: Path) -> None:
+    before = contents(older)
+    assert (damage(peek(older)), labels(peek(older))) == (2, ["f1 2", "f1 1"])
+    assert contents(older) == before
+
+
+def test_an_edit_to_an_older_save_is_applied(older: Path) -> None:
+    edit(older, "hurt = 2", "hurt = 6")
+    assert play(older, 1).fighters["f1"].damage == 7
+
+
+def test_a_backup_in_an_older_format_can_be_restored(older: Path) -> None:
+    play(older, 3)
+    backups.restore(older, backups.backups(older)[0])
+    assert labels(peek(older)) == ["f1 2", "f1 1"]
+
+
+def test_the_manual_names_every_key() -> None:
+    manual = MANUAL.read_text(encoding="utf-8")
+    kinds: list[type[msgspec.Struct]] = [Campaign, Turn, Battle, Fighter, WeaponState, Condition, Line, Event]
+    assert [name for kind in kinds for name in kind.__struct_fields__ if f"`{name}`" not in manual] == []
+
+
+def test_the_manual_gives_every_limit() -> None:
+    manual = MANUAL.read_text(encoding="utf-8")
+    rows = [f"| {value:,} | `{name}` |" for name, value in vars(limits).items() if name.isupper()]
+    assert [row for row in rows if row not in manual] == []
