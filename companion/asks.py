@@ -23,6 +23,13 @@ class Roll:
     by: Fighter | None = None
     needs: str = ""
     passes: Callable[[int], bool] | None = None  # given where only the count of successes matters
+    app_only: bool = False  # it stands in for something that real dice show by themselves
+
+
+class Landed(list[int]):
+    """The faces of one roll."""
+
+    on_table = True  # False where the app rolled any of them
 
 
 class Choice(NamedTuple):
@@ -64,6 +71,17 @@ Procedure = Generator[Ask, Any, T]
 Steps = Procedure[None] | None
 
 
+def drive(procedure: Procedure[T], answer: Callable[[Ask], Any]) -> T:
+    """Runs a procedure to its end."""
+    try:
+        ask = next(procedure)
+        while True:
+            ask = procedure.send(answer(ask))
+    except StopIteration as done:
+        result: T = done.value
+        return result
+
+
 def follow(steps: Steps) -> Procedure[None]:
     if steps is not None:
         yield from steps
@@ -77,13 +95,13 @@ def roll(
     *,
     needs: str = "",
     passes: Callable[[int], bool] | None = None,
-) -> Procedure[list[int]]:
+) -> Procedure[Landed]:
     """One roll of like dice. Rolling no dice asks nothing."""
     if count > limits.DICE_PER_ROLL:
         raise InputError(f"That is {count:,} dice {purpose}; one roll can have at most {limits.DICE_PER_ROLL:,}.")
     if count <= 0:
-        return []
-    faces: list[int] = yield Roll(count, sides, purpose, by, needs, passes)
+        return Landed()
+    faces: Landed = yield Roll(count, sides, purpose, by, needs, passes)
     return faces
 
 

@@ -14,9 +14,13 @@ class InputError(CompanionError):
 
 
 class RuleRefusal(CompanionError):
-    """The game forbids it. The players can overrule this with `force`."""
+    """The game forbids it. The players can overrule this with `force`, unless that could mean nothing."""
 
     kind = "rule"
+
+    def __init__(self, message: str, *, forceable: bool = True) -> None:
+        super().__init__(message)
+        self.forceable = forceable
 
 
 class StorageError(CompanionError):

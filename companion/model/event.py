@@ -53,3 +53,5 @@ class Event(Struct, omit_defaults=True):
     call: Call | None = None
     answers: list[Answered] = []
     replaces: int = 0  # the journal line of the attack that this one amends
+    own_changes: list[Change] = []  # of an amended attack: its changes as if it had been made where the first was
+    since: list[Change] = []  # of an amended attack: the changes of the steps between the first and this

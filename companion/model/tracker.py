@@ -24,7 +24,7 @@ class Tracker(Generic[V]):
     def get(self, bearer: Tracked) -> V:
         value = self._values(bearer).get(self.key, self.default)
         if isinstance(self.default, float) and type(value) is int:
-            return float(value)
+            value = float(value)
         # A save edited by hand may hold anything.
         return value if isinstance(value, type(self.default)) else self.default
 

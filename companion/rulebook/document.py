@@ -32,7 +32,8 @@ def difference(base: Document, changed: Document) -> Document:
 
 def build(document: Document, schema: type[R]) -> R:
     """Typed rules from a document that has been checked."""
-    return msgspec.convert(document, schema, dec_hook=read_spelled)
+    rules: R = msgspec.convert(document, schema, dec_hook=read_spelled)
+    return rules
 
 
 def split_carried(entry: str) -> tuple[str, str]:

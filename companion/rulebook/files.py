@@ -9,7 +9,7 @@ from companion import limits, paths
 from companion.errors import InputError
 from companion.rulebook.checking import Schema, check
 from companion.rulebook.document import Document, merged
-from companion.text import count_of, decode, keyword, nearest, printable, read_bytes, suggestion, unknown
+from companion.text import count_of, decode, keyword, nearest, printable, read_bytes, slug, suggestion, unknown
 
 SchemaFinder = Callable[[str], Schema]
 
@@ -53,6 +53,10 @@ def _files_in(folder: Path) -> dict[str, Path]:
 def installed() -> list[Path]:
     """The shipped rulesets, then the players' own."""
     return [*_files_in(paths.shipped("rulesets")).values(), *_files_in(paths.rulesets_folder()).values()]
+
+
+def shipped_file(ruleset_id: str) -> Path:
+    return paths.shipped("rulesets") / f"{slug(ruleset_id)}.toml"
 
 
 def locate(reference: str) -> Path:

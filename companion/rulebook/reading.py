@@ -52,7 +52,7 @@ class Key:
 
 
 @cache
-def type_of(schema: type) -> inspect.Type:
+def type_of(schema: Any) -> inspect.Type:
     return inspect.type_info(schema)
 
 
@@ -93,7 +93,11 @@ def describe(kind: inspect.Type) -> str:
         case [inspect.LiteralType(values=values)]:
             return listing((f'"{value}"' if isinstance(value, str) else str(value) for value in values), "or", 30)
         case [inspect.ListType(item_type=item, min_length=least, max_length=most)]:
-            return f"a list of {least}, each {describe(item)}" if least and least == most else f"a list, each {describe(item)}"
+            return (
+                f"a list of {least}, each {describe(item)}"
+                if least and least == most
+                else f"a list, each {describe(item)}"
+            )
         case [inspect.DictType() | inspect.StructType()]:
             return "a table"
         case [inspect.CustomType(cls=spelled)]:

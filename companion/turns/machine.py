@@ -1,7 +1,7 @@
 """Moves a battle through its rounds, turns and phases, calling the game's hooks on the way.
 
-    start ─┬─ opening ─┬─ choosing ⇄ acting     sides alternate, one fighter at a time
-           └───────────┴─ phase ⟲               each side in turn plays its phases
+start ─┬─ opening ─┬─ choosing ⇄ acting     sides alternate, one fighter at a time
+       └───────────┴─ phase ⟲               each side in turn plays its phases
 """
 
 from collections.abc import Callable

@@ -1,0 +1,1 @@
+"""The table commands that every game shares, and the parser that reads them."""

@@ -1,0 +1,221 @@
+"""`shoot`, `fight` and `odds`: the steps that every game's attacks share."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from companion import limits
+from companion.asks import Number, Procedure
+from companion.engine.attack import Attack, Odds, Order, Plan, options_of
+from companion.engine.command import FIGHTER, Command, Param, Result, named, optional
+from companion.engine.game import Game
+from companion.engine.kinds import Distances, ListOf
+from companion.engine.names import CarriedWeapon, FighterName, enemies
+from companion.engine.table import Table
+from companion.errors import InputError
+from companion.model.fighter import Fighter, WeaponState
+from companion.text import listing
+
+AnyAttack = Attack[Any, Any]
+
+
+def verb(attack: AnyAttack) -> str:
+    return "shoot" if attack.ranged else "fight"
+
+
+def attack_commands(game: Game[Any]) -> list[Command]:
+    shot, blow = _params(game.shooting), _params(game.melee)
+    return [
+        Command("shoot", "Resolve a shot", shot, partial(_attack, game.shooting), "s", "Combat", amendable=True),
+        Command("fight", "Attack in close combat", blow, partial(_attack, game.melee), "f", "Combat", amendable=True),
+        Command("odds", "Show a shot's exact odds", shot, partial(_odds, game.shooting), "", "Combat", only_looks=True),
+    ]
+
+
+def _params(attack: AnyAttack) -> tuple[Param, ...]:
+    return (
+        FIGHTER,
+        Param("target", ListOf(FighterName(enemies)), "At whom?"),
+        optional("weapon", ListOf(CarriedWeapon(), "+"), "With which weapon?"),
+        *([optional("dist", Distances(), "How far?")] if attack.ranged else []),
+        *(named(option.name, option.kind, option.help) for option in options_of(attack.options)),
+    )
+
+
+def make_order(
+    attack: AnyAttack,
+    table: Table[Any],
+    fighter: Fighter,
+    target: list[Fighter],
+    weapon: list[WeaponState] | None = None,
+    dist: list[float] | None = None,
+    **options: Any,
+) -> Order[Any]:
+    weapons = attack.usable(table, fighter)[:1] if weapon is None else weapon
+    _check_weapons(attack, table, fighter, weapons)
+    if any(each is fighter for each in target):
+        raise InputError(f"{fighter.name} can't attack itself: name another target, or record harm with damage.")
+    if len(target) > 1 and not attack.many_targets:
+        raise InputError(f"In {table.rules.name}, {verb(attack)} takes one target: name just one.")
+    if not target and not (weapons and all(attack.aims_at_points(table, each) for each in weapons)):
+        raise InputError("This attack can't be aimed at a point on the table: name a target.")
+    if dist and len(dist) not in (1, len(target)):
+        raise InputError(
+            f"That is {len(dist)} distances: give one for all, or one for each target. Write 7.5, not 7,5."
+        )
+    return Order(fighter, target, weapons, dist or [], attack.options(**options))
+
+
+def _check_weapons(attack: AnyAttack, table: Table[Any], fighter: Fighter, weapons: list[WeaponState]) -> None:
+    if attack.ranged and not weapons:
+        raise InputError(f"{fighter.name} has nothing to shoot with: equip a ranged weapon first.")
+    if len(weapons) > (2 if attack.pairs_weapons else 1):
+        most = "at most two weapons" if attack.pairs_weapons else "one weapon"
+        raise InputError(f"In {table.rules.name}, {verb(attack)} takes {most} at a time.")
+    if len(weapons) == 2 and weapons[0] is weapons[1]:
+        raise InputError(f"That names one weapon twice: a second copy is {weapons[0].kind}-2.")
+    usable = attack.usable(table, fighter)
+    for weapon in weapons:
+        if not any(weapon is each for each in usable):
+            other = "fight" if attack.ranged else "shoot"
+            raise InputError(f"{table.weapon_of(fighter, weapon)} is not a weapon to {verb(attack)} with: use {other}.")
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """An attack as it would go, for `odds` and the shot panel."""
+
+    attack: AnyAttack
+    table: Table[Any]
+    order: Order[Any]
+    plan: Plan
+    refusals: list[str]
+
+    def odds(self) -> Odds:
+        return self.attack.odds(self.table, self.order, self.plan)
+
+
+def forecast(attack: AnyAttack, table: Table[Any], order: Order[Any]) -> Forecast:
+    plan = attack.plan(table, order)
+    timing = table.turn.refusal(order.attacker, plan.deed or verb(attack), plan.takes)
+    return Forecast(attack, table, order, plan, [*_refusals(table, order, plan), *filter(None, [timing])])
+
+
+def _refusals(table: Table[Any], order: Order[Any], plan: Plan) -> list[str]:
+    absent = [table.absence(fighter) for fighter in (order.attacker, *order.targets)]
+    unready = [table.unready(order.attacker, weapon) for weapon in order.weapons]
+    return list(dict.fromkeys(filter(None, [*absent, *unready, *plan.refusals])))
+
+
+def headline(attack: AnyAttack, table: Table[Any], order: Order[Any], plan: Plan) -> str:
+    targets = listing(dict.fromkeys(target.name for target in order.targets)) or "at a point"
+    weapons = " + ".join(map(table.rules.weapon_name, order.weapons)) or "unarmed"
+    distances = ", ".join(map(table.rules.distance, order.distances)) if plan.measured else ""
+    parts = (f"{order.attacker.name} {verb(attack)}s {targets}", f"{weapons} {plan.mode}".strip(), distances)
+    return " · ".join(filter(None, parts))
+
+
+def _attack(attack: AnyAttack, table: Table[Any], /, **arguments: Any) -> Procedure[Result]:
+    order = make_order(attack, table, **arguments)
+    attacker = order.attacker
+    plan = attack.plan(table, order)
+    title = table.log.title("")
+    table.forbid(*_refusals(table, order, plan))
+    yield from table.turn.enter(attacker, plan.deed or verb(attack))
+    if plan.measured and not order.distances:
+        table.forbid(table.turn.refusal(attacker, plan.deed or verb(attack), plan.takes))
+        order = replace(order, distances=(yield from _measure(attack, table, order)))
+    # Being activated can change a fighter, and the distance can change the shot.
+    plan = attack.plan(table, order)
+    title.text = headline(attack, table, order, plan)
+    if not attacker.in_play and attacker.id in table.tallies:
+        title.outcome = f"{attacker.name} falls before it can attack"
+        return {"hits": 0}
+    table.forbid(*_refusals(table, order, plan))
+    table.turn.pay(attacker, plan.deed or verb(attack), plan.takes)
+
+    _log_plan(table, plan)
+    table.attacker = attacker
+    outcome = yield from attack.resolve(table, order, plan)
+    table.attacker = None
+    title.outcome, title.tone = outcome.summary, "hit" if outcome.hits else "miss"
+    tally = table.tally(attacker)
+    tally.shots, tally.hits, tally.expected_hits = outcome.attempts, outcome.hits, float(outcome.expected_hits)
+    _remember(attack, order)
+    return {"hits": outcome.hits, **outcome.extra}
+
+
+def _log_plan(table: Table[Any], plan: Plan) -> None:
+    table.log.modifier(plan.needs + (f" ({', '.join(map(str, plan.modifiers))})" if plan.modifiers else ""))
+
+
+def _measure(attack: AnyAttack, table: Table[Any], order: Order[Any]) -> Procedure[list[float]]:
+    if attack.declared_before_measuring and not table.attended:
+        return []
+    found: dict[str, float] = {}
+    for target in _aimed_at(order):
+        key = target.id if target else ""
+        if key in order.attacker.engaged:
+            found[key] = 1
+        elif key not in found:
+            prompt = f"How far is {target.name if target else 'that point'}?"
+            hint = "Put the distance on the line, as a bare number or as dist=N."
+            found[key] = yield Number(
+                prompt, 0, limits.NUMBER - 1, None, last_distance(order.attacker, target), False, hint
+            )
+    return [found[target.id] for target in order.targets] or [found[""]]
+
+
+def _aimed_at(order: Order[Any]) -> list[Fighter | None]:
+    return [*order.targets] if order.targets else [None]
+
+
+def last_distance(attacker: Fighter, target: Fighter | None) -> float | None:
+    try:
+        return float(attacker.habits[f"distance {target.id if target else '-'}"])
+    except (KeyError, ValueError):
+        return None
+
+
+def _remember(attack: AnyAttack, order: Order[Any]) -> None:
+    habits = order.attacker.habits
+    habits[f"{verb(attack)} weapon"] = " ".join(weapon.label for weapon in order.weapons[:1])
+    if order.target:
+        habits["target"] = order.target.id
+    for place, target in enumerate(_aimed_at(order)):
+        if (distance := order.distance(place)) is not None:
+            habits[f"distance {target.id if target else '-'}"] = f"{distance:g}"
+            if target:
+                target.habits[f"distance {order.attacker.id}"] = f"{distance:g}"
+
+
+def percent(chance: Fraction) -> str:
+    """Never rounds a possible thing to 0% or an uncertain one to 100%."""
+    rounded = round(chance * 100)
+    return "<1%" if rounded == 0 < chance else ">99%" if rounded == 100 and chance < 1 else f"{rounded}%"
+
+
+def odds_in_words(odds: Odds) -> str:
+    words = f"hit {percent(odds.hit)}, harm {percent(odds.harm)}, out {percent(odds.out)}"
+    return words + f", mean damage {float(odds.damage.mean()):.1f}" + f", dry {percent(odds.empty)}" * bool(odds.empty)
+
+
+def _odds(attack: AnyAttack, table: Table[Any], /, **arguments: Any) -> Result:
+    shot = forecast(attack, table, make_order(attack, table, **arguments))
+    odds = shot.odds()
+    table.log.title(f"If {headline(attack, table, shot.order, shot.plan)}", odds_in_words(odds))
+    _log_plan(table, shot.plan)
+    if shot.plan.measured and not shot.order.distances:
+        table.log.note("No distance was given, so these odds assume that range changes nothing.")
+    for refusal in shot.refusals:
+        table.log.warning(f"Not allowed now: {refusal}")
+    chances = {"hit": odds.hit, "harm": odds.harm, "out": odds.out, "mean": odds.damage.mean(), "empty": odds.empty}
+    return {name: fraction_text(chance) for name, chance in chances.items()} | {"refusals": shot.refusals}
+
+
+def fraction_text(value: Fraction) -> str:
+    try:
+        return str(value)
+    except ValueError:
+        raise InputError("These odds run to over 4,300 digits, too long to write exactly: use fewer dice.") from None

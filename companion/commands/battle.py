@@ -1,0 +1,186 @@
+"""Starting a battle, moving through its turns, finishing it, and the steps that follow."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from companion.asks import Procedure, follow
+from companion.engine.command import FIGHTER, Param, command, named, optional
+from companion.engine.game import AftermathStep
+from companion.engine.kinds import Flag, ListOf, Name, OneOf, Scope
+from companion.engine.names import Fighters, SideName
+from companion.engine.table import Table
+from companion.errors import InputError, RuleRefusal
+from companion.model.campaign import Battle, Turn
+from companion.model.fighter import Fighter
+from companion.text import count_of, listing, title
+
+
+def current_turn(table: Table[Any]) -> Turn:
+    if table.state.turn is None:
+        raise RuleRefusal("No battle is under way: start one first.", forceable=False)
+    return table.state.turn
+
+
+@command(
+    "start",
+    "Start a battle",
+    named("first", SideName(), "The side that goes first"),
+    named("bench", Fighters(), "Who sits this battle out; everyone else takes the field"),
+    named("title", Name(), "A name for the battle"),
+    key="b",
+    family="Battle",
+)
+def start(
+    table: Table[Any], first: str | None = None, bench: list[Fighter] | None = None, title: str = ""
+) -> Procedure[None]:
+    state = table.state
+    if state.turn:
+        raise RuleRefusal("A battle is under way: finish it first.", forceable=False)
+    number = len(state.battles) + 1
+    table.log.title(f"Battle {number} begins", title)
+    if state.aftermath:
+        table.log.note(f"Skipped after the last battle: {listing(state.aftermath)}")
+        state.aftermath = []
+    if bench is not None:
+        sitting = {fighter.id for fighter in bench}
+        for fighter in state.fighters.values():
+            fighter.benched = fighter.id in sitting
+    yield from follow(table.game.begin_battle(table))
+    for fighter in state.fighters.values():
+        if not fighter.fielded:
+            table.disengage(fighter)
+    sides = list(dict.fromkeys(fighter.side for fighter in state.in_play()))
+    if not sides:
+        raise InputError("Nobody can take the field: add fighters, or bring some off the bench.")
+    if first and first not in sides:
+        raise InputError(f"{first} has nobody on the field: name {listing(sides, 'or')} to go first.")
+    table.forbid(None if len(sides) > 1 else f"A battle needs two sides, and only {sides[0]} has taken the field.")
+    fielded = [fighter.id for fighter in state.in_play()]
+    state.battles.append(Battle(number, title, date.today().isoformat(), list(sides), fielded=fielded))
+    for fighter in state.fighters.values():
+        fighter.this_battle = {}
+    yield from table.turn.machine.start(sides, first)
+
+
+@command("activate", "Begin a fighter's activation", FIGHTER, family="Battle")
+def activate(table: Table[Any], fighter: Fighter) -> Procedure[None]:
+    current_turn(table)
+    table.log.title(f"{fighter.name} activates")
+    table.forbid(table.absence(fighter), table.turn.refusal(fighter, "activate"))
+    yield from table.turn.machine.activate(fighter)
+
+
+@command(
+    "next",
+    "End the activation, phase or turn",
+    optional("phase", OneOf(lambda scope: scope.table.rules.turn.phases, "phase"), "Go on until which phase?"),
+    key="n",
+    family="Battle",
+)
+def next_step(table: Table[Any], phase: str | None = None) -> Procedure[None]:
+    turn = current_turn(table)
+    heading = table.log.title(_ending(table, turn))
+    yield from (table.turn.machine.advance_to(phase) if phase else table.turn.machine.advance())
+    heading.outcome = f"{turn.side}, {title(turn.phase)}" if turn.phase else f"{turn.side} to go"
+
+
+def _ending(table: Table[Any], turn: Turn) -> str:
+    if turn.stage == "acting":
+        return f"{table.state.fighters[turn.active or ''].name} is done"
+    if turn.stage == "choosing":
+        return f"{turn.side} passes an activation"
+    return f"End of {turn.side}'s {title(turn.phase) + ' phase' if turn.phase else 'turn'}"
+
+
+@command("tick", "Outside a battle, let a turn pass for one fighter", FIGHTER, key="T", family="Battle")
+def tick(table: Table[Any], fighter: Fighter) -> Procedure[None]:
+    table.log.title(f"A turn passes for {fighter.name}")
+    table.forbid("In a battle the turn sees to this: use next." if table.in_battle else None)
+    yield from follow(table.game.tick(table, fighter))
+    table.turn.run_down_conditions(fighter)
+    if not table.in_battle:
+        fighter.this_turn = {}
+
+
+def _step_keys(scope: Scope) -> list[str]:
+    return [step.key for step in scope.table.game.aftermath]
+
+
+@command(
+    "finish",
+    "End the battle, and take the steps that follow it",
+    named("winner", SideName(), "Who won? None is a draw", prompted=True),
+    named("skip", ListOf(OneOf(_step_keys, "step")), "Steps to leave out"),
+    named("take", ListOf(OneOf(_step_keys, "step")), "Optional steps to take as well"),
+    named("stepwise", Flag(), "Leave the steps for step and skip, as the screen does"),
+    key="B",
+    family="Battle",
+)
+def finish(
+    table: Table[Any],
+    winner: str | None = None,
+    skip: Sequence[str] = (),
+    take: Sequence[str] = (),
+    stepwise: bool = False,
+) -> Procedure[None]:
+    state, turn = table.state, current_turn(table)
+    if not state.battles or state.battles[-1].finished:  # a turn written into the save by hand
+        state.battles.append(Battle(len(state.battles) + 1))
+    battle = state.battles[-1]
+    battle.rounds, battle.winner, battle.finished = turn.round, winner, True
+    battle.sides += [side for side in turn.sides if side not in battle.sides]
+    battle.fielded = [f.id for f in state.fighters.values() if f.id in battle.fielded or f.in_play]
+    battle.fallen = [fighter.id for fighter in state.by_ids(battle.fielded) if fighter.out]
+    result = f"{winner} wins" if winner else "a draw"
+    table.log.title(f"Battle {battle.number} ends", f"{result} after {count_of(turn.round, 'round')}")
+    state.turn = None
+    for fighter in state.fighters.values():
+        _clear_battle(fighter)
+    yield from follow(table.game.end_battle(table))
+
+    steps = [step for step in table.game.aftermath if step.key not in skip]
+    if stepwise or table.attended:
+        state.aftermath = [step.key for step in steps]
+        return
+    for step in steps:
+        if step.key in take or not step.optional:
+            table.log.turn(title(step.key))
+            yield from follow(step.run(table, battle))
+
+
+def _clear_battle(fighter: Fighter) -> None:
+    fighter.went, fighter.spent, fighter.habits, fighter.engaged = 0, {}, {}, []
+    fighter.conditions = [condition for condition in fighter.conditions if condition.lasting]
+    for bearer in (fighter, *fighter.weapons):
+        bearer.this_turn, bearer.this_battle = {}, {}
+
+
+def _pending(table: Table[Any], key: str | None) -> AftermathStep:
+    steps = {step.key: step for step in table.game.aftermath}
+    waiting = [each for each in table.state.aftermath if each in steps]
+    if not waiting or not table.state.battles:
+        raise InputError("No step is waiting: they follow a battle's finish.")
+    step = steps.get(key or "", steps[waiting[0]])
+    table.state.aftermath = [each for each in waiting if each != step.key]
+    return step
+
+
+_WHICH_STEP = Param("which", OneOf(lambda scope: scope.table.state.aftermath, "waiting step"), required=False)
+
+
+@command("step", "Take the next step after a battle", _WHICH_STEP, family="Battle")
+def take_step(table: Table[Any], which: str | None = None) -> Procedure[None]:
+    step = _pending(table, which)
+    heading = table.log.title(f"After the battle: {step.key.replace('-', ' ')}")
+    yield from follow(step.run(table, table.state.battles[-1]))
+    if table.log.entries[-1] is heading:
+        heading.outcome = "nothing to do"
+
+
+@command("skip", "Skip the next step after a battle", _WHICH_STEP, family="Battle")
+def skip_step(table: Table[Any], which: str | None = None) -> None:
+    table.log.title(f"After the battle: {_pending(table, which).key.replace('-', ' ')}", "skipped")
+
+
+COMMANDS = (start, activate, next_step, tick, finish, take_step, skip_step)

@@ -1,0 +1,77 @@
+"""Turns a call's words into fighters, weapons and numbers, asking a player for what is missing."""
+
+from typing import Any
+
+from companion.asks import Choice, Number, Pick, Procedure, Words
+from companion.commands.parser import DROPPED
+from companion.engine.command import Command, Param
+from companion.engine.kinds import NOBODY, Distance, ListOf, Name, OneOf, Pairs, Scope, Text, Whole
+from companion.engine.names import FighterName, SideName
+from companion.engine.syntax import quote
+from companion.engine.table import Table
+from companion.errors import InputError
+from companion.limits import NUMBER
+from companion.text import nearest
+
+OTHER = Choice("\0other", "Something else…")
+LEAVE_OUT = Choice("\0none", "None")
+
+
+def bind(table: Table[Any], command: Command, words: dict[str, str], guided: bool = False) -> Procedure[dict[str, Any]]:
+    """The command's arguments. Words that a player gives on the way are added to `words`."""
+    scope = Scope(table)
+    for param in command.params:
+        raw = words.get(param.name)
+        if raw is None and table.attended and (param.required or (guided and param.prompted)):
+            raw = yield from ask_for(param, scope)
+        if raw is not None and raw != DROPPED:
+            words[param.name] = raw
+            scope.values[param.argument] = read(command, param, raw, scope)
+        elif param.required:
+            raise InputError(f"{command.name} needs {param.usage}. Usage: {command.usage}")
+    return scope.values
+
+
+def read(command: Command, param: Param, raw: str, scope: Scope) -> Any:
+    try:
+        return param.kind.read(raw, scope)
+    except InputError as error:
+        message = str(error)
+        options = [
+            name for each in command.params if not each.positional for name in (each.name, *each.kind.shorthands())
+        ]
+        if (
+            param.positional
+            and not param.required
+            and "did you mean" not in message
+            and (close := nearest(raw, options))
+        ):
+            message += f' Or did you mean the option "{close}"?'
+        raise InputError(f"{param.name} {message}" if message[0].islower() else message) from None
+
+
+def ask_for(param: Param, scope: Scope) -> Procedure[str | None]:
+    """The word that a player picks or types for this parameter; None to leave it out."""
+    kind, prompt = param.kind, param.help or f"Which {param.name}?"
+    if isinstance(kind, Whole | Distance):
+        low, high = (kind.low, kind.high) if isinstance(kind, Whole) else (0, NUMBER - 1)
+        number: float = yield Number(prompt, low, high, None, max(low, min(high, 1)), isinstance(kind, Whole))
+        return f"{number:.6f}".rstrip("0").rstrip(".")
+    choices = kind.choices(scope)
+    open_ended = (isinstance(kind, OneOf) and kind.others) or (isinstance(kind, SideName) and kind.or_new)
+    if choices and isinstance(kind, ListOf):
+        picked: list[str] = yield Pick(prompt, tuple(choices), (), (), many=True)
+        return kind.separator.join(picked) or NOBODY
+    if len(choices) == 1 and param.required and not open_ended and not isinstance(kind, FighterName):
+        return choices[0].key
+    if choices and not isinstance(kind, Pairs):
+        choices += [OTHER] * open_ended + [LEAVE_OUT] * (not param.required)
+        (key,) = yield Pick(prompt, tuple(choices), (), (choices[0].key,))
+        if key != OTHER.key:
+            return None if key == LEAVE_OUT.key else str(key)
+    elif not (open_ended or isinstance(kind, Pairs | Text | Name)):
+        if param.required:
+            raise InputError(f"{prompt} There is nothing to choose from.")
+        return None
+    text: str = yield Words(prompt, tuple(choice.key for choice in choices if isinstance(kind, Pairs)))
+    return text if isinstance(kind, Pairs | Text) else quote(text)

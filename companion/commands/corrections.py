@@ -1,0 +1,236 @@
+"""`set` and `adjust`: the table has the last word on every value."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any
+
+from msgspec import Meta, inspect
+
+from companion import limits
+from companion.commands.roster import typed_value
+from companion.engine.command import FIGHTER, Param, command
+from companion.engine.kinds import Pairs
+from companion.engine.names import find_weapon, spelled_side
+from companion.engine.recruiting import trait_words, unused_name
+from companion.engine.table import Table, stat_title
+from companion.errors import InputError
+from companion.model.campaign import Turn
+from companion.model.fighter import Fighter, Readiness, WeaponState
+from companion.rulebook.checking import stat_keys
+from companion.rulebook.reading import Key, type_of
+from companion.text import clean_name, keyword, title, unknown
+
+AMOUNT = type_of(Annotated[int, Meta(ge=0, le=limits.NUMBER)])
+MODELS = type_of(Annotated[int, Meta(ge=0, le=limits.MODELS)])
+_TYPES = {bool: type_of(bool), int: AMOUNT, float: type_of(Annotated[float, Meta(ge=0)]), str: type_of(str)}
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One value that can be corrected. The command and the form on screen are both made from these."""
+
+    key: Key
+    label: str
+    value: Any
+    write: Callable[[Any], None]
+    shown: bool = True  # whether the form has a row for it
+
+
+def _slot(name: str, kind: inspect.Type, label: str, bearer: object, field: str, shown: bool = True) -> Slot:
+    return Slot(Key(name, kind, "", False), label, getattr(bearer, field), partial(setattr, bearer, field), shown)
+
+
+def fighter_slots(table: Table[Any], fighter: Fighter) -> Iterator[Slot]:
+    state, counters = table.state, table.game.counters
+    words, text = type_of(list[str]), _TYPES[str]
+
+    def special(name: str, kind: inspect.Type, value: Any, write: Callable[[Any], None], shown: bool = True) -> Slot:
+        return Slot(Key(name, kind, "", False), title(name), value, write, shown)
+
+    yield special("name", text, fighter.name, lambda name: setattr(fighter, "name", unused_name(state, name, fighter)))
+    yield special("side", text, fighter.side, lambda side: setattr(fighter, "side", spelled_side(state, side)))
+    yield _slot("damage", AMOUNT, "Damage taken", fighter, "damage")
+    yield _slot("shock", AMOUNT, "Shock", fighter, "shock", "shock" in counters)
+    yield _slot("ammo", AMOUNT, "Ammo", fighter, "ammo", "ammo" in counters)
+    yield special("models", MODELS, fighter.models, partial(_set_models, fighter), "models" in counters)
+    yield _slot("full-models", MODELS, "Models at full strength", fighter, "full_models", "models" in counters)
+    left = sum(table.turn.left(fighter).values())
+    yield special("actions-left", AMOUNT, left, partial(_set_actions_left, table, fighter), table.in_battle)
+    if turn := state.turn:
+        write = partial(_set_gone, fighter, turn)
+        yield special("gone", _TYPES[bool], fighter.went >= turn.round, write, table.rules.turn.order == "activations")
+    stats = table.rules.stats(fighter)
+    for name, key in stat_keys(table.game.schema).items():
+        yield Slot(key, stat_title(name), getattr(stats, name), partial(fighter.stats.__setitem__, name))
+    yield special("traits", words, fighter.traits, lambda traits: setattr(fighter, "traits", trait_words(traits)))
+    yield special("kit", words, fighter.kit, lambda kit: setattr(fighter, "kit", list(map(clean_name, kit))))
+    for tracker in table.game.trackers:
+        key = Key(tracker.key, _TYPES[type(tracker.default)], tracker.help, False)
+        yield Slot(key, stat_title(tracker.key), tracker.get(fighter), partial(tracker.set, fighter))
+    for flag in ("out", "dead", "benched"):
+        yield _slot(flag, _TYPES[bool], title(flag), fighter, flag)
+    for weapon in fighter.weapons:
+        name = table.rules.weapon_name(weapon)
+        key = Key(f"{weapon.label}.state", type_of(Readiness), "", False)
+        yield Slot(key, name, weapon.state, partial(_set_readiness, table, fighter, weapon))
+        waits = table.game.weapon_wait(table, fighter, weapon) is not None
+        yield Slot(
+            Key(f"{weapon.label}.wait", AMOUNT, "", False),
+            f"{name}, to go",
+            weapon.wait,
+            partial(_set_wait, weapon),
+            waits,
+        )
+        key = Key(f"{weapon.label}.carriers", MODELS, "", False)
+        write = partial(setattr, weapon, "carriers")
+        yield Slot(key, f"{name}, carriers", fighter.carrying(weapon), write, fighter.full_models > 1)
+
+
+def _set_models(fighter: Fighter, models: int) -> None:
+    fighter.models, fighter.full_models = models, max(models, fighter.full_models)
+
+
+def _set_gone(fighter: Fighter, turn: Turn, gone: bool) -> None:
+    fighter.went = turn.round if gone else 0
+
+
+def _set_actions_left(table: Table[Any], fighter: Fighter, wanted: int) -> None:
+    budget = table.turn.budget(fighter)
+    if wanted > sum(budget.values()):
+        raise InputError(
+            f"{fighter.name} has only {sum(budget.values())} actions in a turn: use force on an extra one."
+        )
+    if not table.in_battle:
+        raise InputError("Actions are only counted in a battle: start one first.")
+    # A ruleset lists the kinds of action with the most wanted first, so those are the ones that are left.
+    fighter.spent = {}
+    for kind, count in budget.items():
+        if used := max(0, count - wanted):
+            fighter.spent[kind] = used
+        wanted = max(0, wanted - count)
+
+
+def _set_readiness(table: Table[Any], fighter: Fighter, weapon: WeaponState, state: Readiness) -> None:
+    if state != weapon.state:
+        weapon.state, weapon.wait, weapon.this_turn = state, 0, {}
+        wait = table.game.weapon_wait(table, fighter, weapon)
+        weapon.wait = wait.full if wait else 0
+
+
+def _set_wait(weapon: WeaponState, wait: int) -> None:
+    if wait and weapon.state == "ready":
+        raise InputError(f"A ready weapon waits for nothing: set {weapon.label}.state as well.")
+    if not wait and weapon.wait:
+        weapon.make_ready()
+    weapon.wait = wait
+
+
+def table_slots(table: Table[Any]) -> Iterator[Slot]:
+    state = table.state
+    if turn := state.turn:
+        yield _slot("round", type_of(Annotated[int, Meta(ge=1, le=9999)]), "Round", turn, "round")
+        sides = inspect.LiteralType(tuple(turn.sides))
+        yield Slot(Key("side", sides, "", False), "Side to play", turn.side, partial(_set_side, turn))
+        if turn.stage == "phase" and table.rules.turn.phases:
+            yield _slot("phase", inspect.LiteralType(tuple(table.rules.turn.phases)), "Phase", turn, "phase")
+        withdrawn = Key("withdrawn", inspect.ListType(sides), "Sides that have left the field", False)
+        yield Slot(withdrawn, "Withdrawn", turn.withdrawn, partial(setattr, turn, "withdrawn"))
+    for pool in table.game.pools:
+        yield Slot(
+            Key(pool, AMOUNT, "", False), title(pool), state.pools.get(pool, 0), partial(state.pools.__setitem__, pool)
+        )
+    for side in state.sides():
+        for item, amount in table.purse(side).items():
+            yield Slot(
+                Key(f"{side}.{item}", AMOUNT, "", False),
+                f"{side}, {item}",
+                amount,
+                partial(_set_purse, table, side, item),
+            )
+
+
+def _set_side(turn: Turn, side: str) -> None:
+    if side != turn.side:
+        turn.side, turn.active = side, None
+        turn.stage = "choosing" if turn.stage == "acting" else turn.stage
+
+
+def _set_purse(table: Table[Any], side: str, item: str, amount: int) -> None:
+    table.state.purses[side] = table.purse(side) | {item: amount}
+
+
+def shown_value(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    if isinstance(value, float):
+        return f"{value:g}"
+    return str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
+
+
+def _correct(table: Table[Any], slots: list[Slot], changes: dict[str, str], owner: str) -> set[str]:
+    by_key = {keyword(slot.key.name): slot for slot in slots}
+    typed = {keyword(key): raw for key, raw in changes.items()}
+    for key in typed:
+        if key not in by_key:
+            raise unknown("value to set called", key, [slot.key.name for slot in slots])
+    # In the slots' own order, so that a weapon's state is set before its wait.
+    for key, slot in by_key.items():
+        if key in typed:
+            raw = typed_value(key, typed[key])
+            value = slot.key.read([] if raw == "-" and key == "withdrawn" else raw)
+            slot.write(value)
+            table.log.change(f"{owner}{slot.label}", shown_value(slot.value) or "none", shown_value(value) or "none")
+    return {by_key[key].key.name for key in typed}
+
+
+def _in_full(table: Table[Any], fighter: Fighter, key: str) -> str:
+    """A weapon's name may be cut short here too."""
+    weapon, dot, field = key.rpartition(".")
+    return f"{find_weapon(table.rules, fighter, weapon).label}.{field}" if dot else key
+
+
+def _fighter_keys(scope: Any) -> list[str]:
+    fighter = scope.values.get("fighter")
+    return [slot.key.name for slot in fighter_slots(scope.table, fighter) if slot.shown] if fighter else []
+
+
+@command(
+    "set",
+    "Correct anything about a fighter",
+    FIGHTER,
+    Param("changes", Pairs(_fighter_keys), "Set what? Write KEY=VALUE", positional=False),
+    key="e",
+    family="Table",
+)
+def set_values(table: Table[Any], fighter: Fighter, changes: dict[str, str]) -> None:
+    table.log.title(f"{fighter.name} is corrected")
+    changes = {_in_full(table, fighter, key): raw for key, raw in changes.items()}
+    vitals = table.game.vitals(table, fighter)
+    changed = _correct(table, list(fighter_slots(table, fighter)), changes, f"{fighter.name}: ")
+    fighter.full_models = max(fighter.full_models, fighter.models, 1)
+    if "out" not in changed and vitals != table.game.vitals(table, fighter):
+        table.game.reassess(table, fighter)
+    if not fighter.models:
+        table.put_out(fighter, "no models left")
+    if not fighter.in_play:
+        table.disengage(fighter)
+    table.tallies.clear()
+
+
+@command(
+    "adjust",
+    "Correct the round, the side to play, the phase, a pool or a side's purse",
+    Param("changes", Pairs(lambda scope: [s.key.name for s in table_slots(scope.table)]), "Adjust what?", False),
+    key="E",
+    family="Table",
+)
+def adjust(table: Table[Any], changes: dict[str, str]) -> None:
+    table.log.title("The table is corrected")
+    _correct(table, list(table_slots(table)), changes, "")
+    if turn := table.state.turn:
+        for fighter in table.state.fighters.values():
+            fighter.went = min(fighter.went, turn.round)
+
+
+COMMANDS = (set_values, adjust)

@@ -1,0 +1,175 @@
+"""A campaign's own rules: settings, weapons and profiles, and taking up a changed ruleset file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from companion.asks import Procedure, confirm
+from companion.commands.corrections import shown_value
+from companion.commands.roster import typed_value
+from companion.engine.command import Param, command, named
+from companion.engine.kinds import Name, OneOf, Pairs
+from companion.engine.names import Listed, listed_names
+from companion.engine.table import Table
+from companion.errors import InputError
+from companion.games import schema_for
+from companion.model.campaign import Campaign
+from companion.rulebook.checking import check, profile_keys, setting_keys, weapon_keys
+from companion.rulebook.document import Document, build, difference, merged
+from companion.rulebook.reading import Key
+from companion.text import count_of, keyword, slug, unknown
+
+MOST_CHANGES_SHOWN = 200
+
+
+def _read(keys: dict[str, Key], typed: dict[str, str], what: str) -> Document:
+    known = {keyword(name): key for name, key in keys.items()}
+    for spelled in typed:
+        if keyword(spelled) not in known:
+            raise unknown(what, spelled, keys)
+    return {
+        (key := known[keyword(spelled)]).name: key.read(typed_value(spelled, raw)) for spelled, raw in typed.items()
+    }
+
+
+def effective(state: Campaign) -> Document:
+    return merged(state.rules, state.house)
+
+
+def differences(old: Any, new: Any, key: str = "") -> Iterator[str]:
+    """What changes between two rule documents, a line a value."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name in old | new:
+            yield from differences(old.get(name), new.get(name), f"{key}.{name}" if key else name)
+    elif old != new:
+        rows = [value for value in (old, new) if isinstance(value, list) and any(isinstance(v, dict) for v in value)]
+        if isinstance(old, dict) or isinstance(new, dict) or rows:
+            yield f"{key}: {'added' if old is None else 'removed' if new is None else 'changed'}"
+        else:
+            yield f"{key}: {shown_value(old) or 'not set'} → {shown_value(new) or 'not set'}"
+
+
+def _change(table: Table[Any], changes: Document) -> None:
+    before = effective(table.state)
+    table.change_rules(changes)
+    for line in differences(before, effective(table.state)):
+        table.log.effect(line)
+
+
+@command(
+    "setting",
+    "Change a ruleset setting for this campaign",
+    Param("changes", Pairs(lambda scope: setting_keys(scope.table.game.schema)), "Which setting?", positional=False),
+    key="S",
+    family="House rules",
+)
+def setting(table: Table[Any], changes: dict[str, str]) -> None:
+    values = _read(setting_keys(table.game.schema), changes, "setting")
+    table.log.title("Setting: " + ", ".join(f"{key} = {shown_value(value)}" for key, value in values.items()))
+    _change(table, {"settings": values})
+
+
+def _define(table: Table[Any], what: str, name: str, like: str, values: Document) -> None:
+    listed = listed_names(table.rules, what)
+    key = next((key for key, shown in listed.items() if keyword(name) in (keyword(key), keyword(shown))), None)
+    model = effective(table.state)[f"{what}s"][like] if like else {}
+    if key is None:
+        key = slug(name, what)
+        while key in listed:
+            key += "-x"
+        values = {"name": name if name != key else ""} | values
+    table.log.title(f"House rule: {what} {name}")
+    _change(table, {f"{what}s": {key: {k: v for k, v in model.items() if k != "name"} | values}})
+
+
+@command(
+    "weapon",
+    "Make or change a weapon",
+    Param("id", Name(), "What is the weapon called?"),
+    named("like", Listed("weapon"), "A weapon to start from"),
+    named("values", Pairs(lambda scope: weapon_keys(scope.table.game.schema))),
+    key="W",
+    family="House rules",
+)
+def weapon(table: Table[Any], id: str, like: str = "", values: dict[str, str] | None = None) -> None:
+    _define(table, "weapon", id, like, _read(weapon_keys(table.game.schema), values or {}, "weapon key"))
+
+
+@command(
+    "profile",
+    "Make or change a profile",
+    Param("id", Name(), "What is the profile called?"),
+    named("like", Listed("profile"), "A profile to start from"),
+    named("values", Pairs(lambda scope: profile_keys(scope.table.game.schema))),
+    key="P",
+    family="House rules",
+)
+def profile(table: Table[Any], id: str, like: str = "", values: dict[str, str] | None = None) -> None:
+    _define(table, "profile", id, like, _read(profile_keys(table.game.schema), values or {}, "profile key"))
+
+
+def source_rules(state: Campaign) -> Document:
+    """The campaign's ruleset as its file reads today."""
+    from companion.rulebook import files
+
+    if state.source and not Path(state.source).is_file():
+        own = [path for path in files.installed() if path.name == Path(state.source).name]
+        if not own or files.load(own[-1], schema_for).shipped:
+            raise InputError(f"The ruleset file {state.source} is gone: put it back, or in your rulesets folder.")
+        return files.load(own[-1], schema_for).sound().document
+    path = Path(state.source) if state.source else files.shipped_file(state.ruleset)
+    return files.load(path, schema_for).sound().document
+
+
+@command(
+    "rules",
+    "Take up changes to the ruleset's file (update), or only list them (diff)",
+    Param("action", OneOf(("update", "diff"), "action"), "Update the rules, or only list the changes?"),
+    family="House rules",
+)
+def rules(table: Table[Any], action: str) -> Procedure[None]:
+    state = table.state
+    fresh = source_rules(state)
+    if fresh["game"] != state.rules["game"]:
+        raise InputError(
+            f"The file is now for {fresh['game']}, not {state.rules['game']}: start a new campaign for it."
+        )
+    before = effective(state)
+    # What fighters still carry, and what the campaign has changed, stays whole even if the file has dropped it.
+    needed = {
+        "weapons": {weapon.kind for fighter in state.fighters.values() for weapon in fighter.weapons},
+        "profiles": set(),
+    }
+    kept = {
+        part: {
+            key: before[part][key]
+            for key in sorted(keys | set(state.house.get(part, ())))
+            if key not in fresh.get(part, ())
+        }
+        for part, keys in needed.items()
+    }
+    after, faults = check(merged(merged(fresh, state.house), kept), table.game.schema, fresh)
+    if faults:
+        problems = " ".join(f"{key}: {problem}" for key, problem in faults)
+        raise InputError(f"The new rules don't fit this campaign's house rules. {problems}")
+    changes = list(differences(before, after))
+    table.log.title("Rules update" if action == "update" else "Rules compared", count_of(len(changes), "change"))
+    for line in changes[:MOST_CHANGES_SHOWN]:
+        table.log.effect(line)
+    for key in kept["weapons"]:
+        table.log.note(f"weapons.{key} is no longer in the file, and is kept as a house rule")
+    if action == "diff":
+        return
+    if changes and not (yield from confirm("Apply these changes to the campaign?", default=True)):
+        raise InputError("The rules stay as they were.")
+    state.rules, state.house = fresh, difference(fresh, after)
+    table.rules = build(after, table.game.schema)
+    if turn := state.turn:
+        phases = table.rules.turn.phases
+        if before["turn"]["order"] != after["turn"]["order"] or (
+            turn.stage == "phase" and turn.phase not in (phases or [None])
+        ):
+            raise InputError("The new rules change the turn under way: finish the battle, then update.")
+
+
+COMMANDS = (setting, weapon, profile, rules)

@@ -1,0 +1,51 @@
+"""Every command of one game, by name."""
+
+from functools import cache
+from typing import Any, NoReturn
+
+from companion.commands import actions, battle, corrections, house_rules, roster, table_talk
+from companion.commands.attacks import attack_commands
+from companion.engine.command import Command, optional
+from companion.engine.game import Game
+from companion.engine.kinds import Text
+
+
+def _by_the_referee(*_: object, **__: object) -> NoReturn:
+    raise AssertionError("The referee runs this itself, since it needs the journal.")
+
+
+UNDO = Command("undo", "Take back the last command", (), _by_the_referee, "u", "History")
+REDO = Command("redo", "Put back what undo took", (), _by_the_referee, "U", "History")
+AMEND = Command(
+    "amend",
+    "Resolve the last attack again, with other options and the same dice",
+    (optional("changes", Text("OPTIONS")),),
+    _by_the_referee,
+    "A",
+    "History",
+)
+REROLL = Command(
+    "reroll",
+    "Roll some dice of the last attack again, and keep the rest",
+    (optional("which", Text("N,…")),),
+    _by_the_referee,
+    "R",
+    "History",
+)
+
+
+@cache
+def commands_for(game: Game[Any]) -> dict[str, Command]:
+    every = (
+        *attack_commands(game),
+        actions.move_command(game),
+        *actions.COMMANDS,
+        *game.commands,
+        *battle.COMMANDS,
+        *(UNDO, REDO, AMEND, REROLL),
+        *corrections.COMMANDS,
+        *table_talk.COMMANDS,
+        *roster.COMMANDS,
+        *house_rules.COMMANDS,
+    )
+    return {command.name: command for command in every} | {command.name: command for command in game.commands}

@@ -1,0 +1,127 @@
+"""Who is on the roster, and what they carry."""
+
+from typing import Any
+
+from companion import limits
+from companion.engine import recruiting
+from companion.engine.command import FIGHTER, Param, command, named, optional
+from companion.engine.kinds import NOBODY, Name, Pairs, Scope, Whole
+from companion.engine.names import CarriedWeapon, Listed, SideName
+from companion.engine.syntax import split_list, unquote
+from companion.engine.table import Table
+from companion.model.fighter import Fighter, WeaponState
+from companion.rulebook.checking import profile_keys
+from companion.text import keyword, listing
+
+NEW_SIDE = SideName(or_new=True)
+COUNT = named("count", Whole(1, limits.FIGHTERS), "How many")
+
+
+def typed_value(key: str, raw: str) -> str | list[str]:
+    """A `KEY=VALUE` word's value, for the ruleset reader."""
+    if keyword(key) in ("weapons", "traits", "kit"):
+        return [unquote(part) for part in split_list(raw) if part != NOBODY]
+    return unquote(raw)
+
+
+def _sheet_keys(scope: Scope) -> list[str]:
+    return [key for key in profile_keys(scope.table.game.schema) if key != "name"]
+
+
+@command(
+    "add",
+    "Add a fighter or unit",
+    Param("name", Name(), "What is its name?"),
+    Param("side", NEW_SIDE, "For which side?", positional=False),
+    named("profile", Listed("profile"), "From which profile?", prompted=True),
+    COUNT,
+    named("values", Pairs(_sheet_keys)),
+    key="a",
+    family="Roster",
+)
+def add(
+    table: Table[Any],
+    name: str,
+    side: str,
+    profile: str = "",
+    count: int | None = None,
+    values: dict[str, str] | None = None,
+) -> None:
+    sheet = {key: typed_value(key, raw) for key, raw in (values or {}).items()}
+    names = [name] if count is None else recruiting.numbered_names(table.state, name, count)
+    for each in names:
+        recruiting.enlist(table, each, side, profile, sheet)
+    table.log.title(f"{listing(names, most=4)} {'joins' if len(names) == 1 else 'join'} {side}")
+
+
+@command(
+    "copy",
+    "Add a fresh copy of a fighter",
+    FIGHTER,
+    optional("name", Name(), "What is the copy's name?"),
+    named("side", NEW_SIDE, "For which side?"),
+    COUNT,
+    family="Roster",
+)
+def copy(table: Table[Any], fighter: Fighter, name: str = "", side: str = "", count: int | None = None) -> None:
+    sheet = fighter.stats | {"traits": fighter.traits, "models": max(1, fighter.full_models), "weapons": []}
+    names = []
+    for _ in range(count or 1):
+        label = name if name and count is None else recruiting.free_name(table.state, name or fighter.name)
+        twin = recruiting.enlist(table, label, side or fighter.side, fighter.profile, sheet | {"ammo": fighter.ammo})
+        twin.weapons = [WeaponState(label=w.label, kind=w.kind, carriers=w.carriers) for w in fighter.weapons]
+        names.append(twin.name)
+    table.log.title(f"{fighter.name} is copied as {listing(names, most=4)}")
+
+
+@command("remove", "Take a fighter off the roster", FIGHTER, family="Roster")
+def remove(table: Table[Any], fighter: Fighter) -> None:
+    table.log.title(f"{fighter.name} is removed")
+    table.disengage(fighter)
+    del table.state.fighters[fighter.id]
+
+
+@command(
+    "rename", "Give a fighter a new name", FIGHTER, Param("name", Name(), "What is the new name?"), family="Roster"
+)
+def rename(table: Table[Any], fighter: Fighter, name: str) -> None:
+    table.log.title(f"{fighter.name} is now {name}")
+    fighter.name = recruiting.unused_name(table.state, name, fighter)
+
+
+class _Stocked(Listed):
+    """A weapon of the ruleset, with `*3` where only some models get it."""
+
+    def read(self, raw: str, scope: Scope) -> str:
+        return unquote(raw)
+
+
+@command(
+    "equip", "Give a fighter a weapon", FIGHTER, Param("weapon", _Stocked("weapon"), "Which weapon?"), family="Roster"
+)
+def equip(table: Table[Any], fighter: Fighter, weapon: str) -> None:
+    carried = recruiting.equip(table, fighter, weapon)
+    table.log.title(f"{fighter.name} takes {table.rules.weapon_name(carried)}")
+
+
+@command("unequip", "Take a weapon away", FIGHTER, Param("weapon", CarriedWeapon(), "Which weapon?"), family="Roster")
+def unequip(table: Table[Any], fighter: Fighter, weapon: WeaponState) -> None:
+    table.log.title(f"{fighter.name} gives up {table.rules.weapon_name(weapon)}")
+    fighter.weapons = [other for other in fighter.weapons if other is not weapon]
+
+
+@command("bench", "Sit a fighter out", FIGHTER, family="Roster")
+def bench(table: Table[Any], fighter: Fighter) -> None:
+    table.log.title(f"{fighter.name} goes to the bench")
+    table.disengage(fighter)
+    fighter.benched = True
+
+
+@command("field", "Bring a fighter off the bench", FIGHTER, family="Roster")
+def field(table: Table[Any], fighter: Fighter) -> None:
+    table.log.title(f"{fighter.name} takes the field")
+    table.forbid(f"{fighter.name} is dead." if fighter.dead else None)
+    fighter.benched = fighter.dead = False
+
+
+COMMANDS = (add, copy, remove, rename, equip, unequip, bench, field)

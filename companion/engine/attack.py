@@ -1,0 +1,164 @@
+"""An attack is planned, then rolled. The preview, the odds, the dice and the log all read the one plan."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from companion.asks import Procedure
+from companion.dice.distribution import Distribution
+from companion.engine.command import Result
+from companion.engine.kinds import Kind
+from companion.model.fighter import Fighter, WeaponState
+
+if TYPE_CHECKING:
+    from companion.engine.table import Table
+
+OptionsT = TypeVar("OptionsT")
+PlanT = TypeVar("PlanT", bound="Plan")
+Relevance = Callable[["Table[Any]", "Order[Any]"], bool]
+
+
+@dataclass(frozen=True)
+class Option:
+    """One option of an attack, as the parser, the shot panel and help see it."""
+
+    name: str
+    kind: Kind
+    help: str
+    key: str  # its letter in the shot panel. One without a key is a mode, or is asked for when it arises
+    when: Relevance | None  # the panel shows it only where it can matter
+
+
+def option(kind: Kind, help: str, default: Any = None, *, key: str = "", when: Relevance | None = None) -> Any:
+    """Declares a field of a game's options dataclass. The panel keeps `w` and `m` for the weapon and the mode."""
+    return field(default=default, metadata={"option": (kind, help, key, when)})
+
+
+def options_of(declared: type) -> list[Option]:
+    return [Option(each.name.replace("_", "-"), *each.metadata["option"]) for each in dataclasses.fields(declared)]
+
+
+@dataclass(frozen=True)
+class NoOptions:
+    pass
+
+
+@dataclass(frozen=True)
+class Order(Generic[OptionsT]):
+    """What the player declared."""
+
+    attacker: Fighter
+    targets: list[Fighter]  # as named, repeats included; none for a point on the table
+    weapons: list[WeaponState]  # two when paired; none when unarmed
+    distances: list[float]  # one for all targets, one each, or none while unmeasured
+    options: OptionsT
+
+    @property
+    def target(self) -> Fighter | None:
+        return self.targets[0] if self.targets else None
+
+    @property
+    def weapon(self) -> WeaponState:
+        return self.weapons[0]
+
+    def distance(self, place: int = 0) -> float | None:
+        return self.distances[min(place, len(self.distances) - 1)] if self.distances else None
+
+
+class Modifier(NamedTuple):
+    """`Modifier(-1, "range 14 yd")`, or `Modifier(+1, "short range", "die")`. An amount of 0 shows as a plain note."""
+
+    amount: int
+    reason: str
+    unit: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (f"{self.amount:+d}" if self.amount else "", self.unit, self.reason)))
+
+
+def total(modifiers: Iterable[Modifier]) -> int:
+    return sum(modifier.amount for modifier in modifiers)
+
+
+@dataclass(kw_only=True)
+class Plan:
+    """A game adds whatever its dice and odds need. Making a plan changes nothing."""
+
+    needs: str  # the roll in a few words: "3 dice, 5 or less"
+    modifiers: list[Modifier] = field(default_factory=list)  # all that led to `needs`, for showing
+    refusals: list[str] = field(default_factory=list)  # each rule that forbids it; a forced plan must still work
+    mode: str = ""  # for the headline: "Burst 2"
+    measured: bool = False  # whether the distance matters. Without one, plan for no range effects
+    deed: str = ""  # its entry in [turn.deeds], where that isn't the attack's verb
+    takes: dict[str, int] | None = None  # the actions that it uses, where they aren't the deed's
+
+
+@dataclass
+class Outcome:
+    hits: int
+    summary: str  # at a glance: "2 hits, 4 damage"
+    attempts: int  # shots or blows
+    expected_hits: float  # the mean of `hits`, for each side's luck
+    extra: Result = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Odds:
+    """Exact, and for the first target."""
+
+    hit: Fraction
+    out: Fraction
+    damage: Distribution[int]  # not capped at its health
+    empty: Fraction = Fraction(0)
+
+    @property
+    def harm(self) -> Fraction:
+        return self.damage.chance(lambda damage: damage > 0)
+
+
+class Mode(NamedTuple):
+    """One way to fire a weapon, and the option words that choose it."""
+
+    label: str
+    words: dict[str, str]
+
+
+class Attack(Generic[OptionsT, PlanT]):
+    """A game's shooting, or its close combat.
+
+    The shared command sees to the turn, its cost, fighters who are out, weapons that aren't ready, asking for the
+    distance, the headline and the modifiers in the log.
+    """
+
+    options: type[OptionsT]
+    ranged: ClassVar[bool] = True
+    many_targets: ClassVar[bool] = False
+    pairs_weapons: ClassVar[bool] = False
+    declared_before_measuring: ClassVar[bool] = False  # a script that gives no distance is then in range
+
+    def plan(self, table: Table[Any], order: Order[OptionsT]) -> PlanT:
+        """Raises InputError only where no plan is possible, such as a mode that the weapon doesn't have."""
+        raise NotImplementedError
+
+    def resolve(self, table: Table[Any], order: Order[OptionsT], plan: PlanT) -> Procedure[Outcome]:
+        raise NotImplementedError
+
+    def odds(self, table: Table[Any], order: Order[OptionsT], plan: PlanT) -> Odds:
+        raise NotImplementedError
+
+    def modes(self, table: Table[Any], order: Order[OptionsT]) -> list[Mode]:
+        """The ways to make this attack, whose odds stand side by side. The first is what a script gets."""
+        return []
+
+    def aims_at_points(self, table: Table[Any], weapon: WeaponState) -> bool:
+        """Whether the target may be `-`."""
+        return False
+
+    def usable(self, table: Table[Any], fighter: Fighter) -> list[WeaponState]:
+        """The weapons for this attack, with the one that is meant by default first."""
+        fitting = [weapon for weapon in fighter.weapons if table.rules.weapon(weapon).ranged == self.ranged]
+        return sorted(fitting, key=lambda weapon: weapon.state != "ready")

@@ -1,0 +1,186 @@
+"""The kinds of value that a command's parameter takes. Each reads its words, and lists its choices for the screen."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from companion import limits
+from companion.asks import Choice
+from companion.engine.syntax import quote, split_list, split_option, split_words, unquote
+from companion.errors import InputError
+from companion.text import clean_name, keyword, match, shorten, title, unknown
+
+if TYPE_CHECKING:
+    from companion.engine.table import Table
+
+NOBODY = "-"
+YES, NO = ("", "yes", "true", "on"), ("no", "false", "off")
+
+
+@dataclass
+class Scope:
+    """The table, and the arguments that have been read so far."""
+
+    table: Table[Any]
+    values: dict[str, Any] = field(default_factory=dict)
+
+
+class Kind:
+    hint = "TEXT"  # its place in a usage line
+    stands_alone = False  # whether the option's bare name means something
+
+    def read(self, raw: str, scope: Scope) -> Any:
+        raise NotImplementedError
+
+    def choices(self, scope: Scope) -> list[Choice]:
+        """What can be picked or completed. Each key is a word that `read` takes."""
+        return []
+
+    def shorthands(self) -> tuple[str, ...]:
+        """Values that may be typed without the option's name."""
+        return ()
+
+
+class Flag(Kind):
+    hint = ""
+    stands_alone = True
+
+    def read(self, raw: str, scope: Scope) -> bool:
+        word = keyword(unquote(raw))
+        if word not in YES + NO:
+            raise InputError(f'takes no value, or yes or no, not "{shorten(word)}".')
+        return word in YES
+
+
+@dataclass
+class Whole(Kind):
+    low: int = 0
+    high: int = limits.NUMBER
+    hint = "N"
+
+    def read(self, raw: str, scope: Scope) -> int:
+        found = re.fullmatch(r"([-+]?[0-9]{1,9})\+?", unquote(raw).strip())
+        if not found or not self.low <= int(found[1]) <= self.high:
+            raise InputError(f'must be a whole number from {self.low:,} to {self.high:,}, not "{shorten(raw)}".')
+        return int(found[1])
+
+
+class Distance(Kind):
+    hint = "DISTANCE"
+
+    def read(self, raw: str, scope: Scope) -> Any:
+        found = re.fullmatch(r"([0-9]{1,6}\.?[0-9]{0,6}|\.[0-9]{1,6})(?:in|m|yd|”|″)?", unquote(raw).lower())
+        if not found or float(found[1]) >= limits.NUMBER:
+            raise InputError(f'must be a distance such as 12 or 7.5, below {limits.NUMBER:,}, not "{shorten(raw)}".')
+        return float(found[1])
+
+
+class Distances(Distance):
+    """One distance for all targets, or one each."""
+
+    def read(self, raw: str, scope: Scope) -> list[float]:
+        return [Distance.read(self, part, scope) for part in split_list(raw) or [""]]
+
+
+class Name(Kind):
+    """A new name, as typed."""
+
+    hint = "NAME"
+
+    def read(self, raw: str, scope: Scope) -> str:
+        return clean_name(unquote(raw))
+
+
+class Text(Kind):
+    """The rest of the line, as typed. With `keeps_options`, not even `force` and `dice=` are taken out of it."""
+
+    def __init__(self, hint: str = "TEXT", keeps_options: bool = False) -> None:
+        self.hint = hint
+        self.keeps_options = keeps_options
+
+    def read(self, raw: str, scope: Scope) -> str:
+        return raw
+
+
+class Pairs(Kind):
+    """Every `KEY=VALUE` that is no other option. Values keep their quotes."""
+
+    hint = "KEY=VALUE…"
+
+    def __init__(self, keys: Callable[[Scope], Iterable[str]]) -> None:
+        self._keys = keys
+
+    def read(self, raw: str, scope: Scope) -> dict[str, str]:
+        pairs = {}
+        for word in split_words(raw):
+            key, value = split_option(word)
+            if value is None:
+                raise InputError(f'"{shorten(word)}" needs a value: write it as KEY=VALUE.')
+            pairs[unquote(key)] = value
+        return pairs
+
+    def choices(self, scope: Scope) -> list[Choice]:
+        return [Choice(f"{key}=", key) for key in self._keys(scope)]
+
+
+class OneOf(Kind):
+    """One of a few words, fixed or read from the rules.
+
+    `bare` lets the word stand without the option's name, and `alone` is what the option's bare name means.
+    With `others`, any other word is taken as typed.
+    """
+
+    def __init__(
+        self,
+        words: Iterable[str] | Callable[[Scope], Iterable[str]],
+        what: str = "choice",
+        *,
+        bare: bool = False,
+        alone: str | None = None,
+        others: bool = False,
+    ) -> None:
+        self._words = words if callable(words) else tuple(words)
+        self._what = what
+        self._bare = bare
+        self.alone = alone
+        self.others = others
+        self.stands_alone = alone is not None
+        self.hint = what.upper().replace(" ", "-") if callable(self._words) else "|".join(self._words)
+
+    def words(self, scope: Scope) -> list[str]:
+        return list(self._words(scope) if callable(self._words) else self._words)
+
+    def read(self, raw: str, scope: Scope) -> str:
+        if not raw and self.alone is not None:
+            return self.alone
+        word = keyword(clean_name(unquote(raw), f"The {self._what}"))
+        known = {keyword(each): each for each in self.words(scope)}
+        if word not in known and not self.others:
+            if callable(self._words):
+                return match(word, known, self._what)
+            raise unknown(self._what, word, known.values())
+        return known.get(word, word)
+
+    def choices(self, scope: Scope) -> list[Choice]:
+        return [Choice(word if word == keyword(word) else quote(word), title(word)) for word in self.words(scope)]
+
+    def shorthands(self) -> tuple[str, ...]:
+        return tuple(self._words) if self._bare and not callable(self._words) else ()
+
+
+class ListOf(Kind):
+    """Several values of one kind, with `-` for none."""
+
+    def __init__(self, kind: Kind, separator: str = ",") -> None:
+        self.kind = kind
+        self.separator = separator
+        self.hint = f"{kind.hint}{separator}…"
+
+    def read(self, raw: str, scope: Scope) -> Any:
+        return [self.kind.read(part, scope) for part in split_list(raw, self.separator) if part != NOBODY]
+
+    def choices(self, scope: Scope) -> list[Choice]:
+        return self.kind.choices(scope)

@@ -1,0 +1,215 @@
+"""The table: a draft of the campaign, with the moves that every game makes on it. Each move writes its own log line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Generic, TypeVar
+
+from companion.asks import Procedure, roll
+from companion.engine.game import Game, R
+from companion.engine.turn import TableTurn
+from companion.errors import InputError, RuleRefusal
+from companion.model.campaign import Campaign
+from companion.model.event import Tally
+from companion.model.fighter import Condition, Fighter, Readiness, WeaponState
+from companion.model.log import Log
+from companion.rulebook.checking import check
+from companion.rulebook.document import Document, build, difference, merged
+from companion.rulebook.schema import Row, row_for
+from companion.text import count_of, title
+
+RowT = TypeVar("RowT", bound=Row)
+
+
+class Table(Generic[R]):
+    def __init__(self, state: Campaign, game: Game[R], rules: R, *, force: bool = False, attended: bool = False):
+        self.state = state
+        self.game = game
+        self.rules = rules
+        self.force = force
+        self.attended = attended  # a player is there to answer questions
+        self.log = Log()
+        self.turn = TableTurn(self)
+        self.attacker: Fighter | None = None  # who gets the credit for those put out
+        self.tallies: dict[str, Tally] = {}
+        self._overruled: set[str] = set()
+
+    @property
+    def in_battle(self) -> bool:
+        return self.state.turn is not None
+
+    def forbid(self, *rules: str | None) -> None:
+        """Refuses the command, naming each rule, unless the players have overruled it. None is no refusal."""
+        broken = [rule for rule in dict.fromkeys(rules) if rule and rule not in self._overruled]
+        if broken and not self.force and self.rules.settings.enforce == "strict":
+            raise RuleRefusal(" ".join(broken))
+        for rule in broken:
+            self._overruled.add(rule)
+            self.log.warning(f"{'Forced' if self.force else 'Against the rules'}: {rule}")
+
+    def absence(self, fighter: Fighter) -> str | None:
+        """Why this fighter can't act or be attacked, if it can't."""
+        if fighter.in_play:
+            return None
+        return f"{fighter.name} is {'dead' if fighter.dead else 'on the bench' if fighter.benched else 'out'}."
+
+    def act(self, fighter: Fighter, deed: str, takes: Mapping[str, int] | None = None) -> Procedure[None]:
+        """Checks that the fighter may do this now, activates it, and pays."""
+        self.forbid(self.absence(fighter))
+        yield from self.turn.enter(fighter, deed)
+        self.forbid(self.absence(fighter))
+        self.turn.pay(fighter, deed, takes)
+
+    def roll_on(self, rows: Iterable[RowT], sides: int, purpose: str, by: Fighter | None = None) -> Procedure[RowT]:
+        """Rolls on a table, and shows the die and the row. 66 sides is a d66."""
+        faces = yield from (roll(2, 6, purpose, by) if sides == 66 else roll(1, sides, purpose, by))
+        result = faces[0] * 10 + faces[1] if sides == 66 else faces[0]
+        row = row_for(rows, result)
+        self.log.dice(f"{by.name + ', ' if by else ''}{purpose} (d{sides})", faces, f"row {row.roll}: {row.text}")
+        return row
+
+    # Health
+
+    def hurt(self, fighter: Fighter, amount: int, why: str = "") -> None:
+        """Records damage. Whether it puts the fighter out is for the game to say."""
+        if amount > 0:
+            self._injured(fighter)
+            self._set_damage(fighter, fighter.damage + amount, why)
+
+    def mend(self, fighter: Fighter, amount: int, why: str = "") -> None:
+        self._set_damage(fighter, max(0, fighter.damage - amount), why)
+
+    def _set_damage(self, fighter: Fighter, damage: int, why: str) -> None:
+        full = self.rules.stats(fighter).health
+        self.log.change(f"{fighter.name}: health", full - fighter.damage, full - damage, why)
+        fighter.damage = damage
+
+    def lose_models(self, fighter: Fighter, count: int, why: str = "") -> None:
+        """A unit that loses its last model is out."""
+        lost = min(count, fighter.models)
+        if lost > 0:
+            self.log.change(f"{fighter.name}: models", fighter.models, fighter.models - lost, why)
+            self._casualties(fighter, lost)
+            fighter.models, fighter.damage = fighter.models - lost, 0
+        if not fighter.models:
+            self.put_out(fighter, "no models left")
+
+    def put_out(self, fighter: Fighter, why: str) -> None:
+        if not fighter.out:
+            fighter.out = True
+            self.log.effect(f"{fighter.name} is out ({why})")
+            self._casualties(fighter, fighter.models)
+            self.disengage(fighter)
+
+    def bring_back(self, fighter: Fighter) -> None:
+        if fighter.out and not fighter.dead:
+            fighter.out = False
+            self.log.effect(f"{fighter.name} is back on its feet")
+
+    def tally(self, fighter: Fighter) -> Tally:
+        return self.tallies.setdefault(fighter.id, Tally(fighter.id, fighter.name, fighter.side))
+
+    def _injured(self, fighter: Fighter) -> None:
+        self.tally(fighter).injuries = 1
+
+    def _casualties(self, fighter: Fighter, count: int) -> None:
+        self._injured(fighter)
+        if count and self.attacker and self.attacker.side != fighter.side:
+            self.tally(self.attacker).kills += count
+            if self.in_battle and self.state.battles:
+                kills = self.state.battles[-1].kills
+                kills[self.attacker.id] = kills.get(self.attacker.id, 0) + count
+
+    # Counters, conditions and weapons
+
+    def set_shock(self, fighter: Fighter, shock: int, why: str = "") -> None:
+        self.log.change(f"{fighter.name}: Shock", fighter.shock, max(0, shock), why)
+        fighter.shock = max(0, shock)
+
+    def set_ammo(self, fighter: Fighter, ammo: int, why: str = "") -> None:
+        self.log.change(f"{fighter.name}: Ammo", fighter.ammo, max(0, ammo), why)
+        fighter.ammo = max(0, ammo)
+
+    def set_stat(self, fighter: Fighter, stat: str, value: int | str, why: str = "") -> None:
+        self.log.change(f"{fighter.name}: {stat_title(stat)}", fighter.stats.get(stat, "-"), value, why)
+        fighter.stats[stat] = value if isinstance(value, str) else int(value)
+
+    def set_pool(self, pool: str, value: int, why: str = "") -> None:
+        self.log.change(title(pool), self.state.pools.get(pool, 0), max(0, value), why)
+        self.state.pools[pool] = max(0, value)
+
+    def purse(self, side: str) -> dict[str, int]:
+        return self.game.purse(self) | self.state.purses.get(side, {})
+
+    def set_purse(self, side: str, item: str, value: int, why: str = "") -> None:
+        self.log.change(f"{side}: {item}", self.purse(side).get(item, 0), max(0, value), why)
+        self.state.purses[side] = self.purse(side) | {item: max(0, value)}
+
+    def mark(self, fighter: Fighter, name: str, why: str = "", *, rounds: int = 0, lasting: bool = False) -> None:
+        """Gives a condition, or a new count to one that the fighter has. A `lasting` one outlives the battle."""
+        condition = Condition(name, rounds, lasting)
+        if condition not in fighter.conditions:
+            fighter.conditions = [*(other for other in fighter.conditions if other.name != name), condition]
+            length = f" for {count_of(rounds, 'round')}" if rounds else ""
+            self.log.effect(f"{fighter.name}: {name.replace('-', ' ')}{length}" + (f" ({why})" if why else ""))
+
+    def unmark(self, fighter: Fighter, name: str, why: str = "") -> None:
+        if fighter.has(name):
+            fighter.conditions = [other for other in fighter.conditions if other.name != name]
+            self.log.effect(f"{fighter.name}: no longer {name.replace('-', ' ')}" + (f" ({why})" if why else ""))
+
+    def count_down(self, fighter: Fighter, condition: Condition) -> None:
+        """One round passes for a timed condition."""
+        if condition.rounds == 1:
+            self.unmark(fighter, condition.name, "it ran out")
+        elif condition.rounds:
+            self.log.change(f"{fighter.name}: rounds of {condition.name}", condition.rounds, condition.rounds - 1)
+            condition.rounds -= 1
+
+    def set_weapon(self, fighter: Fighter, weapon: WeaponState, state: Readiness, why: str = "", wait: int = 0) -> None:
+        name = self.weapon_of(fighter, weapon)
+        if state == weapon.state:
+            self.log.change(f"{name}: to go", weapon.wait, wait, why)
+        self.log.change(f"{name}:", weapon.state, state, why)
+        weapon.state, weapon.wait = state, wait
+
+    def weapon_of(self, fighter: Fighter, weapon: WeaponState) -> str:
+        return f"{fighter.name}'s {self.rules.weapon_name(weapon)}"
+
+    def unready(self, fighter: Fighter, weapon: WeaponState) -> str | None:
+        """Why this weapon can't be used, if it can't."""
+        if weapon.state == "ready":
+            return None
+        wait = self.game.weapon_wait(self, fighter, weapon)
+        to_go = f": {count_of(wait.left, wait.noun)} to go" if wait and wait.left else ""
+        return f"{self.weapon_of(fighter, weapon)} is {weapon.state}{to_go}."
+
+    # Engagements
+
+    def engage(self, fighter: Fighter, other: Fighter) -> None:
+        if other.id not in fighter.engaged and other is not fighter:
+            fighter.engaged.append(other.id)
+            other.engaged.append(fighter.id)
+            self.log.effect(f"{fighter.name} and {other.name} are engaged")
+
+    def disengage(self, fighter: Fighter) -> None:
+        for other in self.state.by_ids(fighter.engaged):
+            other.engaged = [key for key in other.engaged if key != fighter.id]
+            self.log.effect(f"{fighter.name} and {other.name} are no longer engaged")
+        fighter.engaged = []
+
+    # House rules
+
+    def change_rules(self, changes: Document) -> None:
+        """Lays these keys over the campaign's rules, or refuses them with every fault."""
+        current = merged(self.state.rules, self.state.house)
+        clean, faults = check(merged(current, changes), self.game.schema, current)
+        if faults:
+            raise InputError(" ".join(f"{key}: {problem}" for key, problem in faults))
+        self.state.house = difference(self.state.rules, clean)
+        self.rules = build(clean, self.game.schema)
+
+
+def stat_title(stat: str) -> str:
+    """`BS`, `Max shock`."""
+    return stat.upper() if len(stat) <= 2 else title(stat)

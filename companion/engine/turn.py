@@ -1,0 +1,104 @@
+"""Joins the turn machine to a table: the game's hooks on one side, refusals and costs on the other."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from companion.asks import Procedure, Steps, follow
+from companion.model.fighter import Fighter
+from companion.rulebook.schema import Deed
+from companion.turns import timing
+from companion.turns.machine import TurnMachine
+
+if TYPE_CHECKING:
+    from companion.engine.table import Table
+
+# A deed that the ruleset doesn't list is free, in its doer's own turn.
+UNLISTED = Deed()
+
+
+class TableTurn:
+    def __init__(self, table: Table[Any]) -> None:
+        self._table = table
+
+    @property
+    def machine(self) -> TurnMachine:
+        return TurnMachine(self._table.state, self._table.rules.turn, self._table.log, self)
+
+    def is_acting(self, fighter: Fighter) -> bool:
+        turn = self._table.state.turn
+        return turn is not None and turn.active == fighter.id
+
+    def budget(self, fighter: Fighter) -> dict[str, int]:
+        return self._table.game.actions(self._table, fighter)
+
+    def left(self, fighter: Fighter) -> dict[str, int]:
+        """Its actions still to spend, by kind. Outside a battle it has them all."""
+        return timing.left(fighter, self.budget(fighter))
+
+    def refusal(self, fighter: Fighter, deed: str, takes: Mapping[str, int] | None = None) -> str | None:
+        """Why the turn doesn't allow this now, if it doesn't."""
+        return self._out_of_turn(fighter, deed) or self._too_dear(fighter, deed, takes)
+
+    def enter(self, fighter: Fighter, deed: str) -> Procedure[None]:
+        """Activates a fighter who may go. One who is forced through out of turn leaves the turn where it was."""
+        table = self._table
+        if table.state.turn is None:
+            return
+        if table.rules.settings.enforce == "warn" and (
+            phase := timing.later_phase(table.state, table.rules.turn, fighter, self._deed(deed))
+        ):
+            yield from self.machine.advance_to(phase)
+        if refusal := self._out_of_turn(fighter, deed):
+            table.forbid(refusal)
+        elif table.state.turn.stage in ("opening", "phase") or not self._deed(deed).any_side:
+            yield from self.machine.activate(fighter)
+
+    def pay(self, fighter: Fighter, deed: str, takes: Mapping[str, int] | None = None) -> None:
+        turn = self._table.state.turn
+        if turn is not None and (turn.stage in ("opening", "phase") or turn.active == fighter.id):
+            self._table.forbid(self._too_dear(fighter, deed, takes))
+            timing.spend(fighter, self.budget(fighter), self._deed(deed).takes if takes is None else takes)
+
+    def run_down_conditions(self, fighter: Fighter) -> None:
+        for condition in list(fighter.conditions):
+            if condition.name not in self._table.game.self_timed:
+                self._table.count_down(fighter, condition)
+
+    def _deed(self, name: str) -> Deed:
+        deeds: dict[str, Deed] = self._table.rules.turn.deeds
+        return deeds.get(name, UNLISTED)
+
+    def _out_of_turn(self, fighter: Fighter, deed: str) -> str | None:
+        table = self._table
+        if table.state.turn and table.state.turn.stage == "opening":
+            return table.game.opening_refusal(table, fighter, deed)
+        return timing.out_of_turn(table.state, fighter, self._deed(deed))
+
+    def _too_dear(self, fighter: Fighter, deed: str, takes: Mapping[str, int] | None) -> str | None:
+        if not self._table.in_battle:
+            return None
+        return timing.too_dear(fighter, self.budget(fighter), self._deed(deed).takes if takes is None else takes)
+
+    # The machine's hooks
+
+    def opening_side(self) -> str | None:
+        return self._table.game.opening_side(self._table)
+
+    def initiative(self, sides: list[str]) -> Procedure[str]:
+        return self._table.game.initiative(self._table, sides)
+
+    def begin_round(self) -> Steps:
+        return self._table.game.begin_round(self._table)
+
+    def begin_turn(self, fighter: Fighter) -> Steps:
+        return self._table.game.begin_turn(self._table, fighter)
+
+    def begin_phase(self, side: str, phase: str | None) -> Steps:
+        return self._table.game.begin_phase(self._table, side, phase)
+
+    def end_turn(self, fighter: Fighter) -> Procedure[None]:
+        if fighter.in_play:
+            yield from follow(self._table.game.end_turn(self._table, fighter))
+            self.run_down_conditions(fighter)

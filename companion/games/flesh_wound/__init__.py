@@ -1,0 +1,69 @@
+"""Flesh Wound!: a d10 skirmish game in which guns run dry on equal dice."""
+
+from companion.asks import Procedure
+from companion.engine.aftermath import full_recovery
+from companion.engine.display import Gauge, WeaponColumn, stat_column
+from companion.engine.game import AftermathStep, Game
+from companion.engine.table import Table
+from companion.games.flesh_wound import upkeep
+from companion.games.flesh_wound.checks import stat_check
+from companion.games.flesh_wound.melee import Melee
+from companion.games.flesh_wound.schema import Rules
+from companion.games.flesh_wound.shooting import Shooting
+from companion.model.fighter import Fighter, WeaponState
+
+
+def _reach(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
+    weapon = table.rules.weapon(carried)
+    return f"{weapon.range:g}" if weapon.range and weapon.type != "template" else ""
+
+
+def _reload_value(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
+    weapon = table.rules.weapon(carried)
+    return str(weapon.reload) if weapon.capacity else ""
+
+
+class FleshWound(Game[Rules]):
+    schema = Rules
+    shooting = Shooting()
+    melee = Melee()
+    aftermath = (AftermathStep("recovery", "Everyone heals, and all weapons are ready", full_recovery),)
+    tested_stats = ("bs", "ws", "luck", "grit")
+    roster_columns = (
+        stat_column("BS", "bs"),
+        stat_column("Luck", "luck"),
+        stat_column("Grit", "grit"),
+        stat_column("Arm", "armour"),
+        stat_column("WS", "ws"),
+    )
+    weapon_columns = (
+        WeaponColumn("RoF", lambda table, _, weapon: "/".join(map(str, table.rules.weapon(weapon).rates))),
+        WeaponColumn("Cap", lambda table, _, weapon: table.rules.weapon(weapon).capacity or ""),
+        WeaponColumn("Dmg", lambda table, _, weapon: table.rules.weapon(weapon).damage),
+        WeaponColumn("Range", _reach),
+        WeaponColumn("Reload", _reload_value),
+    )
+
+    def actions(self, table: Table[Rules], fighter: Fighter) -> dict[str, int]:
+        return {"action": table.rules.stats(fighter).actions}
+
+    def end_turn(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
+        return upkeep.cool(table, fighter)
+
+    def reload(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> Procedure[None]:
+        return upkeep.reload(table, fighter, weapon)
+
+    def test(self, table: Table[Rules], fighter: Fighter, stat: str, modifier: int) -> Procedure[bool]:
+        return stat_check(table, fighter, stat, "check", ("passed", "failed"), modifier)
+
+    def weapon_wait(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> Gauge | None:
+        noun = {"empty": "reload action", "cooling": "activation"}.get(weapon.state)
+        return Gauge(weapon.wait, table.rules.weapon(weapon).reload.count, noun) if noun else None
+
+    def weapon_badge(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> str:
+        rules = table.rules.weapon(weapon)
+        size = f" {table.rules.distance(table.rules.diameter(rules))}" if rules.type == "blast" else ""
+        return " ".join([rules.weight] * (rules.weight != "basic") + [rules.type + size] * (rules.type != "firearm"))
+
+
+GAME = FleshWound()

@@ -1,0 +1,97 @@
+"""The keys of a Flesh Wound! ruleset."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self
+
+import msgspec
+from msgspec import Meta
+
+from companion.errors import InputError
+from companion.rulebook import schema
+from companion.rulebook.schema import Fault, about, unlisted, whole
+from companion.text import shorten
+
+Rate = Annotated[int, Meta(ge=1, le=100)]
+Yards = Annotated[float, Meta(ge=0.5, le=1000)]
+
+
+class Reload:
+    """Reload actions or, with a star, activations of cooling."""
+
+    TAKES = 'a number of actions, or a starred number of activations such as "2*"'
+
+    def __init__(self, count: int, cools: bool = False) -> None:
+        self.count = count
+        self.cools = cools
+
+    @classmethod
+    def parse(cls, raw: object) -> Self:
+        found = re.fullmatch(r"\s*([1-9][0-9]?)\s*(\*?)\s*", str(raw))
+        if not found:
+            raise InputError(f'must be {cls.TAKES}, from 1 to 99, not "{shorten(str(raw))}".')
+        return cls(int(found[1]), bool(found[2]))
+
+    def __str__(self) -> str:
+        return f"{self.count}{'*' if self.cools else ''}"
+
+
+class Stats(schema.Stats, kw_only=True):
+    bs: Annotated[int, whole(0, 99, "Ballistic Skill")]
+    ws: Annotated[int, whole(0, 99, "Weapon Skill")]
+    luck: Annotated[int, whole(0, 99, "Dodges strays and cools weapons")]
+    grit: Annotated[int, whole(0, 99, "Speeds up reloading")]
+    health: Annotated[int, whole(1, 9999, "The damage that puts it out")]
+    armour: Annotated[int, whole(0, 99, "Taken off the Damage of each hit")]
+    actions: Annotated[int, whole(0, 20, "Actions in an activation")]
+
+
+class Weapon(schema.Weapon, kw_only=True, rename={"weight": "class"}):
+    type: Annotated[Literal["firearm", "blast", "template", "melee"], about("How it attacks")]
+    weight: Annotated[Literal["basic", "pistol", "heavy"], about("Pistols fire in melee; heavy takes 2 actions")] = (
+        "basic"
+    )
+    range: Annotated[Yards, about("Each whole multiple of it in the distance is -1")] | None = None
+    rof: Annotated[Rate | Annotated[list[Rate], Meta(min_length=1)], about("Rate of Fire, or a list to pick from")] = 1
+    damage: Annotated[int, whole(0, 999, "Damage of each hit")]
+    capacity: Annotated[int, whole(1, 200, "This many equal dice empty it; never if left out")] | None = None
+    reload: Annotated[Reload, about("Actions to reload; with *, activations to cool")] = msgspec.field(
+        default_factory=lambda: Reload(1)
+    )
+    blast: Annotated[Yards | str, about("A blast's diameter, or the name of a blast type")] | None = None
+
+    @property
+    def ranged(self) -> bool:
+        return self.type != "melee"
+
+    @property
+    def rates(self) -> list[int]:
+        return self.rof if isinstance(self.rof, list) else [self.rof]
+
+    def faults(self, rules: "Rules") -> Iterator[Fault]:
+        if self.type in ("firearm", "blast") and self.range is None:
+            yield "range", f"is missing: a {self.type} weapon needs its Range in yards."
+        if self.type == "blast" and self.blast is None:
+            yield "blast", "is missing: give a diameter in yards, or the name of a blast type."
+        if isinstance(self.blast, str):
+            yield from unlisted("blast", "blast type", [self.blast], rules.blasts)
+
+
+class Settings(schema.Settings, kw_only=True):
+    check: Annotated[
+        Literal["under", "over"], about("under: a d10 at or under the stat. over: d10 + stat reaches check_target")
+    ]
+    check_target: Annotated[int, whole(1, 99, 'What a check must reach when check is "over"')]
+    cooldown_counts_first_activation: Annotated[
+        bool, about("Whether the activation in which a weapon overheats counts toward cooling")
+    ]
+    unarmed_damage: Annotated[int, whole(0, 99, "Damage of a blow without a melee weapon")]
+
+
+class Rules(schema.Rules[Stats, Weapon], kw_only=True):
+    settings: Settings
+    template_length: Annotated[Yards, about("The length of a template")]
+    blasts: Annotated[dict[str, Yards], about("Blast types and their diameters")] = {}
+
+    def diameter(self, weapon: Weapon) -> float:
+        return self.blasts[weapon.blast] if isinstance(weapon.blast, str) else weapon.blast or 0

@@ -1,0 +1,1 @@
+"""The one way to change a campaign: run a command, answer its questions, commit, undo."""

@@ -1,0 +1,43 @@
+"""Making campaigns: an empty one from a ruleset, or a copy of a shipped example."""
+
+from pathlib import Path
+
+from companion import paths
+from companion.games import schema_for
+from companion.model.campaign import Campaign
+from companion.rulebook import files
+from companion.rulebook.files import Ruleset
+from companion.storage import library
+from companion.text import clean_name, keyword, match
+
+
+def rulesets() -> list[Ruleset]:
+    """Every installed ruleset. A broken one comes with its faults, and never stops the others."""
+    return [files.load(path, schema_for) for path in files.installed()]
+
+
+def load_ruleset(reference: str) -> Ruleset:
+    return files.load(files.locate(reference), schema_for)
+
+
+def empty_campaign(name: str, ruleset: Ruleset) -> Campaign:
+    source = "" if ruleset.shipped else str(ruleset.path)
+    return Campaign(clean_name(name, "A campaign's name"), ruleset.id, source, rules=ruleset.sound().document)
+
+
+def create(name: str, ruleset: Ruleset) -> Path:
+    return library.create(empty_campaign(name, ruleset))
+
+
+def examples() -> dict[str, Path]:
+    """The shipped examples by ruleset id, in the order that `saves/index.txt` gives."""
+    folder = paths.shipped("saves")
+    return {name: folder / name for name in (folder / "index.txt").read_text(encoding="utf-8").split()}
+
+
+def copy_example(ruleset_id: str | None = None) -> Path:
+    from companion.storage.store import peek
+
+    known = examples()
+    folder = match(keyword(ruleset_id), known, "demo") if ruleset_id else next(iter(known.values()))
+    return library.adopt(folder, peek(folder).state.name)
