@@ -1,0 +1,78 @@
+"""Farewell to Arms: a d20 trench-war game in which Ammo is scarce and cover, armour and nerves wear down."""
+
+from companion.asks import Procedure
+from companion.engine.game import Game
+from companion.engine.table import Table
+from companion.games.farewell_to_arms import camp, harm, panels, rounds, shock, status, weapons
+from companion.games.farewell_to_arms.attacks import Melee, Shooting
+from companion.games.farewell_to_arms.checks import Check, stat_test
+from companion.games.farewell_to_arms.schema import Rules
+from companion.model.fighter import Fighter, WeaponState
+
+
+class FarewellToArms(Game[Rules]):
+    schema = Rules
+    shooting = Shooting()
+    melee = Melee()
+    commands = (weapons.aim, weapons.wield, weapons.clear, rounds.cover, rounds.watch, camp.loot, camp.rest, camp.dawn)
+    aftermath = camp.AFTERMATH
+    trackers = (status.AIM, status.IN_HAND, status.FREE_ATTACKS, status.SEARCHED)
+    self_timed = (status.BURNING,)
+    tested_stats = ("strength", "agility", "presence", "toughness")
+    counters = ("shock", "ammo")
+    roster_columns = panels.ROSTER_COLUMNS
+    weapon_columns = panels.WEAPON_COLUMNS
+
+    def opening_side(self, table: Table[Rules]) -> str | None:
+        return rounds.watching_side(table)
+
+    def opening_refusal(self, table: Table[Rules], fighter: Fighter, deed: str) -> str | None:
+        return rounds.watch_refusal(fighter, deed)
+
+    def initiative(self, table: Table[Rules], sides: list[str]) -> Procedure[str]:
+        return rounds.initiative(table, sides)
+
+    def begin_round(self, table: Table[Rules]) -> Procedure[None]:
+        return rounds.begin_round(table)
+
+    def end_turn(self, table: Table[Rules], fighter: Fighter) -> None:
+        rounds.end_turn(table, fighter)
+
+    def tick(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
+        return harm.burn(table, fighter)
+
+    def end_battle(self, table: Table[Rules]) -> None:
+        rounds.end_battle(table)
+
+    def settle(self, table: Table[Rules]) -> None:
+        for fighter in table.state.fighters.values():
+            shock.follow_correction(table, fighter)
+            weapons.reload_outside_melee(table, fighter)
+
+    def injure(self, table: Table[Rules], fighter: Fighter, amount: int) -> Procedure[None]:
+        return harm.wound(table, fighter, amount)
+
+    def reassess(self, table: Table[Rules], fighter: Fighter) -> None:
+        harm.reassess(table, fighter)
+
+    def reload(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> None:
+        weapons.reload(table, fighter, weapon)
+
+    def test(self, table: Table[Rules], fighter: Fighter, stat: str, modifier: int) -> Procedure[bool]:
+        check = Check(stat, getattr(table.rules.stats(fighter), stat), table.rules.settings.dr - modifier)
+        return stat_test(table, fighter, check, "test")
+
+    def badges(self, table: Table[Rules], fighter: Fighter) -> list[str]:
+        return panels.badges(fighter)
+
+    def side_summary(self, table: Table[Rules], side: str) -> str:
+        return panels.side_summary(table, side)
+
+    def weapon_badge(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> str:
+        return panels.weapon_badge(table, fighter, weapon)
+
+    def weapon_notes(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> list[str]:
+        return panels.weapon_notes(table, weapon)
+
+
+GAME = FarewellToArms()

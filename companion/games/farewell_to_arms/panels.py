@@ -1,0 +1,71 @@
+"""What the roster and the weapon panel show."""
+
+from companion.engine.display import RosterColumn, WeaponColumn, stat_column
+from companion.engine.table import Table
+from companion.games.farewell_to_arms.schema import Rules
+from companion.games.farewell_to_arms.status import (
+    FREE_ATTACKS,
+    ON_WATCH,
+    SEARCHED,
+    aim_of,
+    in_hand,
+    in_watch_phase,
+    is_npc,
+)
+from companion.games.farewell_to_arms.weapons import ammo_cost, slow_change
+from companion.model.fighter import Fighter, WeaponState
+from companion.text import count_of
+
+_SHORT_COVERS = ("-", "part", "full", "total")
+
+
+def _modifier_column(title: str, stat: str) -> RosterColumn:
+    return RosterColumn(title, lambda table, fighter: f"{getattr(table.rules.stats(fighter), stat):+d}")
+
+
+ROSTER_COLUMNS = (
+    RosterColumn("Ammo", lambda _, fighter: "-" if is_npc(fighter) else fighter.ammo),
+    RosterColumn("Cover", lambda table, fighter: _SHORT_COVERS[table.rules.stats(fighter).cover]),
+    stat_column("Arm", "armour"),
+    RosterColumn("SHOCK", lambda _, fighter: fighter.shock or "-"),
+    _modifier_column("Pre", "presence"),
+    _modifier_column("Agi", "agility"),
+    _modifier_column("Str", "strength"),
+    _modifier_column("Tou", "toughness"),
+    RosterColumn("Kit", lambda _, fighter: len(fighter.kit) or "-"),
+)
+WEAPON_COLUMNS = (
+    WeaponColumn("Dmg", lambda table, _, weapon: table.rules.weapon(weapon).damage),
+    WeaponColumn("Type", lambda table, _, weapon: table.rules.weapon(weapon).type),
+)
+
+
+def badges(fighter: Fighter) -> list[str]:
+    if not fighter.in_play:
+        return ["searched"] * SEARCHED.get(fighter)
+    free, aim = FREE_ATTACKS.get(fighter), aim_of(fighter)
+    return [count_of(free, "free attack").removeprefix("1 ")] * bool(free) + [f"aim: {aim}"] * bool(aim)
+
+
+def side_summary(table: Table[Rules], side: str) -> str:
+    standing, turn = table.state.in_play(side), table.state.turn
+    watching = sum(fighter.has(ON_WATCH) for fighter in standing)
+    if turn is None or in_watch_phase(table):
+        return f"{watching} On Watch" if watching else ""
+    if turn.side != side:
+        return f"{len(standing)} standing"
+    return f"{sum(any(table.turn.left(fighter).values()) for fighter in standing)} to act"
+
+
+def weapon_badge(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
+    marks = {
+        "in hand": carried is in_hand(fighter),
+        "wield first": slow_change(table, fighter, carried) is not None,
+        "no Ammo": fighter.ammo < ammo_cost(table.rules, fighter, table.rules.weapon(carried)),
+    }
+    return ", ".join(words for words, holds in marks.items() if holds)
+
+
+def weapon_notes(table: Table[Rules], carried: WeaponState) -> list[str]:
+    weapon = table.rules.weapon(carried)
+    return [note for note in (", ".join(map(str, weapon.keywords)), weapon.effects, weapon.description) if note]

@@ -1,0 +1,67 @@
+"""The SHOCK track. The total gives a condition, and the condition has the effect, so players can lift it."""
+
+from companion.asks import Procedure
+from companion.dice.notation import Dice
+from companion.engine.table import Table
+from companion.games.farewell_to_arms.checks import roll_amount
+from companion.games.farewell_to_arms.schema import Rules, ShockRow
+from companion.model.fighter import Fighter
+from companion.model.tracker import Tracker
+
+# Without it, an effect that has run out would come back while the total stands.
+_LANDED_ON = Tracker("shock-landed-on", 0, "lasting")
+
+
+def effects(rules: Rules, fighter: Fighter) -> list[ShockRow]:
+    return [rules.shock[condition.name] for condition in fighter.conditions if condition.name in rules.shock]
+
+
+def next_die(rules: Rules, fighter: Fighter) -> Dice | None:
+    """The die that takes the place of this fighter's next SHOCK roll."""
+    return next((row.next_die for row in effects(rules, fighter) if row.next_die), None)
+
+
+def is_fatal(rules: Rules, total: int) -> bool:
+    landing = rules.shock_row(total)
+    return landing is not None and landing[1].kills
+
+
+def take(table: Table[Rules], fighter: Fighter, dice: Dice) -> Procedure[None]:
+    gained = yield from roll_amount(table, next_die(table.rules, fighter) or dice, "SHOCK", fighter, "+{}")
+    yield from change(table, fighter, fighter.shock + gained)
+
+
+def change(table: Table[Rules], fighter: Fighter, total: int) -> Procedure[None]:
+    total = max(0, total)
+    if total == fighter.shock:
+        return
+    landing = table.rules.shock_row(total)
+    table.log.change(f"{fighter.name}: SHOCK", fighter.shock, total)
+    fighter.shock = total
+    rounds = 0
+    if landing and landing[1].rounds:
+        rounds = max(1, (yield from roll_amount(table, landing[1].rounds, "rounds of SHOCK", fighter)))
+    _land(table, fighter, rounds)
+
+
+def follow_correction(table: Table[Rules], fighter: Fighter) -> None:
+    """A total that was set by hand rolls nothing, so a timed effect gets its longest count."""
+    if fighter.shock != _LANDED_ON.get(fighter):
+        landing = table.rules.shock_row(fighter.shock)
+        timer = landing[1].rounds if landing else None
+        _land(table, fighter, max(1, *timer.distribution().weights) if timer else 0)
+
+
+def _land(table: Table[Rules], fighter: Fighter, rounds: int) -> None:
+    _LANDED_ON.set(fighter, fighter.shock)
+    landing = table.rules.shock_row(fighter.shock)
+    for condition in table.rules.shock:
+        if not landing or condition != landing[0]:
+            table.unmark(fighter, condition)
+    if landing:
+        condition, row = landing
+        why = f"SHOCK {fighter.shock}: {row.text}"
+        if row.kills:
+            table.put_out(fighter, why)
+        else:
+            table.mark(fighter, condition, why, rounds=rounds, lasting=True)

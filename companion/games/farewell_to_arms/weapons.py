@@ -1,0 +1,135 @@
+"""Handling weapons: drawing, aiming, loading, jams and other fumbles."""
+
+from companion.asks import Procedure, pick_one
+from companion.engine.command import FIGHTER, Param, command, optional
+from companion.engine.kinds import OneOf
+from companion.engine.names import CarriedWeapon
+from companion.engine.table import Table
+from companion.errors import RuleRefusal
+from companion.games.farewell_to_arms.harm import mishap
+from companion.games.farewell_to_arms.schema import Rules, Weapon
+from companion.games.farewell_to_arms.status import AIM, AIMS, IN_HAND, in_hand, is_npc
+from companion.model.fighter import Fighter, WeaponState
+from companion.model.tracker import Tracker
+
+# Kept apart from the weapon's state, so that a gun that jams in melee is still empty once it is cleared.
+_FIRED_IN_MELEE = Tracker("fired-in-melee", False, "this_battle")
+
+
+def slow_change(table: Table[Rules], fighter: Fighter, wanted: WeaponState) -> WeaponState | None:
+    """The Two-Handed weapon in hand, where leaving it for this one costs an action."""
+    rules, held = table.rules, in_hand(fighter)
+    if not table.in_battle or held is None or held is wanted or not rules.weapon(held).has("two-handed"):
+        return None
+    weapon = rules.weapon(wanted)
+    slow = any(word.key == weapon.type or weapon.has(word.key) for word in rules.settings.slow_to_draw)
+    return held if slow else None
+
+
+def take_in_hand(table: Table[Rules], fighter: Fighter, wanted: WeaponState) -> None:
+    name = table.rules.weapon_name
+    table.log.change(f"{fighter.name}: in hand", name(in_hand(fighter) or wanted), name(wanted))
+    IN_HAND.set(fighter, wanted.label)
+
+
+@command("wield", "Take a weapon in hand", FIGHTER, Param("weapon", CarriedWeapon(), "Which weapon?"), key="w")
+def wield(table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> Procedure[None]:
+    slow = slow_change(table, fighter, weapon)
+    cost = "already in hand" if weapon is in_hand(fighter) else "an action, to leave Two-Handed" if slow else "free"
+    table.log.title(f"{fighter.name} wields {table.rules.weapon_name(weapon)}", cost)
+    yield from table.act(fighter, "wield" if slow else "draw")
+    take_in_hand(table, fighter, weapon)
+
+
+@command(
+    "aim",
+    "Spend the round aiming, to hit or for damage",
+    FIGHTER,
+    Param("purpose", OneOf(AIMS, "aim"), "Aim to hit, or for damage?"),
+    key="i",
+)
+def aim(table: Table[Rules], fighter: Fighter, purpose: str) -> Procedure[None]:
+    settings = table.rules.settings
+    bonus = f"-{settings.aim_dr} DR" if purpose == "hit" else f"+{settings.aim_damage} damage"
+    table.log.title(f"{fighter.name} aims", f"{bonus} on the next shot")
+    yield from table.act(fighter, "aim")
+    AIM.set(fighter, purpose)
+
+
+def ammo_cost(rules: Rules, fighter: Fighter, weapon: Weapon) -> int:
+    return rules.settings.ammo_per_shot if weapon.type == "firearm" and not is_npc(fighter) else 0
+
+
+def discharge(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> None:
+    weapon = table.rules.weapon(carried)
+    table.set_ammo(fighter, fighter.ammo - ammo_cost(table.rules, fighter, weapon))
+    if weapon.type == "firearm" and fighter.engaged:
+        _FIRED_IN_MELEE.set(carried, True)
+        if carried.state == "ready":
+            table.set_weapon(fighter, carried, "empty", "no reloading in melee")
+
+
+def reload(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> None:
+    name = table.weapon_of(fighter, carried)
+    table.forbid(
+        table.absence(fighter),
+        f"{name} is no firearm, so it isn't reloaded." if table.rules.weapon(carried).type != "firearm" else None,
+        f"No firearm can be reloaded in melee, and {fighter.name} is engaged." if fighter.engaged else None,
+        f"{name} is {carried.state}, which reloading doesn't mend." if carried.state in ("jammed", "broken") else None,
+    )
+    if carried.state == "ready":
+        table.log.note("It is loaded: outside melee, reloading is free and automatic")
+    _FIRED_IN_MELEE.clear(carried)
+    table.set_weapon(fighter, carried, "ready")
+
+
+def reload_outside_melee(table: Table[Rules], fighter: Fighter) -> None:
+    if not fighter.engaged and not fighter.out:
+        for carried in fighter.weapons:
+            _FIRED_IN_MELEE.clear(carried)
+            if carried.state == "empty":
+                table.set_weapon(fighter, carried, "ready", "reloaded out of melee")
+
+
+def fumble(table: Table[Rules], fighter: Fighter, carried: WeaponState | None, weapon: Weapon) -> Procedure[str]:
+    """An attacker's natural 1. Returns what happened, in a few words."""
+    rules = table.rules
+    row = yield from table.roll_on(rules.fumbles.values(), rules.table_dice.fumbles, "fumble", fighter)
+    match row.effect:
+        case "lose-ammo" if not is_npc(fighter):
+            table.set_ammo(fighter, 0, "fumble")
+        case "jam" | "break" if carried:
+            table.set_weapon(fighter, carried, "jammed" if row.effect == "jam" else "broken", "fumble")
+        case "burst":
+            dealt = yield from mishap(
+                table, fighter, weapon.damage, "burst", armoured=rules.settings.armour_stops_bursts
+            )
+            return f"{row.text} for {dealt}"
+        case "lose-ammo" | "jam" | "break":
+            table.log.note("Enemies track no Ammo" if row.effect == "lose-ammo" else "Bare hands come to no harm")
+            return "no harm done"
+    return row.text
+
+
+@command("clear", "Clear a jammed weapon", FIGHTER, optional("weapon", CarriedWeapon(), "Which weapon?"), key="j")
+def clear(table: Table[Rules], fighter: Fighter, weapon: WeaponState | None = None) -> Procedure[None]:
+    weapon = weapon or (yield from _jammed_weapon(table, fighter))
+    table.log.title(f"{fighter.name} clears {table.rules.weapon_name(weapon)}")
+    if weapon.state != "jammed":
+        table.forbid(f"{table.weapon_of(fighter, weapon)} is {weapon.state}, and only a jam is cleared.")
+    yield from table.act(fighter, "clear")
+    if _FIRED_IN_MELEE.get(weapon):
+        table.set_weapon(fighter, weapon, "empty", "no reloading in melee")
+    else:
+        table.set_weapon(fighter, weapon, "ready")
+
+
+def _jammed_weapon(table: Table[Rules], fighter: Fighter) -> Procedure[WeaponState]:
+    jammed = {weapon.label: weapon for weapon in fighter.weapons if weapon.state == "jammed"}
+    if not jammed:
+        raise RuleRefusal(f"{fighter.name} has no jammed weapon to clear.", forceable=False)
+    label = next(iter(jammed))
+    if len(jammed) > 1:
+        choices = [(key, table.rules.weapon_name(weapon)) for key, weapon in jammed.items()]
+        label = yield from pick_one("Clear which weapon?", choices, label)
+    return jammed[label]
