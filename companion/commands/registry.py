@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any, NoReturn
 
-from companion.commands import actions, battle, corrections, house_rules, roster, table_talk
+from companion.commands import actions, battle, corrections, exchange, house_rules, roster, table_talk
 from companion.commands.attacks import attack_commands
 from companion.engine.command import Command, optional
 from companion.engine.game import Game
@@ -47,5 +47,6 @@ def commands_for(game: Game[Any]) -> dict[str, Command]:
         *table_talk.COMMANDS,
         *roster.COMMANDS,
         *house_rules.COMMANDS,
+        *exchange.COMMANDS,
     )
     return {command.name: command for command in every} | {command.name: command for command in game.commands}

@@ -1,0 +1,1 @@
+"""What goes in and out as files: rosters, warbands, house rules and battle reports."""

@@ -1,0 +1,88 @@
+"""Writes fighters as a sheet that imports back to the same fighters."""
+
+import csv
+import io
+from typing import Any
+
+from companion.engine.table import Table
+from companion.errors import InputError
+from companion.exchange.cells import guarded, joined
+from companion.exchange.csv_rows import STATUSES
+from companion.model.campaign import Campaign
+from companion.model.fighter import Fighter, Value, WeaponState
+from companion.rulebook.checking import stat_keys
+from companion.text import slug
+
+NOTHING = "none"
+
+
+def exported_fighters(table: Table[Any], side: str | None) -> list[Fighter]:
+    fighters = table.state.of_side(side) if side else list(table.state.fighters.values())
+    if not fighters:
+        raise InputError(f"{table.state.name} has no fighters to export: add some first.")
+    return fighters
+
+
+def file_name(state: Campaign, side: str | None) -> str:
+    return f"{slug(state.name, 'campaign')}-{slug(side or '', 'roster')}.csv"
+
+
+def roster_csv(table: Table[Any], fighters: list[Fighter]) -> str:
+    rows = [_sheet(table, fighter) | _extras(table, fighter) for fighter in fighters]
+    always = _sheet(table, fighters[0])
+    headers = [header for header in rows[0] if header in always or any(row[header] != "" for row in rows)]
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(headers)
+    writer.writerows([_cell(row[header]) for header in headers] for row in rows)
+    return text.getvalue()
+
+
+def for_spreadsheets(text: str) -> bytes:
+    """Excel takes a file for UTF-8 only where it starts with a byte-order mark."""
+    return text.encode("utf-8-sig")
+
+
+def weapon_entry(fighter: Fighter, weapon: WeaponState) -> str:
+    """The weapon as a profile would list it."""
+    if weapon.carriers is None:
+        return weapon.kind
+    return f"{weapon.kind}*{max(1, min(weapon.carriers, fighter.full_models))}"
+
+
+def _cell(value: Value) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return guarded(value) if isinstance(value, str) else str(value)
+
+
+def _sheet(table: Table[Any], fighter: Fighter) -> dict[str, Value]:
+    profile = table.rules.profiles.get(fighter.profile, {})
+    weapons = [weapon_entry(fighter, weapon) for weapon in fighter.weapons if weapon.carriers != 0]
+    return {
+        "name": fighter.name,
+        "side": fighter.side,
+        "profile": fighter.profile,
+        **{stat: fighter.stats.get(stat, "") for stat in stat_keys(table.game.schema)},
+        # An empty cell would bring back the profile's own.
+        "weapons": joined(weapons) or (NOTHING if profile.get("weapons") else ""),
+        "traits": joined(fighter.traits) or (NOTHING if profile.get("traits") else ""),
+    }
+
+
+def _extras(table: Table[Any], fighter: Fighter) -> dict[str, Value]:
+    """Columns that are written only where somebody has something in them."""
+    profile, counters = table.rules.profiles.get(fighter.profile, {}), table.game.counters
+    is_unit = "models" in counters or max(fighter.full_models, profile.get("models", 1)) > 1
+    conditions = (each.name + f" ({each.rounds})" * bool(each.rounds) for each in fighter.conditions if each.lasting)
+    return {
+        "models": fighter.full_models if is_unit else "",
+        "ammo": fighter.ammo if "ammo" in counters or fighter.ammo or profile.get("ammo") else "",
+        "kit": joined(fighter.kit),
+        **{each.key: fighter.lasting.get(each.key, "") for each in table.game.trackers if each.span == "lasting"},
+        "damage taken": fighter.damage or "",
+        "shock taken": fighter.shock or "",
+        "models left": fighter.models if fighter.models < fighter.full_models else "",
+        "conditions": joined(conditions),
+        "status": joined(status for status in STATUSES if getattr(fighter, status)),
+    }

@@ -1,0 +1,36 @@
+"""A campaign's own rules as a small ruleset file that other campaigns can play by."""
+
+import tomli_w
+
+from companion.errors import InputError
+from companion.games import schema_for
+from companion.model.campaign import Campaign
+from companion.rulebook import files
+from companion.rulebook.checking import check
+from companion.rulebook.document import Document, difference, merged
+from companion.rulebook.files import Ruleset
+
+
+def shipped_base(state: Campaign) -> Ruleset:
+    """The shipped ruleset that this campaign's rules stem from, which every player has."""
+    own = files.shipped_file(state.ruleset)
+    path = own if not state.source and own.is_file() else files.shipped_file(state.rules["game"])
+    return files.load(path, schema_for).sound()
+
+
+def house_rules(state: Campaign) -> Document:
+    """What the campaign took from a house-rule file is folded in, so that the result needs no other file."""
+    base = shipped_base(state)
+    schema = schema_for(state.rules["game"])
+    clean, faults = check(merged(base.document, merged(state.rules, state.house)), schema, base.document)
+    if faults:
+        problems = " ".join(f"{key}: {problem}" for key, problem in faults[:5])
+        raise InputError(f"This campaign's rules don't fit over {base.name} as it ships. {problems}")
+    changes = difference(base.document, clean)
+    if not changes:
+        raise InputError(f"{state.name} has no house rules yet: make some with setting, weapon or profile.")
+    return {"extends": base.id} | changes
+
+
+def house_rules_toml(state: Campaign, rules: Document) -> str:
+    return f"# The house rules of {state.name}. Tables merge key by key.\n{tomli_w.dumps(rules)}"

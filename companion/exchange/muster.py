@@ -1,0 +1,170 @@
+"""Puts the fighters that a file describes on the roster, and says in the log what became of each."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from companion import limits
+from companion.engine import recruiting
+from companion.engine.names import spelled_side
+from companion.engine.rosters import Conversion, Recruit
+from companion.engine.table import Table, stat_title
+from companion.errors import InputError
+from companion.model.fighter import Condition, Fighter, Readiness, Value
+from companion.text import clean_name, count_of, fold, listing, printable, shorten
+
+MOST_LINES_LOGGED = 200
+
+
+@dataclass
+class Arrival(Recruit):
+    """A recruit from a file that can say more than a profile does. None leaves a value as the game gives it."""
+
+    place: str = ""  # where the file has it, for messages
+    side: str = ""
+    count: int = 1
+    kit: list[str] | None = None
+    ammo: int | None = None
+    damage: int = 0
+    shock: int = 0
+    models_left: int | None = None
+    out: bool = False
+    dead: bool = False
+    benched: bool = False
+    conditions: list[Condition] = field(default_factory=list)
+    trackers: dict[str, Value] = field(default_factory=dict)
+    weapon_states: dict[int, tuple[Readiness, dict[str, Value]]] = field(default_factory=dict)  # by place in its list
+
+
+@dataclass
+class Roster(Conversion):
+    """All that one file brings."""
+
+    name: str = ""  # of the warband or army, where the file gives one
+    purse: dict[str, int] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # how the file was read
+
+    @property
+    def names_its_sides(self) -> bool:
+        return all(_arrival(recruit).side for recruit in self.recruits)
+
+
+def muster(table: Table[Any], roster: Roster, source: str, side: str = "") -> list[Fighter]:
+    """Everyone joins `side` or, without one, the side that the file gives."""
+    arrivals = [_arrival(recruit) for recruit in roster.recruits]
+    _check_room(table, arrivals, source)
+    heading = table.log.title(f"Import {source}")
+    for note in roster.notes:
+        table.log.note(note)
+    _add_weapons(table, roster, source)
+    earlier_sides = table.state.sides()
+    joined, renamed = [], []
+    for arrival in arrivals:
+        try:
+            for name in _names(table, arrival):
+                joined.append(_enlist(table, arrival, name, side or arrival.side))
+                if arrival.count == 1 and name != clean_name(arrival.name):
+                    renamed.append(f"{arrival.name} is taken, so this one is {name}")
+        except InputError as error:
+            raise InputError(f"{source}, {arrival.place}: {error}") from None
+    # Wounds that a fighter came with are no part of this campaign's history.
+    table.tallies.clear()
+
+    sides = list(dict.fromkeys(fighter.side for fighter in joined))
+    for line in _capped([_in_words(table, fighter, with_side=len(sides) > 1) for fighter in joined]):
+        table.log.effect(line)
+    for line in _capped(renamed):
+        table.log.note(line)
+    _hand_over_purse(table, roster, sides[0], is_new=sides[0] not in earlier_sides)
+    if side and len(listed := {fold(arrival.side): arrival.side for arrival in arrivals if arrival.side}) > 1:
+        table.log.warning(f"The file lists {listing(listed.values())}, and all join {side}: name no side to keep them.")
+    for line in _capped(roster.problems):
+        table.log.warning(printable(line))
+    heading.outcome = _summary(joined, sides, roster.problems)
+    return joined
+
+
+def _arrival(recruit: Recruit) -> Arrival:
+    if isinstance(recruit, Arrival):
+        return recruit
+    return Arrival(recruit.name, recruit.values, recruit.profile, place=shorten(recruit.name))
+
+
+def _check_room(table: Table[Any], arrivals: list[Arrival], source: str) -> None:
+    total = len(table.state.fighters) + sum(arrival.count for arrival in arrivals)
+    if total > limits.FIGHTERS:
+        raise InputError(
+            f"{source} would bring the roster to {total:,} fighters, and a campaign can hold at most "
+            f"{limits.FIGHTERS:,}: import fewer."
+        )
+
+
+def _add_weapons(table: Table[Any], roster: Roster, source: str) -> None:
+    if roster.weapons:
+        try:
+            table.change_rules({"weapons": roster.weapons})
+        except InputError as error:
+            raise InputError(f"A weapon of {source} doesn't fit this campaign's rules. {error}") from None
+        names = (table.rules.weapons[key].name or key for key in roster.weapons)
+        table.log.note(f"Weapons added to this campaign's house rules: {listing(names, most=40)}")
+
+
+def _names(table: Table[Any], arrival: Arrival) -> list[str]:
+    name = clean_name(arrival.name)
+    if arrival.count == 1:
+        return [recruiting.free_name(table.state, name)]
+    return recruiting.numbered_names(table.state, name[: limits.NAME_LENGTH - 5], arrival.count)
+
+
+def _enlist(table: Table[Any], arrival: Arrival, name: str, side: str) -> Fighter:
+    fighter = recruiting.enlist(table, name, spelled_side(table.state, side), arrival.profile, arrival.values)
+    fresh = table.game.vitals(table, fighter)
+    if arrival.kit is not None:
+        fighter.kit = [clean_name(item, "An item of kit") for item in arrival.kit]
+    if arrival.ammo is not None:
+        fighter.ammo = arrival.ammo
+    if arrival.models_left is not None:
+        if arrival.models_left > fighter.full_models:
+            raise InputError(f"{arrival.models_left} models are left of only {fighter.full_models}: raise its models.")
+        fighter.models = arrival.models_left
+    fighter.damage, fighter.shock = arrival.damage, arrival.shock
+    fighter.out, fighter.dead, fighter.benched = arrival.out or not fighter.models, arrival.dead, arrival.benched
+    fighter.conditions += [
+        Condition(each.name, each.rounds, each.lasting) for each in arrival.conditions if not fighter.has(each.name)
+    ]
+    fighter.lasting |= arrival.trackers
+    for place, (state, trackers) in arrival.weapon_states.items():
+        fighter.weapons[place].state = state
+        fighter.weapons[place].lasting |= trackers
+    if not (fighter.out or fighter.dead) and table.game.vitals(table, fighter) != fresh:
+        table.game.reassess(table, fighter)
+    return fighter
+
+
+def _hand_over_purse(table: Table[Any], roster: Roster, side: str, is_new: bool) -> None:
+    if is_new:
+        for item, amount in roster.purse.items():
+            table.set_purse(side, item, amount, "the warband's purse")
+    elif owned := [f"{amount} {item}" for item, amount in roster.purse.items() if amount]:
+        table.log.note(f"{side} keeps its own purse. The warband's was {listing(owned)}: add it with adjust")
+
+
+def _in_words(table: Table[Any], fighter: Fighter, with_side: bool) -> str:
+    about = [fighter.side] * with_side + [count_of(fighter.full_models, "model")] * (fighter.full_models > 1)
+    weapons = [table.rules.weapon_name(w) + (f" ×{w.carriers}" if w.carriers else "") for w in fighter.weapons]
+    stats = [f"{stat_title(stat)} {value}" for stat, value in fighter.stats.items()]
+    parts = " · ".join(", ".join(part) for part in (stats, weapons, fighter.traits, fighter.kit) if part)
+    return f"{fighter.name} ({', '.join(about)}): {parts}" if about else f"{fighter.name}: {parts}"
+
+
+def _summary(joined: list[Fighter], sides: list[str], problems: list[str]) -> str:
+    models = sum(fighter.full_models for fighter in joined)
+    who = count_of(len(joined), "fighter")
+    if models > len(joined):
+        who = f"{count_of(len(joined), 'unit')} ({models} models)"
+    ending = f", {count_of(len(problems), 'thing')} to check" if problems else ""
+    return f"{who} {'joins' if len(joined) == 1 else 'join'} {listing(sides, most=4)}{ending}"
+
+
+def _capped(lines: list[str]) -> list[str]:
+    spare = len(lines) - MOST_LINES_LOGGED
+    return [*lines[:MOST_LINES_LOGGED], f"…and {spare:,} more"] if spare > 0 else lines

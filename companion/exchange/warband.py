@@ -1,0 +1,217 @@
+"""A side as a file that another campaign can recruit: what lasts between battles, and nothing of the one under way."""
+
+import tomllib
+from typing import Annotated, Any, Literal
+
+import msgspec
+import tomli_w
+from msgspec import Meta, Struct
+
+from companion import limits
+from companion.engine.names import listed_names
+from companion.engine.rosters import Recruit
+from companion.engine.table import Table
+from companion.errors import InputError
+from companion.exchange.armoury import Catalogue
+from companion.exchange.csv_export import weapon_entry
+from companion.exchange.house_rules import shipped_base
+from companion.exchange.muster import Arrival, Roster
+from companion.model.fighter import Condition, Fighter, Value
+from companion.rulebook.document import Document, merged, split_carried
+from companion.rulebook.reading import Reader, keys_of
+from companion.rulebook.schema import Fault
+from companion.text import clean_name, decode, keyword, printable, shorten
+
+FORMAT = 1
+MOST_BYTES = 2_000_000
+
+Amount = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
+
+
+class _Part(Struct, kw_only=True, omit_defaults=True):
+    pass
+
+
+class _Wear(_Part, kw_only=True):
+    """What lasts on one of a fighter's weapons. Reloading and cooling are done by the next battle."""
+
+    weapon: Annotated[int, Meta(ge=1)]  # its place in `weapons`
+    state: Literal["ready", "broken", "spent"] = "ready"
+    trackers: dict[str, Any] = {}
+
+
+class _Member(_Part, kw_only=True):
+    name: str
+    profile: str = ""
+    weapons: list[str] = []
+    traits: list[str] = []
+    kit: list[str] = []
+    models: Annotated[int, Meta(ge=1, le=limits.MODELS)] = 1
+    models_left: Amount | None = None
+    ammo: Amount = 0
+    damage: Amount = 0
+    shock: Amount = 0
+    out: bool = False
+    stats: dict[str, Any] = {}
+    conditions: dict[str, Amount] = {}  # with the rounds left, or 0
+    trackers: dict[str, Any] = {}
+    wear: list[_Wear] = []
+
+
+class _Warband(_Part, kw_only=True):
+    format: int
+    name: str
+    game: str
+    purse: dict[str, Amount] = {}
+    weapons: dict[str, dict[str, Any]] = {}  # the house weapons that it carries
+    fighters: list[_Member] = []
+
+
+def warband_toml(table: Table[Any], name: str, side: str, fighters: list[Fighter]) -> str:
+    shipped = shipped_base(table.state).document.get("weapons", {})
+    own = _weapon_documents(table)
+    carried = dict.fromkeys(weapon.kind for fighter in fighters for weapon in fighter.weapons)
+    warband = _Warband(
+        format=FORMAT,
+        name=name,
+        game=table.rules.game,
+        purse=table.purse(side),
+        weapons={key: own[key] for key in carried if own[key] != shipped.get(key)},
+        fighters=[_member(fighter) for fighter in fighters],
+    )
+    heading = "# A Skirmish Companion warband. Bring it into a campaign with recruit or import.\n"
+    return heading + tomli_w.dumps(msgspec.to_builtins(warband))
+
+
+def _weapon_documents(table: Table[Any]) -> dict[str, Document]:
+    return merged(table.state.rules.get("weapons", {}), table.state.house.get("weapons", {}))
+
+
+def _member(fighter: Fighter) -> _Member:
+    weapons = [weapon for weapon in fighter.weapons if weapon.carriers != 0]
+    wear = [
+        _Wear(weapon=place, state=w.state if w.state in ("broken", "spent") else "ready", trackers=w.lasting)
+        for place, w in enumerate(weapons, 1)
+    ]
+    return _Member(
+        name=fighter.name,
+        profile=fighter.profile,
+        weapons=[weapon_entry(fighter, weapon) for weapon in weapons],
+        traits=fighter.traits,
+        kit=fighter.kit,
+        models=fighter.full_models,
+        models_left=fighter.models if fighter.models < fighter.full_models else None,
+        ammo=fighter.ammo,
+        damage=fighter.damage,
+        shock=fighter.shock,
+        out=fighter.out,
+        stats=fighter.stats,
+        conditions={condition.name: condition.rounds for condition in fighter.conditions if condition.lasting},
+        trackers=fighter.lasting,
+        wear=[each for each in wear if each.state != "ready" or each.trackers],
+    )
+
+
+def parse_toml(data: bytes, source: str) -> Document:
+    if len(data) > MOST_BYTES:
+        raise InputError(f"{source} is larger than a warband's limit of {MOST_BYTES:,} bytes. Is it the right file?")
+    text = decode(data)
+    try:
+        return {keyword(key): value for key, value in tomllib.loads(text).items()}
+    except (ValueError, RecursionError) as error:
+        reason = "it nests too deeply" if isinstance(error, RecursionError) else shorten(str(error), 200)
+        curly = " TOML needs straight quotes, and this file has curly ones." if "“" in text or "”" in text else ""
+        raise InputError(f"{source} is not valid TOML: {reason}. Mend that place and try again.{curly}") from None
+
+
+def read_warband(table: Table[Any], data: bytes, source: str) -> Roster:
+    warband = _checked(parse_toml(data, source), source)
+    if keyword(warband.game) != keyword(table.rules.game):
+        raise InputError(
+            f"{source} is a warband for {shorten(warband.game)}, and this campaign plays {table.rules.name}: "
+            "recruit it in a campaign of its own game."
+        )
+    roster = Roster(name=clean_name(warband.name, f"The name in {source}"), purse=warband.purse)
+    own = _weapon_documents(table)
+    for key, weapon in warband.weapons.items():
+        if key not in own:
+            roster.weapons[key] = weapon
+        elif own[key] != weapon:
+            roster.problems.append(
+                f"The warband's \"{key}\" differs from this campaign's, which is the one that counts."
+            )
+    weapons = Catalogue(listed_names(table.rules, "weapon") | {key: key for key in roster.weapons})
+    for place, member in enumerate(warband.fighters, 1):
+        where = f"fighter {place} ({shorten(member.name)})"
+        try:
+            roster.recruits.append(_recruit(table, member, where, weapons, roster))
+        except InputError as error:
+            raise InputError(f"{source}, {where}: {error}") from None
+    return roster
+
+
+def _checked(document: Document, source: str) -> _Warband:
+    if "fighters" not in document and ("extends" in document or "turn" in document):
+        raise InputError(f"{source} is a ruleset, not a roster: give it to a new campaign as its rules.")
+    if "rules" in document and "ruleset" in document:
+        raise InputError(f"{source} is a whole campaign: open it, and use save-warband on the side that you want.")
+    version = document.get("format")
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(
+            f"{source} is a warband of format {shorten(str(version))}, and this version reads format {FORMAT}: "
+            "upgrade Skirmish Companion."
+        )
+    faults: list[Fault] = []
+    clean = Reader(faults).table(document, keys_of(_Warband), "")
+    if faults:
+        problems = " ".join(f"{key}: {problem}" for key, problem in faults[:5])
+        raise InputError(f"{source} can't be read as a warband. {problems}")
+    warband = msgspec.convert(clean, _Warband)
+    if warband.format != FORMAT:
+        raise InputError(f"{source}: there is no warband format {warband.format}: write format = {FORMAT}.")
+    if not warband.fighters:
+        raise InputError(f"{source} lists no fighters: add a [[fighters]] table for each.")
+    return warband
+
+
+def _recruit(table: Table[Any], member: _Member, where: str, weapons: Catalogue, roster: Roster) -> Recruit:
+    if spare := [each.weapon for each in member.wear if each.weapon > len(member.weapons)]:
+        raise InputError(f"wear is for weapon {spare[0]}, and it lists {len(member.weapons)}: count them from 1.")
+    arrival = Arrival(
+        member.name,
+        {},
+        member.profile if member.profile in table.rules.profiles else "",
+        place=where,
+        side=roster.name,
+        kit=list(member.kit),
+        ammo=member.ammo,
+        damage=member.damage,
+        shock=member.shock,
+        models_left=member.models_left,
+        out=member.out,
+        conditions=[Condition(keyword(name), rounds, True) for name, rounds in member.conditions.items()],
+        trackers=_trackers(member.trackers),
+    )
+    if member.profile and not arrival.profile and not member.stats:
+        raise InputError(f'there is no profile "{shorten(member.profile)}" in this campaign: give its stats instead.')
+    wear = {each.weapon: each for each in member.wear}
+    entries: list[str] = []
+    for place, entry in enumerate(member.weapons, 1):
+        name, carriers = split_carried(entry)
+        if key := weapons.find(name):
+            if place in wear:
+                arrival.weapon_states[len(entries)] = wear[place].state, _trackers(wear[place].trackers)
+            entries.append(f"{key}*{carriers}" if carriers else key)
+        else:
+            arrival.kit = [*(arrival.kit or []), name]
+            roster.problems.append(f'{member.name}: there is no weapon "{shorten(name)}" here, so it is kept as kit.')
+    arrival.values = member.stats | {"weapons": entries, "traits": member.traits, "models": member.models}
+    return arrival
+
+
+def _trackers(values: dict[str, Any]) -> dict[str, Value]:
+    for key, value in values.items():
+        is_number = isinstance(value, int | float) and abs(value) <= limits.NUMBER
+        if not (is_number or (isinstance(value, str) and printable(value) == value)):
+            raise InputError(f"trackers.{key} must be a number up to {limits.NUMBER:,}, true, false or plain text.")
+    return values
