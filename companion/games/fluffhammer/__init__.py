@@ -1,0 +1,64 @@
+"""Fluffhammer 40k: a d6 game of units, in which each gun has its own fire modes."""
+
+from companion.asks import Procedure
+from companion.engine.aftermath import full_recovery
+from companion.engine.display import Gauge
+from companion.engine.game import AftermathStep, Game
+from companion.engine.table import Table
+from companion.games.fluffhammer import harm, orders, panels, units
+from companion.games.fluffhammer.melee import Melee
+from companion.games.fluffhammer.rolls import stat_test
+from companion.games.fluffhammer.schema import Rules
+from companion.games.fluffhammer.shooting import Shooting
+from companion.model.fighter import Fighter, WeaponState
+
+
+class Fluffhammer(Game[Rules]):
+    schema = Rules
+    shooting = Shooting()
+    melee = Melee()
+    commands = orders.COMMANDS
+    aftermath = (AftermathStep("recovery", "Every unit returns to full strength", full_recovery),)
+    trackers = (units.MOVED, units.RAN, units.FIRED, units.FIRED_SINGLE)
+    tested_stats = ("ld", "i", "s", "t", "ws", "bs")
+    counters = ("models",)
+    roster_columns = panels.ROSTER_COLUMNS
+    weapon_columns = panels.WEAPON_COLUMNS
+
+    def begin_battle(self, table: Table[Rules]) -> None:
+        for unit in table.state.fighters.values():
+            orders.begin_turn(table, unit)
+
+    def begin_turn(self, table: Table[Rules], fighter: Fighter) -> None:
+        orders.begin_turn(table, fighter)
+
+    def move(self, table: Table[Rules], fighter: Fighter, distance: float | None) -> None:
+        orders.move(table, fighter)
+
+    def test(self, table: Table[Rules], fighter: Fighter, stat: str, modifier: int) -> Procedure[bool]:
+        return stat_test(table, fighter, stat, modifier)
+
+    def injure(self, table: Table[Rules], fighter: Fighter, amount: int) -> None:
+        harm.take_wounds(table, fighter, amount)
+
+    def heal(self, table: Table[Rules], fighter: Fighter, amount: int) -> None:
+        harm.heal(table, fighter, amount)
+
+    def reassess(self, table: Table[Rules], fighter: Fighter) -> None:
+        harm.reassess(table, fighter)
+
+    def health(self, table: Table[Rules], fighter: Fighter) -> Gauge:
+        gauge = super().health(table, fighter)
+        return gauge if fighter.models else gauge._replace(left=0)
+
+    def badges(self, table: Table[Rules], fighter: Fighter) -> list[str]:
+        return panels.badges(table, fighter)
+
+    def side_summary(self, table: Table[Rules], side: str) -> str:
+        return panels.side_summary(table, side)
+
+    def weapon_badge(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> str:
+        return panels.weapon_badge(table, fighter, weapon)
+
+
+GAME = Fluffhammer()

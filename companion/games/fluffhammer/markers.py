@@ -1,0 +1,81 @@
+"""Blasts and templates: where they land, and who is under them."""
+
+from fractions import Fraction
+from functools import cache
+
+from companion.asks import Number, Procedure, Roll, pick_fighters, roll
+from companion.dice.distribution import Distribution, binomial
+from companion.engine.attack import Order
+from companion.engine.table import Table
+from companion.games.fluffhammer.planning import ShotOptions, ShotPlan
+from companion.games.fluffhammer.rolls import SIDES, Need
+from companion.games.fluffhammer.schema import Rules
+from companion.model.fighter import Fighter
+from companion.model.log import marked
+from companion.text import count_of
+
+CLOCK_HOURS = 12
+
+
+def scatter(table: Table[Rules], shooter: Fighter, bs: int, label: str) -> Procedure[int]:
+    """How far one blast lands from where it was aimed."""
+    needs = table.rules.settings.scatter_on_target
+    die = yield from roll(1, SIDES, "scatter die", shooter, needs=f"{needs}+", passes=needs.__le__)
+    on_target = die[0] >= needs
+    table.log.dice(f"{label} {needs}+", marked(die, needs.__le__), "on target" if on_target else "off target")
+    if on_target:
+        return 0
+    faces = yield from roll(2, SIDES, "scatter distance", shooter, needs=f"{bs} or less in all to stay put")
+    distance = max(0, sum(faces) - bs)
+    landing = f"scatters {table.rules.distance(distance)}" if distance else "stays on target"
+    if distance and not (die.on_table or faces.on_table):
+        (hour,) = yield Roll(1, CLOCK_HOURS, "scatter direction", app_only=True)
+        landing += f" toward {hour} o'clock (12 is straight on)"
+    table.log.dice(f"2d6 less BS {bs}", faces, landing)
+    return distance
+
+
+def catch(
+    table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan, on_target: int
+) -> Procedure[list[tuple[Fighter, int]]]:
+    """The hits on each unit, from all the markers together. Unless told, each marker on target catches one model."""
+    usual = max(1, on_target)
+    if order.options.caught is not None:
+        return [(unit, usual if count is None else count) for unit, count in order.options.caught]
+    what = "template" if plan.weapon.template else "blast"
+    markers = f"the {what}" if plan.shots == 1 else f"the {what}s"
+    among = [
+        unit
+        for unit in table.state.fighters.values()
+        if unit is order.target or (unit.in_play and not (plan.weapon.template and unit is order.attacker))
+    ]
+    likely = [order.target] if order.target and on_target else []
+    # An amended shot keeps its answers by their prompts, and one that now lands elsewhere must ask again.
+    landing = "" if plan.weapon.template else f"{count_of(on_target, 'marker')} on target. "
+    caught = []
+    for unit in (yield from pick_fighters(f"{landing}Who is under {markers}?", among, likely)):
+        most = unit.models * plan.shots
+        prompt = f"How many models of {unit.name} are under {markers}" + (", added up?" if plan.shots > 1 else "?")
+        count = (yield Number(prompt, 0, most, usual, usual)) if most > 1 else 1
+        caught.append((unit, int(count)))
+    return caught
+
+
+def chance_on_target(rules: Rules, plan: ShotPlan) -> Fraction:
+    return Fraction(1) if plan.weapon.template else _lands(rules.settings.scatter_on_target, plan.bs)
+
+
+@cache
+def _lands(needs: int, bs: int) -> Fraction:
+    direct = Need(needs).chance
+    return direct + (1 - direct) * Distribution.die(SIDES).times(2).chance(lambda inches: inches <= bs)
+
+
+def unsaved_under(markers: int, models: int, on_target: Fraction, each_hit: Fraction) -> Distribution[int]:
+    """Unsaved wounds, where this many models are shared evenly among the markers and a stray marker catches none."""
+    fewer, fuller = divmod(models, markers)
+
+    def one(caught: int) -> Distribution[int]:
+        return Distribution.mix([(on_target, binomial(caught, each_hit)), (1 - on_target, Distribution.certain(0))])
+
+    return one(fewer).times(markers - fuller) + one(fewer + 1).times(fuller)

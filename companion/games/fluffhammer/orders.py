@@ -1,0 +1,108 @@
+"""Moving, bracing, running and charging, and saying who has fallen."""
+
+from companion import limits
+from companion.asks import Procedure
+from companion.engine.command import FIGHTER, Param, command, optional
+from companion.engine.kinds import Whole
+from companion.engine.names import CarriedWeapon, FighterName, enemies
+from companion.engine.table import Table
+from companion.errors import InputError
+from companion.games.fluffhammer import units
+from companion.games.fluffhammer.schema import Rules
+from companion.games.fluffhammer.units import BRACED, CARRIERS_FIRED, CARRIERS_LOST, FIRED, MOVED, RAN
+from companion.model.fighter import Fighter, WeaponState
+from companion.text import count_of
+
+
+def begin_turn(table: Table[Rules], unit: Fighter) -> None:
+    for weapon in unit.weapons:
+        CARRIERS_FIRED.clear(weapon)
+    # Players who mark it for some rounds, or for good, have their own reasons.
+    if (braced := unit.condition(BRACED)) and not (braced.rounds or braced.lasting):
+        table.unmark(unit, BRACED, "a new turn")
+
+
+def move(table: Table[Rules], unit: Fighter) -> None:
+    _break_brace(table, unit)
+    _spend_movement(table, unit, moved=True)
+
+
+def _spend_movement(table: Table[Rules], unit: Fighter, moved: bool) -> None:
+    """Outside a battle, this is how we know that the unit's next turn has come."""
+    if not table.in_battle:
+        unit.this_turn = {}
+    MOVED.set(unit, moved)
+
+
+def _break_brace(table: Table[Rules], unit: Fighter) -> None:
+    if table.in_battle and unit.has(BRACED):
+        table.forbid(f"{unit.name} braced this turn, and a unit can't both brace and move.")
+    table.unmark(unit, BRACED, "it moved")
+    if unit.engaged:
+        table.log.note(f"{unit.name} is still engaged: disengage it if it has left the melee")
+
+
+@command("brace", "Spend the Movement phase bracing", FIGHTER, key="k")
+def brace(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
+    table.log.title(f"{fighter.name} braces")
+    yield from table.act(fighter, "brace", takes={})
+    if table.in_battle and MOVED.get(fighter):
+        table.forbid(f"{fighter.name} moved this turn, and a unit can't both move and brace.")
+    table.turn.pay(fighter, "brace")
+    _spend_movement(table, fighter, moved=False)
+    table.mark(fighter, BRACED, table.rules.conditions.get(BRACED, ""))
+
+
+@command("run", "Make a second move instead of shooting", FIGHTER, key="l")
+def run(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
+    table.log.title(f"{fighter.name} runs")
+    yield from table.act(fighter, "run")
+    table.forbid(
+        f"{fighter.name} has already run this turn." if table.in_battle and RAN.get(fighter) else None,
+        f"{fighter.name} has fired this turn, and a unit runs instead of shooting." if FIRED.get(fighter) else None,
+    )
+    _break_brace(table, fighter)
+    table.log.note("A second full move, with no turning; difficult ground is dangerous")
+    table.log.note(f"{fighter.name} gives up shooting and charging this turn")
+    RAN.set(fighter, True)
+
+
+@command("charge", "Charge into close combat", FIGHTER, Param("target", FighterName(enemies), "At whom?"), key="v")
+def charge(table: Table[Rules], fighter: Fighter, target: Fighter) -> Procedure[None]:
+    if fighter is target:
+        raise InputError(f"{fighter.name} can't charge itself: name another unit.")
+    table.log.title(f"{fighter.name} charges {target.name}")
+    yield from table.act(fighter, "charge")
+    table.forbid(table.absence(target), *units.charge_bans(table, fighter))
+    if target.id in fighter.engaged:
+        table.log.note("They were already engaged")
+    close_with(table, fighter, target)
+
+
+def close_with(table: Table[Rules], unit: Fighter, target: Fighter) -> None:
+    if unit.side == target.side:
+        table.log.warning(f"{target.name} is on {unit.name}'s own side.")
+    if unit.in_play and target.in_play:
+        table.engage(unit, target)
+
+
+@command(
+    "lost",
+    "Say how many of a unit's fallen carried a weapon",
+    FIGHTER,
+    Param("weapon", CarriedWeapon(), "Which weapon did they carry?"),
+    optional("count", Whole(0, limits.MODELS), "How many of the fallen carried it?", prompted=True),
+    key="L",
+)
+def lost(table: Table[Rules], fighter: Fighter, weapon: WeaponState, count: int = 1) -> None:
+    name, fallen = table.rules.weapon_name(weapon), fighter.full_models - fighter.models
+    if count > fallen:
+        raise InputError(f"{fighter.name} has lost {count_of(fallen, 'model')}: record the casualties first.")
+    table.log.title(f"{count} of {fighter.name}'s fallen carried the {name}")
+    before = [units.carriers(table.rules, fighter, each) for each in fighter.weapons]
+    CARRIERS_LOST.set(weapon, count)
+    for each, was in zip(fighter.weapons, before, strict=True):
+        table.log.change(f"{table.weapon_of(fighter, each)}: carriers", was, units.carriers(table.rules, fighter, each))
+
+
+COMMANDS = (brace, run, charge, lost)

@@ -1,0 +1,85 @@
+"""What the roster and the weapons panel show."""
+
+from companion.engine.display import RosterColumn, WeaponColumn, stat_column
+from companion.engine.table import Table
+from companion.games.fluffhammer import units
+from companion.games.fluffhammer.schema import Rules
+from companion.model.fighter import Fighter, WeaponState
+from companion.text import count_of
+
+
+def _toughness(table: Table[Rules], unit: Fighter) -> str:
+    stats = table.rules.stats(unit)
+    return f"AV{stats.av}" if units.is_vehicle(table.rules, unit) else str(stats.t)
+
+
+def _armour(table: Table[Rules], unit: Fighter) -> str:
+    stats = table.rules.stats(unit)
+    if units.is_vehicle(table.rules, unit):
+        return "-"
+    return f"{stats.armour}/{stats.invulnerable}+" if stats.invulnerable else str(stats.armour)
+
+
+def _range(table: Table[Rules], unit: Fighter, carried: WeaponState) -> str:
+    reach = table.rules.weapon(carried).range
+    return reach if isinstance(reach, str) else table.rules.distance(reach)
+
+
+def _strength(table: Table[Rules], unit: Fighter, carried: WeaponState) -> int:
+    return table.rules.weapon(carried).strength.of(table.rules.stats(unit).s, table.rules.harm.most_strength)
+
+
+def _modes(table: Table[Rules], unit: Fighter, carried: WeaponState) -> str:
+    return "/".join(mode.label for mode in table.rules.weapon(carried).fire_modes)
+
+
+ROSTER_COLUMNS = (
+    stat_column("BS", "bs"),
+    RosterColumn("T", _toughness),
+    RosterColumn("Arm", _armour),
+    stat_column("W", "health"),
+    stat_column("WS", "ws"),
+    stat_column("S", "s"),
+    stat_column("A", "a"),
+    stat_column("I", "i"),
+    stat_column("Ld", "ld"),
+)
+WEAPON_COLUMNS = (
+    WeaponColumn("Rng", _range),
+    WeaponColumn("S", _strength),
+    WeaponColumn("Pen", lambda table, _, carried: table.rules.weapon(carried).pen),
+    WeaponColumn("Fire", _modes),
+)
+
+
+def badges(table: Table[Rules], unit: Fighter) -> list[str]:
+    if not unit.in_play:
+        return []
+    # What it did in its own turn is stale in the enemy's, except that a big target moved.
+    own_turn = table.state.turn is None or table.state.turn.side == unit.side
+    fired, health = units.FIRED.get(unit), table.rules.stats(unit).health
+    shown = (
+        (unit.full_models > 1 and unit.damage, f"one at {health - unit.damage}/{health}"),
+        (own_turn and fired, "fired" if fired >= unit.models else f"{fired} fired"),
+        (own_turn and units.RAN.get(unit), "ran"),
+        (own_turn and units.FIRED_SINGLE.get(unit), "no charge"),
+        (units.MOVED.get(unit) and (own_turn or units.bulk(table.rules, unit)), "moved"),
+        (unit.spent.get("fight"), "fought"),
+    )
+    return [badge for holds, badge in shown if holds]
+
+
+def weapon_badge(table: Table[Rules], unit: Fighter, carried: WeaponState) -> str:
+    carrying = units.carriers(table.rules, unit, carried)
+    words = [f"×{carrying}"] if unit.full_models > 1 else []
+    turn = table.state.turn
+    if turn and turn.side == unit.side and carrying and table.rules.weapon(carried).ranged:
+        free = units.yet_to_fire(table, unit, carried, carrying)
+        words += [f"{free} to fire" if free else "done"] * (free < carrying)
+    return " ".join(words)
+
+
+def side_summary(table: Table[Rules], side: str) -> str:
+    fielded = [unit for unit in table.state.of_side(side) if unit.fielded]
+    left, full = sum(unit.models for unit in fielded if unit.in_play), sum(unit.full_models for unit in fielded)
+    return count_of(full, "model") if left == full else f"{left} of {count_of(full, 'model')}"
