@@ -1,0 +1,105 @@
+"""Coreheim: a d12 game of warbands, played as a campaign."""
+
+from companion.asks import Procedure
+from companion.engine.game import AftermathStep, Game
+from companion.engine.table import Table
+from companion.games.coreheim import experience, injuries, movement, panels, recovery, treasury, warriors
+from companion.games.coreheim.checks import stat_test
+from companion.games.coreheim.melee import Melee, log_strike_order
+from companion.games.coreheim.schema import Rules
+from companion.games.coreheim.shooting import Shooting
+from companion.games.coreheim.wounds import take_wounds, wounds_left
+from companion.model.fighter import Fighter, WeaponState
+
+
+class Coreheim(Game[Rules]):
+    schema = Rules
+    shooting = Shooting()
+    melee = Melee()
+    commands = (movement.charge, recovery.rout, experience.advance, treasury.sell, injuries.pit)
+    aftermath = (
+        AftermathStep("exploration", "Heroes still standing search for shards", treasury.explore),
+        AftermathStep("injuries", "Each warrior who went out rolls for its fate", injuries.roll_injuries),
+        AftermathStep("experience", "Survivors gain experience, and earn advances", experience.award),
+        AftermathStep("advances", "Roll the advances that were earned", experience.roll_advances, optional=True),
+        AftermathStep("gold", "Sell shards for gold", treasury.trade),
+        AftermathStep("rating", "Work out each warband's new rating", treasury.log_ratings),
+    )
+    trackers = (
+        warriors.XP,
+        warriors.ADVANCES,
+        warriors.MISSES,
+        experience.IMPROVED,
+        warriors.MOVED,
+        warriors.MOVED_UNMEASURED,
+        warriors.CHARGED,
+        warriors.FAILED_CHARGE,
+        warriors.STOOD_UP,
+    )
+    tested_stats = ("i", "ld", "ws", "bs")
+    measures_moves = True
+    roster_columns = panels.ROSTER_COLUMNS
+    weapon_columns = panels.WEAPON_COLUMNS
+
+    def begin_battle(self, table: Table[Rules]) -> None:
+        injuries.sit_out(table)
+        _ready_spent_weapons(table)
+
+    def begin_phase(self, table: Table[Rules], side: str, phase: str | None) -> Procedure[None]:
+        if recovery.is_recovery(table, phase):
+            yield from recovery.recover(table, side)
+        if (fight := table.rules.turn.deeds.get("fight")) and phase in fight.phases:
+            log_strike_order(table, side)
+
+    def end_battle(self, table: Table[Rules]) -> None:
+        injuries.rejoin(table)
+        _ready_spent_weapons(table)
+
+    def enlisted(self, table: Table[Rules], fighter: Fighter) -> None:
+        warriors.XP.set(fighter, table.rules.experience.starting.get(fighter.profile, 0))
+
+    def purse(self, table: Table[Rules]) -> dict[str, int]:
+        return {treasury.GOLD: table.rules.warband.gold, treasury.SHARDS: 0}
+
+    def injure(self, table: Table[Rules], fighter: Fighter, amount: int) -> Procedure[None]:
+        if amount:
+            yield from take_wounds(table, fighter, amount, fighter)
+
+    def reassess(self, table: Table[Rules], fighter: Fighter) -> None:
+        # Having no Wounds left puts nobody out: only an injury roll or a further wound does.
+        if wounds_left(table, fighter):
+            table.bring_back(fighter)
+
+    def move(self, table: Table[Rules], fighter: Fighter, distance: float | None) -> None:
+        movement.move(table, fighter, distance)
+
+    def reload(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> None:
+        rule = "fires once per battle" if weapon.state == "spent" else "needs no reloading"
+        table.forbid(f"{table.weapon_of(fighter, weapon)} {rule}.")
+        table.set_weapon(fighter, weapon, "ready")
+
+    def test(self, table: Table[Rules], fighter: Fighter, stat: str, modifier: int) -> Procedure[bool]:
+        return stat_test(table, fighter, stat, "to test", modifier)
+
+    def badges(self, table: Table[Rules], fighter: Fighter) -> list[str]:
+        return panels.badges(table, fighter)
+
+    def side_summary(self, table: Table[Rules], side: str) -> str:
+        return panels.side_summary(table, side)
+
+    def weapon_badge(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> str:
+        reach = table.rules.weapon(weapon).range
+        return reach if isinstance(reach, str) else ""
+
+    def weapon_notes(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> list[str]:
+        return panels.weapon_notes(table, fighter, weapon)
+
+
+def _ready_spent_weapons(table: Table[Rules]) -> None:
+    for warrior in table.state.fighters.values():
+        for weapon in warrior.weapons:
+            if weapon.state == "spent":
+                table.set_weapon(warrior, weapon, "ready", "once per battle")
+
+
+GAME = Coreheim()

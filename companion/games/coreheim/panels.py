@@ -1,0 +1,98 @@
+"""What the Roster and Weapons panels show."""
+
+from companion.engine.display import RosterColumn, WeaponColumn, stat_column
+from companion.engine.table import Table
+from companion.games.coreheim import warriors
+from companion.games.coreheim.recovery import losses, rout_test_due
+from companion.games.coreheim.schema import Rules
+from companion.games.coreheim.treasury import rating
+from companion.model.fighter import Fighter, WeaponState
+from companion.text import count_of, title
+
+
+def _reach(table: Table[Rules], warrior: Fighter, carried: WeaponState) -> str:
+    reach = table.rules.weapon(carried).range
+    return "" if isinstance(reach, str) else table.rules.distance(reach)
+
+
+def _signed(amount: int) -> str:
+    return f"{amount:+d}" if amount else ""
+
+
+def _save(table: Table[Rules], warrior: Fighter) -> str:
+    save = table.rules.stats(warrior).save
+    return f"{save}+" if save else "-"
+
+
+def _shots(table: Table[Rules], warrior: Fighter, carried: WeaponState) -> int | str:
+    weapon = table.rules.weapon(carried)
+    return weapon.shots if weapon.ranged and weapon.shots > 1 else ""
+
+
+ROSTER_COLUMNS = (
+    stat_column("BS", "bs", "+"),
+    stat_column("WS", "ws", "+"),
+    RosterColumn("Sv", _save),
+    RosterColumn("T", lambda table, warrior: _signed(table.rules.stats(warrior).t) or 0),
+    stat_column("M", "m"),
+    stat_column("A", "a"),
+    stat_column("I", "i", "+"),
+    stat_column("Ld", "ld", "+"),
+    RosterColumn("XP", lambda table, warrior: warriors.XP.get(warrior)),
+)
+WEAPON_COLUMNS = (
+    WeaponColumn("Range", _reach),
+    WeaponColumn("Hit", lambda table, _, weapon: _signed(table.rules.weapon(weapon).to_hit)),
+    WeaponColumn("AP", lambda table, _, weapon: table.rules.weapon(weapon).ap or ""),
+    WeaponColumn("Shots", _shots),
+)
+
+
+def badges(table: Table[Rules], warrior: Fighter) -> list[str]:
+    if warrior.dead:
+        return []
+    turn = table.state.turn
+    shown = _this_turn(table, warrior) if warrior.in_play and (turn is None or turn.side == warrior.side) else []
+    if warrior.in_play and warriors.has_routed(table, warrior.side):
+        shown = ["fled"]
+    if advances := warriors.ADVANCES.get(warrior):
+        shown.append(f"{count_of(advances, 'advance')} due")
+    if misses := warriors.MISSES.get(warrior):
+        shown.append(f"misses {count_of(misses, 'battle')}")
+    return shown + (["leader"] if warriors.is_leader(warrior) else ["hero"] if warriors.is_hero(warrior) else [])
+
+
+def _this_turn(table: Table[Rules], warrior: Fighter) -> list[str]:
+    inches, charged = warriors.MOVED.get(warrior), warriors.CHARGED.get(warrior)
+    done = {
+        "stood up": warriors.STOOD_UP.get(warrior),
+        "charged": charged,
+        "failed charge": warriors.FAILED_CHARGE.get(warrior),
+        f"moved {table.rules.distance(inches)}": inches and not charged,
+        "moved": warriors.MOVED_UNMEASURED.get(warrior) and not inches,
+        "fired": warrior.spent.get("shoot"),
+    }
+    return [word for word, holds in done.items() if holds]
+
+
+def side_summary(table: Table[Rules], side: str) -> str:
+    parts = [f"rating {rating(table, side)}"]
+    if warriors.has_routed(table, side):
+        parts.insert(0, "routed")
+    elif table.in_battle:
+        out = losses(table, side)
+        parts[:0] = [f"{out} out"] * bool(out) + ["rout tests"] * bool(rout_test_due(table, side))
+    return ", ".join(parts)
+
+
+def weapon_notes(table: Table[Rules], warrior: Fighter, carried: WeaponState) -> list[str]:
+    """The weapon's traits, and its bearer's skills that work with it."""
+    rules, weapon = table.rules, table.rules.weapon(carried)
+    fitting = {
+        "quick-shot": weapon.ranged and (not weapon.has("single-shot") or rules.is_kind(carried.kind, "pistol")),
+        "crack-shot": weapon.ranged,
+        "yeoman": rules.is_kind(carried.kind, "bow"),
+        "gunslinger": rules.is_kind(carried.kind, "pistol"),
+    }
+    skills = [title(skill).title() for skill in warrior.traits if fitting.get(skill)]
+    return [", ".join(dict.fromkeys([*map(str, weapon.traits), *skills]))]

@@ -1,0 +1,92 @@
+"""The Recovery phase: rout tests, and fallen warriors getting up."""
+
+from companion.asks import Procedure
+from companion.engine.command import FIGHTER, command
+from companion.engine.table import Table
+from companion.errors import RuleRefusal
+from companion.games.coreheim.checks import stat_test
+from companion.games.coreheim.schema import Rules
+from companion.games.coreheim.warriors import KNOCKED_DOWN, STOOD_UP, STUNNED, has_routed, is_down, is_leader
+from companion.model.fighter import Fighter
+
+
+def is_recovery(table: Table[Rules], phase: str | None) -> bool:
+    """A turn without a phase of that name recovers as it begins."""
+    phases = table.rules.turn.phases
+    return phase == ("recovery" if "recovery" in phases else next(iter(phases), None))
+
+
+def recover(table: Table[Rules], side: str) -> Procedure[None]:
+    if reason := rout_test_due(table, side):
+        yield from _rout_test(table, side, reason)
+    if has_routed(table, side):
+        return
+    warriors = table.state.in_play(side)
+    for warrior in warriors:
+        if warrior.has(KNOCKED_DOWN) and not warrior.has(STUNNED):
+            table.unmark(warrior, KNOCKED_DOWN, "stands up: half a move, no charge")
+            STOOD_UP.set(warrior, True)
+    for warrior in warriors:
+        if warrior.has(STUNNED):
+            table.unmark(warrior, STUNNED)
+            table.mark(warrior, KNOCKED_DOWN, "Recovery")
+
+
+def losses(table: Table[Rules], side: str) -> int:
+    """How many of this warband have gone out in this battle."""
+    return sum(warrior.out and warrior.fielded for warrior in table.state.of_side(side))
+
+
+def rout_test_due(table: Table[Rules], side: str) -> str | None:
+    """Why this warband must test, if it must. The last one on the field has nobody to flee from."""
+    on_field = _on_field(table)
+    if not table.rules.settings.rout_tests or side not in on_field or len(on_field) < 2:
+        return None
+    out, left = losses(table, side), len(table.state.in_play(side))
+    if out >= table.rules.rout.out:
+        return f"{out} out"
+    return f"only {left} left" if left <= table.rules.rout.left else None
+
+
+def _on_field(table: Table[Rules]) -> list[str]:
+    sides = dict.fromkeys(warrior.side for warrior in table.state.in_play())
+    return [side for side in sides if not has_routed(table, side)]
+
+
+def _rout_test(table: Table[Rules], side: str, reason: str) -> Procedure[None]:
+    table.log.note(f"{side} must test for rout ({reason})")
+    standing = [warrior for warrior in table.state.in_play(side) if not is_down(warrior)]
+    if not standing:
+        _flee(table, side, "nobody is standing to take the test")
+        return
+    tester = min(standing, key=lambda warrior: (not is_leader(warrior), table.rules.stats(warrior).ld))
+    if not (yield from stat_test(table, tester, "ld", "for rout")):
+        _flee(table, side, "failed rout test")
+
+
+def _flee(table: Table[Rules], side: str, why: str) -> None:
+    assert table.state.turn is not None
+    table.state.turn.withdrawn.append(side)
+    table.log.warning(f"{side} routs, and leaves the battle ({why})")
+    for warrior in table.state.of_side(side):
+        table.disengage(warrior)
+    if len(remaining := _on_field(table)) == 1:
+        table.log.note(f"Only {remaining[0]} is left on the field: finish the battle, with it as the winner")
+
+
+@command("rout", "Have this warrior's warband flee by choice", FIGHTER, key="O")
+def rout(table: Table[Rules], fighter: Fighter) -> None:
+    turn, side = table.state.turn, fighter.side
+    if turn is None or side not in _on_field(table) or side not in turn.sides:
+        raise RuleRefusal(f"{side} is in no battle to flee from.", forceable=False)
+    table.log.title(f"{side} flees")
+    out, needed = losses(table, side), table.rules.rout.voluntary
+    in_time, battered = (
+        turn.side == side and is_recovery(table, turn.phase),
+        out >= needed or rout_test_due(table, side),
+    )
+    table.forbid(
+        None if in_time else "A warband chooses to rout in its own Recovery phase.",
+        None if battered else f"A warband may choose to rout with {needed} warriors out, and {side} has {out}.",
+    )
+    _flee(table, side, "by choice")

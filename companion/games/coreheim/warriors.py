@@ -1,0 +1,73 @@
+"""What the rules ask about a warrior, and what is remembered about it."""
+
+from companion.engine.table import Table
+from companion.games.coreheim.schema import MOST_ATTACKS, STAT_LIMIT, Rank, Rules, Stat
+from companion.model.fighter import Fighter
+from companion.model.tracker import Tracker
+
+KNOCKED_DOWN, STUNNED, HIDDEN = "knocked-down", "stunned", "hidden"
+
+MOVED = Tracker("moved", 0.0, "this_turn", "Inches moved this turn")
+MOVED_UNMEASURED = Tracker("moved-unmeasured", False, "this_turn", "It moved, no more than half its Movement")
+CHARGED = Tracker("charged", False, "this_turn", "It charged this turn")
+FAILED_CHARGE = Tracker("failed-charge", False, "this_turn", "Its charge failed this turn")
+STOOD_UP = Tracker("stood-up", False, "this_turn", "It stood up this turn")
+XP = Tracker("xp", 0, "lasting", "Experience")
+ADVANCES = Tracker("advances", 0, "lasting", "Advances earned and not yet rolled")
+MISSES = Tracker("misses", 0, "lasting", "Battles that it must still sit out")
+
+# The stats that get better as they rise, with the lowest and highest that they can be.
+_RISING = {"m": (0, STAT_LIMIT), "health": (1, STAT_LIMIT), "a": (0, MOST_ATTACKS)}
+
+
+def is_down(warrior: Fighter) -> bool:
+    return warrior.has(KNOCKED_DOWN, STUNNED)
+
+
+def posture(warrior: Fighter) -> str:
+    return "stunned" if warrior.has(STUNNED) else "knocked down" if warrior.has(KNOCKED_DOWN) else "standing"
+
+
+def down_refusal(warrior: Fighter, verb: str) -> str | None:
+    return f"{warrior.name} is {posture(warrior)}, and can't {verb}." if is_down(warrior) else None
+
+
+def has_routed(table: Table[Rules], side: str) -> bool:
+    return table.state.turn is not None and side in table.state.turn.withdrawn
+
+
+def enemy_refusal(table: Table[Rules], attacker: Fighter, target: Fighter) -> str | None:
+    if target.side == attacker.side:
+        return f"{target.name} is in {attacker.name}'s own warband."
+    return f"{target.name} has fled with {target.side}." if has_routed(table, target.side) else None
+
+
+def half_move(table: Table[Rules], warrior: Fighter) -> int:
+    return (table.rules.stats(warrior).m + 1) // 2
+
+
+def is_leader(warrior: Fighter) -> bool:
+    return "leader" in warrior.traits
+
+
+def is_hero(warrior: Fighter) -> bool:
+    return "hero" in warrior.traits or is_leader(warrior)
+
+
+def rank_of(table: Table[Rules], warrior: Fighter) -> Rank:
+    return table.rules.heroes if is_hero(warrior) else table.rules.henchmen
+
+
+def living(table: Table[Rules], side: str) -> list[Fighter]:
+    return [warrior for warrior in table.state.of_side(side) if not warrior.dead]
+
+
+def stepped(table: Table[Rules], warrior: Fighter, stat: Stat, steps: int) -> int:
+    """The stat once it is this many steps better, or worse for a negative number."""
+    value = int(getattr(table.rules.stats(warrior), stat))
+    low, high = _RISING.get(stat, (-STAT_LIMIT if stat == "t" else 1, STAT_LIMIT))
+    return max(low, min(high, value + (steps if stat in _RISING else -steps)))
+
+
+def is_better(stat: Stat, value: int, than: int) -> bool:
+    return value > than if stat in _RISING else value < than
