@@ -10,8 +10,9 @@ from companion.asks import Number, Procedure
 from companion.engine.attack import Attack, Odds, Order, Plan, options_of
 from companion.engine.command import FIGHTER, Command, Param, Result, named, optional
 from companion.engine.game import Game
-from companion.engine.kinds import Distances, ListOf
+from companion.engine.kinds import NOBODY, Distances, ListOf
 from companion.engine.names import CarriedWeapon, FighterName, enemies
+from companion.engine.syntax import quote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Fighter, WeaponState
@@ -27,8 +28,8 @@ def verb(attack: AnyAttack) -> str:
 def attack_commands(game: Game[Any]) -> list[Command]:
     shot, blow = _params(game.shooting), _params(game.melee)
     return [
-        Command("shoot", "Resolve a shot", shot, partial(_attack, game.shooting), "s", "Combat", amendable=True),
-        Command("fight", "Attack in close combat", blow, partial(_attack, game.melee), "f", "Combat", amendable=True),
+        Command("shoot", "Resolve a shot", shot, partial(_attack, game.shooting), "s", "Combat"),
+        Command("fight", "Attack in close combat", blow, partial(_attack, game.melee), "f", "Combat"),
         Command("odds", "Show a shot's exact odds", shot, partial(_odds, game.shooting), "", "Combat", only_looks=True),
     ]
 
@@ -52,7 +53,7 @@ def make_order(
     dist: list[float] | None = None,
     **options: Any,
 ) -> Order[Any]:
-    weapons = attack.usable(table, fighter)[:1] if weapon is None else weapon
+    weapons = attack.default_weapons(table, fighter) if weapon is None else weapon
     _check_weapons(attack, table, fighter, weapons)
     if any(each is fighter for each in target):
         raise InputError(f"{fighter.name} can't attack itself: name another target, or record harm with damage.")
@@ -143,7 +144,22 @@ def _attack(attack: AnyAttack, table: Table[Any], /, **arguments: Any) -> Proced
     tally = table.tally(attacker)
     tally.shots, tally.hits, tally.expected_hits = outcome.attempts, outcome.hits, float(outcome.expected_hits)
     _remember(attack, order)
+    table.declared = order_words(
+        order.attacker, order.targets, order.weapons, [f"{each:g}" for each in order.distances]
+    )
     return {"hits": outcome.hits, **outcome.extra}
+
+
+def order_words(
+    attacker: Fighter, targets: list[Fighter], weapons: list[WeaponState], distances: list[str]
+) -> dict[str, str]:
+    words = {
+        "fighter": quote(attacker.name),
+        "target": ",".join(quote(target.name) for target in targets) or NOBODY,
+        "weapon": "+".join(quote(weapon.label) for weapon in weapons),
+        "dist": distances[0] if len(set(distances)) == 1 else ",".join(distances),
+    }
+    return {name: raw for name, raw in words.items() if raw}
 
 
 def _log_plan(table: Table[Any], plan: Plan) -> None:
@@ -180,7 +196,7 @@ def last_distance(attacker: Fighter, target: Fighter | None) -> float | None:
 
 def _remember(attack: AnyAttack, order: Order[Any]) -> None:
     habits = order.attacker.habits
-    habits[f"{verb(attack)} weapon"] = " ".join(weapon.label for weapon in order.weapons[:1])
+    habits[f"{verb(attack)} weapon"] = "+".join(weapon.label for weapon in order.weapons)
     if order.target:
         habits["target"] = order.target.id
     for place, target in enumerate(_aimed_at(order)):

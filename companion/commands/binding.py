@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from companion.asks import Choice, Number, Pick, Procedure, Words
+from companion.asks import Choice, Number, Pick, Procedure, Words, drive
 from companion.commands.parser import DROPPED
 from companion.engine.command import Command, Param
 from companion.engine.kinds import NOBODY, Distance, ListOf, Name, OneOf, Pairs, Scope, Text, Whole
@@ -30,6 +30,11 @@ def bind(table: Table[Any], command: Command, words: dict[str, str], guided: boo
         elif param.required:
             raise InputError(f"{command.name} needs {param.usage}. Usage: {command.usage}")
     return scope.values
+
+
+def read_words(table: Table[Any], command: Command, words: dict[str, str]) -> dict[str, Any]:
+    """The command's arguments, on a table where nobody is asked."""
+    return drive(bind(table, command, dict(words)), lambda ask: None)
 
 
 def read(command: Command, param: Param, raw: str, scope: Scope) -> Any:

@@ -121,6 +121,14 @@ def source_rules(state: Campaign) -> Document:
     return files.load(path, schema_for).sound().document
 
 
+def source_has_changed(state: Campaign) -> bool:
+    """A file that is gone or broken has nothing to offer."""
+    try:
+        return source_rules(state) != state.rules
+    except InputError:
+        return False
+
+
 @command(
     "rules",
     "Take up changes to the ruleset's file (update), or only list them (diff)",

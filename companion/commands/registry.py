@@ -8,6 +8,7 @@ from companion.commands.attacks import attack_commands
 from companion.engine.command import Command, optional
 from companion.engine.game import Game
 from companion.engine.kinds import Text
+from companion.games import game_for, game_ids
 
 
 def _by_the_referee(*_: object, **__: object) -> NoReturn:
@@ -50,3 +51,7 @@ def commands_for(game: Game[Any]) -> dict[str, Command]:
         *exchange.COMMANDS,
     )
     return {command.name: command for command in every} | {command.name: command for command in game.commands}
+
+
+def every_command_name() -> set[str]:
+    return {name for game_id in game_ids() for name in commands_for(game_for(game_id))}

@@ -13,13 +13,14 @@ from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.checking import profile_keys
 from companion.text import keyword, listing
 
+LIST_KEYS = ("weapons", "traits", "kit")
 NEW_SIDE = SideName(or_new=True)
 COUNT = named("count", Whole(1, limits.FIGHTERS), "How many")
 
 
 def typed_value(key: str, raw: str) -> str | list[str]:
     """A `KEY=VALUE` word's value, for the ruleset reader."""
-    if keyword(key) in ("weapons", "traits", "kit"):
+    if keyword(key) in LIST_KEYS:
         return [unquote(part) for part in split_list(raw) if part != NOBODY]
     return unquote(raw)
 

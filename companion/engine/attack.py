@@ -158,6 +158,10 @@ class Attack(Generic[OptionsT, PlanT]):
         """Whether the target may be `-`."""
         return False
 
+    def default_weapons(self, table: Table[Any], fighter: Fighter) -> list[WeaponState]:
+        """What is meant where no weapon is named."""
+        return self.usable(table, fighter)[:1]
+
     def usable(self, table: Table[Any], fighter: Fighter) -> list[WeaponState]:
         """The weapons for this attack, with the one that is meant by default first."""
         fitting = [weapon for weapon in fighter.weapons if table.rules.weapon(weapon).ranged == self.ranged]

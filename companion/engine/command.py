@@ -70,7 +70,6 @@ class Command:
     key: str = ""
     family: str = "This game"
     only_looks: bool = False  # it is no undo step, and isn't saved
-    amendable: bool = False
 
     @property
     def usage(self) -> str:

@@ -17,6 +17,7 @@ from companion.model.tracker import Tracker
 from companion.rulebook.schema import Rules
 
 if TYPE_CHECKING:
+    from companion.engine.rosters import ArmyList, Conversion
     from companion.engine.table import Table
 
 R = TypeVar("R", bound=Rules[Any, Any])
@@ -99,6 +100,10 @@ class Game(Generic[R]):
 
     def enlisted(self, table: Table[R], fighter: Fighter) -> None:
         """A new fighter has joined the roster, with its stats and weapons."""
+
+    def convert_army_list(self, table: Table[R], army: ArmyList) -> Conversion:
+        """A BattleScribe roster as this game's fighters and weapons."""
+        raise InputError(f"BattleScribe rosters can't be converted for {table.rules.name}: import a CSV file instead.")
 
     def purse(self, table: Table[R]) -> dict[str, int]:
         """What a new side owns."""

@@ -79,7 +79,7 @@ def anyone(fighter: Fighter, scope: Scope) -> bool:
 def enemies(fighter: Fighter, scope: Scope) -> bool:
     """Those who oppose the command's first fighter."""
     actor = next((value for value in scope.values.values() if isinstance(value, Fighter)), None)
-    return fighter.in_play and (actor is None or fighter.side != actor.side)
+    return scope.table.state.opposes(actor, fighter) if actor else fighter.in_play
 
 
 class Fighters(ListOf):

@@ -31,6 +31,7 @@ class Table(Generic[R]):
         self.log = Log()
         self.turn = TableTurn(self)
         self.attacker: Fighter | None = None  # who gets the credit for those put out
+        self.declared: dict[str, str] = {}  # an attack's who, what and how far, in full, for `amend`
         self.tallies: dict[str, Tally] = {}
         self._overruled: set[str] = set()
 
@@ -97,6 +98,8 @@ class Table(Generic[R]):
     def put_out(self, fighter: Fighter, why: str) -> None:
         if not fighter.out:
             fighter.out = True
+            if self.in_battle and self.state.battles and fighter.id not in self.state.battles[-1].fielded:
+                self.state.battles[-1].fielded.append(fighter.id)  # it joined after the start
             self.log.effect(f"{fighter.name} is out ({why})")
             self._casualties(fighter, fighter.models)
             self.disengage(fighter)

@@ -30,6 +30,19 @@ class TableTurn:
         turn = self._table.state.turn
         return turn is not None and turn.active == fighter.id
 
+    def has_gone(self, fighter: Fighter) -> bool:
+        """Whether it has had its activation or, in its side's turn, has nothing left to do in this phase."""
+        turn = self._table.state.turn
+        if turn is None or turn.stage == "opening":
+            return False
+        if turn.stage != "phase":
+            return fighter.went >= turn.round and turn.active != fighter.id
+        if not fighter.spent:
+            return False
+        deeds = self._table.rules.turn.deeds.items()
+        open_now = [name for name, deed in deeds if deed.takes and turn.phase in (deed.phases or [turn.phase])]
+        return bool(open_now) and all(self._too_dear(fighter, name, None) for name in open_now)
+
     def budget(self, fighter: Fighter) -> dict[str, int]:
         return self._table.game.actions(self._table, fighter)
 

@@ -57,6 +57,10 @@ class Campaign(Struct, forbid_unknown_fields=True):
     def in_play(self, side: str | None = None) -> list[Fighter]:
         return [f for f in self.fighters.values() if f.in_play and side in (None, f.side)]
 
+    def opposes(self, fighter: Fighter, other: Fighter) -> bool:
+        """Whether the other is an enemy who is still on the field."""
+        return other.in_play and other.side != fighter.side and not (self.turn and other.side in self.turn.withdrawn)
+
     def of_side(self, side: str) -> list[Fighter]:
         return [fighter for fighter in self.fighters.values() if fighter.side == side]
 

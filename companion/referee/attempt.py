@@ -71,6 +71,7 @@ class Attempt:
         self._kept: dict[Hashable, list[int | None]] = {}  # an amended attack's faces; None where one is re-rolled
         self._kept_from: dict[Hashable, Rolled] = {}
         self._by_player: set[Hashable] = set()
+        self._doubted: set[Hashable] = set()
         self._reopened: Hashable | None = None
         self._pending: tuple[Hashable, Ask] | None = None
         self._trail: list[Hashable] = []
@@ -101,18 +102,20 @@ class Attempt:
         assert self._pending is not None
         key, ask = self._pending
         if isinstance(ask, Roll):
-            value = self._fill(ask, value)
-            earlier = self._known.get(key)
-            if earlier and earlier.faces == value.faces and not value.counted_for:
-                value = earlier
+            value = self._fill(ask, value, typed=not value.by_app)
         self._known[key] = value
         self._by_player.add(key)
+        self._doubted.discard(key)
         self._reopened = None
 
     def back(self) -> None:
         """Reopens the previous answer. The others are kept for as long as their questions come up again."""
         if self._trail:
             self._reopened = self._trail[-1]
+
+    def doubt_answers(self) -> None:
+        """Has an amended attack ask its questions again, offering the old answers."""
+        self._doubted = set(self._known)
 
     def throw(self, sides: int) -> int:
         return self._random.randint(1, sides)
@@ -135,7 +138,7 @@ class Attempt:
         return question, self._seen[question]
 
     def _recall(self, key: Hashable, ask: Ask, fits: bool) -> Any:
-        if not fits or key == self._reopened:
+        if not fits or key == self._reopened or key in self._doubted:
             self._pending = key, ask
             raise Unanswered(ask, self._known.get(key))
         if key in self._by_player:

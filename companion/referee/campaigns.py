@@ -8,6 +8,7 @@ from companion.model.campaign import Campaign
 from companion.rulebook import files
 from companion.rulebook.files import Ruleset
 from companion.storage import library
+from companion.storage.store import peek
 from companion.text import clean_name, keyword, match
 
 
@@ -35,9 +36,10 @@ def examples() -> dict[str, Path]:
     return {name: folder / name for name in (folder / "index.txt").read_text(encoding="utf-8").split()}
 
 
-def copy_example(ruleset_id: str | None = None) -> Path:
-    from companion.storage.store import peek
-
+def example(ruleset_id: str | None = None) -> Path:
     known = examples()
-    folder = match(keyword(ruleset_id), known, "demo") if ruleset_id else next(iter(known.values()))
+    return match(keyword(ruleset_id), known, "demo") if ruleset_id else next(iter(known.values()))
+
+
+def copy_example(folder: Path) -> Path:
     return library.adopt(folder, peek(folder).state.name)

@@ -18,6 +18,7 @@ class Faces:
 
     values: list[int | None]
     counted: bool = False  # only the number of successes was given
+    by_app: bool = False  # the app rolled some of them while the prompt was open
 
 
 def dice_in_words(roll: Roll) -> str:

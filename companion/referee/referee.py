@@ -107,8 +107,8 @@ class Referee:
                 self._commit(table, attempt, words)
             return Reply(table.log.entries, attempt.rolls, result, saved=not attempt.command.only_looks)
 
-    def last_attack(self) -> Amended:
-        return amending.last_attack(self.store.steps(), "amend")
+    def last_attack(self, verb: str = "amend") -> Amended:
+        return amending.last_attack(self.store.steps(), verb)
 
     def view_before(self, amended: Amended) -> Table[Any]:
         state = amending.before_attack(self.state, amended)
@@ -125,7 +125,7 @@ class Referee:
             raise recorded(error, doing) from error
 
     def _begin_again(self, call: Call) -> Attempt:
-        amended = amending.last_attack(self.store.steps(), call.name)
+        amended = self.last_attack(call.name)
         assert amended.event.call is not None
         command, old = self.commands[amended.event.call.name], amended.event.call.words
         words = amending.changed_words(command, old, call.words.get("changes", ""))
@@ -163,7 +163,8 @@ class Referee:
         entries, amended = table.log.entries, attempt.amended
         label = next((entry.text for entry in entries if entry.kind == "title"), attempt.command.name)
         event = Event(label, entries=entries, rolls=attempt.rolls, tallies=list(table.tallies.values()))
-        if attempt.command.amendable:
+        if table.declared:
+            words |= table.declared
             event.call = Call(attempt.command.name, {name: raw for name, raw in words.items() if name != DICE.name})
             event.answers = attempt.answers
         if self.state.turn or self.state.aftermath or self._draft.turn:

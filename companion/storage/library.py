@@ -74,7 +74,7 @@ def create(state: Campaign) -> Path:
 
 def adopt(source_folder: Path, name: str) -> Path:
     """Copies in a campaign from anywhere, with its history, under this name or else "name 2", "name 3"..."""
-    return _copy(source_folder, _free_name(clean_name(name, "A campaign's name")))
+    return _copy(source_folder, free_name(clean_name(name, "A campaign's name")))
 
 
 def duplicate(folder: Path, name: str) -> Path:
@@ -109,7 +109,7 @@ def unarchive(folder: Path) -> Path:
     with files.reporting("The campaign wasn't brought back", folder):
         _require_closed(folder)
         summary = _summary(folder, archived=True)
-        name = _free_name(summary.name)
+        name = free_name(summary.name)
         if name != summary.name and not summary.problem:
             with lock.held(folder):
                 _set_name(folder, name)
@@ -162,7 +162,7 @@ def _unused(name: str, but_for: Path | None = None) -> str:
     return name
 
 
-def _free_name(name: str) -> str:
+def free_name(name: str) -> str:
     taken = _names_in_use()
     numbered = (f"{name[: limits.NAME_LENGTH - len(str(number)) - 1]} {number}" for number in count(2))
     return name if fold(name) not in taken else next(each for each in numbered if fold(each) not in taken)

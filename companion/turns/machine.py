@@ -72,7 +72,7 @@ class TurnMachine:
 
     def advance_to(self, phase: str) -> Procedure[None]:
         yield from self.advance()
-        while self.turn.phase != phase:
+        while self.turn.phase != phase and self._playing():
             yield from self.advance()
 
     def activate(self, fighter: Fighter) -> Procedure[None]:
@@ -172,7 +172,7 @@ class TurnMachine:
     def _end_phase(self) -> Procedure[None]:
         self._enter("phase")
         phases = self._rules.phases
-        if self.turn.phase in phases[:-1]:
+        if self.turn.phase in phases[:-1] and self.turn.side not in self.turn.withdrawn:
             self.turn.phase = phases[phases.index(self.turn.phase) + 1]
             self._announce()
             yield from follow(self._hooks.begin_phase(self.turn.side, self.turn.phase))

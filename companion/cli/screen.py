@@ -1,0 +1,52 @@
+"""The subcommands that open the screen."""
+
+import gc
+import os
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from companion.errors import InputError
+
+
+def home(arguments: Namespace) -> int:
+    _require_terminal()
+    return _show(None, None)
+
+
+def play(arguments: Namespace) -> int:
+    from companion.storage import library
+
+    folder = library.find(arguments.name)
+    _require_terminal()
+    return _show(folder, arguments.seed)
+
+
+def demo(arguments: Namespace) -> int:
+    from companion.referee import campaigns
+
+    example = campaigns.example(arguments.ruleset)
+    _require_terminal()
+    return _show(campaigns.copy_example(example), arguments.seed)
+
+
+def _require_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
+        raise InputError("The screen needs a terminal. To play without one, use `companion run NAME SCRIPT`.")
+
+
+def _show(folder: Path | None, seed: int | None) -> int:
+    # Importing makes no garbage, so collecting during it only delays the first frame.
+    gc.disable()
+    from companion.referee.referee import Referee
+    from companion.ui.app import CompanionApp
+
+    app = CompanionApp(Referee.open(folder, seed=seed) if folder else None)
+    gc.freeze()
+    gc.enable()
+    try:
+        app.run()
+    finally:
+        for notice in app.close_campaign():
+            print(f"companion: {notice}", file=sys.stderr)
+    return app.return_code or 0

@@ -1,0 +1,139 @@
+"""A dialog takes every key while it is on top, and draws itself in whichever pane the screen lends it."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, Protocol
+
+from companion.errors import InputError
+from companion.ui.kit.editor import Editor
+from companion.ui.kit.line import Click, Line, paragraph
+
+BACK = "shift+tab"
+_KEY_NAMES = {"enter": "Enter", "escape": "Esc", " ": "Space", BACK: "⇧Tab", "pageup": "PgUp", "pagedown": "PgDn"}
+
+
+def key_name(key: str) -> str:
+    return _KEY_NAMES.get(key) or (key if len(key) <= 2 and not key[1:].isdigit() else key.title())
+
+
+class Hint(NamedTuple):
+    key: str  # as `press` takes it, so that a click can press it
+    text: str
+
+
+class Host(Protocol):
+    @property
+    def dialog(self) -> "Dialog | None": ...
+    def open(self, dialog: "Dialog") -> None: ...
+    def close(self, dialog: "Dialog") -> None: ...
+    def press(self, key: str) -> None: ...
+
+
+class Dialog:
+    title = ""
+    takes_text = False  # whether `?` is a letter here
+    problem = ""  # why the last Enter was refused
+    host: Host
+    on_cancel: Click | None = None
+    on_back: Click | None = None
+
+    def press(self, key: str) -> None:
+        raise NotImplementedError
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def hints(self) -> list[Hint]:
+        return []
+
+    def all_hints(self) -> list[Hint]:
+        return [*self.hints(), *[Hint(BACK, "back")] * bool(self.on_back), Hint("escape", "cancel")]
+
+    def paste(self, text: str) -> None:
+        for letter in text.strip()[:200]:
+            if letter.isprintable():
+                self.press(letter)
+
+    def cancel(self) -> None:
+        self.host.close(self)
+        if self.on_cancel:
+            self.on_cancel()
+
+    def problem_lines(self, width: int) -> list[Line]:
+        return paragraph(self.problem and f"✗ {self.problem}", width, "bad", 2)
+
+
+def with_footing(body: list[Line], footing: list[Line], height: int) -> list[Line]:
+    """Where room runs out, the footing is what stays."""
+    return [*body[: max(1, height - len(footing))], *footing]
+
+
+class Notice(Dialog):
+    """Some text, and a key for each thing to do about it."""
+
+    def __init__(self, title: str, text: str, actions: Mapping[Hint, Click], ink: str = "") -> None:
+        self.title = title
+        self._text = text
+        self._actions = actions
+        self._ink = ink
+
+    def hints(self) -> list[Hint]:
+        return list(self._actions)
+
+    def press(self, key: str) -> None:
+        for hint, action in self._actions.items():
+            if hint.key == key:
+                self.host.close(self)
+                action()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        buttons = [button(self.host, hint) for hint in self.all_hints()]
+        return with_footing(
+            [*self.problem_lines(width), *paragraph(self._text, width, self._ink), Line()], buttons, height
+        )
+
+
+def button(host: Host, hint: Hint) -> Line:
+    return Line(key_name(hint.key), "key", lambda: host.press(hint.key)).add(f" {hint.text}")
+
+
+class TextPrompt(Dialog):
+    """`accept` raises InputError to keep the prompt open with what was typed."""
+
+    takes_text = True
+
+    def __init__(self, title: str, prompt: str, accept: Callable[[str], object], offered: str = "", note: str = ""):
+        self.title = title
+        self.editor = Editor(offered)
+        self._prompt = prompt
+        self._accept = accept
+        self._note = note
+
+    def hints(self) -> list[Hint]:
+        return [Hint("enter", "OK")]
+
+    def paste(self, text: str) -> None:
+        self.editor.insert(text)
+
+    def press(self, key: str) -> None:
+        if key == "enter":
+            self.submit()
+        elif key == "up" and self.on_back:
+            self.on_back()
+        else:
+            self.editor.press(key)
+
+    def submit(self) -> None:
+        if not self.editor.text.strip():
+            raise InputError("Type an answer, or press Esc to cancel.")
+        self._accept(self.editor.text.strip())
+        self.host.close(self)
+
+    def heading(self, width: int) -> list[Line]:
+        return paragraph(self._prompt, width, "bold")
+
+    def notes(self, width: int) -> list[Line]:
+        return paragraph(self._note, width, "dim")
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        field = Line("> ", "key").extend(self.editor.line(width - 2))
+        return [*self.heading(width), Line(), field, Line(), *(self.problem_lines(width) or self.notes(width))]

@@ -1,0 +1,51 @@
+"""The few named styles that lines are drawn in, made from the current theme."""
+
+from collections.abc import Mapping
+from functools import reduce
+
+from rich.style import Style
+from textual.color import Color
+
+SIDE_COLOURS = ("#e5604d", "#4a9df0", "#56b366", "#d9a521", "#b77be0", "#35b8b0")
+
+
+def side_ink(sides: list[str], side: str) -> str:
+    return f"side{sides.index(side) % len(SIDE_COLOURS)}" if side in sides else "plain"
+
+
+class Inks:
+    """`good` colours the text; `on-good` makes a solid block of it."""
+
+    def __init__(self, variables: Mapping[str, str], dark: bool) -> None:
+        def solid(name: str, fallback: str) -> Color:
+            colour = Color.parse(variables[name])
+            return colour if colour.ansi is None and colour.a == 1 else Color.parse(fallback)
+
+        paper = solid("background", "#121212" if dark else "#f0f0f0")
+        pen = solid("foreground", "#e0e0e0" if dark else "#1e1e1e")
+        colours = {
+            "good": solid("success", "#4ebf71"),
+            "bad": solid("error", "#d04860"),
+            "warn": solid("warning", "#ffa62b"),
+            "key": solid("primary", "#2f8fe0"),
+            "plain": paper.blend(pen, 0.7),
+        } | {f"side{place}": Color.parse(colour) for place, colour in enumerate(SIDE_COLOURS)}
+        self._styles = {
+            "": Style(color=pen.rich_color, bgcolor=paper.rich_color),
+            "bold": Style(bold=True),
+            "dim": Style(color=paper.blend(pen, 0.62).rich_color),
+            "caret": Style(reverse=True),
+            "field": Style(underline=True, bold=True),
+            "cursor": Style(bgcolor=paper.blend(colours["key"], 0.28).rich_color),
+            "band": Style(bgcolor=paper.blend(pen, 0.1).rich_color),
+        }
+        for name, colour in colours.items():
+            self._styles[name] = Style(color=colour.blend(pen, 0.25 if dark else 0.45).rich_color, bold=name == "key")
+            lettering = "#101010" if colour.brightness > 0.47 else "#ffffff"
+            self._styles[f"on-{name}"] = Style(color=lettering, bgcolor=colour.rich_color, bold=True)
+        self._mixed: dict[str, Style] = {}
+
+    def __getitem__(self, names: str) -> Style:
+        if names not in self._mixed:
+            self._mixed[names] = reduce(Style.__add__, (self._styles[name] for name in ("", *names.split())))
+        return self._mixed[names]

@@ -1,0 +1,123 @@
+"""A line of styled, clickable text. Nothing in it is ever read as markup, so players' text stays text."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Self
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+Click = Callable[[], object]
+
+
+class Span(NamedTuple):
+    text: str
+    ink: str = ""  # names from `Inks`, separated by spaces
+    click: Click | None = None
+
+
+def fit(text: str, width: int, right: bool = False) -> str:
+    """The text in exactly this many cells."""
+    spare = width - cell_len(text)
+    if spare < 0:
+        return set_cell_size(text, width - 1) + "…" if width > 0 else ""
+    return " " * spare + text if right else text + " " * spare
+
+
+def clip(text: str, width: int) -> str:
+    return fit(text, width) if cell_len(text) > width else text
+
+
+def pips(left: int, full: int, most: int = 6) -> str:
+    """Filled for what is left. Past `most`, the number beside them has to do."""
+    return "●" * left + "○" * (full - left) if max(left, full) <= most else ""
+
+
+def bar(share: float, width: int) -> tuple[str, str]:
+    """The filled and the empty part. Only nothing looks empty, and only everything looks full."""
+    filled = 0 if share <= 0 else width if share >= 1 else min(width - 1, max(1, round(share * width)))
+    return "█" * filled, "░" * (width - filled)
+
+
+class Line:
+    def __init__(self, text: str = "", ink: str = "", click: Click | None = None) -> None:
+        self.spans = [Span(text, ink)] if text else []
+        self.click = click  # for the whole row
+        self.ground = ""  # an ink under the whole row
+
+    def add(self, text: str, ink: str = "", click: Click | None = None) -> Self:
+        if text:
+            self.spans.append(Span(text, ink, click))
+        return self
+
+    def extend(self, other: "Line") -> Self:
+        self.spans += [span._replace(click=span.click or other.click) for span in other.spans]
+        return self
+
+    def on(self, ground: str) -> Self:
+        self.ground = ground
+        return self
+
+    def pad_to(self, width: int) -> Self:
+        return self.add(" " * (width - self.width))
+
+    @property
+    def width(self) -> int:
+        return sum(cell_len(span.text) for span in self.spans)
+
+    @property
+    def text(self) -> str:
+        return "".join(span.text for span in self.spans)
+
+    def click_at(self, x: int) -> Click | None:
+        for span in self.spans:
+            x -= cell_len(span.text)
+            if x < 0:
+                return span.click or self.click
+        return self.click
+
+    def cut(self, width: int) -> list[Span]:
+        spans: list[Span] = []
+        room, overflows = width, self.width > width
+        for span in self.spans:
+            size = cell_len(span.text)
+            if overflows and size >= room:
+                return [*spans, span._replace(text=fit(span.text + "  ", room))]
+            spans.append(span)
+            room -= size
+        return spans
+
+    def wrapped(self, width: int, indent: int = 0) -> list["Line"]:
+        if self.width <= width:
+            return [self]
+        lines, used = [Line(click=self.click).on(self.ground)], 0
+        for span in self.spans:
+            for word in re.findall(r"[^ ]+ *| +", span.text):
+                for piece in chop_cells(word, max(2, width - indent)) if cell_len(word) > width - indent else [word]:
+                    if used + cell_len(piece.rstrip(" ")) > width and used > indent:
+                        lines.append(Line(" " * indent, click=self.click).on(self.ground))
+                        used = indent
+                    piece = piece[: len(piece) - max(0, used + cell_len(piece) - width)]
+                    lines[-1].add(piece, span.ink, span.click)
+                    used += cell_len(piece)
+        return lines
+
+
+def paragraph(text: str, width: int, ink: str = "", indent: int = 0) -> list[Line]:
+    return [line for part in text.split("\n") if part for line in Line(part, ink).wrapped(width, indent)]
+
+
+def flow(items: Iterable[Line], width: int, indent: int = 0, gap: int = 2) -> list[Line]:
+    """Whole items side by side, on as many lines as they need."""
+    lines: list[Line] = []
+    for item in items:
+        if lines and lines[-1].width + gap + item.width <= width:
+            lines[-1].add(" " * gap).extend(item)
+        else:
+            lines += Line(" " * indent).extend(item).wrapped(width, indent)
+    return lines
+
+
+def window(count: int, cursor: int, height: int) -> range:
+    """The rows of a list to show so that the cursor is among them, with some to see on each side."""
+    first = max(0, min(cursor - height // 2, count - height))
+    return range(first, min(count, first + max(height, 1)))

@@ -1,0 +1,123 @@
+"""Picking one thing, or several, from a list. Digits pick by number, and letters narrow the list."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from companion.text import fold
+from companion.ui.kit.dialog import Dialog, Hint
+from companion.ui.kit.line import Line, fit, paragraph, window
+
+STEPS = {"up": -1, "down": 1, "pageup": -8, "pagedown": 8, "home": -(10**6), "end": 10**6}
+NUMBERED = 9
+
+
+class Item(NamedTuple):
+    key: str
+    label: str
+    detail: str = ""  # shown for the item under the cursor
+    aside: str = ""  # shown on its row
+
+
+def stepped(cursor: int, key: str, count: int) -> int:
+    """Arrows go round; the longer steps stop at the ends."""
+    if not count:
+        return 0
+    return (cursor + STEPS[key]) % count if abs(STEPS[key]) == 1 else max(0, min(count - 1, cursor + STEPS[key]))
+
+
+class Menu(Dialog):
+    def __init__(
+        self,
+        title: str,
+        prompt: str,
+        items: Sequence[Item],
+        accept: Callable[[list[str]], object],
+        chosen: Iterable[str] = (),
+        *,
+        many: bool = False,
+    ) -> None:
+        self.title = title
+        self._prompt = prompt
+        self._items = items
+        self._accept = accept
+        self._many = many
+        self._chosen = set(chosen)
+        self._filter = ""
+        self._cursor = 0 if many else next((at for at, item in enumerate(items) if item.key in self._chosen), 0)
+
+    @property
+    def _shown(self) -> list[Item]:
+        wanted = fold(self._filter)
+        fitting = [item for item in self._items if wanted in fold(f"{item.label} {item.aside}")]
+        return sorted(fitting, key=lambda item: not fold(item.label).startswith(wanted))
+
+    @property
+    def _yes_or_no(self) -> bool:
+        return [item.key for item in self._items] == ["yes", "no"]
+
+    def hints(self) -> list[Hint]:
+        if self._many:
+            return [Hint(" ", "or 1-9 tick"), Hint("*", "all or none"), Hint("enter", "done")]
+        if self._yes_or_no:
+            return [Hint("y", "yes"), Hint("n", "no"), Hint("enter", "pick")]
+        return [Hint("enter", "or 1-9 pick"), Hint("↑↓", "move"), Hint("", "type to search")]
+
+    def press(self, key: str) -> None:
+        shown = self._shown
+        if key in STEPS:
+            self._cursor = stepped(self._cursor, key, len(shown))
+        elif key == "enter" and self._many:
+            self._finish([item.key for item in self._items if item.key in self._chosen])
+        elif shown and (key == "enter" or (key == " " and self._many)):
+            self._pick(shown[self._cursor])
+        elif key == "*" and self._many:
+            keys = {item.key for item in shown}
+            self._chosen = self._chosen - keys if keys <= self._chosen else self._chosen | keys
+        elif self._yes_or_no and key in ("y", "n"):
+            self._pick(self._items[key == "n"])
+        elif not self._filter and len(key) == 1 and "1" <= key <= "9":
+            if int(key) <= len(shown):
+                self._pick(shown[int(key) - 1])
+        elif key == "backspace" or len(key) == 1:
+            self._filter, self._cursor = self._filter[:-1] if key == "backspace" else self._filter + key, 0
+
+    def _pick(self, item: Item) -> None:
+        if not self._many:
+            self._finish([item.key])
+            return
+        self._chosen ^= {item.key}
+        self._filter = ""
+        self._cursor = self._shown.index(item)
+
+    def _finish(self, keys: list[str]) -> None:
+        self._accept(keys)
+        self.host.close(self)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        shown = self._shown
+        head = paragraph(self._prompt, width, "bold")[: height // 2]
+        if self._filter:
+            head.append(
+                Line("Search: ", "dim").add(self._filter, "field").add("" if shown else "  nothing fits", "bad")
+            )
+        foot = self.problem_lines(width)
+        if self._many and not self._chosen:
+            foot.append(Line("None ticked", "dim"))
+        if not foot and any(item.detail for item in shown):
+            foot = [*paragraph(shown[self._cursor].detail, width, "dim"), Line(), Line()][: max(2, min(4, height // 4))]
+        rows = window(len(shown), self._cursor, height - len(head) - len(foot))
+        lines = [self._row(shown[at], at, width) for at in rows]
+        for edge, hidden, arrow in ((0, rows.start, "↑"), (-1, len(shown) - rows.stop, "↓")):
+            if hidden and lines:
+                lines[edge].add(arrow, "key")
+        return [*head, *lines, *foot]
+
+    def _row(self, item: Item, at: int, width: int) -> Line:
+        here = at == self._cursor
+        line = Line("▶" if here else " ", "key", partial(self._pick, item)).on("cursor" if here else "")
+        line.add(f"{at + 1} " if at < NUMBERED and not self._filter else "  ", "key")
+        if self._many:
+            line.add("[x] " if item.key in self._chosen else "[ ] ", "bold" if item.key in self._chosen else "dim")
+        aside = fit(item.aside, min(len(item.aside), width // 2))
+        return line.add(fit(item.label, width - line.width - len(aside) - 2)).add(f" {aside}", "dim")

@@ -1,0 +1,158 @@
+"""The base of every screen: a stack of dialogs, a footer, and a guard round whatever a key or click does."""
+
+from typing import TYPE_CHECKING, cast
+
+from textual import events
+from textual.screen import Screen
+
+from companion.errors import CompanionError
+from companion.referee.faults import recorded
+from companion.text import printable
+from companion.ui.kit.dialog import BACK, Dialog, Hint, button
+from companion.ui.kit.ink import Inks
+from companion.ui.kit.line import Click, Line, paragraph
+from companion.ui.kit.pane import Pane, Source, View
+
+if TYPE_CHECKING:
+    from companion.ui.app import CompanionApp
+
+# Below this nothing useful fits. It is a little under 80x24, so that a tmux status line doesn't get in the way.
+SMALLEST = 72, 20
+
+
+class Stage(Screen[None]):
+    AUTO_FOCUS = ""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.dialogs: list[Dialog] = []
+        self.messages: list[tuple[str, str]] = []  # text and ink
+        self.panes: list[Pane] = []
+        self.footer = self.pane(self.draw_footer, "footer")
+        self.cramped = self.pane(self._draw_cramped, "cramped")
+
+    @property
+    def companion(self) -> "CompanionApp":
+        return cast("CompanionApp", self.app)
+
+    @property
+    def inks(self) -> Inks:
+        return self.companion.inks
+
+    @property
+    def dialog(self) -> Dialog | None:
+        return self.dialogs[-1] if self.dialogs else None
+
+    def pane(self, source: Source, name: str, *, framed: bool = False, scrolls: bool = False) -> Pane:
+        wheel = (lambda step: self.wheel(name, step)) if scrolls else None
+        self.panes.append(Pane(self, source, id=name, classes="framed" if framed else "", wheel=wheel))
+        return self.panes[-1]
+
+    # What a screen adds
+
+    def own_key(self, key: str) -> None:
+        """A key pressed with no dialog open."""
+
+    def own_hints(self) -> list[Hint]:
+        return []
+
+    def help(self) -> None:
+        """Opens help for what has the focus."""
+
+    def wheel(self, pane: str, step: int) -> None:
+        self.press("down" if step > 0 else "up")
+
+    # Dialogs and messages
+
+    def open(self, dialog: Dialog) -> None:
+        dialog.host = self
+        self.dialogs.append(dialog)
+
+    def close(self, dialog: Dialog) -> None:
+        if dialog in self.dialogs:
+            self.dialogs.remove(dialog)
+
+    def say(self, text: str, ink: str = "key") -> None:
+        if (printable(text), ink) not in self.messages:
+            self.messages.append((printable(text), ink))
+
+    def message_lines(self, width: int) -> list[Line]:
+        sign = {"bad": "✗", "warn": "!"}
+        return [
+            line for text, ink in self.messages for line in paragraph(f"{sign.get(ink, '»')} {text}", width, ink, 2)
+        ]
+
+    # Keys and clicks
+
+    def do(self, action: Click) -> None:
+        """Whatever goes wrong, the player gets a sentence and keeps what was typed."""
+        try:
+            action()
+        except Exception as error:
+            self.complain(error if isinstance(error, CompanionError) else recorded(error, "the screen"))
+        self.redraw()
+
+    def complain(self, error: CompanionError) -> None:
+        if self.dialog:
+            self.dialog.problem = printable(str(error))
+        else:
+            self.say(str(error), "bad")
+
+    def press(self, key: str) -> None:
+        dialog = self.dialog
+        if self.has_class("cramped"):
+            return
+        if key == "f1" or (key == "?" and dialog and not dialog.takes_text):
+            self.help()
+        elif dialog is None:
+            self.own_key(key)
+        elif key == "escape":
+            dialog.cancel()
+        elif key == BACK and dialog.on_back:
+            dialog.on_back()
+        else:
+            dialog.problem = ""
+            dialog.press(key)
+
+    def paste(self, text: str) -> None:
+        if self.dialog:
+            self.dialog.paste(text)
+
+    # Drawing
+
+    def redraw(self) -> None:
+        if self.is_mounted:
+            for pane in self.panes:
+                pane.redraw()
+
+    def view_of(self, source: Source, width: int, height: int) -> View:
+        try:
+            return source(width, height)
+        except Exception as error:
+            reason = error if isinstance(error, CompanionError) else recorded(error, "drawing the screen")
+            return View(paragraph(printable(str(reason)), width, "bad"))
+
+    def draw_dialog(self, width: int, height: int) -> View:
+        assert self.dialog
+        return View(self.dialog.draw(width, height), self.dialog.title)
+
+    def draw_footer(self, width: int, height: int) -> View:
+        """The last two hints always show; the others as far as they fit."""
+        hints = self.dialog.all_hints() if self.dialog else self.own_hints()
+        buttons = [button(self, hint) if hint.key else Line(hint.text, "dim") for hint in hints]
+        while len(buttons) > 2 and sum(each.width + 2 for each in buttons) > width + 1:
+            del buttons[-3]
+        line = Line().on("band")
+        for place, each in enumerate(buttons):
+            line.add("  " if place else " ").extend(each)
+        return View([line])
+
+    def _draw_cramped(self, width: int, height: int) -> View:
+        text = f"This window is {width}x{height}. Make it 80x24 or larger: nothing is lost. Ctrl+Q quits."
+        return View(paragraph(text, width, "bold"))
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.set_class(event.size.width < SMALLEST[0] or event.size.height < SMALLEST[1], "cramped")
+
+    def on_screen_resume(self) -> None:
+        self.redraw()

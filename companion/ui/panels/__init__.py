@@ -1,0 +1,1 @@
+"""Each panel is a function from the table to lines."""

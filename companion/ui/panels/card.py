@@ -1,0 +1,43 @@
+"""A fighter's card: all that is known about it."""
+
+from typing import Any
+
+from companion.commands.corrections import shown_value
+from companion.engine.table import Table, stat_title
+from companion.model.fighter import Fighter
+from companion.rulebook.checking import stat_keys
+from companion.text import listing, title
+from companion.ui.kit.ink import side_ink
+from companion.ui.kit.line import Line, clip, flow, paragraph
+from companion.ui.panels.standing import health_bar, health_text, state_words
+
+
+def stat_lines(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
+    stats = table.rules.stats(fighter)
+    values = {stat_title(name): getattr(stats, name) for name in stat_keys(table.game.schema)}
+    values |= {title(counter): getattr(fighter, counter) for counter in table.game.counters}
+    values |= {
+        stat_title(each.key): each.get(fighter) for each in table.game.trackers if each.get(fighter) != each.default
+    }
+    lines = flow((Line(f"{name} ", "dim").add(shown_value(value)) for name, value in values.items()), width)
+    lists = {
+        "Traits": map(title, fighter.traits),
+        "Kit": fighter.kit,
+        "Engaged with": (other.name for other in table.state.by_ids(fighter.engaged)),
+    }
+    for name, words in lists.items():
+        if text := listing(words):
+            lines += Line(f"{name} ", "dim").add(text).wrapped(width, 2)
+    return lines
+
+
+def card(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
+    name = Line(clip(fighter.name, width // 2), "bold").add(
+        f" {fighter.side}", side_ink(table.state.sides(), fighter.side)
+    )
+    health = health_bar(table, fighter, 10).add(f" {health_text(table, fighter)}")
+    lines = [*flow([name, health, *state_words(table, fighter)], width), *stat_lines(table, fighter, width)]
+    for condition in fighter.conditions:
+        if reminder := table.rules.conditions.get(condition.name):
+            lines += paragraph(f"{title(condition.name)}: {reminder}", width, "dim", 2)
+    return lines

@@ -1,0 +1,68 @@
+"""An attack's plan and odds as lines, for the shot panel and the command bar."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from companion.commands.attacks import percent
+from companion.dice.distribution import Distribution
+from companion.engine.attack import Odds, Plan
+from companion.ui.kit.line import Click, Line, fit
+
+HEIGHTS = " ▁▂▃▄▅▆▇█"
+
+
+class OddsRow(NamedTuple):
+    label: str
+    odds: Odds | None  # None where they can't be worked out
+    chosen: bool = True
+    legal: bool = True
+    click: Click | None = None
+
+
+def plan_lines(plan: Plan, width: int) -> list[Line]:
+    reasons = ", ".join(map(str, plan.modifiers))
+    if len(plan.needs) + len(reasons) + 2 <= width:
+        return [Line(plan.needs, "bold").add(f"  {reasons}", "dim")]
+    return Line(plan.needs, "bold").add(f" ({reasons})" if reasons else "", "dim").wrapped(width)
+
+
+def histogram(damage: Distribution[int], most: int, width: int) -> str:
+    """From no damage on the left up to `most`, which takes in all that is above it."""
+    bins = [0] * min(width, most + 1)
+    for dealt, weight in damage.weights.items():
+        place = dealt if most < width else 0 if dealt <= 0 else 1 + (dealt - 1) * (width - 1) // most
+        bins[max(0, min(place, len(bins) - 1))] += weight
+    tallest = max(bins)
+    return "".join(HEIGHTS[-(-weight * 8 // tallest)] for weight in bins)
+
+
+def _likely_most(damage: Distribution[int]) -> int:
+    """The damage that is passed less than one time in a hundred."""
+    above = 0
+    for dealt in sorted(damage.weights, reverse=True):
+        above += damage.weights[dealt]
+        if above * 100 >= damage.total:
+            return dealt
+    return 0
+
+
+def odds_table(rows: Sequence[OddsRow], corner: Line, width: int) -> list[Line]:
+    known = [row.odds for row in rows if row.odds]
+    dry = any(odds.empty for odds in known)
+    labels = max(corner.width, min(width // 4 + 1, max(len(row.label) for row in rows) + 1))
+    titles = ["hit", "harm", "out", *["dry"] * dry, "mean"]
+    room = min(24, width - labels - 5 * len(titles) - 1)
+    most = max([1, *(_likely_most(odds.damage) for odds in known)])
+    scale = f" damage 0-{most}" if room >= 12 else f" 0-{most}" if room >= 4 else ""
+    lines = [corner.pad_to(labels).add("".join(fit(title, 5, right=True) for title in titles) + scale, "dim")]
+    for row in rows:
+        ink = "dim" if not row.legal else "bold" if row.chosen else ""
+        marker = "▶" if row.chosen and len(rows) > 1 else " " if row.legal else "✗"
+        line = Line(marker, "key" if row.chosen else "dim", row.click).add(fit(row.label, labels - 1), ink)
+        if odds := row.odds:
+            chances = map(percent, [odds.hit, odds.harm, odds.out, *[odds.empty] * dry])
+            mean = float(odds.damage.mean())
+            line.add("".join(fit(text, 5, right=True) for text in (*chances, f"{mean:.{int(mean < 99)}f}")), ink)
+            line.add(" " + histogram(odds.damage, most, room) if scale else "", "key" if row.legal else "dim")
+        lines.append(line.on("cursor" if row.chosen and len(rows) > 1 else ""))
+    return lines

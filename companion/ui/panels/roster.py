@@ -1,0 +1,120 @@
+"""The Roster panel: sides, health, conditions and who has gone."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from rich.cells import cell_len
+
+from companion.engine.table import Table
+from companion.model.campaign import Campaign
+from companion.model.fighter import Fighter
+from companion.ui.kit.ink import side_ink
+from companion.ui.kit.line import Line, fit, flow, paragraph, window
+from companion.ui.kit.pane import View
+from companion.ui.panels.standing import health_bar, health_text, state_words
+
+ROOM_FOR_STATE = 7
+
+
+def roster_order(state: Campaign) -> list[Fighter]:
+    """By side, with those who aren't on the field last."""
+    places = {side: place for place, side in enumerate(state.sides())}
+    return sorted(state.fighters.values(), key=lambda fighter: (places[fighter.side], fighter.dead, fighter.benched))
+
+
+@dataclass
+class Marks:
+    """What the open dialog wants shown on the roster."""
+
+    letters: Mapping[str, str] = field(default_factory=dict)  # the key that picks each fighter
+    targets: list[str] = field(default_factory=list)
+
+
+def draw_roster(
+    table: Table[Any],
+    selected: str,
+    marks: Marks,
+    click: Callable[[Fighter], object],
+    add_key: str,
+    width: int,
+    height: int,
+) -> View:
+    fighters = roster_order(table.state)
+    if not fighters:
+        text = (
+            f"Nobody is here yet.\nPress {add_key} to add a fighter from this game's profiles, or Enter for more ways."
+        )
+        return View([Line(), *paragraph(text, width)], "Roster")
+    centre = marks.targets[-1] if marks.targets else selected
+    cursor = next((place for place, fighter in enumerate(fighters) if fighter.id == centre), 0)
+    near = [fighters[place] for place in window(len(fighters), cursor, height)]
+    layout = _Layout(table, near, width)
+    sides = table.state.sides()
+    lines: list[Line] = []
+    owners: list[Fighter | None] = []
+    for place, fighter in enumerate(near):
+        if place == 0 or near[place - 1].side != fighter.side:
+            lines.append(_side_line(table, sides, fighter.side))
+            owners.append(None)
+        rows = layout.rows(fighter, fighter.id == selected, marks)
+        for row in rows:
+            row.click = partial(click, fighter)
+        lines += rows
+        owners += [fighter] * len(rows)
+    shown = window(len(lines), max(at for at, owner in enumerate(owners) if owner is fighters[cursor]), height - 1)
+    visible = [owner for at in shown if (owner := owners[at])]
+    above, below = (next(at for at, f in enumerate(fighters) if f is visible[end]) for end in (0, -1))
+    more = "  ".join(
+        f"{arrow} {count} more" for arrow, count in (("↑", above), ("↓", len(fighters) - 1 - below)) if count
+    )
+    return View([layout.heading(), *(lines[at] for at in shown)], "Roster", more)
+
+
+def _side_line(table: Table[Any], sides: list[str], side: str) -> Line:
+    turn = table.state.turn
+    ink = side_ink(sides, side)
+    line = Line(f" {side} ", f"on-{ink}" if turn and turn.side == side else f"{ink} bold")
+    notes = ["left the field"] * bool(turn and side in turn.withdrawn) + [table.game.side_summary(table, side)]
+    notes += [f"{amount} {item}" for item, amount in table.purse(side).items() if amount and not turn]
+    return line.add(" " + ", ".join(filter(None, notes)), "dim")
+
+
+class _Layout:
+    """Column widths for the fighters in view. The game's own columns show as far as there is room."""
+
+    def __init__(self, table: Table[Any], fighters: list[Fighter], width: int) -> None:
+        self._table = table
+        self._width = width
+        self._bar = 8 if width > 55 else 4
+        self._name = min(max(4, *(cell_len(fighter.name) for fighter in fighters)), width // 3 + 1)
+        self._health = max(len(health_text(table, fighter)) for fighter in fighters)
+        room = width - (2 + self._name + 1 + self._bar + 1 + self._health)
+        self._columns: list[tuple[str, dict[str, str], int]] = []
+        for column in table.game.roster_columns:
+            cells = {fighter.id: str(column.cell(table, fighter)) for fighter in fighters}
+            size = max(cell_len(text) for text in (column.title, *cells.values()))
+            room -= size + 1
+            if room < (ROOM_FOR_STATE * (2 if width > 55 else 1) if self._columns else 0):
+                break
+            self._columns.append((column.title, cells, size))
+
+    def heading(self) -> Line:
+        titles = "".join(" " + fit(title, size, right=True) for title, _, size in self._columns)
+        return Line(" " * (3 + self._name) + fit("Health", self._bar + 1 + self._health) + titles, "dim")
+
+    def rows(self, fighter: Fighter, selected: bool, marks: Marks) -> list[Line]:
+        targeted = fighter.id in marks.targets
+        faded = "" if fighter.in_play and not self._table.turn.has_gone(fighter) else "dim"
+        line = Line("»" if targeted else "▶" if selected else " ", "bad bold" if targeted else "key")
+        line.add(marks.letters.get(fighter.id, " "), "on-key" if fighter.id in marks.letters else "")
+        line.add(fit(fighter.name, self._name) + " ", "bold" if selected or targeted else faded)
+        line.extend(health_bar(self._table, fighter, self._bar))
+        line.add(" " + fit(health_text(self._table, fighter), self._health, right=True), faded)
+        line.add("".join(" " + fit(cells[fighter.id], size, right=True) for _, cells, size in self._columns), "dim")
+        words = state_words(self._table, fighter)
+        while words and line.width + 1 + words[0].width <= self._width:
+            line.add(" ").extend(words.pop(0))
+        rows = [line, *flow(words, self._width, indent=4)[:2]]
+        return [row.on("cursor" if selected else "band" if targeted else "") for row in rows]

@@ -1,0 +1,39 @@
+"""How a fighter stands, in the few words and the bar that several panels share."""
+
+from typing import Any
+
+from companion.engine.table import Table
+from companion.model.fighter import Fighter
+from companion.ui.kit.line import Line, bar
+
+
+def health_text(table: Table[Any], fighter: Fighter) -> str:
+    health = table.game.health(table, fighter)
+    return f"{health.left}/{health.full}"
+
+
+def health_bar(table: Table[Any], fighter: Fighter, width: int) -> Line:
+    health = table.game.health(table, fighter)
+    share = health.left / max(1, health.full)
+    filled, empty = bar(share, width)
+    ink = "dim" if not fighter.in_play else "good" if share > 0.6 else "warn" if share > 0.3 else "bad"
+    return Line(filled, ink).add(empty, "dim")
+
+
+def state_words(table: Table[Any], fighter: Fighter) -> list[Line]:
+    """Its place in the turn, then its conditions."""
+    if not fighter.in_play:
+        return [
+            Line("dead" if fighter.dead else "bench" if fighter.benched else "out", "dim" if fighter.benched else "bad")
+        ]
+    words = []
+    if table.turn.has_gone(fighter):
+        words.append(Line("done", "dim"))
+    elif table.turn.is_acting(fighter):
+        words.append(Line("acting", "good bold"))
+    words += [Line("engaged", "warn")] * bool(fighter.engaged)
+    for condition in fighter.conditions:
+        words.append(
+            Line(condition.name.replace("-", " ") + (f" {condition.rounds}" if condition.rounds else ""), "warn")
+        )
+    return words + [Line(badge, "key") for badge in table.game.badges(table, fighter)]

@@ -1,0 +1,26 @@
+"""How the last attack went, in letters that can be read from across the table."""
+
+from companion.model.event import Event
+from companion.ui.kit.line import Line, paragraph
+from companion.ui.kit.pane import View
+
+LETTERS = {
+    "H": ("█   █", "█▄▄▄█", "█   █", "▀   ▀"),
+    "I": ("▀█▀", " █ ", " █ ", "▀▀▀"),
+    "T": ("▀▀█▀▀", "  █  ", "  █  ", "  ▀  "),
+    "M": ("█▄ ▄█", "█ █ █", "█   █", "▀   ▀"),
+    "S": ("▄▀▀▀▀", "▀▄▄▄ ", "    █", "▀▀▀▀ "),
+    "O": ("▄▀▀▀▄", "█   █", "█   █", " ▀▀▀ "),
+    "U": ("█   █", "█   █", "█   █", " ▀▀▀ "),
+}
+
+
+def draw_verdict(attack: Event | None, width: int, height: int) -> View:
+    title = attack and next((entry for entry in attack.entries if entry.kind == "title"), None)
+    if not attack or not title:
+        return View([Line(), *paragraph("No attack yet.", width, "dim")], "Last attack")
+    felled = any(tally.kills for tally in attack.tallies)
+    word, ink = ("OUT", "bad") if felled else ("HIT", "good") if title.tone == "hit" else ("MISS", "dim")
+    rows = [Line(" ".join(LETTERS[letter][row] for letter in word).center(width), ink) for row in range(4)]
+    words = [*paragraph(title.outcome, width, "bold"), *paragraph(title.text, width, "dim")]
+    return View([*[Line()] * (height > len(rows) + len(words)), *rows, *words], "Last attack")

@@ -1,0 +1,115 @@
+"""The Weapons panel, for the selected fighter."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from rich.cells import cell_len
+
+from companion.engine.table import Table
+from companion.model.fighter import Fighter, WeaponState
+from companion.text import count_of
+from companion.ui.kit.line import Line, clip, fit, flow, paragraph, pips, window
+from companion.ui.kit.pane import View
+from companion.ui.panels.card import stat_lines
+
+WIDE = 70
+STATE_INKS = {"ready": "good", "cooling": "warn bold"}
+
+
+def weapon_state(table: Table[Any], fighter: Fighter, weapon: WeaponState) -> Line:
+    line = Line(weapon.state, STATE_INKS.get(weapon.state, "bad bold"))
+    wait = table.game.weapon_wait(table, fighter, weapon)
+    if wait and wait.left:
+        line.add(f" {pips(wait.left, wait.full)}".rstrip(), "warn").add(f" {count_of(wait.left, wait.noun)}")
+    return line
+
+
+def draw_weapons(
+    table: Table[Any],
+    fighter: Fighter | None,
+    cursor: int | None,
+    click: Callable[[int], object],
+    width: int,
+    height: int,
+) -> View:
+    if fighter is None:
+        return View([Line(), *paragraph("The selected fighter's weapons show here.", width, "dim")], "Weapons")
+    blocks = _as_table(table, fighter, width) if width >= WIDE else _as_list(table, fighter, width)
+    heading, blocks = blocks[0], blocks[1:]
+    for place, block in enumerate(blocks):
+        for line in block:
+            line.click, line.ground = partial(click, place), "cursor" if place == cursor else ""
+    lines = [line for block in blocks for line in block] or paragraph("No weapons. Press Enter, then equip.", width)
+    room = height - len(heading)
+    first = sum(map(len, blocks[: cursor or 0]))
+    shown = window(len(lines), first + 1, room)
+    body = [*heading, *(lines[at] for at in shown)]
+    if width < WIDE and len(body) + 2 <= height:
+        body += [Line(), *stat_lines(table, fighter, width)][: height - len(body)]
+    counters = [f"Ammo {pips(fighter.ammo, fighter.ammo)} {fighter.ammo}".replace("  ", " ")] * (
+        "ammo" in table.game.counters
+    )
+    more = ["more: Tab, ↓"] * (len(lines) > room)
+    return View(body, f"Weapons · {clip(fighter.name, width - 14)}", "  ".join(counters + more))
+
+
+def _name(table: Table[Any], fighter: Fighter, weapon: WeaponState) -> str:
+    carriers = f" ×{fighter.carrying(weapon)}" if fighter.full_models > 1 else ""
+    return f"{table.rules.weapon_name(weapon)}{carriers}"
+
+
+def _start(table: Table[Any], fighter: Fighter, place: int, names: int) -> Line:
+    weapon = fighter.weapons[place]
+    return Line(f"{place + 1} " if place < 9 else "  ", "key").add(
+        fit(_name(table, fighter, weapon), names) + " ", "bold"
+    )
+
+
+def _notes(table: Table[Any], fighter: Fighter, weapon: WeaponState) -> list[str]:
+    return [note for note in table.game.weapon_notes(table, fighter, weapon) if note]
+
+
+def _names_width(table: Table[Any], fighter: Fighter, most: int) -> int:
+    return min(most, max((cell_len(_name(table, fighter, weapon)) for weapon in fighter.weapons), default=0))
+
+
+def _as_list(table: Table[Any], fighter: Fighter, width: int) -> list[list[Line]]:
+    blocks: list[list[Line]] = [[]]
+    names = _names_width(table, fighter, width // 2)
+    for place, weapon in enumerate(fighter.weapons):
+        state = weapon_state(table, fighter, weapon)
+        own = _names_width(table, fighter, max(6, width - 3 - state.width))
+        first = _start(table, fighter, place, min(names, own)).extend(state)
+        cells = ((column.title, str(column.cell(table, fighter, weapon))) for column in table.game.weapon_columns)
+        facts = [Line(f"{title} ", "dim").add(text) for title, text in cells if text]
+        if badge := table.game.weapon_badge(table, fighter, weapon):
+            if first.width + 2 + cell_len(badge) <= width:
+                first.add(f"  {badge}", "dim")
+            elif first.width + 2 < width or weapon.state == "ready":
+                facts.append(Line(badge, "dim"))
+        notes = [line for note in _notes(table, fighter, weapon) for line in paragraph(f"  {note}", width, "dim", 2)]
+        blocks.append([first, *flow(facts, width, indent=2, gap=1), *notes])
+    return blocks
+
+
+def _as_table(table: Table[Any], fighter: Fighter, width: int) -> list[list[Line]]:
+    names = _names_width(table, fighter, width // 3)
+    columns = []
+    for column in table.game.weapon_columns:
+        cells = [str(column.cell(table, fighter, weapon)) for weapon in fighter.weapons]
+        if any(cells):
+            columns.append((column.title, cells, max(map(cell_len, (column.title, *cells)))))
+    heading = Line(" " * (3 + names) + "".join(fit(title, size) + "  " for title, _, size in columns) + "State", "dim")
+    blocks = [[heading] if fighter.weapons else []]
+    for place, weapon in enumerate(fighter.weapons):
+        row = _start(table, fighter, place, names).add(
+            "".join(fit(cells[place], size) + "  " for _, cells, size in columns)
+        )
+        extras = [table.game.weapon_badge(table, fighter, weapon), *_notes(table, fighter, weapon)]
+        items = [row, weapon_state(table, fighter, weapon)] + [Line(f" {extra}", "dim") for extra in extras if extra]
+        first = items.pop(0)
+        while items and first.width + items[0].width <= width:
+            first.extend(items.pop(0)).add(" " if first.width < width else "")
+        blocks.append([first, *flow(items, width, indent=2)])
+    return blocks

@@ -1,0 +1,40 @@
+"""Leads through the steps after a battle, one at a time."""
+
+from collections.abc import Callable
+from typing import Any
+
+from companion.engine.table import Table
+from companion.model.event import Call
+from companion.text import title
+from companion.ui.kit.dialog import Dialog, Hint, button, with_footing
+from companion.ui.kit.line import Line, flow, paragraph
+
+COMMANDS = {"enter": "step", "tab": "skip", "u": "undo"}
+
+
+class AftermathGuide(Dialog):
+    def __init__(self, table: Table[Any], send: Callable[[Call], object]) -> None:
+        self.title = f"After battle {len(table.state.battles)}"
+        self._table = table
+        self._send = send
+
+    def all_hints(self) -> list[Hint]:
+        return [Hint("enter", "take this step"), Hint("tab", "skip it"), Hint("u", "undo"), Hint("escape", "later")]
+
+    def press(self, key: str) -> None:
+        if key in COMMANDS:
+            self._send(Call(COMMANDS[key]))
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        waiting = self._table.state.aftermath
+        lines = []
+        for step in self._table.game.aftermath:
+            if step.key == waiting[0]:
+                lines.append(
+                    Line(f"▶ {title(step.key)}", "bold").add(" (optional)" * step.optional, "dim").on("cursor")
+                )
+                lines += paragraph(f"  {step.help}", width, indent=2)
+            else:
+                lines.append(Line(f"{' ' if step.key in waiting else '✓'} {title(step.key)}", "dim"))
+        buttons = flow((button(self.host, hint) for hint in self.all_hints()), width)
+        return with_footing([*lines, Line()], [*self.problem_lines(width), *buttons], height)

@@ -1,0 +1,105 @@
+"""Takes a command from its first word to its commit, putting each question and refusal to the player."""
+
+from collections.abc import Callable
+from typing import Any
+
+from companion.asks import Roll
+from companion.errors import CompanionError, RuleRefusal, StorageError
+from companion.model.event import Call
+from companion.model.log import Entry
+from companion.referee.attempt import Attempt, DiceMode, Question
+from companion.referee.referee import Referee
+from companion.referee.reply import Reply
+from companion.text import title
+from companion.ui.kit.dialog import Dialog, Hint, Notice
+from companion.ui.kit.stage import Stage
+from companion.ui.play.questions import dialog_for
+
+FORCE_KEY = "!"
+
+
+class Conductor:
+    def __init__(
+        self,
+        stage: Stage,
+        referee: Referee,
+        dice_mode: Callable[[Roll], DiceMode],
+        done: Callable[[Attempt, Reply], None],
+    ) -> None:
+        self._stage = stage
+        self._referee = referee
+        self._dice_mode = dice_mode
+        self._done = done
+        self._asking: Dialog | None = None
+        self.pending: list[Entry] = []  # the log of a command that is waiting for an answer
+        self.unsaved = False  # the last attempt to save failed
+
+    def run(self, call: Call, *, guided: bool = False, ask_again: bool = False) -> None:
+        """Wrong words raise, so that the dialog that sent them stays open with what was typed."""
+        attempt = self._referee.begin(call)
+        attempt.attended, attempt.guided, attempt.dice_mode = True, guided, self._dice_mode
+        if ask_again:
+            attempt.doubt_answers()
+        self._stage.messages.clear()
+        self._advance(attempt)
+
+    def _advance(self, attempt: Attempt) -> None:
+        try:
+            step = self._referee.advance(attempt)
+        except CompanionError as error:
+            self._refused(attempt, error)
+            return
+        if isinstance(step, Question):
+            self.pending = [entry for entry in step.entries if entry.text]
+            answer = lambda value: self._answer(attempt, value)  # noqa: E731
+            self._ask(attempt, dialog_for(step, title(attempt.command.name), answer, attempt.throw))
+        else:
+            self.cancel()
+            self.unsaved &= not step.saved
+            self._done(attempt, step)
+
+    def _answer(self, attempt: Attempt, value: Any) -> None:
+        attempt.answer(value)
+        self._advance(attempt)
+
+    def _refused(self, attempt: Attempt, error: CompanionError) -> None:
+        def force() -> None:
+            attempt.force()
+            self._advance(attempt)
+
+        if isinstance(error, RuleRefusal) and error.forceable:
+            self._ask(
+                attempt, Notice("Against the rules", str(error), {Hint(FORCE_KEY, "go ahead anyway"): force}, "warn")
+            )
+        elif isinstance(error, StorageError):
+            self.unsaved = True
+            retry = {Hint("enter", "try again, with the same dice"): lambda: self._advance(attempt)}
+            self._ask(attempt, Notice("Not saved", str(error), retry, "bad bold"))
+        elif attempt.can_go_back and error.kind == "input":
+            self._back(attempt)
+            raise error
+        else:
+            self._dismiss()
+            raise error
+
+    def _ask(self, attempt: Attempt, dialog: Dialog) -> None:
+        if self._asking:
+            self._stage.close(self._asking)
+        self._asking = dialog
+        # After a refusal, Esc returns to where the command came from, to change it. Otherwise it cancels the lot.
+        dialog.on_cancel = self._dismiss if isinstance(dialog, Notice) else self.cancel
+        dialog.on_back = (lambda: self._back(attempt)) if attempt.can_go_back else None
+        self._stage.open(dialog)
+
+    def _back(self, attempt: Attempt) -> None:
+        attempt.back()
+        self._advance(attempt)
+
+    def _dismiss(self) -> None:
+        if self._asking:
+            self._stage.close(self._asking)
+        self._asking, self.pending = None, []
+
+    def cancel(self) -> None:
+        self._dismiss()
+        self._stage.dialogs.clear()

@@ -1,0 +1,152 @@
+"""An attack while it is being declared: the words so far, and what they would come to."""
+
+from typing import Any
+
+from companion.commands.attacks import AnyAttack, Forecast, forecast, last_distance, make_order, order_words, verb
+from companion.commands.binding import read_words
+from companion.engine.attack import Mode, Option, options_of
+from companion.engine.command import Command
+from companion.engine.kinds import NOBODY
+from companion.engine.table import Table
+from companion.errors import InputError
+from companion.model.fighter import Fighter, WeaponState
+
+POSITIONAL = ("fighter", "target", "weapon", "dist")
+
+
+class Declaration:
+    def __init__(self, table: Table[Any], command: Command, attack: AnyAttack, fighter: Fighter) -> None:
+        self.table = table
+        self.command = command
+        self.attack = attack
+        self.fighter = fighter
+        self.usable = attack.usable(table, fighter)
+        if attack.ranged and not self.usable:
+            raise InputError(f"{fighter.name} has nothing to shoot with. Press Enter to equip a weapon.")
+        self.weapons = attack.default_weapons(table, fighter)
+        self.options: dict[str, str] = {}
+        self.earlier_targets: list[Fighter] = []  # named before the one under the cursor
+        self.distances: dict[str, str] = {}  # as typed, by target id
+        self.target: Fighter | None = None
+
+    @classmethod
+    def likely(
+        cls, table: Table[Any], command: Command, attack: AnyAttack, fighter: Fighter, weapon: WeaponState | None = None
+    ) -> "Declaration":
+        """Filled in with this fighter's last weapon and target, where they can still be used."""
+        new = cls(table, command, attack, fighter)
+        candidates = new.candidates
+        if not candidates:
+            raise InputError(f"There is nobody for {fighter.name} to {verb(attack)}. Add a fighter to another side.")
+        last = fighter.habits.get("target")
+        new.target = min(
+            candidates,
+            key=lambda each: (each is None or each.id not in fighter.engaged, each is None or each.id != last),
+        )
+        habit = fighter.habits.get(f"{verb(attack)} weapon", "").split("+")
+        last_used = [each for label in habit for each in new.usable if each.label == label]
+        choices = [[weapon]] if weapon else [*filter(None, [last_used]), new.weapons, *([each] for each in new.usable)]
+        for weapons in choices:
+            new.take(weapons)
+            if new.is_legal():
+                return new
+        new.take(min(choices, key=lambda weapons: any(each.state != "ready" for each in weapons)))
+        return new
+
+    @classmethod
+    def as_made(cls, table: Table[Any], command: Command, attack: AnyAttack, words: dict[str, str]) -> "Declaration":
+        order = make_order(attack, table, **read_words(table, command, words))
+        new = cls(table, command, attack, order.attacker)
+        new.weapons, new.target, new.earlier_targets = (
+            order.weapons,
+            order.targets[-1] if order.targets else None,
+            order.targets[:-1],
+        )
+        new.options = {name: raw for name, raw in words.items() if name not in POSITIONAL}
+        for place, target in enumerate([*new.earlier_targets, new.target]):
+            distance = order.distance(place)
+            new.distances[_key(target)] = "" if distance is None else f"{distance:g}"
+        return new
+
+    @property
+    def candidates(self) -> list[Fighter | None]:
+        """Enemies on the field, then a point on the table where the weapon can be aimed at one."""
+        state = self.table.state
+        enemies: list[Fighter | None] = [f for f in state.fighters.values() if state.opposes(self.fighter, f)]
+        points = bool(self.weapons) and all(self.attack.aims_at_points(self.table, each) for each in self.weapons)
+        return enemies + [None] * points
+
+    @property
+    def targets(self) -> list[Fighter]:
+        return [*self.earlier_targets, self.target] if self.target else []
+
+    def distance_to(self, target: Fighter | None) -> str:
+        if _key(target) not in self.distances:
+            known = 1 if target and target.id in self.fighter.engaged else last_distance(self.fighter, target)
+            return "" if known is None or self.attack.declared_before_measuring else f"{known:g}"
+        return self.distances[_key(target)]
+
+    def set_distance(self, text: str) -> None:
+        self.distances[_key(self.target)] = text
+
+    def take(self, weapons: list[WeaponState]) -> None:
+        """Changes weapon, and settles on the first of its modes that is allowed."""
+        self._drop_mode()
+        self.weapons = weapons
+        if self.target is None and None not in self.candidates:
+            self.target = next(iter(self.candidates), None)
+        modes = self.modes()
+        if modes and not self.is_legal():
+            self.choose(next((mode for mode in modes if self.is_legal(self.with_mode(mode))), modes[0]))
+
+    def words(self, options: dict[str, str] | None = None) -> dict[str, str]:
+        own = self.distance_to(self.target) if self.attack.ranged else ""
+        distances = [self.distance_to(each) or own for each in self.earlier_targets] + [own] if own else []
+        words = order_words(self.fighter, self.targets, self.weapons, distances)
+        return words | (self.options if options is None else options)
+
+    def forecast(self, options: dict[str, str] | None = None) -> Forecast:
+        arguments = read_words(self.table, self.command, self.words(options))
+        return forecast(self.attack, self.table, make_order(self.attack, self.table, **arguments))
+
+    def refusals(self, options: dict[str, str] | None = None) -> list[str]:
+        try:
+            return self.forecast(options).refusals
+        except InputError as error:
+            return [str(error)]
+
+    def is_legal(self, options: dict[str, str] | None = None) -> bool:
+        return not self.refusals(options)
+
+    def modes(self) -> list[Mode]:
+        try:
+            arguments = read_words(self.table, self.command, self.words({}))
+            return self.attack.modes(self.table, make_order(self.attack, self.table, **arguments))
+        except InputError:
+            return []
+
+    def mode(self, modes: list[Mode]) -> Mode | None:
+        chosen = (mode for mode in modes if self.with_mode(mode, modes) == self.options)
+        return next(chosen, modes[0] if modes else None)
+
+    def with_mode(self, mode: Mode, modes: list[Mode] | None = None) -> dict[str, str]:
+        theirs = {name for each in modes or self.modes() for name in each.words}
+        return {name: raw for name, raw in self.options.items() if name not in theirs} | mode.words
+
+    def choose(self, mode: Mode) -> None:
+        self.options = self.with_mode(mode)
+
+    def _drop_mode(self) -> None:
+        self.options = self.with_mode(Mode("", {}))
+
+    def offered_options(self, shot: Forecast | None) -> list[Option]:
+        return [
+            option
+            for option in options_of(self.attack.options)
+            if option.key
+            and (option.name in self.options or not option.when or (shot and option.when(self.table, shot.order)))
+        ]
+
+
+def _key(target: Fighter | None) -> str:
+    return target.id if target else NOBODY

@@ -1,0 +1,170 @@
+"""Forms and menus that build a command, so that nothing needs to be typed as one."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from companion.commands.corrections import Slot, fighter_slots, shown_value, table_slots
+from companion.commands.house_rules import effective
+from companion.commands.roster import LIST_KEYS
+from companion.engine.kinds import NOBODY
+from companion.engine.names import listed_names
+from companion.engine.recruiting import free_name
+from companion.engine.syntax import quote
+from companion.engine.table import Table, stat_title
+from companion.errors import InputError
+from companion.model.event import Call
+from companion.model.fighter import Fighter
+from companion.rulebook.checking import profile_keys, setting_keys, stat_keys, weapon_keys
+from companion.rulebook.document import split_carried
+from companion.rulebook.reading import Key
+from companion.text import title
+from companion.ui.kit.dialog import Dialog
+from companion.ui.kit.form import Field, Form
+from companion.ui.kit.menu import Item, Menu
+
+Send = Callable[[Call], object]
+FIRST_SIDES = ("Red", "Blue", "Green", "Gold")
+NEW = "\0"
+
+
+def _pairs(changes: dict[str, str]) -> str:
+    def word(key: str, text: str) -> str:
+        if key in LIST_KEYS:
+            return ",".join(quote(part.strip()) for part in text.split(",") if part.strip()) or NOBODY
+        return quote(text)
+
+    return " ".join(f"{quote(key)}={word(key, text)}" for key, text in changes.items())
+
+
+def _sender(send: Send, name: str, words: dict[str, str]) -> Callable[[dict[str, str]], object]:
+    """Sends the changes as one command; no changes, no command."""
+    return lambda changes: changes and send(Call(name, words | {"changes": _pairs(changes)}))
+
+
+def _field(key: Key, label: str, value: object) -> Field:
+    takes = "separate them with commas" if key.takes.startswith("a list, ") and key.name in LIST_KEYS else key.takes
+    meaning = f"{key.meaning}. " * bool(key.meaning) + takes[0].upper() + takes[1:] + "."
+    return Field(key.name, label, shown_value(value), meaning, key.choices)
+
+
+def _slot_fields(slots: Iterable[Slot]) -> list[Field]:
+    return [_field(slot.key, slot.label, slot.value) for slot in slots if slot.shown]
+
+
+def fighter_form(table: Table[Any], fighter: Fighter, send: Send, at: str = "damage") -> Dialog:
+    fields = _slot_fields(fighter_slots(table, fighter))
+    next(field for field in fields if field.key == "side").choices = table.state.sides()
+    return Form(f"Edit · {fighter.name}", fields, _sender(send, "set", {"fighter": quote(fighter.name)}), at)
+
+
+def table_form(table: Table[Any], send: Send) -> Dialog:
+    fields = _slot_fields(table_slots(table))
+    if not fields:
+        raise InputError("There is no round, pool or purse to correct until a battle starts.")
+    return Form("Edit the table", fields, _sender(send, "adjust", {}))
+
+
+def settings_form(table: Table[Any], send: Send) -> Dialog:
+    keys = setting_keys(table.game.schema).values()
+    fields = [_field(key, title(key.name), getattr(table.rules.settings, key.name)) for key in keys]
+    return Form("Settings", fields, _sender(send, "setting", {}))
+
+
+def _summary(table: Table[Any], what: str, key: str) -> str:
+    rules = effective(table.state)
+    entry = {name: value for name, value in rules[f"{what}s"][key].items() if name != "name"}
+    if what == "profile":
+        names = listed_names(table.rules, "weapon")
+        carried = [names.get(split_carried(weapon)[0], weapon) for weapon in entry.pop("weapons", [])]
+        stats = {
+            name: value for name, value in (rules["defaults"] | entry).items() if name in stat_keys(table.game.schema)
+        }
+        words = [f"{entry['models']} models"] * (entry.get("models", 1) > 1) + entry.get("traits", []) + carried
+        return ", ".join(words + [f"{stat_title(name)} {value}" for name, value in stats.items()])
+    return ", ".join(f"{title(name)} {shown_value(value)}" for name, value in entry.items())
+
+
+def _listed_items(table: Table[Any], what: str) -> list[Item]:
+    return [Item(key, name, _summary(table, what, key)) for key, name in listed_names(table.rules, what).items()]
+
+
+def add_menu(table: Table[Any], side: str | None, send: Send, show: Callable[[Dialog], object]) -> Dialog:
+    def details(keys: list[str]) -> None:
+        profile = "" if keys[0] == NEW else keys[0]
+        sides = table.state.sides()
+        sides += [name for name in FIRST_SIDES if name not in sides][: max(1, 2 - len(sides))]
+        name = listed_names(table.rules, "profile").get(profile, "Fighter")
+        fields = [
+            Field("name", "Name", free_name(table.state, name), "Type over it, or keep it."),
+            Field("side", "Side", side or sides[0], "←→ picks a side; typing a name makes a new one.", sides),
+            Field("count", "How many", "1", "More than one are numbered."),
+        ]
+
+        def save(changes: dict[str, str]) -> None:
+            values = {field.key: field.value for field in fields} | changes
+            if values["count"] == "1":
+                del values["count"]
+            elif "name" not in changes:
+                values["name"] = name
+            send(
+                Call(
+                    "add",
+                    {
+                        key: quote(text)
+                        for key, text in (values | {"profile": profile}).items()
+                        if text or key != "profile"
+                    },
+                )
+            )
+
+        show(Form(f"Add · {name}", fields, save))
+
+    items = [*_listed_items(table, "profile"), Item(NEW, "No profile", "The ruleset's default stats, and no weapons")]
+    return Menu("Add a fighter", "From which profile?", items, details)
+
+
+def equip_menu(table: Table[Any], fighter: Fighter, send: Send) -> Dialog:
+    def equip(keys: list[str]) -> None:
+        send(Call("equip", {"fighter": quote(fighter.name), "weapon": quote(keys[0])}))
+
+    return Menu(f"Equip · {fighter.name}", "Which weapon?", _listed_items(table, "weapon"), equip)
+
+
+def house_rule_menu(table: Table[Any], what: str, send: Send, show: Callable[[Dialog], object]) -> Dialog:
+    """Makes or changes a weapon or a profile."""
+
+    def edit(picked: list[str]) -> None:
+        key, rules = picked[0], effective(table.state)
+        keys = (weapon_keys if what == "weapon" else profile_keys)(table.game.schema)
+        values = (rules["defaults"] if what == "profile" else {}) | rules[f"{what}s"].get(key, {})
+        name = listed_names(table.rules, what).get(key, "")
+        fields = [Field("name", "Name", name, f"A new name makes a new {what}" + ", and keeps this one." * bool(name))]
+        fields += [
+            _field(each, stat_title(each.name), values.get(each.name)) for each in keys.values() if each.name != "name"
+        ]
+
+        def save(changes: dict[str, str]) -> None:
+            new_name = changes.pop("name", "")
+            if key == NEW and not new_name:
+                raise InputError(f"Give the {what} a name.")
+            words = {"id": quote(new_name or key)} | ({"like": quote(key)} if new_name and key != NEW else {})
+            if new_name or changes:
+                send(Call(what, words | {"values": _pairs(changes)}))
+
+        show(Form(f"House rule · {name or 'new ' + what}", fields, save))
+
+    items = [Item(NEW, f"A new {what}", "Start from nothing"), *_listed_items(table, what)]
+    return Menu(f"House rule: {what}", f"Change or copy which {what}?", items, edit)
+
+
+def muster_menu(table: Table[Any], send: Send) -> Dialog:
+    living = [fighter for fighter in table.state.fighters.values() if not fighter.dead]
+    if not living:
+        raise InputError("A battle needs fighters on two sides: add some first.")
+
+    def start(fielded: list[str]) -> None:
+        send(Call("start", {"bench": ",".join(quote(f.name) for f in living if f.id not in fielded) or NOBODY}))
+
+    items = [Item(f.id, f.name, aside=f.side + ", out" * f.out) for f in living]
+    chosen = [fighter.id for fighter in living if not fighter.benched]
+    return Menu("Start a battle", "Who takes the field?", items, start, chosen, many=True)

@@ -1,0 +1,294 @@
+"""The three panels, the status line and the footer, and the selection that ties them together."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+from itertools import islice
+
+from textual import events
+from textual.app import ComposeResult, SystemCommand
+from textual.timer import Timer
+
+from companion.asks import Roll
+from companion.commands.house_rules import source_has_changed
+from companion.commands.registry import every_command_name
+from companion.model.fighter import Fighter, WeaponState
+from companion.referee.attempt import Attempt, DiceMode
+from companion.referee.referee import Referee
+from companion.referee.reply import Reply
+from companion.text import listing, shorten, title
+from companion.ui.kit.dialog import Hint, key_name
+from companion.ui.kit.line import Line
+from companion.ui.kit.menu import STEPS, stepped
+from companion.ui.kit.pane import View
+from companion.ui.kit.stage import Stage
+from companion.ui.panels.dice_log import DiceLog
+from companion.ui.panels.roster import Marks, draw_roster, roster_order
+from companion.ui.panels.status import draw_status
+from companion.ui.panels.verdict import draw_verdict
+from companion.ui.panels.weapons import draw_weapons
+from companion.ui.play.actions import Actions
+from companion.ui.play.command_bar import CommandBar
+from companion.ui.play.conductor import Conductor
+from companion.ui.play.keymap import Keymap
+from companion.ui.play.prospects import draw_prospects, likely_actions
+from companion.ui.play.shot_panel import ShotPanel
+from companion.ui.preferences import DiceChoice
+
+LARGE = 120, 34
+FOCUS_ORDER = ("roster", "weapons", "log")
+IDLE_SECONDS = 1.0
+RECENT_STEPS = 30
+
+
+class PlayScreen(Stage):
+    def __init__(self, referee: Referee) -> None:
+        super().__init__()
+        self.referee = referee
+        self.dice_log = DiceLog()
+        self.conductor = Conductor(self, referee, self._dice_mode, self._committed)
+        self.actions = Actions(self)
+        self.focus_on = "roster"
+        self._selected = ""
+        self._weapon_place = 0
+        self._moment: object = ()
+        self._idle: Timer | None = None
+        self._status = self.pane(self._draw_status, "status")
+        self._roster = self.pane(self._draw_roster, "roster", framed=True, scrolls=True)
+        self._weapons = self.pane(self._draw_weapons, "weapons", framed=True, scrolls=True)
+        self._desk = self.pane(self._draw_desk, "desk", framed=True, scrolls=True)
+        self._log_pane = self.pane(self._draw_log, "log", framed=True, scrolls=True)
+        self._verdict = self.pane(self._draw_verdict, "verdict", framed=True)
+        self._roster.add_class("focus")
+        self._fit(*self.app.size)
+        self._catch_up()
+        for problem in (*self.companion.preferences.problems, *self.keymap.problems):
+            self.say(problem, "warn")
+
+    def compose(self) -> ComposeResult:
+        yield from (self._status, self._roster, self._weapons, self._desk, self._log_pane, self._verdict)
+        yield from (self.footer, self.cramped)
+
+    def on_mount(self) -> None:
+        self._idle = self.set_interval(IDLE_SECONDS, self._while_idle)
+        self.set_timer(0.2, self._look_at_source)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._fit(*event.size)
+
+    def _fit(self, width: int, height: int) -> None:
+        self.set_class(width >= LARGE[0] and height >= LARGE[1], "large")
+
+    @cached_property
+    def keymap(self) -> Keymap:
+        return Keymap(self.actions.all(), self.companion.preferences.keys, every_command_name)
+
+    @property
+    def dice(self) -> DiceChoice:
+        return self.companion.memory.dice.setdefault(self.referee.store.folder.name, DiceChoice())
+
+    @property
+    def fighter(self) -> Fighter | None:
+        return self.referee.state.fighters.get(self._selected)
+
+    @property
+    def weapon(self) -> WeaponState | None:
+        """The weapon under the cursor, while the Weapons panel has the focus."""
+        weapons = self.fighter.weapons if self.fighter and self.focus_on == "weapons" else []
+        return weapons[min(self._weapon_place, len(weapons) - 1)] if weapons else None
+
+    # Following the game
+
+    def _dice_mode(self, roll: Roll) -> DiceMode:
+        turn = self.referee.state.turn
+        side = roll.by.side if roll.by else turn.side if turn else None
+        return "table" if self.dice.everyone or side in self.dice.sides else "shown" if self.dice.shown else "app"
+
+    def _committed(self, attempt: Attempt, reply: Reply) -> None:
+        if not reply.saved:
+            self._show_reply(reply)
+        elif attempt.command.name in ("undo", "redo"):
+            self.say(reply.entries[0].plain())
+        self._catch_up()
+        if attempt.command.name in ("add", "copy", "import", "recruit"):
+            self._selected = next(reversed(self.referee.state.fighters), "")
+        if self._idle:
+            self._idle.reset()
+
+    def _show_reply(self, reply: Reply) -> None:
+        """What a command that only looks has to say isn't in the journal, so the log can't show it."""
+        if len(reply.entries) > 4:
+            from companion.ui.screens.reader import show_entries
+
+            self.app.push_screen(show_entries(reply.entries))
+        else:
+            for line in reply.lines():
+                self.say(line)
+
+    def _catch_up(self) -> None:
+        state, turn = self.referee.state, self.referee.state.turn
+        self.dice_log.follow(self.referee.store.story())
+        self._tell_notices()
+        moment = turn and (turn.round, turn.side, turn.phase, turn.stage, turn.active)
+        if moment != self._moment or self.fighter is None:
+            self._moment = moment
+            self._selected = self._who_is_up() or (self._selected if self.fighter else next(iter(state.fighters), ""))
+        if state.aftermath and not self.dialog:
+            self.actions.guide_aftermath()
+
+    def _who_is_up(self) -> str | None:
+        table, turn = self.referee.view(), self.referee.state.turn
+        if turn is None or turn.active:
+            return turn.active if turn else None
+        return next((f.id for f in table.state.in_play(turn.side) if not table.turn.has_gone(f)), None)
+
+    def _tell_notices(self) -> None:
+        for notice in self.referee.store.take_notices():
+            self.say(notice, "warn")
+
+    def _while_idle(self) -> None:
+        if self.referee is self.companion.referee:
+            self.do(self._tend_files)
+
+    def _tend_files(self) -> None:
+        # An open dialog was filled in from the state as it was, so a change from outside waits for it.
+        if not self.dialog and self.referee.store.refresh():
+            self._catch_up()
+        self.referee.store.checkpoint()
+        self._tell_notices()
+
+    def _look_at_source(self) -> None:
+        if source_has_changed(self.referee.state):
+            self.do(lambda: self.say("The ruleset's file has changed. To see how, type :rules update", "warn"))
+
+    # Keys and clicks
+
+    def press(self, key: str) -> None:
+        if key in ("pageup", "pagedown") and not self.has_class("cramped"):
+            self.dice_log.page(1 if key == "pagedown" else -1)
+        else:
+            super().press(key)
+
+    def own_key(self, key: str) -> None:
+        self.messages = [message for message in self.messages if message[1] == "warn" and key != "escape"]
+        if key in ("tab", "shift+tab", "escape"):
+            place = FOCUS_ORDER.index(self.focus_on) + (1 if key == "tab" else -1)
+            self._focus("roster" if key == "escape" else FOCUS_ORDER[place % len(FOCUS_ORDER)])
+        elif key in STEPS:
+            self._move(self.focus_on, key)
+        elif key == "enter" and self.weapon:
+            self.actions.use_weapon(self._weapon_place)
+        elif key == "enter":
+            self.actions.menu()
+        elif len(key) == 1 and "1" <= key <= "9":
+            self.actions.use_weapon(int(key) - 1)
+        elif action := self.keymap.by_key.get(key):
+            action.run()
+
+    def _focus(self, panel: str) -> None:
+        self.focus_on = panel
+        self.dice_log.rest()
+        for name, pane in zip(FOCUS_ORDER, (self._roster, self._weapons, self._log_pane), strict=True):
+            pane.set_class(name == panel, "focus")
+
+    def _move(self, panel: str, key: str) -> None:
+        if panel == "log":
+            self.dice_log.scroll(max(-500, STEPS[key]))
+        elif panel == "weapons":
+            self._weapon_place = stepped(self._weapon_place, key, len(self.fighter.weapons) if self.fighter else 0)
+        elif ids := [fighter.id for fighter in roster_order(self.referee.state)]:
+            self._selected, self._weapon_place = ids[stepped(ids.index(self._selected), key, len(ids))], 0
+
+    def wheel(self, pane: str, step: int) -> None:
+        if self.dialog and pane != "log":
+            super().wheel(pane, step)
+        elif pane != "desk":
+            if pane == "weapons":
+                self._focus(pane)
+            self._move(pane, "down" if step > 0 else "up")
+
+    def _click_fighter(self, fighter: Fighter) -> None:
+        if isinstance(self.dialog, ShotPanel):
+            self.dialog.aim_at(self.dialog.declared.table.state.fighters[fighter.id])
+        elif not self.dialog:
+            self._focus("roster")
+            if fighter.id == self._selected:
+                self.actions.menu()
+            self._selected = fighter.id
+
+    def _click_weapon(self, place: int) -> None:
+        if isinstance(self.dialog, ShotPanel) or not self.dialog:
+            self.dialogs.clear()
+            self.actions.use_weapon(place)
+
+    def palette(self) -> Iterator[SystemCommand]:
+        def run(name: str) -> None:
+            self.conductor.cancel()
+            self.keymap.actions[name].run()
+
+        for action in self.keymap.actions.values():
+            key = f" ({key_name(action.key)})" if action.key else ""
+            yield SystemCommand(title(action.name), action.help + key, partial(self.do, partial(run, action.name)))
+
+    def help(self) -> None:
+        from companion.ui.screens.help import help_screen
+
+        self.app.push_screen(help_screen(self))
+
+    def history(self) -> None:
+        from companion.ui.screens.history import HistoryScreen
+
+        self.app.push_screen(HistoryScreen(self.referee))
+
+    # Drawing
+
+    def redraw(self) -> None:
+        self.set_class(self.focus_on == "log" and not self.dialog and not self.has_class("large"), "reading")
+        super().redraw()
+
+    def own_hints(self) -> list[Hint]:
+        dice = "table" if self.dice.everyone else shorten(listing(self.dice.sides), 10) or "app"
+        labels = {"set": "edit", "dice": f"dice: {dice}", "start": "battle"}
+        names = [*likely_actions(self.referee.view(), self.fighter), "command", "help"]
+        hints = [Hint(key, labels.get(name, name)) for name in names if (key := self.keymap.key_of(name))]
+        return [*hints[:-2], Hint("enter", "menu"), *hints[-2:]]
+
+    def draw_footer(self, width: int, height: int) -> View:
+        return (
+            View([self.dialog.line(width)])
+            if isinstance(self.dialog, CommandBar)
+            else super().draw_footer(width, height)
+        )
+
+    def _draw_status(self, width: int, height: int) -> View:
+        if self.referee.store.read_only:
+            saved = Line(" read-only ", "on-warn")
+        else:
+            saved = Line(" SAVE FAILED ", "on-bad") if self.conductor.unsaved else Line("saved", "good")
+        return draw_status(self.referee.view(), self.fighter, saved, width)
+
+    def _draw_roster(self, width: int, height: int) -> View:
+        panel = self.dialog if isinstance(self.dialog, ShotPanel) else None
+        table, marks = (panel.declared.table, panel.marks()) if panel else (self.referee.view(), Marks())
+        selected = panel.declared.fighter.id if panel else self._selected
+        return draw_roster(
+            table, selected, marks, self._click_fighter, key_name(self.keymap.key_of("add")), width, height
+        )
+
+    def _draw_weapons(self, width: int, height: int) -> View:
+        """On a small screen, this panel lends its place to the open dialog."""
+        if self.dialog and not self.has_class("large"):
+            return self.draw_dialog(width, height)
+        cursor = self._weapon_place if self.weapon else None
+        return draw_weapons(self.referee.view(), self.fighter, cursor, self._click_weapon, width, height)
+
+    def _draw_desk(self, width: int, height: int) -> View:
+        if self.dialog:
+            return self.draw_dialog(width, height)
+        return draw_prospects(self.referee, self.fighter, self.keymap, width)
+
+    def _draw_log(self, width: int, height: int) -> View:
+        return self.dice_log.draw(self.conductor.pending, self.message_lines(width), width, height)
+
+    def _draw_verdict(self, width: int, height: int) -> View:
+        recent = (event for _, event in islice(self.dice_log.events(), RECENT_STEPS) if event.call)
+        return draw_verdict(next(recent, None), width, height)

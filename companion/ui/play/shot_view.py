@@ -1,0 +1,118 @@
+"""Draws the shot panel: who and what, the roll and its reasons, each mode's odds, the options, and any refusal."""
+
+from collections.abc import Callable
+from functools import partial
+
+from companion.commands.attacks import Forecast
+from companion.engine.attack import Mode, Option
+from companion.engine.kinds import Flag
+from companion.engine.names import ForSome
+from companion.engine.syntax import unquote
+from companion.errors import InputError
+from companion.ui.kit.line import Line, clip, flow, paragraph, window
+from companion.ui.panels.odds import OddsRow, odds_table, plan_lines
+from companion.ui.panels.standing import health_text
+from companion.ui.panels.weapons import weapon_state
+from companion.ui.play.declaration import Declaration
+
+Press = Callable[[str], object]
+ROOMY = 70
+MOST_MODES_SHOWN = 4
+
+
+def draw_shot(
+    declared: Declaration, press: Press, measures: bool, typing: bool, problem: list[Line], width: int, height: int
+) -> list[Line]:
+    shot: Forecast | None
+    try:
+        shot = declared.forecast()
+        refusals = shot.refusals
+    except InputError as error:
+        shot, refusals = None, [str(error)]
+    head = [_target_line(declared, shot, press, measures, typing, width), _weapon_line(declared, press)]
+    plan = plan_lines(shot.plan, width) if shot else []
+    odds, dimmed = _modes(declared, refusals, width)
+    options = _options(declared, shot, press, width, roomy=False)
+    why_not = problem or paragraph(" ".join(f"✗ {refusal}" for refusal in refusals), width, "bad", 2)
+    if not why_not:
+        why_not = paragraph(dimmed, width, "dim", 2)[: max(0, height - len([*head, *plan, *odds, *options]))]
+    explained = _options(declared, shot, press, width, roomy=True)
+    if width >= ROOMY and len([*head, *plan, *odds, *explained]) + max(1, len(why_not)) <= height:
+        options = explained
+    # Where room runs out, each part gives up lines down to what it can't do without.
+    parts = [head, plan, odds, options, why_not]
+    for part, least in ((why_not, 3), (plan, 3), (why_not, 2), (plan, 2), (options, 2), (why_not, 1), (plan, 1)):
+        while sum(map(len, parts)) > height and len(part) > least:
+            part.pop()
+            part[-1].add(" …", "dim")
+    gap = [Line()] * (sum(map(len, parts)) + 2 <= height)
+    return [*head, *plan, *gap, *odds, *gap, *options, *why_not]
+
+
+def _target_line(
+    declared: Declaration, shot: Forecast | None, press: Press, measures: bool, typing: bool, width: int
+) -> Line:
+    table, target = declared.table, declared.target
+    distance = Line()
+    if measures and (shot is None or shot.plan.measured):
+        text = declared.distance_to(target)
+        distance.add("  at ", "dim").add(text, "bold" if typing else "field").add(" " if text else "?", "caret")
+        distance.add(table.rules.unit, "dim").add("" if text else " type it", "warn")
+    elif shot and shot.plan.measured:
+        distance.add("  declare, then measure", "dim")
+    names = " + ".join(each.name for each in declared.targets) or "a point on the table"
+    health = f" {health_text(table, target)}" if target and not declared.earlier_targets else ""
+    line = Line("↕ ", "key", partial(press, "down"))
+    return line.add(clip(names, width - 2 - len(health) - distance.width), "bold").add(health, "dim").extend(distance)
+
+
+def _weapon_line(declared: Declaration, press: Press) -> Line:
+    line = Line("w ", "key" if len(declared.usable) > 1 else "dim", partial(press, "w"))
+    line.add(" + ".join(map(declared.table.rules.weapon_name, declared.weapons)) or "Unarmed", "bold")
+    if len(declared.weapons) == 1:
+        weapon = declared.weapons[0]
+        line.add(" ").extend(weapon_state(declared.table, declared.fighter, weapon))
+        line.add(f"  {declared.table.game.weapon_badge(declared.table, declared.fighter, weapon)}".rstrip(), "dim")
+    return line
+
+
+def _modes(declared: Declaration, refusals: list[str], width: int) -> tuple[list[Line], str]:
+    """The odds of each mode, and why any is dimmed."""
+    modes = declared.modes() or [Mode("", {})]
+    chosen = declared.mode(modes)
+    rows, reasons = [], []
+    for place in window(len(modes), modes.index(chosen or modes[0]), MOST_MODES_SHOWN):
+        mode, odds = modes[place], None
+        try:
+            shot = declared.forecast(declared.with_mode(mode, modes))
+            own, odds = shot.refusals, shot.odds()
+        except InputError as error:
+            own = [str(error)]
+        reasons += [f"✗ {mode.label}: {reason}" for reason in own[:1] if reason not in refusals]
+        rows.append(OddsRow(mode.label, odds, mode is chosen, not own, partial(declared.choose, mode)))
+    corner = Line("m", "key").add(" mode", "dim") if len(modes) > 1 else Line()
+    return odds_table(rows, corner, width), "\n".join(reasons)
+
+
+def _options(declared: Declaration, shot: Forecast | None, press: Press, width: int, roomy: bool) -> list[Line]:
+    items = [
+        _option(declared, shot, option, press, width // 2 - 1 if roomy else 0)
+        for option in declared.offered_options(shot)
+    ]
+    return flow(items, width, gap=2 if roomy else 1)
+
+
+def _option(declared: Declaration, shot: Forecast | None, option: Option, press: Press, room: int) -> Line:
+    raw = declared.options.get(option.name)
+    name = option.name.replace("-", " ")
+    line = Line(option.key, "key", partial(press, option.key))
+    if raw is not None:
+        line.add(" ").add(f"✓{name}{' ' + clip(unquote(raw), 12) if raw else ''}", "on-key")
+    elif shot and isinstance(option.kind, Flag | ForSome):
+        worse = set(declared.refusals(declared.options | {option.name: ""})) - set(shot.refusals)
+        line.add(f" {name}", "dim" if worse else "")
+    else:
+        line.add(f" {name}")
+    if room:
+        line.add(clip(f": {option.help}", room - line.width), "dim").pad_to(room)
+    return line

@@ -1,0 +1,76 @@
+"""The players' settings file, and what the screen remembers between runs."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+from companion import limits, paths
+from companion.errors import InputError
+from companion.text import decode, read_bytes, shorten, suggestion
+
+MOST_LINES_REMEMBERED = 200
+
+
+@dataclass
+class Preferences:
+    theme: str = ""
+    keys: dict[str, str] = field(default_factory=dict)  # action name to key
+    problems: list[str] = field(default_factory=list)
+
+
+def read_preferences() -> Preferences:
+    """What is wrong in the file is reported, and the rest applies."""
+    path, found = paths.settings_file(), Preferences()
+    if not path.exists():
+        return found
+    import tomllib
+
+    try:
+        document = tomllib.loads(decode(read_bytes(path, limits.RULESET_BYTES)))
+    except (InputError, ValueError, RecursionError) as error:
+        return Preferences(problems=[f"{path} was not used: {error}. Mend it and start again."])
+    for key, value in document.items():
+        if key == "theme" and isinstance(value, str):
+            found.theme = value
+        elif key == "keys" and isinstance(value, dict):
+            found.keys = {action: str(key) for action, key in value.items()}
+        elif key in ("theme", "keys"):
+            found.problems.append(f'{path.name}: write theme = "NAME", and keys as lines under [keys].')
+        else:
+            found.problems.append(f'{path.name} has no "{shorten(key)}": {suggestion(key, ["theme", "keys"])}')
+    return found
+
+
+class DiceChoice(msgspec.Struct):
+    """Who rolls real dice."""
+
+    everyone: bool = False
+    sides: list[str] = []
+    shown: bool = False  # the app's dice wait to be accepted or re-rolled
+
+
+class Memory(msgspec.Struct):
+    """Conveniences only: losing this file loses nothing of a game."""
+
+    theme: str = ""
+    lines: list[str] = []
+    dice: dict[str, DiceChoice] = {}  # by campaign folder
+
+    @classmethod
+    def read(cls) -> "Memory":
+        try:
+            return msgspec.json.decode(_memory_file().read_bytes(), type=cls)
+        except (OSError, ValueError):
+            return cls()
+
+    def write(self) -> None:
+        self.lines = self.lines[-MOST_LINES_REMEMBERED:]
+        with suppress(OSError):
+            _memory_file().write_text(json.dumps(msgspec.to_builtins(self)), encoding="utf-8")
+
+
+def _memory_file() -> Path:
+    return paths.data_folder() / "screen.json"

@@ -1,0 +1,113 @@
+"""Help: the keys for what has the focus, every command, and this game's rules in brief."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
+
+from companion import paths
+from companion.engine.attack import options_of
+from companion.engine.reference import reference
+from companion.engine.table import Table
+from companion.ui.kit.dialog import key_name
+from companion.ui.kit.line import Line, fit, paragraph
+from companion.ui.play.keymap import Action, Keymap
+from companion.ui.play.screen import PlayScreen
+from companion.ui.play.shot_panel import ShotPanel
+from companion.ui.screens.reader import Reader
+
+Rows = Iterable[tuple[str, str]]
+PANEL_KEYS = {
+    "roster": [
+        ("↑↓", "Select a fighter"),
+        ("Enter", "A menu of everything that can be done"),
+        ("1-9", "Attack with that weapon"),
+    ],
+    "weapons": [("↑↓", "Select a weapon, for shoot, reload and edit"), ("Enter", "Attack with it")],
+    "log": [("↑↓", "Scroll"), ("End", "Go to the newest line")],
+}
+EVERYWHERE = [
+    ("Tab", "Move the focus: Roster, Weapons, Dice log"),
+    ("PgUp PgDn", "Scroll the Dice log"),
+    ("Ctrl+P", "Search every command, or change the theme"),
+    ("Mouse", "Click a fighter, a weapon, an option or a key in the footer"),
+]
+SHOT_KEYS = [
+    ("0-9", "Type the distance"),
+    ("A-Z", "Pick the target that has this capital in the roster; ↑↓ also does"),
+    ("w", "Next weapon"),
+    ("m ←→", "Next mode or Rate of Fire"),
+    ("!", "Go ahead against the rules"),
+]
+LEGEND = (
+    "Odds are exact, and for the first target. hit: at least one hit. harm: it takes damage. out: it is put out. "
+    "dry: the weapon must then reload or cool. mean: the average damage, beside a histogram from none upward.\n"
+    "Dice: ✓ passed, ★ counts extra, ✗ failed, ~ not kept, ×9 nine of that face."
+)
+
+
+def help_screen(screen: PlayScreen) -> Reader:
+    table = screen.referee.view()
+    pages = {
+        "Keys": partial(_keys, screen),
+        "Rules": partial(_rules, table),
+        "Commands": partial(_commands, screen.keymap),
+    }
+    return Reader(f"Help · {table.rules.name}", pages)
+
+
+def _section(heading: str, rows: Rows, width: int) -> Iterator[Line]:
+    yield Line(heading, "bold warn")
+    for key, text in rows:
+        yield from Line(fit(key, 10), "key").add(text).wrapped(width, 10)
+    yield Line()
+
+
+def _families(keymap: Keymap) -> dict[str, list[Action]]:
+    families: dict[str, list[Action]] = {}
+    for action in keymap.actions.values():
+        families.setdefault(action.family, []).append(action)
+    return families
+
+
+def _keys(screen: PlayScreen, width: int) -> list[Line]:
+    lines: list[Line] = []
+    if dialog := screen.dialog:
+        rows = [(key_name(hint.key), hint.text) for hint in dialog.all_hints()]
+        if isinstance(dialog, ShotPanel):
+            options = options_of(dialog.declared.attack.options)
+            rows = (
+                SHOT_KEYS
+                + [(o.key, f"{o.name}: {o.help}") for o in options if o.key]
+                + [r for r in rows if r[0] not in "↑↓!"]
+            )
+        lines += _section(dialog.title, rows, width)
+    else:
+        heading = {"roster": "Roster", "weapons": "Weapons", "log": "Dice log"}[screen.focus_on]
+        lines += _section(heading, PANEL_KEYS[screen.focus_on] + EVERYWHERE, width)
+        for family, actions in _families(screen.keymap).items():
+            lines += _section(family, [(key_name(a.key), f"{a.name}: {a.help}") for a in actions if a.key], width)
+    settings = f"Keys and the theme can be set in {paths.settings_file()}"
+    return [*lines, *paragraph(LEGEND, width), Line(), *paragraph(settings, width, "dim")]
+
+
+def _commands(keymap: Keymap, width: int) -> list[Line]:
+    text = 'Type these after ":". Every command also takes dice=4,4,9 and force. Quote a name that has a space.'
+    lines = [*paragraph(text, width), Line()]
+    for family, actions in _families(keymap).items():
+        if typed := [action for action in actions if action.usage]:
+            lines.append(Line(family, "bold warn"))
+            for action in typed:
+                lines += Line(action.name, "key").add(action.usage.removeprefix(action.name)).wrapped(width, 4)
+                lines += paragraph(f"    {action.help}", width, "dim", 4)
+            lines.append(Line())
+    return lines
+
+
+def _rules(table: Table[Any], width: int) -> list[Line]:
+    lines = [*paragraph(table.rules.credit, width, "dim"), Line()]
+    for topic in reference(table.game):
+        lines += [Line(topic.title, "bold warn"), *paragraph(topic.rule, width)]
+        if topic.house:
+            lines += Line("Our default: ", "key").add(" ".join(topic.house.split())).wrapped(width)
+        lines.append(Line())
+    return lines

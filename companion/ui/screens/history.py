@@ -1,0 +1,139 @@
+"""The history screen: each battle's result and log, each fighter's record, and each side's luck."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Literal
+
+from rich.cells import cell_len
+from textual.app import ComposeResult
+
+from companion.exchange.history import BattleHistory, FaceCounts, FighterRecord, SideLuck, campaign_history
+from companion.exchange.report import save_report
+from companion.model.event import Event
+from companion.referee.referee import Referee
+from companion.ui.kit.dialog import Hint
+from companion.ui.kit.ink import side_ink
+from companion.ui.kit.line import Line, fit, paragraph, window
+from companion.ui.kit.pane import View
+from companion.ui.panels.dice_log import entry_lines
+from companion.ui.screens.reader import Page, Reader
+
+FIGURES = ("shots", "hits", "kills", "injuries")
+CHART_ROWS = 4
+BLOCKS = " ▁▂▃▄▅▆▇█"
+MOST_FACES_DRAWN = 20
+MOST_FREE_PLAY_SHOWN = 500
+
+
+class HistoryScreen(Reader):
+    def __init__(self, referee: Referee) -> None:
+        self._state = referee.state
+        self._events = [event for _, event in referee.store.story()]
+        self._history = campaign_history(self._state, self._events)
+        self._chapters: list[BattleHistory | None] = [*reversed(self._history.battles), None]
+        self._chapter = 0
+        super().__init__(*self._chapter_pages())
+        self._list = self.pane(self._draw_list, "list", framed=True)
+
+    def compose(self) -> ComposeResult:
+        yield self._list
+        yield from super().compose()
+
+    def _chapter_pages(self) -> tuple[str, dict[str, Page]]:
+        battle, sides = self._chapters[self._chapter], self._state.sides()
+        figures = battle or self._history
+        events = battle.events if battle else self._history.free_play[-MOST_FREE_PLAY_SHOWN:]
+        pages: dict[str, Page] = {
+            "Fighters": partial(_fighters, figures.fighters, sides),
+            "Luck": partial(_luck, figures.luck, sides),
+            "Log" if battle else "Free play": partial(_log, events),
+        }
+        return f"{battle.heading} · {battle.result}" if battle else "The whole campaign", pages
+
+    def _open(self, chapter: int) -> None:
+        self._chapter = chapter % len(self._chapters)
+        self.heading, self.pages = self._chapter_pages()
+        self.turn_to(self.place)
+
+    def own_hints(self) -> list[Hint]:
+        return [
+            Hint("tab", "part"),
+            Hint("n", "next battle"),
+            Hint("↑↓", "scroll"),
+            Hint("r", "HTML report"),
+            Hint("m", "Markdown"),
+            Hint("escape", "back"),
+        ]
+
+    def own_key(self, key: str) -> None:
+        self.messages.clear()
+        if key in ("n", "p"):
+            self._open(self._chapter + (1 if key == "n" else -1))
+        elif key in ("r", "m"):
+            self._report("html" if key == "r" else "md")
+        else:
+            super().own_key(key)
+
+    def _report(self, kind: Literal["md", "html"]) -> None:
+        battle = self._chapters[self._chapter]
+        self.say(f"Written to {save_report(self._state, self._events, battle.battle.number if battle else None, kind)}")
+
+    def _draw_list(self, width: int, height: int) -> View:
+        lines = []
+        for place in window(len(self._chapters), self._chapter, height // 2):
+            battle, here = self._chapters[place], place == self._chapter
+            name, result = (battle.heading, battle.result) if battle else ("Whole campaign", self._state.name)
+            rows = Line("▶" if here else " ", "key").add(name, "bold"), Line(f" {result}", "dim")
+            for row in rows:
+                row.click = partial(self._open, place)
+                lines.append(row.on("cursor" if here else ""))
+        return View(lines, "History")
+
+
+def _fighters(records: list[FighterRecord], sides: list[str], width: int) -> list[Line]:
+    if not records:
+        return paragraph("No fighters yet.", width, "dim")
+    names = min(width - 35, max(cell_len(record.name) for record in records) + 2)
+    lines = [Line(" " * names + "".join(f"  {figure}" for figure in FIGURES), "dim")]
+    for side in dict.fromkeys(record.side for record in records):
+        lines.append(Line(side, f"{side_ink(sides, side)} bold"))
+        for record in (each for each in records if each.side == side):
+            figures = "".join(fit(str(getattr(record, name)), len(name) + 2, right=True) for name in FIGURES)
+            lines.append(Line(fit(f" {record.name}", names)).add(figures).add(f" {record.fate}", "bad"))
+    return lines
+
+
+def _luck(lucks: list[SideLuck], sides: list[str], width: int) -> list[Line]:
+    lines = []
+    for luck in lucks:
+        ink, surplus = side_ink(sides, luck.side), luck.hits - luck.expected_hits
+        verdict = f"  {luck.hits} hits against {luck.expected_hits:.1f} expected ({surplus:+.1f})"
+        lines += Line(luck.side, f"{ink} bold").add(verdict).wrapped(width)
+        for dice in luck.dice:
+            lines.append(Line(f"d{dice.sides}", "bold").add(f"  {dice.rolled} rolled, mean {dice.mean:.1f}", "dim"))
+            lines[-1].add(f"; ┄ is the {dice.expected:.1f} expected" * (dice.sides <= MOST_FACES_DRAWN), "dim")
+            lines += _chart(dice, ink, width) if dice.sides <= MOST_FACES_DRAWN else []
+        lines.append(Line())
+    return lines or paragraph("No dice have been rolled yet.", width, "dim")
+
+
+def _chart(dice: FaceCounts, ink: str, width: int) -> Iterator[Line]:
+    column, tallest = min(5, (width - 6) // dice.sides), max(dice.counts)
+    expected_row = min(CHART_ROWS - 1, int(dice.expected / tallest * CHART_ROWS))
+    for row in reversed(range(CHART_ROWS)):
+        gap, line = "┄" if row == expected_row else " ", Line(" " * 5)
+        for count in dice.counts:
+            eighths = max(0, min(8, -(-count * CHART_ROWS * 8 // tallest) - row * 8))
+            line.add(gap, "dim").add((BLOCKS[eighths] if eighths else gap) * (column - 1), ink if eighths else "dim")
+        yield line
+    faces = range(1, dice.sides + 1)
+    yield Line("face ", "dim").add(
+        "".join(fit(str(f) if column > 2 or f % 2 == 0 else "", column, right=True) for f in faces)
+    )
+    if column > len(str(tallest)):
+        yield Line("times" + "".join(fit(str(count), column, right=True) for count in dice.counts), "dim")
+
+
+def _log(events: list[Event], width: int) -> list[Line]:
+    lines = entry_lines((entry for event in events for entry in event.entries), width)
+    return lines or paragraph("Nothing has happened here yet.", width, "dim")

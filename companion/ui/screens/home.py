@@ -1,0 +1,222 @@
+"""The home screen: resume, start or try a campaign, and look after the ones that there are."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from textual.app import ComposeResult
+
+from companion.errors import InputError
+from companion.referee import campaigns
+from companion.rulebook.files import Ruleset
+from companion.storage import backups, library
+from companion.storage.library import Summary
+from companion.storage.store import peek
+from companion.text import count_of, shorten, title
+from companion.ui.kit.dialog import Hint, Notice, TextPrompt
+from companion.ui.kit.line import Line, paragraph, window
+from companion.ui.kit.menu import STEPS, Item, Menu, stepped
+from companion.ui.kit.pane import View
+from companion.ui.kit.stage import Stage
+from companion.ui.panels.dice_log import entry_lines
+
+WELCOME = (
+    "Keeps the roster, weapons and dice for a tabletop skirmish, and shows the odds before you commit.\n"
+    "A demo drops you into the middle of a battle: press s, then Enter, to fire your first shot."
+)
+
+
+@dataclass
+class Row:
+    label: str
+    run: Callable[[], object]
+    about: str = ""
+    campaign: Summary | None = None
+
+
+class HomeScreen(Stage):
+    def __init__(self) -> None:
+        super().__init__()
+        self._archive = False
+        self._cursor = 0
+        self._rows: list[Row] = []
+        self._rulesets: list[Ruleset] = []
+        self._list = self.pane(self._draw_list, "list", framed=True, scrolls=True)
+        self._side = self.pane(self._draw_side, "side", framed=True, scrolls=True)
+        self._status = self.pane(lambda *_: View([Line(" Skirmish Companion ", "on-key").on("band")]), "status")
+        self.do(self._reload)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._status, self._list, self._side, self.footer, self.cramped)
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self.do, self._read_rulesets)
+
+    def _read_rulesets(self) -> None:
+        if not self._rulesets:
+            self._rulesets = campaigns.rulesets()
+            for problem in self.companion.preferences.problems:
+                self.say(problem, "warn")
+            for broken in (ruleset for ruleset in self._rulesets if ruleset.faults):
+                more = f" And {len(broken.faults) - 1} more: see `companion rulesets check`." * (len(broken.faults) > 1)
+                self.say(f"A ruleset is left out. {broken.faults[0]}{more}", "warn")
+
+    def _reload(self, select: Path | None = None) -> None:
+        fixed = [
+            Row("New campaign", self._new, "Pick a game and a name, then add fighters."),
+            Row("Try a demo", self._demo, WELCOME),
+            Row("Archived campaigns", self._toggle_archive, "Campaigns that were put away. Nothing is ever deleted."),
+        ]
+        self._rows = [Row("Back to campaigns", self._toggle_archive)] if self._archive else fixed
+        found = library.campaigns(archived=self._archive)
+        rows = [Row(each.name, partial(self._open, each), campaign=each) for each in found]
+        self._rows = [*rows, *self._rows]
+        first = 1 if not rows and not self._archive else 0
+        self._cursor = next((at for at, each in enumerate(found) if each.folder == select), first)
+
+    @property
+    def _campaign(self) -> Summary | None:
+        return self._rows[self._cursor].campaign if self._rows else None
+
+    def own_hints(self) -> list[Hint]:
+        if self._campaign and self._archive:
+            return [Hint("enter", "bring it back"), Hint("escape", "back"), Hint("q", "quit")]
+        own = [Hint("r", "rename"), Hint("c", "copy"), Hint("a", "archive"), Hint("b", "backups")] * bool(
+            self._campaign
+        )
+        return [
+            Hint("enter", "resume" if self._campaign else "go"),
+            Hint("n", "new"),
+            Hint("d", "demo"),
+            *own,
+            Hint("q", "quit"),
+        ]
+
+    def own_key(self, key: str) -> None:
+        self.messages.clear()
+        general = {"n": self._new, "d": self._demo, "q": self.app.exit}
+        own = {"r": self._rename, "c": self._copy, "a": self._put_away, "b": self._backups}
+        if key in STEPS:
+            self._cursor = stepped(self._cursor, key, len(self._rows))
+        elif key == "enter" and self._rows:
+            self._rows[self._cursor].run()
+        elif key == "escape" and self._archive:
+            self._toggle_archive()
+        elif key in general:
+            general[key]()
+        elif key in own and self._campaign and not self._archive:
+            own[key](self._campaign)
+
+    def _click(self, place: int) -> None:
+        again = place == self._cursor
+        self.dialogs.clear()
+        self._cursor = place
+        if again or not self._campaign:
+            self._rows[place].run()
+
+    def _open(self, campaign: Summary) -> None:
+        if campaign.archived:
+            self._archive = False
+            self._reload(library.unarchive(campaign.folder))
+        else:
+            self.companion.play(campaign.folder)
+
+    def _toggle_archive(self) -> None:
+        self._archive = not self._archive
+        self._reload()
+
+    def _new(self) -> None:
+        self._read_rulesets()
+        sound = [ruleset for ruleset in self._rulesets if not ruleset.faults]
+
+        def name_it(keys: list[str]) -> None:
+            ruleset = sound[int(keys[0])]
+            create = lambda name: self.companion.play(campaigns.create(name, ruleset))  # noqa: E731
+            self.open(TextPrompt("New campaign", "What is it called?", create, library.free_name(ruleset.name)))
+
+        items = [
+            Item(str(at), each.name, str(each.document.get("credit", "")), "" if each.shipped else each.path.name)
+            for at, each in enumerate(sound)
+        ]
+        self.open(Menu("New campaign", "Which game?", items, name_it))
+
+    def _demo(self) -> None:
+        states = {key: (folder, peek(folder).state) for key, folder in campaigns.examples().items()}
+        items = [
+            Item(key, state.rules["name"], f"Opens your own copy of {state.name}.")
+            for key, (_, state) in states.items()
+        ]
+        self.open(
+            Menu(
+                "Demo",
+                "Which game?",
+                items,
+                lambda keys: self.companion.play(campaigns.copy_example(states[keys[0]][0])),
+            )
+        )
+
+    def _rename(self, campaign: Summary) -> None:
+        rename = lambda name: self._reload(library.rename(campaign.folder, name))  # noqa: E731
+        self.open(TextPrompt("Rename", "What is its new name?", rename, campaign.name))
+
+    def _copy(self, campaign: Summary) -> None:
+        copy = lambda name: self._reload(library.duplicate(campaign.folder, name))  # noqa: E731
+        self.open(TextPrompt("Copy", "What is the copy called?", copy, library.free_name(campaign.name)))
+
+    def _put_away(self, campaign: Summary) -> None:
+        library.archive(campaign.folder)
+        self._reload()
+        self.say(f"{campaign.name} is now under Archived campaigns.")
+
+    def _backups(self, campaign: Summary) -> None:
+        found = backups.backups(campaign.folder)
+        if not found:
+            raise InputError(f"{campaign.name} has no backups yet: one is made as each battle starts.")
+
+        def restore(backup: backups.Backup) -> None:
+            backups.restore(campaign.folder, backup)
+            self._reload(campaign.folder)
+            self.say(f"Restored. {campaign.name} as it was a moment ago is now a backup too.")
+
+        def confirm(keys: list[str]) -> None:
+            backup = found[int(keys[0])]
+            text = f"Take {campaign.name} back to {backup.date}, {backup.reason}? A copy of it as it is now is kept."
+            self.open(Notice("Restore", text, {Hint("enter", "restore"): partial(restore, backup)}))
+
+        items = [Item(str(at), title(backup.reason), aside=backup.date) for at, backup in enumerate(found)]
+        self.open(Menu("Backups", "Restore which backup?", items, confirm))
+
+    def _draw_list(self, width: int, height: int) -> View:
+        lines = []
+        for place in window(len(self._rows), self._cursor, height - 1):
+            row, here = self._rows[place], place == self._cursor
+            if place and not row.campaign and self._rows[place - 1].campaign:
+                lines.append(Line())
+            line = Line("▶ " if here else "  ", "key", partial(self._click, place)).on("cursor" if here else "")
+            game = row.campaign and ("damaged" if row.campaign.problem else row.campaign.game_name)
+            lines.append(line.add(row.label, "bold").add(f"  {game}" if game and game != row.label else "", "dim"))
+        return View(lines, "Archive" if self._archive else "Campaigns")
+
+    def _draw_side(self, width: int, height: int) -> View:
+        if self.dialog:
+            return self.draw_dialog(width, height)
+        messages = self.message_lines(width)
+        if not self._campaign:
+            row = self._rows[self._cursor] if self._rows else Row("", list)
+            return View([*messages, Line(), *paragraph(row.about, width)], row.label)
+        return View([*messages, *_about(self._campaign, width)], shorten(self._campaign.name, width - 6))
+
+
+def _about(campaign: Summary, width: int) -> list[Line]:
+    if campaign.problem:
+        return paragraph(f"{campaign.problem}\nEnter tries to recover it; b lists its backups.", width, "bad")
+    turn = campaign.turn
+    moment = f"Round {turn.round}, {turn.side} to play" if turn else "No battle under way"
+    lines = [Line(campaign.game_name, "bold"), *paragraph(moment, width, "good bold" if turn else "")]
+    lines.append(Line(f"{count_of(campaign.fighters, 'fighter')}, {count_of(campaign.battles, 'battle')}"))
+    lines.append(Line(f"Last played {datetime.fromtimestamp(campaign.modified):%Y-%m-%d %H:%M}", "dim"))
+    if last := next(peek(campaign.folder).story(), None):
+        lines += [Line(), Line("Last:", "dim"), *entry_lines(last[1].entries, width)]
+    return lines
