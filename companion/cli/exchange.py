@@ -66,8 +66,8 @@ def _to_file(arguments: Namespace) -> bool:
 
 def _save(output: str, name_in_folder: str, data: bytes) -> None:
     written = files.write_to(Path(output).expanduser(), Path(name_in_folder), data, add_ending=False)
-    kept = f" What was there is kept as {written.earlier}." if written.earlier else ""
-    print(printable(f"Written to {written.path}.{kept}"), file=sys.stderr)
+    kept = f"\nWhat was there is kept as {written.earlier}" if written.earlier else ""
+    print(printable(f"Written to {written.path}{kept}"), file=sys.stderr)
 
 
 def _print(text: str) -> None:

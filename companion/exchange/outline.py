@@ -1,0 +1,137 @@
+"""What a report says, whatever its format."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from math import ceil
+from typing import NamedTuple
+
+from companion.errors import InputError
+from companion.exchange.chronicle import Chapter, chapters
+from companion.exchange.history import BattleHistory, FaceCounts, FighterRecord, SideLuck, campaign_history
+from companion.model.campaign import Campaign
+from companion.model.event import Event
+from companion.rulebook.document import merged
+from companion.text import count_of, listing
+
+FIGURES = ("Attacks", "Hits", "Kills", "Injuries")
+FIGURES_KEY = "Attacks are shots and blows. Kills are enemy models put out. Injuries are times hurt."
+MOST_BARS = 20
+
+
+@dataclass
+class Side:
+    name: str
+    won: bool
+    fighters: list[FighterRecord]
+
+    @property
+    def totals(self) -> list[int]:
+        return [sum(column) for column in zip(*map(figures, self.fighters), strict=True)]
+
+    @property
+    def standing(self) -> str:
+        return f"{sum(not fighter.fate for fighter in self.fighters)} of {len(self.fighters)} standing"
+
+
+@dataclass
+class Outline:
+    title: str
+    about: list[str]  # the campaign, the game and the date
+    result: str
+    sides: list[Side]
+    honours: list[tuple[str, str]]
+    luck: list[SideLuck]
+    chapters: list[Chapter]
+    credit: str
+
+    @property
+    def versus(self) -> str:
+        return " vs ".join(side.name for side in self.sides)
+
+
+class Bar(NamedTuple):
+    faces: str
+    rolled: int
+    expected: float
+
+
+def outline(state: Campaign, events: Iterable[Event], number: int | None) -> Outline:
+    history = campaign_history(state, events)
+    rules = merged(state.rules, state.house)
+    game, credit = rules.get("name", state.ruleset), rules.get("credit", "")
+    if told := _chosen(history.battles, number):
+        title, result, about = told.heading, told.result, [state.name, game, _day(told.battle.date)]
+        fighters, luck, story = told.fighters, told.luck, chapters(told.events, "Before the first round")
+    else:
+        title, about = state.name, [game]
+        result = "No battle has been fought yet: start one, and its report will tell it round by round."
+        eventful = [event for event in history.free_play if event.rolls or event.tallies]
+        fighters, luck, story = history.fighters, history.luck, chapters(eventful, "Free play")
+    sides = [
+        Side(name, bool(told and told.battle.winner == name), [each for each in fighters if each.side == name])
+        for name in dict.fromkeys(fighter.side for fighter in fighters)
+    ]
+    return Outline(title, list(filter(None, about)), result, sides, _honours(fighters), luck, story, credit)
+
+
+def _chosen(battles: list[BattleHistory], number: int | None) -> BattleHistory | None:
+    if number is None:
+        return battles[-1] if battles else None
+    for each in battles:
+        if each.battle.number == number:
+            return each
+    so_far = f"choose from 1 to {len(battles)}" if len(battles) > 1 else "there is only battle 1"
+    raise InputError(f"There is no battle {number}: {so_far if battles else 'start one first'}.")
+
+
+def _day(written: str) -> str:
+    try:
+        day = date.fromisoformat(written)
+    except ValueError:
+        return written
+    return f"{day.day} {day:%B %Y}"
+
+
+def _honours(fighters: list[FighterRecord]) -> list[tuple[str, str]]:
+    honours = []
+    for label, scores in (("Most kills", [f.kills for f in fighters]), ("Most hits", [f.hits for f in fighters])):
+        best = max(scores, default=0)
+        leaders = [fighter.name for fighter, score in zip(fighters, scores, strict=True) if score == best]
+        if best and len(leaders) <= 3:
+            honours.append((label, f"{listing(leaders)} ({best}{' each' if len(leaders) > 1 else ''})"))
+    return honours
+
+
+def figures(fighter: FighterRecord) -> tuple[int, ...]:
+    return fighter.shots, fighter.hits, fighter.kills, fighter.injuries
+
+
+def hits_in_words(luck: SideLuck) -> str:
+    if not (luck.hits or luck.expected_hits):
+        return "No attacks made"
+    gap = round(luck.hits - round(luck.expected_hits, 1), 1)
+    verdict = f"{abs(gap):.1f} {'above' if gap > 0 else 'below'} the odds" if gap else "right on the odds"
+    return f"{count_of(luck.hits, 'hit')} against {luck.expected_hits:.1f} expected: {verdict}"
+
+
+def dice_in_words(dice: FaceCounts) -> str:
+    fair = (dice.sides + 1) / 2
+    return f"d{dice.sides}: {dice.rolled} rolled, averaging {dice.mean:.1f} (a fair die averages {fair:.1f})"
+
+
+def bars(dice: FaceCounts) -> list[Bar]:
+    """One for each face, or for each run of faces on a die that has too many to draw."""
+    width = 1 if dice.sides <= MOST_BARS else ceil(dice.sides / 10)
+    runs = ((start + 1, dice.counts[start : start + width]) for start in range(0, dice.sides, width))
+    return [
+        Bar(f"{first}–{first + len(run) - 1}" if len(run) > 1 else str(first), sum(run), dice.expected * len(run))
+        for first, run in runs
+    ]
+
+
+def dice_key(story: list[Chapter]) -> str:
+    """What the signs on the dice mean, for those that appear."""
+    meanings = {"pass": "✓ success", "great": "★ great success", "fail": "✗ failure", "dropped": "~ not kept"}
+    seen = {die.mark for chapter in story for passage in chapter.passages for e in passage.details for die in e.dice}
+    return " · ".join(meaning for mark, meaning in meanings.items() if mark in seen)
