@@ -1,0 +1,218 @@
+"""The game's own commands."""
+
+from collections.abc import Callable
+
+from companion.asks import Procedure, ask_number, pick_one
+from companion.engine.attack import total
+from companion.engine.command import FIGHTER, Param, Result, command, named, optional
+from companion.engine.kinds import OneOf, Scope, Whole
+from companion.engine.names import CarriedWeapon, FighterName, anyone
+from companion.engine.table import Table, stat_title
+from companion.errors import InputError
+from companion.games.wrath_and_glory import ammo, harm, icons, stances
+from companion.games.wrath_and_glory.schema import STANDARD_AMMO, Rules
+from companion.model.fighter import Fighter, WeaponState
+from companion.text import count_of, title
+
+TESTED_STATS = ("agility", "bs", "ws", "initiative", "strength", "toughness", "willpower")
+HIGHEST_DN = 99
+AMMO_TYPE = OneOf(lambda scope: [STANDARD_AMMO, *scope.table.rules.ammo_types], "Ammo type")
+
+
+def _act(table: Table[Rules], fighter: Fighter, deed: str) -> Procedure[None]:
+    table.forbid(stances.forfeit_refusal(table, fighter))
+    return table.act(fighter, deed)
+
+
+def _which(
+    table: Table[Rules], weapons: list[WeaponState], needing: Callable[[WeaponState], bool], prompt: str
+) -> Procedure[WeaponState]:
+    """The weapon that needs it, asked for only where several do."""
+    fitting = {weapon.label: weapon for weapon in filter(needing, weapons)}
+    if len(fitting) < 2:
+        return next(iter(fitting.values()), weapons[0])
+    choices = [(label, table.rules.weapon_name(weapon)) for label, weapon in fitting.items()]
+    return fitting[(yield from pick_one(prompt, choices, choices[0][0]))]
+
+
+@command(
+    "reload",
+    "Reload a weapon, or change its Ammo type",
+    FIGHTER,
+    optional("weapon", CarriedWeapon(), "Which weapon?"),
+    named("type", AMMO_TYPE, "The Ammo type to load; the same again if left out"),
+    key="r",
+    family="Combat",
+)
+def reload(
+    table: Table[Rules], fighter: Fighter, weapon: WeaponState | None = None, type: str | None = None
+) -> Procedure[None]:
+    rules, cost = table.rules, table.rules.numbers.reload_ammo
+    weapon = weapon or (yield from _weapon_to_reload(table, fighter))
+    name, was = table.weapon_of(fighter, weapon), ammo.loaded_type(rules, weapon)
+    table.log.title(f"{fighter.name} reloads {rules.weapon_name(weapon)}")
+    if not rules.weapon(weapon).ranged:
+        table.forbid(f"{name} is a melee weapon, and is never reloaded.")
+    elif rules.weapon(weapon).single_use:
+        table.forbid(f"{name} is single-use, and is never reloaded: each throw costs Ammo instead.")
+    elif weapon.state not in ("ready", "empty"):
+        table.forbid(f"{name} is {weapon.state}" + (": clear it first." if weapon.state == "jammed" else "."))
+    table.forbid(ammo.shortage(fighter, cost, "Reloading"))
+    yield from _act(table, fighter, "reload")
+    wanted = type or (yield from _which_ammo(rules, weapon))
+    if weapon.state == "ready" and wanted == was:
+        table.forbid(f"{name} is already loaded.")
+    table.set_weapon(fighter, weapon, "ready", "reloaded")
+    _put_in(table, fighter, weapon, wanted)
+    table.set_ammo(fighter, fighter.ammo - cost, "a reload")
+
+
+def _weapon_to_reload(table: Table[Rules], fighter: Fighter) -> Procedure[WeaponState]:
+    rules = table.rules
+    guns = [weapon for weapon in fighter.weapons if rules.weapon(weapon).ranged]
+    if not guns:
+        raise InputError(f"{fighter.name} has no ranged weapon to reload.")
+    prompt = "Reload which weapon?"
+    if any(gun.state == "empty" for gun in guns):
+        return _which(table, guns, lambda gun: gun.state == "empty", prompt)
+    return _which(table, guns, lambda gun: bool(ammo.types_for(rules, gun)), prompt)
+
+
+def _which_ammo(rules: Rules, weapon: WeaponState) -> Procedure[str]:
+    types = ammo.types_for(rules, weapon)
+    if not types:
+        return STANDARD_AMMO
+    choices = [(key, f"{ammo.type_name(rules, key)} ({ammo.type_effects(each)})") for key, each in types.items()]
+    choices.insert(0, (STANDARD_AMMO, title(STANDARD_AMMO)))
+    return (yield from pick_one("Load which Ammo type?", choices, ammo.loaded_type(rules, weapon)))
+
+
+def _put_in(table: Table[Rules], fighter: Fighter, weapon: WeaponState, key: str) -> None:
+    rules, name = table.rules, table.weapon_of(fighter, weapon)
+    if key != STANDARD_AMMO and key not in ammo.types_for(rules, weapon):
+        raise InputError(f"{ammo.type_name(rules, key)} Ammo doesn't fit {name}: the ruleset lists what it fits.")
+    table.log.change(f"{name}:", ammo.type_name(rules, ammo.loaded_type(rules, weapon)), ammo.type_name(rules, key))
+    ammo.LOADED.set(weapon, key)
+
+
+class _FittingAmmo(OneOf):
+    def words(self, scope: Scope) -> list[str]:
+        weapon = scope.values.get("weapon")
+        return [STANDARD_AMMO, *(ammo.types_for(scope.table.rules, weapon) if weapon else ())]
+
+
+@command(
+    "load",
+    "Say which Ammo type a weapon already holds, at no cost",
+    FIGHTER,
+    Param("weapon", CarriedWeapon(), "Which weapon?"),
+    Param("type", _FittingAmmo(lambda _: (), "Ammo type"), "Which Ammo type is in it?"),
+    key="L",
+)
+def load(table: Table[Rules], fighter: Fighter, weapon: WeaponState, type: str) -> None:
+    table.log.title(f"{table.weapon_of(fighter, weapon)} holds {ammo.type_name(table.rules, type)} Ammo")
+    _put_in(table, fighter, weapon, type)
+
+
+@command("clear", "Clear a jammed weapon", FIGHTER, optional("weapon", CarriedWeapon(), "Which weapon?"), key="j")
+def clear(table: Table[Rules], fighter: Fighter, weapon: WeaponState | None = None) -> Procedure[None]:
+    if not fighter.weapons:
+        raise InputError(f"{fighter.name} carries no weapon to clear.")
+    if weapon is None:
+        weapon = yield from _which(table, fighter.weapons, lambda each: each.state == "jammed", "Clear which weapon?")
+    table.log.title(f"{fighter.name} clears {table.rules.weapon_name(weapon)}")
+    table.forbid(None if weapon.state == "jammed" else f"{table.weapon_of(fighter, weapon)} isn't jammed.")
+    yield from _act(table, fighter, "clear")
+    ammo.unjam(table, fighter, weapon)
+
+
+@command("aim", "Take Aim for the next shot this turn", FIGHTER, key="i")
+def aim(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
+    table.log.title(f"{fighter.name} takes Aim")
+    table.forbid(f"{fighter.name} is engaged, and can't Aim." if fighter.engaged else None)
+    yield from _act(table, fighter, "aim")
+    stances.AIMING.set(fighter, True)
+
+
+@command("brace", "Brace a Heavy weapon, until the fighter moves", FIGHTER, key="k")
+def brace(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
+    table.log.title(f"{fighter.name} braces")
+    yield from _act(table, fighter, "brace")
+    stances.brace(table, fighter)
+
+
+@command(
+    "give",
+    "Pass Ammo to another fighter",
+    FIGHTER,
+    Param("other", FighterName(), "To whom?"),
+    optional("amount", Whole(1, 999), "How much Ammo?", prompted=True),
+    key="o",
+)
+def give(table: Table[Rules], fighter: Fighter, other: Fighter, amount: int = 1) -> None:
+    if fighter is other:
+        raise InputError(f"{fighter.name} can't give Ammo to itself: name another fighter.")
+    table.log.title(f"{fighter.name} gives {other.name} {amount} Ammo")
+    table.forbid(f"{fighter.name} has only {fighter.ammo} Ammo to give." if amount > fighter.ammo else None)
+    table.set_ammo(fighter, fighter.ammo - amount)
+    table.set_ammo(other, other.ammo + amount)
+
+
+@command(
+    "spend",
+    "Spend Glory or Ruin",
+    Param("pool", OneOf((icons.GLORY, icons.RUIN), "pool"), "Spend which?"),
+    optional("amount", Whole(1, 999), "How much?", prompted=True),
+    key="p",
+)
+def spend(table: Table[Rules], pool: str, amount: int = 1) -> None:
+    held = table.state.pools.get(pool, 0)
+    table.log.title(f"{amount} {title(pool)} is spent")
+    table.forbid(f"There is only {held} {title(pool)} to spend." if amount > held else None)
+    table.set_pool(pool, held - amount)
+
+
+@command(
+    "rest",
+    "Clear a fighter's Wounds and Shock, or everyone's",
+    optional("fighter", FighterName(anyone), "Who rests? None is everyone", prompted=True),
+    key="z",
+)
+def rest(table: Table[Rules], fighter: Fighter | None = None) -> None:
+    table.log.title(f"{fighter.name if fighter else 'Everyone'} rests")
+    if fighter:
+        table.forbid(f"{fighter.name} is dead." if fighter.dead else None)
+        harm.rest(table, fighter)
+    else:
+        harm.rest_everyone(table)
+
+
+@command(
+    "test",
+    "Roll a stat's dice against a DN",
+    FIGHTER,
+    Param("stat", OneOf(lambda _: TESTED_STATS, "stat"), "Test which stat?"),
+    optional("dn", Whole(0, HIGHEST_DN), "The DN"),
+    named("mod", Whole(-99, 99), "Extra dice"),
+    key="t",
+    family="Table",
+)
+def test(table: Table[Rules], fighter: Fighter, stat: str, dn: int | None = None, mod: int = 0) -> Procedure[Result]:
+    heading = table.log.title(f"{fighter.name} tests {stat_title(stat)}")
+    if dn is None:
+        dn = yield from ask_number("What is the DN?", 0, HIGHEST_DN, table.rules.numbers.test_dn)
+    dice, source = icons.skill_dice(table.rules, fighter, stat)
+    hindrance = icons.wounded(table.rules, fighter)
+    dice, dn = max(1, dice + mod), dn + total(hindrance)
+    reasons = ", ".join(map(str, [source, *icons.extra_dice(mod, "bonus"), *hindrance]))
+    table.log.modifier(f"{icons.dice_count(dice)}, DN {dn} ({reasons})")
+    pool = yield from icons.roll_test(table, dice, "test", fighter, f"DN {dn}")
+    table.log.dice("Test", pool.dice(wrath=True), count_of(pool.icons, "Icon"))
+    icons.reward_wrath(table, fighter, pool)
+    passed = pool.icons >= dn
+    heading.outcome, heading.tone = ("passed", "hit") if passed else ("failed", "miss")
+    heading.outcome += ", with a Complication for the GM to judge" if pool.complicated else ""
+    return {"passed": passed, "icons": pool.icons}
+
+
+COMMANDS = (reload, load, clear, aim, brace, give, spend, rest, test)

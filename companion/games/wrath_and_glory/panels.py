@@ -1,0 +1,84 @@
+"""What the roster and the weapons panel show."""
+
+from companion.engine.display import RosterColumn, WeaponColumn, stat_column
+from companion.engine.table import Table
+from companion.games.wrath_and_glory import ammo
+from companion.games.wrath_and_glory.complications import RELIABLE_USED
+from companion.games.wrath_and_glory.harm import half_up, is_mob
+from companion.games.wrath_and_glory.icons import skill_dice
+from companion.games.wrath_and_glory.planning import throwing_reach
+from companion.games.wrath_and_glory.schema import Rules
+from companion.games.wrath_and_glory.stances import AIMING
+from companion.model.fighter import Fighter, WeaponState
+
+
+def _shock(table: Table[Rules], fighter: Fighter) -> str:
+    return "-" if is_mob(fighter) else f"{fighter.shock}/{table.rules.stats(fighter).max_shock}"
+
+
+def _pool_column(title: str, skill: str) -> RosterColumn:
+    def cell(table: Table[Rules], fighter: Fighter) -> str:
+        dice, _ = skill_dice(table.rules, fighter, skill)
+        return f"{dice + (half_up(fighter.models) if is_mob(fighter) else 0)}d"
+
+    return RosterColumn(title, cell)
+
+
+def _damage(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
+    weapon = ammo.as_loaded(table.rules, carried)
+    strength = 0 if weapon.ranged else table.rules.stats(fighter).strength
+    return f"{weapon.damage + strength}+{weapon.ed}ED"
+
+
+def _range(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
+    bands = table.rules.weapon(carried).range
+    if isinstance(bands, list):
+        return "/".join(f"{band:g}" for band in bands)
+    return f"{throwing_reach(table.rules, fighter)} thrown" if bands == "thrown" else ""
+
+
+def _salvo(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
+    weapon = table.rules.weapon(carried)
+    return str(weapon.salvo) if weapon.reloadable else ""
+
+
+ROSTER_COLUMNS = (
+    RosterColumn("Shock", _shock),
+    RosterColumn("Ammo", lambda _, fighter: fighter.ammo),
+    stat_column("Def", "defence"),
+    stat_column("Res", "resilience"),
+    _pool_column("Shoot", "bs"),
+    _pool_column("Fight", "ws"),
+)
+WEAPON_COLUMNS = (
+    WeaponColumn("Dmg", _damage),
+    WeaponColumn("Rng", _range),
+    WeaponColumn("AP", lambda table, _, carried: ammo.as_loaded(table.rules, carried).ap or ""),
+    WeaponColumn("Salvo", _salvo),
+)
+
+
+def badges(fighter: Fighter) -> list[str]:
+    flags = {"aiming": AIMING.get(fighter), "Mob": is_mob(fighter), "wounded": fighter.damage and not fighter.out}
+    return [word for word, shown in flags.items() if shown]
+
+
+def weapon_badge(rules: Rules, fighter: Fighter, carried: WeaponState) -> str:
+    if rules.weapon(carried).single_use:
+        cost = rules.numbers.throw_ammo
+        return "no Ammo" if fighter.ammo < cost else f"{cost} Ammo a throw"
+    if ammo.is_unloaded(carried):
+        return "and empty" if carried.state == "jammed" else ""
+    return ammo.type_name(rules, ammo.loaded_type(rules, carried)) if ammo.types_for(rules, carried) else ""
+
+
+def weapon_notes(rules: Rules, carried: WeaponState) -> list[str]:
+    traits = ", ".join(
+        f"{trait} (used)" if trait.key == "reliable" and RELIABLE_USED.get(carried) else str(trait)
+        for trait in ammo.as_loaded(rules, carried).traits
+    )
+    key = ammo.loaded_type(rules, carried)
+    special = rules.ammo_types.get(key)
+    return [traits] * bool(traits) + (
+        [f"{ammo.type_name(rules, key)}: {ammo.type_effects(special)}"] if special else []
+    )
