@@ -35,7 +35,7 @@ def pips(left: int, full: int, most: int = 6) -> str:
 def bar(share: float, width: int) -> tuple[str, str]:
     """The filled and the empty part. Only nothing looks empty, and only everything looks full."""
     filled = 0 if share <= 0 else width if share >= 1 else min(width - 1, max(1, round(share * width)))
-    return "█" * filled, "░" * (width - filled)
+    return "■" * filled, "·" * (width - filled)
 
 
 class Line:

@@ -125,6 +125,10 @@ class Stage(Screen[None]):
             for pane in self.panes:
                 pane.redraw()
 
+    def highlight(self, focused: Pane) -> None:
+        for pane in self.panes:
+            pane.set_class(pane is focused, "focus")
+
     def view_of(self, source: Source, width: int, height: int) -> View:
         try:
             return source(width, height)
@@ -137,11 +141,11 @@ class Stage(Screen[None]):
         return View(self.dialog.draw(width, height), self.dialog.title)
 
     def draw_footer(self, width: int, height: int) -> View:
-        """The last two hints always show; the others as far as they fit."""
+        """The last three hints always show; the others as far as they fit."""
         hints = self.dialog.all_hints() if self.dialog else self.own_hints()
         buttons = [button(self, hint) if hint.key else Line(hint.text, "dim") for hint in hints]
-        while len(buttons) > 2 and sum(each.width + 2 for each in buttons) > width + 1:
-            del buttons[-3]
+        while len(buttons) > 3 and sum(each.width + 2 for each in buttons) > width + 1:
+            del buttons[-4]
         line = Line().on("band")
         for place, each in enumerate(buttons):
             line.add("  " if place else " ").extend(each)

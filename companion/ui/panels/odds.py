@@ -6,9 +6,9 @@ from typing import NamedTuple
 from companion.commands.attacks import percent
 from companion.dice.distribution import Distribution
 from companion.engine.attack import Odds, Plan
-from companion.ui.kit.line import Click, Line, fit
+from companion.ui.kit.line import Click, Line, fit, paragraph
 
-HEIGHTS = " ▁▂▃▄▅▆▇█"
+HEIGHTS = " ▁▂▃▄▅▆▇"  # no full block, which would run into the row above
 
 
 class OddsRow(NamedTuple):
@@ -23,7 +23,9 @@ def plan_lines(plan: Plan, width: int) -> list[Line]:
     reasons = ", ".join(map(str, plan.modifiers))
     if len(plan.needs) + len(reasons) + 2 <= width:
         return [Line(plan.needs, "bold").add(f"  {reasons}", "dim")]
-    return Line(plan.needs, "bold").add(f" ({reasons})" if reasons else "", "dim").wrapped(width)
+    apart = [*paragraph(plan.needs, width, "bold"), *paragraph(reasons, width, "dim")]
+    run_on = Line(plan.needs, "bold").add(f" ({reasons})" if reasons else "", "dim").wrapped(width)
+    return min(apart, run_on, key=len)
 
 
 def histogram(damage: Distribution[int], most: int, width: int) -> str:
@@ -33,7 +35,7 @@ def histogram(damage: Distribution[int], most: int, width: int) -> str:
         place = dealt if most < width else 0 if dealt <= 0 else 1 + (dealt - 1) * (width - 1) // most
         bins[max(0, min(place, len(bins) - 1))] += weight
     tallest = max(bins)
-    return "".join(HEIGHTS[-(-weight * 8 // tallest)] for weight in bins)
+    return "".join(HEIGHTS[-(-weight * (len(HEIGHTS) - 1) // tallest)] for weight in bins)
 
 
 def _likely_most(damage: Distribution[int]) -> int:

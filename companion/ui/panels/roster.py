@@ -16,6 +16,7 @@ from companion.ui.kit.pane import View
 from companion.ui.panels.standing import health_bar, health_text, state_words
 
 ROOM_FOR_STATE = 7
+WIDE = 55
 
 
 def roster_order(state: Campaign) -> list[Fighter]:
@@ -50,7 +51,7 @@ def draw_roster(
     centre = marks.targets[-1] if marks.targets else selected
     cursor = next((place for place, fighter in enumerate(fighters) if fighter.id == centre), 0)
     near = [fighters[place] for place in window(len(fighters), cursor, height)]
-    layout = _Layout(table, near, width)
+    layout = _Layout(table, near, width, with_weapons=width > WIDE and 2 * len(fighters) + 4 <= height)
     sides = table.state.sides()
     lines: list[Line] = []
     owners: list[Fighter | None] = []
@@ -84,10 +85,11 @@ def _side_line(table: Table[Any], sides: list[str], side: str) -> Line:
 class _Layout:
     """Column widths for the fighters in view. The game's own columns show as far as there is room."""
 
-    def __init__(self, table: Table[Any], fighters: list[Fighter], width: int) -> None:
+    def __init__(self, table: Table[Any], fighters: list[Fighter], width: int, with_weapons: bool) -> None:
+        self._with_weapons = with_weapons
         self._table = table
         self._width = width
-        self._bar = 8 if width > 55 else 4
+        self._bar = 8 if width > WIDE else 4
         self._name = min(max(4, *(cell_len(fighter.name) for fighter in fighters)), width // 3 + 1)
         self._health = max(len(health_text(table, fighter)) for fighter in fighters)
         room = width - (2 + self._name + 1 + self._bar + 1 + self._health)
@@ -96,7 +98,7 @@ class _Layout:
             cells = {fighter.id: str(column.cell(table, fighter)) for fighter in fighters}
             size = max(cell_len(text) for text in (column.title, *cells.values()))
             room -= size + 1
-            if room < (ROOM_FOR_STATE * (2 if width > 55 else 1) if self._columns else 0):
+            if room < (ROOM_FOR_STATE * (2 if width > WIDE else 1) if self._columns else 0):
                 break
             self._columns.append((column.title, cells, size))
 
@@ -107,8 +109,8 @@ class _Layout:
     def rows(self, fighter: Fighter, selected: bool, marks: Marks) -> list[Line]:
         targeted = fighter.id in marks.targets
         faded = "" if fighter.in_play and not self._table.turn.has_gone(fighter) else "dim"
-        line = Line("»" if targeted else "▶" if selected else " ", "bad bold" if targeted else "key")
-        line.add(marks.letters.get(fighter.id, " "), "on-key" if fighter.id in marks.letters else "")
+        letter = marks.letters.get(fighter.id)
+        line = Line(letter or ("▶" if selected else " "), "key").add("»" if targeted else " ", "bad bold")
         line.add(fit(fighter.name, self._name) + " ", "bold" if selected or targeted else faded)
         line.extend(health_bar(self._table, fighter, self._bar))
         line.add(" " + fit(health_text(self._table, fighter), self._health, right=True), faded)
@@ -117,4 +119,13 @@ class _Layout:
         while words and line.width + 1 + words[0].width <= self._width:
             line.add(" ").extend(words.pop(0))
         rows = [line, *flow(words, self._width, indent=4)[:2]]
+        if self._with_weapons and fighter.weapons and fighter.in_play:
+            rows.append(self._weapons(fighter))
         return [row.on("cursor" if selected else "band" if targeted else "") for row in rows]
+
+    def _weapons(self, fighter: Fighter) -> Line:
+        line = Line("   ")
+        for place, weapon in enumerate(fighter.weapons):
+            line.add(f"{',' * bool(place)} {self._table.rules.weapon_name(weapon)}", "dim")
+            line.add("" if weapon.state == "ready" else f" ({weapon.state})", "warn")
+        return line

@@ -1,7 +1,7 @@
 """How the last attack went, in letters that can be read from across the table."""
 
 from companion.model.event import Event
-from companion.ui.kit.line import Line, paragraph
+from companion.ui.kit.line import Line, flow, paragraph
 from companion.ui.kit.pane import View
 
 LETTERS = {
@@ -22,5 +22,5 @@ def draw_verdict(attack: Event | None, width: int, height: int) -> View:
     felled = any(tally.kills for tally in attack.tallies)
     word, ink = ("OUT", "bad") if felled else ("HIT", "good") if title.tone == "hit" else ("MISS", "dim")
     rows = [Line(" ".join(LETTERS[letter][row] for letter in word).center(width), ink) for row in range(4)]
-    words = [*paragraph(title.outcome, width, "bold"), *paragraph(title.text, width, "dim")]
+    words = [*paragraph(title.outcome, width, "bold"), *flow((Line(part, "dim") for part in title.text.split(" · ")), width)]
     return View([*[Line()] * (height > len(rows) + len(words)), *rows, *words], "Last attack")

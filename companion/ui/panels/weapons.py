@@ -25,6 +25,12 @@ def weapon_state(table: Table[Any], fighter: Fighter, weapon: WeaponState) -> Li
     return line
 
 
+def weapon_badge(table: Table[Any], fighter: Fighter, weapon: WeaponState) -> str:
+    """The game's badge, unless the weapon's name already says it."""
+    badge = table.game.weapon_badge(table, fighter, weapon)
+    return "" if badge in table.rules.weapon_name(weapon).lower() else badge
+
+
 def draw_weapons(
     table: Table[Any],
     fighter: Fighter | None,
@@ -83,10 +89,10 @@ def _as_list(table: Table[Any], fighter: Fighter, width: int) -> list[list[Line]
         first = _start(table, fighter, place, min(names, own)).extend(state)
         cells = ((column.title, str(column.cell(table, fighter, weapon))) for column in table.game.weapon_columns)
         facts = [Line(f"{title} ", "dim").add(text) for title, text in cells if text]
-        if badge := table.game.weapon_badge(table, fighter, weapon):
+        if badge := weapon_badge(table, fighter, weapon):
             if first.width + 2 + cell_len(badge) <= width:
                 first.add(f"  {badge}", "dim")
-            elif first.width + 2 < width or weapon.state == "ready":
+            else:
                 facts.append(Line(badge, "dim"))
         notes = [line for note in _notes(table, fighter, weapon) for line in paragraph(f"  {note}", width, "dim", 2)]
         blocks.append([first, *flow(facts, width, indent=2, gap=1), *notes])
@@ -106,7 +112,7 @@ def _as_table(table: Table[Any], fighter: Fighter, width: int) -> list[list[Line
         row = _start(table, fighter, place, names).add(
             "".join(fit(cells[place], size) + "  " for _, cells, size in columns)
         )
-        extras = [table.game.weapon_badge(table, fighter, weapon), *_notes(table, fighter, weapon)]
+        extras = [weapon_badge(table, fighter, weapon), *_notes(table, fighter, weapon)]
         items = [row, weapon_state(table, fighter, weapon)] + [Line(f" {extra}", "dim") for extra in extras if extra]
         first = items.pop(0)
         while items and first.width + items[0].width <= width:

@@ -72,7 +72,7 @@ class Actions:
             *commands,
             Action("again", ".", "Repeat the last shot", "Combat", self._again),
             Action("dice", "d", "Switch between the app's dice and the table's", "Screen", self._switch_dice),
-            Action("dice-by-side", "ctrl+d", "Choose which sides roll real dice", "Screen", self._choose_dice),
+            Action("dice-by-side", "D", "Choose which sides roll real dice", "Screen", self._choose_dice),
             Action("command", ":", "Type a command", "Screen", self._command_bar),
             Action("history", "h", "Battles, fighters' records, luck and reports", "Screen", screen.history),
             Action("help", "?", "Keys, commands and rules", "Screen", screen.help),

@@ -58,8 +58,8 @@ class PlayScreen(Stage):
         self._desk = self.pane(self._draw_desk, "desk", framed=True, scrolls=True)
         self._log_pane = self.pane(self._draw_log, "log", framed=True, scrolls=True)
         self._verdict = self.pane(self._draw_verdict, "verdict", framed=True)
-        self._roster.add_class("focus")
         self._fit(*self.app.size)
+        self.highlight(self._roster)
         self._catch_up()
         for problem in (*self.companion.preferences.problems, *self.keymap.problems):
             self.say(problem, "warn")
@@ -187,8 +187,6 @@ class PlayScreen(Stage):
     def _focus(self, panel: str) -> None:
         self.focus_on = panel
         self.dice_log.rest()
-        for name, pane in zip(FOCUS_ORDER, (self._roster, self._weapons, self._log_pane), strict=True):
-            pane.set_class(name == panel, "focus")
 
     def _move(self, panel: str, key: str) -> None:
         if panel == "log":
@@ -243,6 +241,8 @@ class PlayScreen(Stage):
 
     def redraw(self) -> None:
         self.set_class(self.focus_on == "log" and not self.dialog and not self.has_class("large"), "reading")
+        focused = {"roster": self._roster, "weapons": self._weapons, "log": self._log_pane}[self.focus_on]
+        self.highlight((self._desk if self.has_class("large") else self._weapons) if self.dialog else focused)
         super().redraw()
 
     def own_hints(self) -> list[Hint]:

@@ -12,7 +12,7 @@ from companion.errors import InputError
 from companion.ui.kit.line import Line, clip, flow, paragraph, window
 from companion.ui.panels.odds import OddsRow, odds_table, plan_lines
 from companion.ui.panels.standing import health_text
-from companion.ui.panels.weapons import weapon_state
+from companion.ui.panels.weapons import weapon_badge, weapon_state
 from companion.ui.play.declaration import Declaration
 
 Press = Callable[[str], object]
@@ -32,13 +32,13 @@ def draw_shot(
     head = [_target_line(declared, shot, press, measures, typing, width), _weapon_line(declared, press)]
     plan = plan_lines(shot.plan, width) if shot else []
     odds, dimmed = _modes(declared, refusals, width)
-    options = _options(declared, shot, press, width, roomy=False)
+    offered = [(_option(declared, shot, option, press), option.help) for option in declared.offered_options(shot)]
+    options = flow((item for item, _ in offered), width, gap=1 if width < ROOMY else 3)
     why_not = problem or paragraph(" ".join(f"✗ {refusal}" for refusal in refusals), width, "bad", 2)
     if not why_not:
         why_not = paragraph(dimmed, width, "dim", 2)[: max(0, height - len([*head, *plan, *odds, *options]))]
-    explained = _options(declared, shot, press, width, roomy=True)
-    if width >= ROOMY and len([*head, *plan, *odds, *explained]) + max(1, len(why_not)) <= height:
-        options = explained
+    if width >= ROOMY and len([*head, *plan, *odds, *offered]) + max(2, len(why_not)) <= height:
+        options = [item.pad_to(19).add(f" {help}", "dim") for item, help in offered]
     # Where room runs out, each part gives up lines down to what it can't do without.
     parts = [head, plan, odds, options, why_not]
     for part, least in ((why_not, 3), (plan, 3), (why_not, 2), (plan, 2), (options, 2), (why_not, 1), (plan, 1)):
@@ -72,7 +72,7 @@ def _weapon_line(declared: Declaration, press: Press) -> Line:
     if len(declared.weapons) == 1:
         weapon = declared.weapons[0]
         line.add(" ").extend(weapon_state(declared.table, declared.fighter, weapon))
-        line.add(f"  {declared.table.game.weapon_badge(declared.table, declared.fighter, weapon)}".rstrip(), "dim")
+        line.add(f"  {weapon_badge(declared.table, declared.fighter, weapon)}".rstrip(), "dim")
     return line
 
 
@@ -94,15 +94,7 @@ def _modes(declared: Declaration, refusals: list[str], width: int) -> tuple[list
     return odds_table(rows, corner, width), "\n".join(reasons)
 
 
-def _options(declared: Declaration, shot: Forecast | None, press: Press, width: int, roomy: bool) -> list[Line]:
-    items = [
-        _option(declared, shot, option, press, width // 2 - 1 if roomy else 0)
-        for option in declared.offered_options(shot)
-    ]
-    return flow(items, width, gap=2 if roomy else 1)
-
-
-def _option(declared: Declaration, shot: Forecast | None, option: Option, press: Press, room: int) -> Line:
+def _option(declared: Declaration, shot: Forecast | None, option: Option, press: Press) -> Line:
     raw = declared.options.get(option.name)
     name = option.name.replace("-", " ")
     line = Line(option.key, "key", partial(press, option.key))
@@ -113,6 +105,4 @@ def _option(declared: Declaration, shot: Forecast | None, option: Option, press:
         line.add(f" {name}", "dim" if worse else "")
     else:
         line.add(f" {name}")
-    if room:
-        line.add(clip(f": {option.help}", room - line.width), "dim").pad_to(room)
     return line

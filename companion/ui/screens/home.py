@@ -188,6 +188,10 @@ class HomeScreen(Stage):
         items = [Item(str(at), title(backup.reason), aside=backup.date) for at, backup in enumerate(found)]
         self.open(Menu("Backups", "Restore which backup?", items, confirm))
 
+    def redraw(self) -> None:
+        self.highlight(self._side if self.dialog else self._list)
+        super().redraw()
+
     def _draw_list(self, width: int, height: int) -> View:
         lines = []
         for place in window(len(self._rows), self._cursor, height - 1):
