@@ -49,7 +49,7 @@ def _apply(table: Table[Rules], warrior: Fighter, row: SeriousInjury) -> Procedu
     gain(table, warrior, row.xp, row.text)
     match row.fate:
         case "dead":
-            warrior.dead = warrior.out = True
+            warrior.dead, warrior.out, warrior.damage = True, True, table.rules.stats(warrior).health
             table.log.effect(f"{warrior.name} is dead")
         case "captured":
             _mark_for_good(table, warrior, CAPTURED)
