@@ -18,6 +18,8 @@ from companion.games.fluffhammer.schema import Rules
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of
 
+UNARMED = "No weapon"
+
 
 @dataclass(frozen=True)
 class FightOptions:
@@ -64,6 +66,7 @@ class Melee(Attack[FightOptions, FightPlan]):
         refusals = _charge_refusals(table, unit, target) if charges else []
         if models > unit.models:
             refusals.append(f"{unit.name} has only {count_of(unit.models, 'model')}.")
+        named = rules.weapon_name(order.weapon) if order.weapons else UNARMED
         return FightPlan(
             ranks=ranks,
             blows=models * stats.a,
@@ -71,7 +74,7 @@ class Melee(Attack[FightOptions, FightPlan]):
             needs=f"{count_of(models * stats.a, 'attack')} at {to_hit}",
             modifiers=[Modifier(0, f"WS {stats.ws} against WS {theirs}"), Modifier(0, f"{stats.a} a model")],
             refusals=refusals,
-            mode="and others" if len(ranks) > 1 else "",
+            mode="and others" if any(rank.weapon != named for rank in ranks) else "",
         )
 
     def _ranks(self, table: Table[Rules], order: Order[FightOptions], models: int) -> Iterator[Rank]:
@@ -87,7 +90,7 @@ class Melee(Attack[FightOptions, FightPlan]):
                 yield Rank(rules.weapon_name(carried), count * stats.a, impact)
                 models -= count
         if models:
-            yield Rank("No weapon", models * stats.a, impact_on(rules, target, stats.s, 0))
+            yield Rank(UNARMED, models * stats.a, impact_on(rules, target, stats.s, 0))
 
     def resolve(self, table: Table[Rules], order: Order[FightOptions], plan: FightPlan) -> Procedure[Outcome]:
         unit, target = order.attacker, order.targets[0]
@@ -97,7 +100,7 @@ class Melee(Attack[FightOptions, FightPlan]):
         for rank in plan.ranks:
             if blows and not target.models:
                 break
-            if len(plan.ranks) > 1:
+            if plan.mode:
                 table.log.note(f"{rank.weapon}: {count_of(rank.blows, 'attack')}")
             landed = yield from roll_pool(table, rank.blows, plan.to_hit, "to hit", "hit", unit)
             yield from strike(table, unit, rank.impact, landed)

@@ -106,7 +106,7 @@ def plan_shot(table: Table[Rules], order: Order[ShotOptions]) -> ShotPlan:
     if weapon.template:
         needs = f"{count_of(shots, 'template')}: no roll to hit, no cover save"
     elif weapon.blast:
-        marker = count_of(shots, f"{rules.distance(weapon.blast)} blast")
+        marker = f"{count_of(shots, 'blast')} of {rules.distance(weapon.blast)}"
         needs = f"{marker}, on target on {rules.settings.scatter_on_target}+, else 2d6 - {bs}"
     else:
         needs = count_of(shots, "shot") + (f" at {to_hit}" if to_hit else " at BS 0, which can't hit")
