@@ -4,6 +4,7 @@ from companion.asks import Procedure
 from companion.engine.aftermath import full_recovery
 from companion.engine.display import Gauge
 from companion.engine.game import AftermathStep, Game
+from companion.engine.rosters import ArmyList, Conversion
 from companion.engine.table import Table
 from companion.games.fluffhammer import harm, orders, panels, units
 from companion.games.fluffhammer.melee import Melee
@@ -46,6 +47,11 @@ class Fluffhammer(Game[Rules]):
 
     def reassess(self, table: Table[Rules], fighter: Fighter) -> None:
         harm.reassess(table, fighter)
+
+    def convert_army_list(self, table: Table[Rules], army: ArmyList) -> Conversion:
+        from companion.games.fluffhammer.importing import convert
+
+        return convert(table.rules, army)
 
     def health(self, table: Table[Rules], fighter: Fighter) -> Gauge:
         gauge = super().health(table, fighter)

@@ -1,0 +1,84 @@
+import io
+import zipfile
+
+import pytest
+
+from companion import limits
+from companion.engine.rosters import ArmyList, Selection, StatLine
+from companion.errors import InputError
+from companion.exchange.battlescribe import read_army_list
+
+OLD = """<forces><force><categories><category name="Troops"><selections>
+  <selection name="Wardens" type="unit" number="1"><rules><rule name=" Stubborn"/></rules><selections>
+    <selection name="Warden" type="model" number="4"><profiles><profile name="Warden" type="Unit">
+      <characteristics><characteristic name="BS" value="3"/></characteristics>
+    </profile></profiles></selection>
+  </selections></selection>
+</selections></category></categories></force></forces>"""
+NEW = """<forces><force><forces><force><selections>
+  <selection name="Wardens" type="unit" number="1"><rules><rule name="Stubborn"/></rules><selections>
+    <selection name="Warden" type="model" number="4"><profiles>
+      <profile name="Warden" typeName="Unit">
+        <characteristics><characteristic name="BS"> 3 </characteristic></characteristics>
+      </profile>
+      <profile name="Mounted Warden" typeName="Unit" hidden="true"/>
+    </profiles><categories><category name="Infantry"/></categories></selection>
+  </selections></selection>
+</selections></force></forces></force></forces>"""
+WARDEN = Selection("Warden", "model", 4, [StatLine("Warden", "Unit", {"BS": "3"})])
+READ = ArmyList("Höst", "Some Game", [Selection("Wardens", "unit", 1, [], ["Stubborn"], [WARDEN])])
+
+
+def roster(body, encoding="utf-8"):
+    root = 'roster xmlns="http://www.battlescribe.net/schema/rosterSchema" name="Höst" gameSystemName="Some Game"'
+    return f'<?xml version="1.0" encoding="{encoding}"?><{root}>{body}</roster>'.encode(encoding)
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", method) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+READABLE = {
+    "version 1": roster(OLD),
+    "version 2": roster(NEW),
+    "version 2.01": roster(NEW.replace("typeName", "profileTypeName")),
+    "UTF-16": roster(NEW, "utf-16"),
+    "byte order mark": b"\xef\xbb\xbf" + roster(NEW),
+    "zipped": zipped({"host.ros": roster(OLD), "__MACOSX/._host.ros": b"\0", "notes.txt": b""}),
+}
+UNREADABLE = {
+    "isn't a readable": roster(NEW)[:-20],
+    "no element found": b"",
+    "not a BattleScribe roster": b"<html/>",
+    "a catalogue": zipped({"orks.cat": b"<catalogue/>"}),
+    "empty roster": roster("<forces/>"),
+    "document type": b'<!DOCTYPE roster [<!ENTITY a "b">]><roster name="&a;"/>',
+    "damaged": zipped({"host.ros": roster(NEW)})[:-30],
+    "not of one roster": zipped({"a.ros": roster(NEW), "b.ros": roster(OLD)}),
+    "unzip it": zipped({"a.ros": roster(NEW)}, zipfile.ZIP_BZIP2),
+    '"many" as the number': roster(NEW.replace('"4"', '"many"')),
+    "nested": roster("<selections><selection>" * 2000 + "</selection></selections>" * 2000),
+}
+
+
+@pytest.mark.parametrize("form", READABLE)
+def test_every_form_of_a_roster_reads_the_same(form):
+    assert read_army_list(READABLE[form], "host.rosz") == READ
+
+
+@pytest.mark.parametrize("reason", UNREADABLE)
+def test_anything_else_is_refused_with_its_name_and_the_reason(reason):
+    with pytest.raises(InputError, match=f"^host.rosz .*{reason}"):
+        read_army_list(UNREADABLE[reason], "host.rosz")
+
+
+def test_the_size_limit_holds_after_unzipping(monkeypatch):
+    monkeypatch.setattr(limits, "ROSTER_BYTES", 5_000)
+    small = zipped({"host.ros": roster(NEW + " " * 50_000)})
+    assert len(small) < 5_000
+    with pytest.raises(InputError, match="limit of 5,000 bytes"):
+        read_army_list(small, "host.rosz")

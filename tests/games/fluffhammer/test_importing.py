@@ -1,0 +1,158 @@
+import pytest
+
+from companion.engine import recruiting
+from companion.engine.rosters import ArmyList, Selection, StatLine
+from companion.engine.table import Table
+from companion.errors import InputError
+from companion.referee.soundness import game_of, rules_of
+
+
+def model(name, **changes):
+    values = {"WS": "3", "BS": "3", "S": "3", "T": "3", "W": "1", "I": "3", "A": "1", "LD": "7", "Sv": "5+"}
+    return StatLine(name, "Unit", values | changes)
+
+
+def gun(name, kind="Assault 2", reach='18"', strength="4", ap="5"):
+    return StatLine(name, "Weapon", {"Range": reach, "Strength": strength, "AP": ap, "Type": kind})
+
+
+def pick(name, kind, number, *parts):
+    lines, children = ([part for part in parts if isinstance(part, wanted)] for wanted in (StatLine, Selection))
+    return Selection(name, kind, number, lines, [], children)
+
+
+def gear(line, number=1):
+    return pick(line.name, "upgrade", number, line)
+
+
+@pytest.fixture
+def convert(players):
+    """Converts a list, and proves that the rules and the roster take the result."""
+    state = players("fluffhammer").referee.state
+    table = Table(state, game_of(state), rules_of(state))
+
+    def run(*selections, system="Warhammer 40,000 6th Edition"):
+        result = table.game.convert_army_list(table, ArmyList("Host", system, list(selections)))
+        table.change_rules({"weapons": result.weapons})
+        for recruit in result.recruits:
+            recruiting.enlist(table, recruiting.free_name(state, recruit.name), "red", recruit.profile, recruit.values)
+        return result
+
+    return run
+
+
+def muster(result):
+    return {recruit.name: (recruit.values["models"], *recruit.values["weapons"]) for recruit in result.recruits}
+
+
+def test_weapon_types_become_fire_modes(convert):
+    lines = [
+        gun("Rapid", "Rapid Fire", "24"),
+        gun("Storm", "Assault 3, Pinning", ap="-"),
+        gun("Snub", "Pistol", ap="1"),
+        gun("Shell", "Ordinance 1, Large Blast", '12"-48"'),
+        gun("Drum", "Heavy 4"),
+        gun("Torch", "Assault 1", "Template"),
+        gun("Axe", "Melee", "-", "+ 1"),
+        gun("Fist", "Melee", "-", "User X2"),
+    ]
+    weapons = convert(pick("Hero", "model", 1, model("Hero"), *map(gear, lines))).weapons
+    assert {key: tuple(map(w.get, ("range", "strength", "pen", "modes", "traits"))) for key, w in weapons.items()} == {
+        "rapid": (30, "4", 2, ["single", "burst 2"], None),
+        "storm": (18, "4", "-", ["burst 3"], ["Pinning"]),
+        "snub": (18, "4", 6, ["burst 1"], None),
+        "shell": (48, "4", 2, ["braced 1"], ["Blast (5)"]),
+        "drum": (18, "4", 2, ["braced 4"], None),
+        "torch": ("template", "4", 2, ["spray"], None),
+        "axe": ("melee", "+1", 2, None, None),
+        "fist": ("melee", "x2", 2, None, None),
+    }
+
+
+def test_saves_become_armour(convert):
+    saves = {"-": (0, 0), "6+": (1, 0), "4+": (3, 0), "3+": (5, 0), "2+/5++": (6, 5), "4++": (0, 4), "3+ (4+)": (5, 4)}
+    result = convert(*(pick("Hero", "model", 1, model("Hero", Sv=save)) for save in saves))
+    assert [(each.values["armour"], each.values["invulnerable"]) for each in result.recruits] == list(saves.values())
+    assert not result.problems
+
+
+def test_what_cant_be_converted_is_listed(convert):
+    odd = [gun("Beam", strength="D"), gun("Hail", "Salvo 2/4"), gun("Lash", reach='2D6"'), gun("Zap", "Heavy D6")]
+    ward = StatLine("Ward", "Wargear", {"Description": "It glows."})
+    result = convert(pick("Seer", "model", 1, model("Seer", A="D6"), ward, *map(gear, odd)), pick("Ghost", "model", 2))
+    assert muster(result) == {"Seer": (1,)}
+    for word in ("Beam", "Hail", "Lash", "Zap", "Ward", "Ghost", 'A "D6"'):
+        assert sum(word in problem for problem in result.problems) == 1
+
+
+def test_a_squad_keeps_every_model_and_counts_no_weapon(convert):
+    hull = StatLine("Carrier", "Vehicle", {"BS": "3", "Front": "12", "Side": "10", "Rear": "10", "HP": "3"})
+    squad = pick(
+        "Militia, Veteran",
+        "unit",
+        1,
+        pick("Chief", "model", 1, model("Chief", A="2", LD="9"), gear(gun("Snub"))),
+        pick("Troopers", "upgrade", 8, model("Trooper"), pick("Rifle", "model", 7, gun("Rifle"))),
+        pick("Hound", "model", 2, model("Hound", T="6", **{"Unit Type": "Monstrous Creature"})),
+        pick("Standard Wargear", "upgrade", 1, gear(gun("Knife", "Melee", "-", "User"))),
+        gear(gun("Torch", reach="Template")),
+        pick("Carrier", "upgrade", 1, hull, gear(gun("Turret"), 2)),
+    )
+    result = convert(squad)
+    assert muster(result) == {
+        "Militia": (9, "rifle*7", "snub*1", "torch*1", "knife"),
+        "Hound": (2, "knife"),
+        "Carrier": (1, "turret"),
+    }
+    militia, hounds, carrier = (recruit.values for recruit in result.recruits)
+    assert (militia["a"], militia["ld"], hounds["traits"]) == (1, 9, ["monstrous"])
+    assert (carrier["av"], carrier["health"], carrier["traits"]) == (12, 3, ["vehicle"])
+
+
+def test_profiles_printed_on_the_squad_go_to_its_models(convert):
+    counted_below = pick(
+        "Raiders", "unit", 1, model("Raider"), model("Boss", A="3"), pick("Raider", "model", 9, gear(gun("Rifle"), 9))
+    )
+    printed_twice = pick("Scouts", "unit", 1, model("Scout"), pick("Scout", "model", 5, model("Scout")))
+    assert muster(convert(counted_below, printed_twice)) == {"Raiders": (10, "rifle*9"), "Scouts": (5,)}
+
+
+def test_a_character_keeps_its_name_and_weapons_beside_a_retinue_or_a_second_profile(convert):
+    bike = pick("Bike", "upgrade", 1, model("Lord on Bike", T="5"))
+    drones = pick("Drone", "model", 3, model("Drone", BS="2"))
+    result = convert(pick("Lord", "unit", 1, model("Lord"), bike, gear(gun("Snub")), drones))
+    assert muster(result) == {"Lord": (1, "snub"), "Drone": (3,)}
+    assert result.recruits[0].values["t"] == 5
+
+
+def test_one_odd_profile_is_listed_and_doesnt_refuse_the_list(convert):
+    result = convert(pick("Crew", "model", 2, model("Crew", BS="4+"), gear(gun("Snub"), 2), gear(gun("Rifle"), 2)))
+    assert result.problems == ['Crew has BS "4+", which is read as 4.']
+
+
+def test_a_formations_units_stay_apart(convert):
+    squads = [pick("Guards", "unit", 1, pick("Guard", "model", 5, model("Guard"))) for _ in range(2)]
+    assert muster(convert(pick("Company", "upgrade", 1, *squads))) == {"Guards": (5,), "Guards-2": (5,)}
+
+
+def test_a_weapon_shares_a_key_only_with_its_equal(convert):
+    lines = [gun("Boltgun", "Rapid Fire", '24"'), gun("Lasgun"), gun("Lasgun", strength="5")]
+    hero = pick("Hero", "model", 1, model("Hero"), *map(gear, lines))
+    first, second = convert(hero), convert(hero)
+    assert muster(first) == muster(second) == {"Hero": (1, "boltgun", "lasgun-imported", "lasgun-imported-2")}
+    assert (list(first.weapons), second.weapons) == (["lasgun-imported", "lasgun-imported-2"], {})
+
+
+@pytest.mark.parametrize(
+    ("system", "line", "reason"),
+    [
+        ("Warhammer 40,000 9th Edition", model("Trooper"), "another edition"),
+        ("Warhammer 40,000", model("Trooper", WS="3+", BS="4+"), "later edition"),
+        ("Warhammer 40,000", StatLine("Trooper", "Unit", {"M": "6", "T": "4", "W": "2", "OC": "2"}), "later edition"),
+        ("Age of Sigmar", StatLine("Knight", "Unit", {"Move": "5", "Wounds": "2", "Save": "4+"}), "another game"),
+        ("Mordheim", model("Youngblood", M="4"), "another game"),
+    ],
+)
+def test_another_game_or_edition_is_refused(convert, system, line, reason):
+    with pytest.raises(InputError, match=f"{system}.*{reason}"):
+        convert(pick("Unit", "model", 1, line), system=system)
