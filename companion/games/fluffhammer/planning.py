@@ -59,13 +59,17 @@ class ShotOptions:
     mode: str | None = option(OneOf(MODE_KINDS, "fire mode", bare=True), "The fire mode")
     cover: str | None = option(_CoverSave(), "The target's cover save", key="c", when=_cover_counts)
     firing: int | None = option(
-        Whole(1, limits.MODELS), "How many models fire", key="f", when=lambda _, order: order.attacker.models > 1
+        Whole(1, limits.MODELS),
+        "How many models fire",
+        key="f",
+        when=lambda _, order: order.attacker.models > 1,
+        once=True,
     )
     partly: bool = option(Flag(), "Some of the target is farther off", False, key="p", when=_is_close)
     target_moved: bool = option(Flag(), "It moved in its last Movement phase", False, key="t", when=_stood_still)
-    covered: bool = option(Flag(), "The marker is wholly over one model", False, key="v", when=_is_blast)
+    covered: bool = option(Flag(), "The marker is wholly over one model", False, key="v", when=_is_blast, once=True)
     mod: int = option(Whole(-10, 10), "Any other modifier to BS", 0, key="o", when=_has_bs)
-    caught: list[tuple[Fighter, int | None]] | None = option(FighterCounts(), "Models under it, as UNIT:N")
+    caught: list[tuple[Fighter, int | None]] | None = option(FighterCounts(), "Models under it, as UNIT:N", once=True)
 
 
 @dataclass(kw_only=True)
