@@ -14,6 +14,7 @@ from companion.model.fighter import Fighter, WeaponState
 
 class Shooting(Attack[ShotOptions, AttackPlan]):
     options = ShotOptions
+    one_distance = True
     many_targets = True
 
     def plan(self, table: Table[Rules], order: Order[ShotOptions]) -> AttackPlan:

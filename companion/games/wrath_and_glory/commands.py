@@ -175,7 +175,7 @@ def spend(table: Table[Rules], pool: str, amount: int = 1) -> None:
 @command(
     "rest",
     "Clear a fighter's Wounds and Shock, or everyone's",
-    optional("fighter", FighterName(anyone), "Who rests? None is everyone", prompted=True),
+    optional("fighter", FighterName(anyone), "Who rests?"),
     key="z",
 )
 def rest(table: Table[Rules], fighter: Fighter | None = None) -> None:

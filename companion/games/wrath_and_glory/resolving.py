@@ -102,7 +102,7 @@ class Resolution:
                 table.log.note(f"{target.name}, DN {plan.dn(table.rules, target)}: {verdict}")
         self.hits = sum(hit.members for hit in struck if self._is_named(hit.victim))
         strays = [f"a stray hits {hit.victim.name}" for hit in struck if not self._is_named(hit.victim)]
-        named = ["hit" if self.hits == 1 and len(targets) == 1 else f"{self.hits} struck"] if self.hits else []
+        named = ["hit" if len(targets) == 1 else f"{self.hits} struck"] if self.hits else []
         self.headline = ", ".join([*named, *strays]) or "miss"
         if struck and plan.flamer:
             others = yield from areas.in_line(table, plan, [self.order.attacker, *self.order.targets, *targets])
