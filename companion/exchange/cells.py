@@ -12,6 +12,7 @@ from companion.text import printable, refuse_control, shorten
 DELIMITERS = ",;\t|"
 MOST_LINES = 1_100_000  # a spreadsheet may save all its million empty rows
 MOST_CELLS = 200_000
+MOST_LETTERS = 1_000_000  # besides what parts the cells
 
 _SEPARATOR_LINE = re.compile(r'\s*?"?sep=(\\t|[^\w\n"])"?[,;\t ]*(?=\n|\Z)', re.IGNORECASE)
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
@@ -40,6 +41,8 @@ def prepared(text: str) -> tuple[str, str]:
     text = text.rstrip("\x1a\x00")
     if text.count("\n") > MOST_LINES:
         raise BadLine(MOST_LINES, f"a roster can have at most {MOST_LINES:,} lines. Is it the right file?")
+    if len(text) - sum(map(text.count, f'{DELIMITERS}\n" ')) > MOST_LETTERS:
+        raise InputError(f"holds more than a CSV roster's limit of {MOST_LETTERS:,} letters. Is it the right file?")
     flat = text.replace("\t", " ")
     if printable(flat) != flat or max(map(len, flat.split("\n"))) > limits.LINE_LENGTH:
         for number, line in enumerate(flat.split("\n"), 1):

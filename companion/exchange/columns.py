@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from companion.engine.game import Game
+from companion.exchange.muster import lasting_trackers
 from companion.games import game_for, game_ids
 from companion.rulebook.checking import stat_keys
 from companion.text import fold
@@ -89,7 +90,7 @@ def _synonyms(key: str, description: str) -> Iterator[tuple[str, int]]:
     yield squashed(key), 0
     # A description that opens with a few words is the stat's full name: "Ballistic Skill", "Wounds per model".
     opening = re.split(r"[,:;(.]| per ", description)[0]
-    if 0 < len(opening.split()) <= 2:
+    if opening[:1].isalpha() and len(opening.split()) <= 2:
         yield squashed(opening), 1
     for group in map(_words, _GROUPS):
         if squashed(key) in group:
@@ -109,9 +110,9 @@ def vocabulary(game: Game[Any]) -> dict[str, Meaning]:
     for name, (sure, doubtful) in _FIELDS.items():
         ranked = ((name, 0), (sure, 2), (doubtful, GUESS))
         offers += [(word, Meaning("field", name, rank)) for words, rank in ranked for word in _words(words)]
-    for tracker in game.trackers:
-        if tracker.span == "lasting":
-            offers += [(word, Meaning("tracker", tracker.key, rank)) for word, rank in _synonyms(tracker.key, "")]
+    for tracker in lasting_trackers(game):
+        sure_words = ((word, rank) for word, rank in _synonyms(tracker.key, "") if rank < GUESS)
+        offers += [(word, Meaning("tracker", tracker.key, rank)) for word, rank in sure_words]
     known: dict[str, Meaning] = {}
     for word, meaning in sorted(offers, key=lambda offer: offer[1].rank):
         known.setdefault(word, meaning)

@@ -8,6 +8,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.exchange.cells import guarded, joined
 from companion.exchange.csv_rows import STATUSES
+from companion.exchange.muster import lasting_trackers
 from companion.model.campaign import Campaign
 from companion.model.fighter import Fighter, Value, WeaponState
 from companion.rulebook.checking import stat_keys
@@ -79,7 +80,11 @@ def _extras(table: Table[Any], fighter: Fighter) -> dict[str, Value]:
         "models": fighter.full_models if is_unit else "",
         "ammo": fighter.ammo if "ammo" in counters or fighter.ammo or profile.get("ammo") else "",
         "kit": joined(fighter.kit),
-        **{each.key: fighter.lasting.get(each.key, "") for each in table.game.trackers if each.span == "lasting"},
+        # A number is written even at 0, since a new recruit may start with more.
+        **{
+            each.key: each.get(fighter) if type(each.default) is int else fighter.lasting.get(each.key, "")
+            for each in lasting_trackers(table.game)
+        },
         "damage taken": fighter.damage or "",
         "shock taken": fighter.shock or "",
         "models left": fighter.models if fighter.models < fighter.full_models else "",

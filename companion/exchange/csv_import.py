@@ -1,5 +1,6 @@
 """Reads a roster sheet: finds its header, and tells fighters from titles, totals and notes."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -30,10 +31,22 @@ class _Header(NamedTuple):
 
 
 def read_csv(table: Table[Any], data: bytes, source: str) -> Roster:
+    text = decode(data)
     try:
-        return _read(table, decode(data))
+        roster = _read(table, text)
     except InputError as error:
         raise InputError(f"{source}{',' if str(error).startswith('line') else ''} {error}") from None
+    advice = "if a name looks wrong, undo, and save the sheet as CSV UTF-8"
+    if "\ufffd" in text:
+        roster.problems.insert(0, f"Some letters couldn't be read: {advice}.")
+    elif _is_legacy_text(data):
+        roster.notes.insert(0, f"Read as Windows-1252: {advice}")
+    return roster
+
+
+def _is_legacy_text(data: bytes) -> bool:
+    """Any old code page passes for Windows-1252, so the guess is worth telling."""
+    return b"\0" not in data and "\ufffd" in data.decode(errors="replace")
 
 
 def _read(table: Table[Any], text: str) -> Roster:
@@ -122,7 +135,8 @@ def _fighter_rows(body: list[Row], header: _Header, reader: RowReader) -> list[R
     for row in body:
         filled = {each.place for each in header.columns if row.cells[each.place]}
         first = next(filter(None, row.cells))
-        if [cell.lower() for cell in row.cells] == repeated:
+        is_rule = all(re.fullmatch(r"[-–—=_: ]*", cell) for cell in row.cells)
+        if is_rule or [cell.lower() for cell in row.cells] == repeated:
             continue
         if squashed(first) in _TOTALS and not filled & header.places("side", "profile", "weapons"):
             reader.complain(row.line, f'"{first}" is taken for a row of totals, and left out.')
@@ -133,6 +147,8 @@ def _fighter_rows(body: list[Row], header: _Header, reader: RowReader) -> list[R
         elif kept and filled <= lists and not filled & identity:
             for place in filled:
                 kept[-1].cells[place] += f"\n{row.cells[place]}"
+                if len(kept[-1].cells[place]) > limits.LINE_LENGTH:
+                    raise BadLine(row.line, f"one list can be at most {limits.LINE_LENGTH:,} letters: name each row.")
             reader.complain(row.line, "there is no name, so what it lists goes to the fighter above.")
         else:
             kept.append(row)

@@ -22,10 +22,11 @@ from companion.text import clean_name, keyword, listing, nearest, shorten, sugge
 
 STATUSES = ("out", "dead", "benched")
 MOST_SUGGESTIONS = 50
+MOST_ITEMS = 200
 
 _AMOUNT = type_of(Annotated[int, Meta(ge=0, le=limits.NUMBER)])
 _COUNT = type_of(Annotated[int, Meta(ge=0, le=limits.FIGHTERS)])
-_TYPES = {bool: type_of(bool), int: type_of(int), float: type_of(float), str: type_of(str)}
+_TYPES = {bool: type_of(bool), int: _AMOUNT, float: type_of(Annotated[float, Meta(ge=0)]), str: type_of(str)}
 _SIGNS = str.maketrans("″”“−–", '"""--')
 _FIT = ("active", "alive", "ready", "ok", "fit", "healthy")
 
@@ -98,9 +99,7 @@ class RowReader:
         elif kind == "tracker":
             default = next(tracker.default for tracker in self._table.game.trackers if tracker.key == name)
             wanted = Key(column.header, _TYPES[type(default)], "", False)
-            value = wanted.read(cell if isinstance(default, str) else _plain_number(column, cell))
-            if value != default:
-                arrival.trackers[name] = value
+            arrival.trackers[name] = wanted.read(cell if isinstance(default, str) else _plain_number(column, cell))
         elif name == "models":
             arrival.values[name] = _number(column, cell, self._keys[name].type)
         elif name == "count":
@@ -151,6 +150,8 @@ class RowReader:
             self.complain(self._line, f'there is no profile "{shorten(cell)}", so only the row\'s own values count.')
 
     def _read_lists(self, arrival: Arrival, lists: dict[str, list[str]]) -> None:
+        if sum(len(items_in(cell)) for cells in lists.values() for cell in cells) > MOST_ITEMS:
+            raise InputError(f"a fighter can list at most {MOST_ITEMS} weapons, traits and items: take some out.")
         items = {
             name: [item for cell in lists[name] for item in items_in(cell)] for name in ("traits", "kit", "conditions")
         }
@@ -211,5 +212,8 @@ def _plain_number(column: Column, cell: str) -> str:
     if re.fullmatch(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}", text):
         whole = squashed(text)
         raise InputError(f'"{text}" under {column.header} could be {whole} or a fraction: write it with no "," or ".".')
+    if re.fullmatch(r"[-+]?[0-9](?:\.[0-9]{1,15})?[eE]\+?0?[0-5]", text):
+        return f"{float(text):g}"
+    text = re.sub(r"(?<=^[1-9]) (?=[0-9]{3}$)", "", text)
     found = re.fullmatch(r"""(?:'|=")?([-+]? ?[0-9]+)(?:[.,]([0-9]+))? ?(?:\+{1,2}|"|''|inch(?:es)?)?""", text)
     return (f"{found[1]}.{found[2]}" if found[2] and int(found[2][:20]) else found[1]) if found else cell

@@ -36,7 +36,8 @@ def read_roster(table: Table[Any], path: Path) -> Roster:
     head = decode(data[:HEAD_BYTES])
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")) or _XML.match(head):
         return _read_army_list(table, data, source)
-    if _TOML.match(head) and (_OUR_KEYS.search(head) or path.suffix.lower() == ".toml"):
+    # Any two signs will do, so that a damaged warband is still told what is wrong with it as a warband.
+    if sum(map(bool, (_TOML.match(head), _OUR_KEYS.search(head), path.suffix.lower() == ".toml"))) >= 2:
         from companion.exchange.warband import read_warband
 
         return read_warband(table, data, source)

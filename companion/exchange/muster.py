@@ -5,11 +5,13 @@ from typing import Any
 
 from companion import limits
 from companion.engine import recruiting
+from companion.engine.game import Game
 from companion.engine.names import spelled_side
 from companion.engine.rosters import Conversion, Recruit
 from companion.engine.table import Table, stat_title
 from companion.errors import InputError
 from companion.model.fighter import Condition, Fighter, Readiness, Value
+from companion.model.tracker import Tracker
 from companion.text import clean_name, count_of, fold, listing, printable, shorten
 
 MOST_LINES_LOGGED = 200
@@ -46,6 +48,10 @@ class Roster(Conversion):
     @property
     def names_its_sides(self) -> bool:
         return all(_arrival(recruit).side for recruit in self.recruits)
+
+
+def lasting_trackers(game: Game[Any]) -> list[Tracker[Any]]:
+    return [tracker for tracker in game.trackers if tracker.span == "lasting"]
 
 
 def muster(table: Table[Any], roster: Roster, source: str, side: str = "") -> list[Fighter]:
@@ -103,7 +109,8 @@ def _add_weapons(table: Table[Any], roster: Roster, source: str) -> None:
         try:
             table.change_rules({"weapons": roster.weapons})
         except InputError as error:
-            raise InputError(f"A weapon of {source} doesn't fit this campaign's rules. {error}") from None
+            way_out = "Mend it in the file, or give this campaign the house rules that it relies on."
+            raise InputError(f"A weapon of {source} doesn't fit this campaign's rules. {error} {way_out}") from None
         names = (table.rules.weapons[key].name or key for key in roster.weapons)
         table.log.note(f"Weapons added to this campaign's house rules: {listing(names, most=40)}")
 
@@ -132,6 +139,9 @@ def _enlist(table: Table[Any], arrival: Arrival, name: str, side: str) -> Fighte
         Condition(each.name, each.rounds, each.lasting) for each in arrival.conditions if not fighter.has(each.name)
     ]
     fighter.lasting |= arrival.trackers
+    for tracker in lasting_trackers(table.game):
+        # This drops a value that is the default, or of the wrong type.
+        tracker.set(fighter, tracker.get(fighter))
     for place, (state, trackers) in arrival.weapon_states.items():
         fighter.weapons[place].state = state
         fighter.weapons[place].lasting |= trackers

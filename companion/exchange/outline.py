@@ -17,6 +17,7 @@ from companion.text import count_of, listing
 FIGURES = ("Attacks", "Hits", "Kills", "Injuries")
 FIGURES_KEY = "Attacks are shots and blows. Kills are enemy models put out. Injuries are times hurt."
 MOST_BARS = 20
+FEWEST_CHARTED = 8
 
 
 @dataclass
@@ -62,7 +63,7 @@ def outline(state: Campaign, events: Iterable[Event], number: int | None) -> Out
     game, credit = rules.get("name", state.ruleset), rules.get("credit", "")
     if told := _chosen(history.battles, number):
         title, result, about = told.heading, told.result, [state.name, game, _day(told.battle.date)]
-        fighters, luck, story = told.fighters, told.luck, chapters(told.events, "Before the first round")
+        fighters, luck, story = told.fighters, told.luck, chapters(told.events, "Opening")
     else:
         title, about = state.name, [game]
         result = "No battle has been fought yet: start one, and its report will tell it round by round."
@@ -117,7 +118,21 @@ def hits_in_words(luck: SideLuck) -> str:
 
 def dice_in_words(dice: FaceCounts) -> str:
     fair = (dice.sides + 1) / 2
-    return f"d{dice.sides}: {dice.rolled} rolled, averaging {dice.mean:.1f} (a fair die averages {fair:.1f})"
+    return f"d{dice.sides}: {dice.rolled} rolled, average {dice.mean:.1f} ({fair:.1f} is fair)"
+
+
+def charted(luck: SideLuck) -> list[FaceCounts]:
+    """The most rolled kind of die, and any other that was rolled often enough to have a shape."""
+    return [dice for place, dice in enumerate(luck.dice) if not place or dice.rolled >= FEWEST_CHARTED]
+
+
+def other_dice(luck: SideLuck) -> str:
+    """The faces of the dice that have no chart."""
+    kinds = [
+        f"d{dice.sides}: " + ", ".join(str(face) for face, count in enumerate(dice.counts, 1) for _ in range(count))
+        for dice in luck.dice[len(charted(luck)) :]
+    ]
+    return f"Also rolled {' · '.join(kinds)}" if kinds else ""
 
 
 def bars(dice: FaceCounts) -> list[Bar]:

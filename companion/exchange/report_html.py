@@ -12,10 +12,12 @@ from companion.exchange.outline import (
     Outline,
     Side,
     bars,
+    charted,
     dice_in_words,
     dice_key,
     figures,
     hits_in_words,
+    other_dice,
 )
 from companion.model.log import SIGNS, Die, Entry
 from companion.text import count_of, printable
@@ -103,8 +105,10 @@ def _row(heading: str, numbers: Iterable[int]) -> str:
 
 def _luck(luck: SideLuck) -> Iterator[str]:
     yield f"<h3>{_text(luck.side)}</h3>\n<p>{hits_in_words(luck)}.</p>"
-    for dice in luck.dice:
+    for dice in charted(luck):
         yield from _histogram(dice)
+    if others := other_dice(luck):
+        yield f'<p class="key">{others}</p>'
 
 
 def _histogram(dice: FaceCounts) -> Iterator[str]:

@@ -12,10 +12,12 @@ from companion.exchange.outline import (
     Outline,
     Side,
     bars,
+    charted,
     dice_in_words,
     dice_key,
     figures,
     hits_in_words,
+    other_dice,
 )
 from companion.model.log import Entry
 from companion.text import printable
@@ -76,9 +78,10 @@ def _row(cells: Iterable[object]) -> str:
 def _luck(luck: SideLuck) -> Iterator[str]:
     yield f"### {_text(luck.side)}"
     yield f"{hits_in_words(luck)}."
-    for dice in luck.dice:
+    for dice in charted(luck):
         yield f"{dice_in_words(dice)}."
         yield "\n".join(["```", *_histogram(dice), "```"])
+    yield other_dice(luck)
 
 
 def _histogram(dice: FaceCounts) -> Iterator[str]:

@@ -15,7 +15,7 @@ from companion.errors import InputError
 from companion.exchange.armoury import Catalogue
 from companion.exchange.csv_export import weapon_entry
 from companion.exchange.house_rules import shipped_base
-from companion.exchange.muster import Arrival, Roster
+from companion.exchange.muster import Arrival, Roster, lasting_trackers
 from companion.model.fighter import Condition, Fighter, Value
 from companion.rulebook.document import Document, merged, split_carried
 from companion.rulebook.reading import Reader, keys_of
@@ -121,7 +121,10 @@ def parse_toml(data: bytes, source: str) -> Document:
     except (ValueError, RecursionError) as error:
         reason = "it nests too deeply" if isinstance(error, RecursionError) else shorten(str(error), 200)
         curly = " TOML needs straight quotes, and this file has curly ones." if "“" in text or "”" in text else ""
-        raise InputError(f"{source} is not valid TOML: {reason}. Mend that place and try again.{curly}") from None
+        spaces = " It holds no-break spaces, which TOML doesn't take for spaces." if "\xa0" in text else ""
+        raise InputError(
+            f"{source} is not valid TOML: {reason}. Mend that place and try again.{curly}{spaces}"
+        ) from None
 
 
 def read_warband(table: Table[Any], data: bytes, source: str) -> Roster:
@@ -190,7 +193,8 @@ def _recruit(table: Table[Any], member: _Member, where: str, weapons: Catalogue,
         models_left=member.models_left,
         out=member.out,
         conditions=[Condition(keyword(name), rounds, True) for name, rounds in member.conditions.items()],
-        trackers=_trackers(member.trackers),
+        # One that the file leaves out has run down to its default, whatever a new recruit would start with.
+        trackers={each.key: each.default for each in lasting_trackers(table.game)} | _trackers(member.trackers),
     )
     if member.profile and not arrival.profile and not member.stats:
         raise InputError(f'there is no profile "{shorten(member.profile)}" in this campaign: give its stats instead.')
