@@ -59,7 +59,7 @@ WEAPON_COLUMNS = (
 
 
 def badges(fighter: Fighter) -> list[str]:
-    flags = {"aiming": AIMING.get(fighter), "Mob": is_mob(fighter), "wounded": fighter.damage and not fighter.out}
+    flags = {"aiming": AIMING.get(fighter), "Mob": is_mob(fighter)}
     return [word for word, shown in flags.items() if shown]
 
 
