@@ -5,6 +5,7 @@ from hypothesis import settings
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests.support import skirmish  # noqa: E402
 from tests.support.table import Players  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -33,3 +34,19 @@ def players(monkeypatch):
     yield make
     for each in made:
         each.close()
+
+
+@pytest.fixture
+def table_with(players):
+    def make(seed=None):
+        table = players("flesh-wound", skirmish.HOUSE, seed)
+        table.do(skirmish.ROSTER)
+        return table
+
+    return make
+
+
+@pytest.fixture
+def table(table_with):
+    """Ada and Bo of the north against Cy and Di of the south. Each other game's tests have their own."""
+    return table_with()

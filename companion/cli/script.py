@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from companion import limits
+from companion.commands.house_rules import SOURCE_CHANGED, source_has_changed
 from companion.errors import CompanionError, RuleRefusal
 from companion.referee.referee import Referee
 from companion.referee.reply import Reply, error_as_json
@@ -22,6 +23,8 @@ def run(arguments: Namespace) -> int:
     refused = False
     referee = Referee.open(folder, seed=arguments.seed, app_may_roll=not arguments.strict_dice)
     try:
+        if source_has_changed(referee.state):
+            print(f"companion: {SOURCE_CHANGED}", file=sys.stderr)
         for number, line in enumerate(lines, 1):
             tell_notices(referee)
             try:

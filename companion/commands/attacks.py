@@ -169,18 +169,23 @@ def _log_plan(table: Table[Any], plan: Plan) -> None:
 def _measure(attack: AnyAttack, table: Table[Any], order: Order[Any]) -> Procedure[list[float]]:
     if attack.declared_before_measuring and not table.attended:
         return []
+    if attack.one_distance and len(order.targets) > 1:
+        return [(yield from _ask_distance("the farthest target", last_distance(order.attacker, order.target)))]
     found: dict[str, float] = {}
     for target in _aimed_at(order):
         key = target.id if target else ""
         if key in order.attacker.engaged:
             found[key] = 1
         elif key not in found:
-            prompt = f"How far is {target.name if target else 'that point'}?"
-            hint = "Put the distance on the line, as a bare number or as dist=N."
-            found[key] = yield Number(
-                prompt, 0, limits.NUMBER - 1, None, last_distance(order.attacker, target), False, hint
-            )
+            name = target.name if target else "that point"
+            found[key] = yield from _ask_distance(name, last_distance(order.attacker, target))
     return [found[target.id] for target in order.targets] or [found[""]]
+
+
+def _ask_distance(to: str, last: float | None) -> Procedure[float]:
+    hint = "Put the distance on the line, as a bare number or as dist=N."
+    distance: float = yield Number(f"How far is {to}?", 0, limits.NUMBER - 1, None, last, whole=False, hint=hint)
+    return distance
 
 
 def _aimed_at(order: Order[Any]) -> list[Fighter | None]:

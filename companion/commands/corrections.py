@@ -97,10 +97,6 @@ def _set_gone(fighter: Fighter, turn: Turn, gone: bool) -> None:
 
 def _set_actions_left(table: Table[Any], fighter: Fighter, wanted: int) -> None:
     budget = table.turn.budget(fighter)
-    if wanted > sum(budget.values()):
-        raise InputError(
-            f"{fighter.name} has only {sum(budget.values())} actions in a turn: use force on an extra one."
-        )
     if not table.in_battle:
         raise InputError("Actions are only counted in a battle: start one first.")
     # A ruleset lists the kinds of action with the most wanted first, so those are the ones that are left.
@@ -109,6 +105,8 @@ def _set_actions_left(table: Table[Any], fighter: Fighter, wanted: int) -> None:
         if used := max(0, count - wanted):
             fighter.spent[kind] = used
         wanted = max(0, wanted - count)
+    if wanted and budget:
+        fighter.spent[next(iter(budget))] = -wanted
 
 
 def _set_readiness(table: Table[Any], fighter: Fighter, weapon: WeaponState, state: Readiness) -> None:

@@ -20,6 +20,7 @@ from companion.rulebook.reading import Key
 from companion.text import count_of, keyword, slug, unknown
 
 MOST_CHANGES_SHOWN = 200
+SOURCE_CHANGED = "The ruleset's file differs from this campaign's copy. The command `rules update` shows how."
 
 
 def _read(keys: dict[str, Key], typed: dict[str, str], what: str) -> Document:

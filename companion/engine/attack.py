@@ -31,11 +31,14 @@ class Option:
     help: str
     key: str  # its letter in the shot panel. One without a key is a mode, or is asked for when it arises
     when: Relevance | None  # the panel shows it only where it can matter
+    once: bool  # repeating the shot leaves it out
 
 
-def option(kind: Kind, help: str, default: Any = None, *, key: str = "", when: Relevance | None = None) -> Any:
+def option(
+    kind: Kind, help: str, default: Any = None, *, key: str = "", when: Relevance | None = None, once: bool = False
+) -> Any:
     """Declares a field of a game's options dataclass. The panel keeps `w` and `m` for the weapon and the mode."""
-    return field(default=default, metadata={"option": (kind, help, key, when)})
+    return field(default=default, metadata={"option": (kind, help, key, when, once)})
 
 
 def options_of(declared: type) -> list[Option]:
@@ -137,6 +140,7 @@ class Attack(Generic[OptionsT, PlanT]):
     options: type[OptionsT]
     ranged: ClassVar[bool] = True
     many_targets: ClassVar[bool] = False
+    one_distance: ClassVar[bool] = False  # several targets share it
     pairs_weapons: ClassVar[bool] = False
     declared_before_measuring: ClassVar[bool] = False  # a script that gives no distance is then in range
 

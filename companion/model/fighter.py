@@ -52,7 +52,7 @@ class Fighter(Tracked):
     kit: list[str] = []
     engaged: list[str] = []  # fighter ids
     stats: dict[str, int | str] = {}
-    spent: dict[str, Count] = {}  # actions used this turn, by kind
+    spent: dict[str, int] = {}  # actions used this turn, by kind; below 0 where the players granted more
     habits: dict[str, str] = {}  # last answers, to offer again
     conditions: list[Condition] = []
     weapons: list[WeaponState] = []

@@ -86,7 +86,7 @@ class TurnMachine:
             yield from self._close_activation()
         self._enter("acting")
         self.turn.active, self.turn.side = fighter.id, fighter.side
-        fighter.spent, fighter.this_turn = {}, {}
+        fighter.this_turn = {}
         yield from follow(self._hooks.begin_turn(fighter))
 
     def settle(self) -> Procedure[None]:

@@ -57,5 +57,5 @@ def too_dear(fighter: Fighter, budget: Actions, takes: Actions) -> str | None:
 
 def spend(fighter: Fighter, budget: Actions, takes: Actions) -> None:
     for kind, count in takes.items():
-        if used := min(budget.get(kind, 0), fighter.spent.get(kind, 0) + count):
-            fighter.spent[kind] = used
+        if count:
+            fighter.spent[kind] = min(budget.get(kind, 0), fighter.spent.get(kind, 0) + count)

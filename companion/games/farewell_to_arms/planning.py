@@ -38,7 +38,7 @@ class FightOptions:
 
 @dataclass(frozen=True)
 class ShotOptions(FightOptions):
-    cover: str | None = option(CoverLevel(), "The target's cover, from now on", key="c")
+    cover: str | None = option(CoverLevel(), "The target's cover, from now on", key="c", once=True)
     aim: str | None = option(OneOf(AIMS, "aim"), "What a Scoped weapon is aimed for")
     caught: list[Fighter] | None = option(Fighters(), "Who else is in the blast")
 

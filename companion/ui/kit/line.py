@@ -29,7 +29,7 @@ def clip(text: str, width: int) -> str:
 
 def pips(left: int, full: int, most: int = 6) -> str:
     """Filled for what is left. Past `most`, the number beside them has to do."""
-    return "●" * left + "○" * (full - left) if max(left, full) <= most else ""
+    return "●" * left + "○" * max(0, full - left) if max(left, full) <= most else ""
 
 
 def bar(share: float, width: int) -> tuple[str, str]:

@@ -105,7 +105,9 @@ class Menu(Dialog):
         if self._many and not self._chosen:
             foot.append(Line("None ticked", "dim"))
         if not foot and any(item.detail for item in shown):
-            foot = [*paragraph(shown[self._cursor].detail, width, "dim"), Line(), Line()][: max(2, min(4, height // 4))]
+            foot = [Line("─" * width, "dim"), *paragraph(shown[self._cursor].detail, width, "dim"), *[Line()] * 4][
+                : max(3, min(6, height // 3))
+            ]
         rows = window(len(shown), self._cursor, height - len(head) - len(foot))
         lines = [self._row(shown[at], at, width) for at in rows]
         for edge, hidden, arrow in ((0, rows.start, "↑"), (-1, len(shown) - rows.stop, "↓")):

@@ -20,7 +20,13 @@ def draw_status(table: Table[Any], selected: Fighter | None, saved: Line, width:
     line.add(pools, "bold")
     room = width - line.width - saved.width - 5
     names = f"{table.state.name} · {table.rules.name}"
-    name = Line(clip(names if len(names) <= room else table.state.name, room) + "  " if room > 5 else "", "dim")
+    name = Line(
+        clip(names if len(names) <= room and table.rules.name not in table.state.name else table.state.name, room)
+        + "  "
+        if room > 5
+        else "",
+        "dim",
+    )
     return View([line.pad_to(width - name.width - saved.width - 1).extend(name).extend(saved)])
 
 

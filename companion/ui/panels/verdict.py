@@ -22,5 +22,8 @@ def draw_verdict(attack: Event | None, width: int, height: int) -> View:
     felled = any(tally.kills for tally in attack.tallies)
     word, ink = ("OUT", "bad") if felled else ("HIT", "good") if title.tone == "hit" else ("MISS", "dim")
     rows = [Line(" ".join(LETTERS[letter][row] for letter in word).center(width), ink) for row in range(4)]
-    words = [*paragraph(title.outcome, width, "bold"), *flow((Line(part, "dim") for part in title.text.split(" · ")), width)]
+    words = [
+        *paragraph(title.outcome, width, "bold"),
+        *flow((Line(part, "dim") for part in title.text.split(" · ")), width),
+    ]
     return View([*[Line()] * (height > len(rows) + len(words)), *rows, *words], "Last attack")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from companion.commands.attacks import AnyAttack, verb
 from companion.commands.parser import DROPPED, FORCE
+from companion.engine.attack import options_of
 from companion.engine.command import Command
 from companion.engine.names import FighterName
 from companion.engine.syntax import quote
@@ -156,7 +157,11 @@ class Actions:
             raise InputError(
                 f"There is no shot to repeat: press {key_name(self._screen.keymap.key_of('shoot'))} to shoot."
             )
-        self._send(Call(last.name, {name: raw for name, raw in last.words.items() if name != FORCE.name}))
+        spent = {
+            FORCE.name,
+            *(option.name for option in options_of(self._referee.game.shooting.options) if option.once),
+        }
+        self._send(Call(last.name, {name: raw for name, raw in last.words.items() if name not in spent}))
 
     def _amend(self) -> None:
         amended, game = self._referee.last_attack(), self._referee.game

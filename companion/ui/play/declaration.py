@@ -101,7 +101,8 @@ class Declaration:
 
     def words(self, options: dict[str, str] | None = None) -> dict[str, str]:
         own = self.distance_to(self.target) if self.attack.ranged else ""
-        distances = [self.distance_to(each) or own for each in self.earlier_targets] + [own] if own else []
+        others = [] if self.attack.one_distance else self.earlier_targets
+        distances = [self.distance_to(each) or own for each in others] + [own] if own else []
         words = order_words(self.fighter, self.targets, self.weapons, distances)
         return words | (self.options if options is None else options)
 

@@ -42,7 +42,7 @@ def _sender(send: Send, name: str, words: dict[str, str]) -> Callable[[dict[str,
 
 
 def _field(key: Key, label: str, value: object) -> Field:
-    takes = "separate them with commas" if key.takes.startswith("a list, ") and key.name in LIST_KEYS else key.takes
+    takes = {"text": "type over it"}.get(key.takes, "separate them with commas" if key.name in LIST_KEYS else key.takes)
     meaning = f"{key.meaning}. " * bool(key.meaning) + takes[0].upper() + takes[1:] + "."
     return Field(key.name, label, shown_value(value), meaning, key.choices)
 
@@ -79,7 +79,7 @@ def _summary(table: Table[Any], what: str, key: str) -> str:
         stats = {
             name: value for name, value in (rules["defaults"] | entry).items() if name in stat_keys(table.game.schema)
         }
-        words = [f"{entry['models']} models"] * (entry.get("models", 1) > 1) + entry.get("traits", []) + carried
+        words = [f"{entry.get('models')} models"] * (entry.get("models", 1) > 1) + entry.get("traits", []) + carried
         return ", ".join(words + [f"{stat_title(name)} {value}" for name, value in stats.items()])
     return ", ".join(f"{title(name)} {shown_value(value)}" for name, value in entry.items())
 

@@ -9,7 +9,7 @@ from textual.app import ComposeResult, SystemCommand
 from textual.timer import Timer
 
 from companion.asks import Roll
-from companion.commands.house_rules import source_has_changed
+from companion.commands.house_rules import SOURCE_CHANGED, source_has_changed
 from companion.commands.registry import every_command_name
 from companion.model.fighter import Fighter, WeaponState
 from companion.referee.attempt import Attempt, DiceMode
@@ -158,7 +158,7 @@ class PlayScreen(Stage):
 
     def _look_at_source(self) -> None:
         if source_has_changed(self.referee.state):
-            self.do(lambda: self.say("The ruleset's file has changed. To see how, type :rules update", "warn"))
+            self.do(lambda: self.say(SOURCE_CHANGED, "warn"))
 
     # Keys and clicks
 

@@ -1,4 +1,4 @@
-import pytest
+"""A small Flesh Wound! table with round numbers, for tests of the game and of what all games share."""
 
 HOUSE = """
 [profiles]
@@ -19,18 +19,3 @@ add Bo side=north profile=hand luck=8 weapons=burp
 add Cy side=south profile=hand weapons=burp
 add Di side=south profile=hand luck=2
 """
-
-
-@pytest.fixture
-def table_with(players):
-    def make(seed=None):
-        table = players("flesh-wound", HOUSE, seed)
-        table.do(ROSTER)
-        return table
-
-    return make
-
-
-@pytest.fixture
-def table(table_with):
-    return table_with()

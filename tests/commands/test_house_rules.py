@@ -1,0 +1,59 @@
+from pathlib import Path
+
+from companion.commands.house_rules import source_has_changed
+
+
+def edit_source(table, old, new):
+    source = Path(table.referee.state.source)
+    assert old in source.read_text(encoding="utf-8")
+    source.write_text(source.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+
+
+def test_a_weapon_made_in_the_middle_of_a_battle_fires_and_can_be_undone(table):
+    table.do('start first=north\nweapon "Nail gun" like=burp damage=5 rof=1\nequip Ada nail')
+    table.do("shoot Ada Cy nail 5 dice=1")
+    assert table["Cy"]["damage"] == 5
+    table.do("undo\nundo\nundo")
+    table.refused("equip Ada nail")
+
+
+def test_changing_a_weapon_changes_those_already_carried(table):
+    table.do("weapon burp damage=1\nshoot Ada Cy burp 5 dice=1,2,3")
+    assert table["Cy"]["damage"] == 3
+
+
+def test_an_incomplete_weapon_or_profile_is_refused_with_what_is_missing(table):
+    assert "damage: is missing" in table.refused("weapon stick type=melee")
+    assert 'did you mean "burp"' in table.refused("profile scav weapons=burb")
+
+
+def test_a_campaign_plays_by_its_own_copy_until_the_rules_are_updated(table):
+    table.do("setting unarmed_damage=4")
+    edit_source(table, "rof = [3, 2], damage = 2", "rof = [3, 2], damage = 1")
+    table.restart()
+    assert source_has_changed(table.referee.state)
+    assert table.odds("Ada Cy burp 1")["mean"] * 10 == 42
+    assert "weapons.burp.damage: 2 → 1" in table.log("rules update")
+    assert (table.odds("Ada Cy burp 1")["mean"] * 10, table.shown["settings"]["unarmed_damage"]) == (21, 4)
+    assert not source_has_changed(table.referee.state)
+    table.do("undo")
+    assert table.odds("Ada Cy burp 1")["mean"] * 10 == 42
+
+
+def test_on_screen_an_update_shows_its_changes_and_asks_first(table):
+    edit_source(table, "rof = [3, 2], damage = 2", "rof = [3, 2], damage = 1")
+    (question,) = table.asked("rules update", ["yes"])
+    assert "Apply" in question.prompt
+
+
+def test_an_update_keeps_a_dropped_weapon_that_is_still_carried(table):
+    edit_source(table, "burp = {", "belch = {")
+    assert "kept as a house rule" in table.log("rules update")
+    assert table.hits("shoot Ada Cy burp 5 dice=1,2,9") == 2
+
+
+def test_an_update_from_a_broken_or_missing_file_changes_nothing(table):
+    edit_source(table, "capacity = 3, reload = 3", "capcity = 3, reload = 3")
+    assert 'did you mean "capacity"' in table.refused("rules update")
+    Path(table.referee.state.source).unlink()
+    assert "is gone" in table.refused("rules update")

@@ -1,0 +1,38 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from companion import paths
+from companion.commands.completion import complete
+from companion.errors import CompanionError
+from companion.referee import campaigns
+from companion.referee.referee import Referee
+from tests.support.random_play import prove
+from tests.support.screen import GAMES
+
+WORDS = ['shoot', 'add', 'set', 'roll', 'amend', 'weapon', 'mark', 'Ada', 'Cy', 'burp', 'dice=', 'side=', 'no-', 'force', '5', 'd6', '-', ',', '+', '/', '=', '"', ':', '*', '.', '½', 'İ']
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_random_commands_never_break_a_campaign(players, game):
+    folder = campaigns.copy_example(campaigns.example(game))
+    outcomes = prove(lambda: Referee.open(folder, seed=1), seed=1, count=500)
+    assert outcomes["ok"] > 150
+    assert outcomes["rule"] > 10
+
+
+def test_random_text_is_a_command_or_a_clear_error(table_with):
+    referee = table_with(seed=1).referee
+
+    @settings(max_examples=400, suppress_health_check=list(HealthCheck))
+    @given(st.lists(st.sampled_from([*WORDS, " ", " ", " "]) | st.text(max_size=4), max_size=14).map("".join))
+    def type_it(line):
+        for text in (line, f"shoot Ada Cy {line}", f"set Ada {line}"):
+            complete(referee.view(), referee.commands, text)
+            with suppress(CompanionError):
+                referee.run(text)
+        assert not paths.error_log().exists(), paths.error_log().read_text(encoding="utf-8")
+
+    type_it()

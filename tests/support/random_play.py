@@ -1,0 +1,166 @@
+"""Random table commands for any game, made from what its commands declare, and what must hold after each."""
+
+from collections import Counter
+from random import Random
+
+from companion.asks import Number, Pick, Roll
+from companion.commands.corrections import fighter_slots, table_slots
+from companion.engine.kinds import Distance, Flag, ListOf, Name, Pairs, Scope, Text, Whole
+from companion.errors import CompanionError, InputError
+from companion.referee.attempt import Question
+from companion.referee.faces import Faces
+from companion.referee.soundness import check_state
+from companion.rulebook.checking import profile_keys, setting_keys, weapon_keys
+
+WEIGHTS = {
+    "shoot": 25,
+    "next": 14,
+    "fight": 6,
+    "add": 5,
+    "set": 4,
+    "undo": 4,
+    "redo": 3,
+    "amend": 4,
+    "heal": 3,
+    "start": 3,
+    "step": 3,
+}
+NAMES = ["Al", "Bea", '"[/]"', '"Zoë O\'Neil"', '"=1+1"', "斥候", '"cover"', '"7"', "Cid", "Dot"]
+VALUES = ["0", "1", "2", "3", "5", "9", "12", "-1", "99", "true", "false", "d6", "-", "x"]
+MOST_FIGHTERS = 14
+
+
+class RandomPlayer:
+    def __init__(self, referee, seed):
+        self.referee = referee
+        self.random = Random(seed)
+        self.outcomes = Counter()
+
+    def play(self, count):
+        for _ in range(count):
+            line = self.line()
+            before = self.referee.state
+            try:
+                self._attend(line) if self.random.random() < 0.3 else self.referee.run(line)
+                self.outcomes["ok"] += 1
+            except CompanionError as error:
+                assert error.kind in ("input", "rule"), f"{line}: {error}"
+                assert self.referee.state is before, line
+                self.outcomes[error.kind] += 1
+            check_counters(self.referee.state, line)
+
+    def line(self):
+        commands = [each for each in self.referee.commands.values() if each.family != "Files" and each.name != "rules"]
+        command = self.random.choices(commands, [WEIGHTS.get(each.name, 1) for each in commands])[0]
+        if command.name in ("add", "copy") and len(self.referee.state.fighters) > MOST_FIGHTERS:
+            command = self.referee.commands["remove"]
+        if command.name == "amend":
+            options = [param for param in self.referee.commands["shoot"].params if not param.positional]
+            return f"amend {self._words(self.random.sample(options, 1), 1)} {self.random.choice(['', '7', '30'])}"
+        force = " force" if self.random.random() < 0.35 else ""
+        return f"{command.name} {self._words(command.params, 0.12, command.name)}{force}"
+
+    def _words(self, params, option_chance, command=""):
+        scope, words = Scope(self.referee.view()), []
+        for param in params:
+            likely = 0.85 if param.positional or param.prompted or isinstance(param.kind, Pairs) else option_chance
+            if not param.required and self.random.random() > likely:
+                continue
+            raw = self._value(param.kind, scope, command)
+            try:
+                scope.values[param.argument] = param.kind.read(raw, scope)
+            except (InputError, KeyError):
+                scope.values.pop(param.argument, None)
+            words.append(
+                raw if param.positional or isinstance(param.kind, Pairs) else f"{param.name}={raw}".rstrip("=")
+            )
+        return " ".join(words)
+
+    def _value(self, kind, scope, command):
+        pick = self.random.choice
+        if isinstance(kind, Flag) or (kind.stands_alone and self.random.random() < 0.6):
+            return ""
+        if isinstance(kind, Pairs):
+            return self._pair(scope, command)
+        if isinstance(kind, Whole):
+            return str(max(kind.low, min(kind.high, pick([-2, 0, 1, 1, 2, 3, 5, 20]))))
+        if isinstance(kind, Distance):
+            return pick(["0", "1", "4", "6", "7.5", "12", "18", "25", "60"])
+        if isinstance(kind, Text):
+            return pick(["2d6+1", "d66", "1", "4d6kh3", "2"])
+        if isinstance(kind, Name):
+            return pick(NAMES)
+        if isinstance(kind, ListOf):
+            values = [self._value(kind.kind, scope, command) for _ in range(pick([1, 1, 1, 1, 1, 1, 2, 2, 3, 0]))]
+            return kind.separator.join(values) or "-"
+        return pick([choice.key for choice in kind.choices(scope)] or ["red", "blue"])
+
+    def _pair(self, scope, command):
+        table, schema = scope.table, scope.table.game.schema
+        if command == "set" and "fighter" in scope.values:
+            keys = [slot.key for slot in fighter_slots(table, scope.values["fighter"])]
+        elif command == "adjust":
+            keys = [slot.key for slot in table_slots(table)]
+        else:
+            keys = list({"setting": setting_keys, "weapon": weapon_keys}.get(command, profile_keys)(schema).values())
+        if not keys:
+            return "round=2"
+        key = self.random.choice(keys)
+        values = list(table.rules.weapons) if key.name == "weapons" else key.choices or VALUES
+        return f'"{key.name}"="{self.random.choice(values)}"'
+
+    def _attend(self, line):
+        """As at the screen: every question is answered at random, and some are gone back to."""
+        attempt = self.referee.begin(self.referee.read(line))
+        mode = self.random.choice(["app", "table", "shown"])
+        attempt.attended, attempt.guided, attempt.dice_mode = True, True, lambda roll: mode
+        while isinstance(step := self.referee.advance(attempt), Question):
+            if step.can_go_back and self.random.random() < 0.05:
+                attempt.back()
+            else:
+                attempt.answer(self._answer(step.ask))
+
+    def _answer(self, ask):
+        if isinstance(ask, Roll):
+            return Faces(
+                [self.random.choice([None, 1, ask.sides, self.random.randint(1, ask.sides)]) for _ in range(ask.count)]
+            )
+        if isinstance(ask, Pick):
+            count = self.random.randint(0, min(3, len(ask.choices))) if ask.many else 1
+            return [choice.key for choice in self.random.sample(ask.choices, count)]
+        if isinstance(ask, Number):
+            return self.random.randint(int(ask.low), int(min(ask.high, ask.low + 30)))
+        return self.random.choice(["Eve", "bs=3", "d6"])
+
+
+def check_counters(state, line):
+    for fighter in state.fighters.values():
+        assert min(fighter.damage, fighter.shock, fighter.ammo, fighter.models) >= 0, line
+        assert fighter.models <= fighter.full_models, line
+        assert all(weapon.wait >= 0 and (weapon.state != "ready" or not weapon.wait) for weapon in fighter.weapons), (
+            line
+        )
+        assert all(fighter.id in state.fighters[other].engaged for other in fighter.engaged), line
+
+
+def undo_everything(referee):
+    return len([referee.run("undo") for _ in list(referee.store.steps())])
+
+
+def prove(open_referee, seed, count):
+    """Plays at random, then checks that reopening gives the same state and that undo leads back to the start."""
+    with open_referee() as referee:
+        steps = undo_everything(referee)
+        start = referee.state
+        for _ in range(steps):
+            referee.run("redo")
+        player = RandomPlayer(referee, seed)
+        player.play(count)
+        end = referee.state
+        check_state(end)
+    with open_referee() as referee:
+        assert referee.state == end
+        assert list(referee.state.fighters) == list(end.fighters)
+        undo_everything(referee)
+        assert referee.state == start
+    return player.outcomes
