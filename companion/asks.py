@@ -110,6 +110,12 @@ def roll_one(sides: int, purpose: str, by: Fighter | None = None, *, needs: str 
     return face
 
 
+def clock_direction() -> Procedure[str]:
+    """A real die points somewhere as it lands. For the app's dice, this stands in."""
+    (hour,) = yield Roll(1, 12, "scatter direction", app_only=True)
+    return f"toward {hour} o'clock (12 is straight on)"
+
+
 def pick_one(prompt: str, choices: Iterable[tuple[str, str]], default: str) -> Procedure[str]:
     keys: list[str] = yield Pick(prompt, tuple(Choice(*choice) for choice in choices), (default,), (default,))
     return keys[0]

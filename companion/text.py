@@ -74,6 +74,10 @@ def count_of(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
+def possessive(name: str) -> str:
+    return name + ("'" if name.endswith("s") else "'s")
+
+
 def listing(words: Iterable[str], joiner: str = "and", most: int = 12) -> str:
     items = list(words)
     if len(items) > most:

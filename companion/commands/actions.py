@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from companion.asks import Procedure, follow, pick_one
+from companion.asks import Procedure, follow
 from companion.engine.command import FIGHTER, Command, Param, Result, command, named, optional
 from companion.engine.game import Game
 from companion.engine.kinds import Distance, Flag, OneOf, Scope, Whole
@@ -37,11 +37,8 @@ def _weapon_to_reload(table: Table[Any], fighter: Fighter) -> Procedure[WeaponSt
     guns = [weapon for weapon in fighter.weapons if table.rules.weapon(weapon).ranged]
     if not guns:
         raise InputError(f"{fighter.name} has no ranged weapon to reload.")
-    empty = {weapon.label: weapon for weapon in guns if weapon.state == "empty"}
-    if len(empty) > 1:
-        choices = [(label, table.rules.weapon_name(weapon)) for label, weapon in empty.items()]
-        return empty[(yield from pick_one("Reload which weapon?", choices, choices[0][0]))]
-    return min(guns, key=lambda weapon: (weapon.state != "empty", weapon.state == "ready"))
+    empty = [weapon for weapon in guns if weapon.state == "empty"]
+    return table.pick_weapon("Reload which weapon?", empty or [min(guns, key=lambda weapon: weapon.state == "ready")])
 
 
 @command(

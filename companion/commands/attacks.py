@@ -121,7 +121,7 @@ def _attack(attack: AnyAttack, table: Table[Any], /, **arguments: Any) -> Proced
     order = make_order(attack, table, **arguments)
     attacker = order.attacker
     plan = attack.plan(table, order)
-    title = table.log.title("")
+    title = table.log.title(headline(attack, table, order, plan))
     table.forbid(*_refusals(table, order, plan))
     yield from table.turn.enter(attacker, plan.deed or verb(attack))
     if plan.measured and not order.distances:

@@ -13,7 +13,7 @@ from companion.engine.table import Table
 from companion.errors import InputError, RuleRefusal
 from companion.model.campaign import Battle, Turn
 from companion.model.fighter import Fighter
-from companion.text import count_of, listing, title
+from companion.text import count_of, listing, possessive, title
 
 
 def current_turn(table: Table[Any]) -> Turn:
@@ -38,7 +38,7 @@ def start(
     if state.turn:
         raise RuleRefusal("A battle is under way: finish it first.", forceable=False)
     number = len(state.battles) + 1
-    table.log.title(f"Battle {number} begins", title)
+    table.log.title(f"Battle {number} begins", title, routine=True)
     if state.aftermath:
         table.log.note(f"Skipped after the last battle: {listing(state.aftermath)}")
         state.aftermath = []
@@ -66,7 +66,7 @@ def start(
 @command("activate", "Begin a fighter's activation", FIGHTER, family="Battle")
 def activate(table: Table[Any], fighter: Fighter) -> Procedure[None]:
     current_turn(table)
-    table.log.title(f"{fighter.name} activates")
+    table.log.title(f"{fighter.name} activates", routine=True)
     table.forbid(table.absence(fighter), table.turn.refusal(fighter, "activate"))
     yield from table.turn.machine.activate(fighter)
 
@@ -80,9 +80,9 @@ def activate(table: Table[Any], fighter: Fighter) -> Procedure[None]:
 )
 def next_step(table: Table[Any], phase: str | None = None) -> Procedure[None]:
     turn = current_turn(table)
-    heading = table.log.title(_ending(table, turn))
+    heading = table.log.title(_ending(table, turn), routine=True)
     yield from (table.turn.machine.advance_to(phase) if phase else table.turn.machine.advance())
-    heading.outcome = f"{turn.side}, {title(turn.phase)}" if turn.phase else f"{turn.side} to go"
+    heading.outcome = f"{turn.side} to go" if turn.stage == "choosing" else ""
 
 
 def _ending(table: Table[Any], turn: Turn) -> str:
@@ -90,7 +90,7 @@ def _ending(table: Table[Any], turn: Turn) -> str:
         return f"{table.state.fighters[turn.active or ''].name} is done"
     if turn.stage == "choosing":
         return f"{turn.side} passes an activation"
-    return f"End of {turn.side}'s {title(turn.phase) + ' phase' if turn.phase else 'turn'}"
+    return f"End of {possessive(turn.side)} {title(turn.phase) + ' phase' if turn.phase else 'turn'}"
 
 
 @command("tick", "Outside a battle, let a turn pass for one fighter", FIGHTER, key="T", family="Battle")

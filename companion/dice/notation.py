@@ -65,6 +65,18 @@ class Dice:
             self._distribution = self._term.distribution(Work())
         return self._distribution
 
+    def outside(self, low: int, high: int) -> str | None:
+        """Why these dice won't do where the result must have exact odds and stay within bounds, if they won't."""
+        try:
+            results = self.distribution().weights
+        except InputError as error:
+            return str(error)
+        return (
+            None
+            if low <= min(results) and max(results) <= high
+            else f"{self} must stay between {low} and {high}: use fewer or smaller dice."
+        )
+
     def __str__(self) -> str:
         return self._text
 

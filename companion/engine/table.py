@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Generic, TypeVar
 
-from companion.asks import Procedure, roll
+from companion.asks import Procedure, pick_one, roll
 from companion.engine.game import Game, R
 from companion.engine.turn import TableTurn
 from companion.errors import InputError, RuleRefusal
@@ -16,7 +16,7 @@ from companion.model.log import Log
 from companion.rulebook.checking import check
 from companion.rulebook.document import Document, build, difference, merged
 from companion.rulebook.schema import Row, row_for
-from companion.text import count_of, title
+from companion.text import count_of, listing, possessive, title
 
 RowT = TypeVar("RowT", bound=Row)
 
@@ -109,6 +109,14 @@ class Table(Generic[R]):
             fighter.out = False
             self.log.effect(f"{fighter.name} is back on its feet")
 
+    def losses(self, weapons: Sequence[WeaponState] = ()) -> list[str]:
+        """For an attack's summary: who has gone out in this command, and which of these weapons has stopped."""
+        fallen = [fighter.name for fighter in self.state.by_ids(list(self.tallies)) if fighter.out]
+        out = [f"{listing(fallen)} {'is' if len(fallen) == 1 else 'are'} out"] if fallen else []
+        return out + [
+            f"{self.rules.weapon_name(weapon)} {weapon.state}" for weapon in weapons if weapon.state != "ready"
+        ]
+
     def tally(self, fighter: Fighter) -> Tally:
         return self.tallies.setdefault(fighter.id, Tally(fighter.id, fighter.name, fighter.side))
 
@@ -176,8 +184,16 @@ class Table(Generic[R]):
         self.log.change(f"{name}:", weapon.state, state, why)
         weapon.state, weapon.wait = state, wait
 
+    def pick_weapon(self, prompt: str, among: Sequence[WeaponState]) -> Procedure[WeaponState]:
+        """Asks only where there is a choice."""
+        if len(among) == 1:
+            return among[0]
+        choices = [(weapon.label, self.rules.weapon_name(weapon)) for weapon in among]
+        label = yield from pick_one(prompt, choices, among[0].label)
+        return next(weapon for weapon in among if weapon.label == label)
+
     def weapon_of(self, fighter: Fighter, weapon: WeaponState) -> str:
-        return f"{fighter.name}'s {self.rules.weapon_name(weapon)}"
+        return f"{possessive(fighter.name)} {self.rules.weapon_name(weapon)}"
 
     def unready(self, fighter: Fighter, weapon: WeaponState) -> str | None:
         """Why this weapon can't be used, if it can't."""

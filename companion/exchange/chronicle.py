@@ -8,7 +8,6 @@ from companion.model.event import Event
 from companion.model.log import Entry
 
 _ROUND = re.compile(r"Round [0-9]+")
-_HANDOVER = re.compile(r".* (?:is done|activates|passes an activation)|End of .*|Battle [0-9]+ begins")
 
 
 @dataclass
@@ -30,7 +29,6 @@ def chapters(events: Iterable[Event], opening: str) -> list[Chapter]:
     """`opening` heads whatever comes before the first round."""
     story = [Chapter(opening)]
     for event in events:
-        moves_turn = any(change.path[0] == "turn" for change in event.changes)
         if _turn_value(event, ["turn"]) is None:
             story.append(Chapter("After the battle"))
         attacker = next((tally.side for tally in event.tallies if tally.shots), "")
@@ -39,7 +37,7 @@ def chapters(events: Iterable[Event], opening: str) -> list[Chapter]:
             if entry.kind == "turn" and _ROUND.fullmatch(entry.text):
                 story.append(Chapter(entry.text))
                 passage = None
-            elif entry.kind == "title" and moves_turn and _HANDOVER.fullmatch(entry.text):
+            elif entry.routine:
                 passage = None
             elif entry.kind in ("title", "turn"):
                 story[-1].passages.append(passage := Passage(entry, side=attacker if entry.tone else ""))

@@ -27,6 +27,7 @@ class Entry(Struct, omit_defaults=True):
     dice: list[Die] = []
     outcome: str = ""
     tone: Tone = ""
+    routine: bool = False  # a title that only moves the turn on, which a report can leave out
 
     def shown_dice(self) -> list[tuple[str, Die]]:
         """Each die as text. A large pool is sorted into heaps, as players would sort it."""
@@ -56,9 +57,9 @@ class Log:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
 
-    def title(self, text: str, outcome: str = "") -> Entry:
+    def title(self, text: str, outcome: str = "", *, routine: bool = False) -> Entry:
         """What is being done. Set the entry's `outcome` once it is known."""
-        return self._add(Entry("title", text, outcome=outcome))
+        return self._add(Entry("title", text, outcome=outcome, routine=routine))
 
     def turn(self, text: str) -> None:
         self._add(Entry("turn", text))

@@ -4,7 +4,7 @@ A field's `Meta(description=...)` is shown in the forms and the reference.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -112,6 +112,8 @@ RowT = TypeVar("RowT", bound=Row)
 
 
 class Rules(Section, Generic[S, W], kw_only=True):
+    DEEDS: ClassVar[tuple[str, ...]] = ()  # the entries of [turn.deeds] that the game reads
+
     game: Annotated[str, about("The procedures that this ruleset uses")]
     name: Annotated[str, about("The name on screen")]
     credit: Annotated[str, about("Whose game it is")] = ""
@@ -144,7 +146,11 @@ class Rules(Section, Generic[S, W], kw_only=True):
             yield "turn.phases", "a phase is listed twice: give each its own name."
         if self.turn.phases and self.turn.order == "activations":
             yield "turn.phases", 'phases need order = "sides".'
+        for name in self.DEEDS:
+            if name not in self.turn.deeds:
+                yield f"turn.deeds.{name}", "is missing: say when it may be done and what it takes, or give {}."
         for name, deed in self.turn.deeds.items():
+            yield from unlisted(f"turn.deeds.{name}", "deed", [name], self.DEEDS)
             yield from unlisted(f"turn.deeds.{name}.phases", "phase", deed.phases, phases)
             yield from unlisted(f"turn.deeds.{name}.takes", "action", deed.takes, self.turn.actions)
 

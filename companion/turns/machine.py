@@ -189,4 +189,5 @@ class TurnMachine:
             yield from follow(hook(fighter))
 
     def _announce(self) -> None:
-        self._log.turn(f"{self.turn.side}: {title(self.turn.phase) + ' phase' if self.turn.phase else 'turn'}")
+        side, phase = self.turn.side, self.turn.phase
+        self._log.turn(f"{side}: {title(phase)} phase" if phase else f"{side} to go")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from companion.model.campaign import Campaign
 from companion.model.fighter import Fighter
 from companion.rulebook.schema import Deed, TurnRules
-from companion.text import count_of, listing, title
+from companion.text import count_of, listing, possessive, title
 
 Actions = Mapping[str, int]
 
@@ -20,7 +20,7 @@ def out_of_turn(state: Campaign, fighter: Fighter, deed: Deed) -> str | None:
     if turn.stage == "acting" and turn.active != fighter.id and not deed.any_side:
         return f"{state.fighters[turn.active or ''].name} is acting: end that activation first (next)."
     if turn.stage != "acting" and fighter.side != turn.side and not deed.any_side:
-        return f"It is {turn.side}'s turn, and {fighter.name} fights for {fighter.side}."
+        return f"It is {possessive(turn.side)} turn, and {fighter.name} fights for {fighter.side}."
     if turn.stage == "choosing" and fighter.went >= turn.round and not deed.any_side:
         return f"{fighter.name} has already gone this round."
     if deed.phases and turn.phase not in deed.phases:

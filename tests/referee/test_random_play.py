@@ -12,7 +12,35 @@ from companion.referee.referee import Referee
 from tests.support.random_play import prove
 from tests.support.screen import GAMES
 
-WORDS = ['shoot', 'add', 'set', 'roll', 'amend', 'weapon', 'mark', 'Ada', 'Cy', 'burp', 'dice=', 'side=', 'no-', 'force', '5', 'd6', '-', ',', '+', '/', '=', '"', ':', '*', '.', '½', 'İ']
+WORDS = [
+    "shoot",
+    "add",
+    "set",
+    "roll",
+    "amend",
+    "weapon",
+    "mark",
+    "Ada",
+    "Cy",
+    "burp",
+    "dice=",
+    "side=",
+    "no-",
+    "force",
+    "5",
+    "d6",
+    "-",
+    ",",
+    "+",
+    "/",
+    "=",
+    '"',
+    ":",
+    "*",
+    ".",
+    "½",
+    "İ",
+]
 
 
 @pytest.mark.parametrize("game", GAMES)

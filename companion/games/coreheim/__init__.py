@@ -48,7 +48,7 @@ class Coreheim(Game[Rules]):
     def begin_phase(self, table: Table[Rules], side: str, phase: str | None) -> Procedure[None]:
         if recovery.is_recovery(table, phase):
             yield from recovery.recover(table, side)
-        if (fight := table.rules.turn.deeds.get("fight")) and phase in fight.phases:
+        if phase in table.rules.turn.deeds["fight"].phases:
             log_strike_order(table, side)
 
     def end_battle(self, table: Table[Rules]) -> None:

@@ -14,7 +14,7 @@ from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
 from companion.rulebook.schema import D66, row_for
-from companion.text import keyword, listing
+from companion.text import keyword, listing, possessive
 
 CAPTURED, PIT_FIGHT = "captured", "pit-fight"
 # It was the rules that benched it, so it comes back by itself.
@@ -74,7 +74,7 @@ def _rob(table: Table[Rules], warrior: Fighter) -> None:
 
 def _sold_to_the_pits(table: Table[Rules], warrior: Fighter) -> Procedure[None]:
     choices = [("later", "It will be fought later"), ("won", "Won"), ("lost", "Lost")]
-    result = yield from pick_one(f"How does {warrior.name}'s pit fight end?", choices, "later")
+    result = yield from pick_one(f"How does {possessive(warrior.name)} pit fight end?", choices, "later")
     if result == "later":
         _mark_for_good(table, warrior, PIT_FIGHT)
     else:
@@ -95,7 +95,7 @@ def _leave_the_pit(table: Table[Rules], warrior: Fighter, won: bool) -> Procedur
     "Record how a pit fight ended",
     FIGHTER,
     Param("result", OneOf(("won", "lost"), "result"), "How did it end?"),
-    key="p",
+    key="F",
 )
 def pit(table: Table[Rules], fighter: Fighter, result: str) -> Procedure[None]:
     table.log.title(f"{fighter.name} fights in the pit", result)

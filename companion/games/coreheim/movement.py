@@ -21,6 +21,7 @@ from companion.games.coreheim.warriors import (
     half_move,
 )
 from companion.model.fighter import Fighter
+from companion.text import possessive
 
 
 def move(table: Table[Rules], warrior: Fighter, inches: float | None) -> None:
@@ -47,7 +48,7 @@ def _held_in_place(table: Table[Rules], warrior: Fighter, verb: str) -> Iterator
     if warrior.engaged:
         yield f"{warrior.name} is in close combat, and can't leave it."
     elif table.in_battle and (CHARGED.get(warrior) or FAILED_CHARGE.get(warrior)):
-        yield f"{warrior.name}'s charge was its move for this turn."
+        yield f"{possessive(warrior.name)} charge was its move for this turn."
 
 
 @command(

@@ -139,6 +139,8 @@ class Warband(Section, kw_only=True):
 
 
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
+    DEEDS = ("charge", "move", "shoot", "fight")
+
     settings: Settings
     modifiers: Annotated[Modifiers, about("What is added to a roll to hit")]
     combat: Annotated[Combat, about("Other numbers of shooting, charging and wounding")]

@@ -11,6 +11,7 @@ from companion.errors import InputError
 from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.warriors import HIDDEN, enemy_refusal, has_routed, is_down
 from companion.model.fighter import Fighter
+from companion.text import possessive
 
 
 def _has_closest(table: Table[Rules], order: "Order[ShotOptions]") -> bool:
@@ -86,7 +87,9 @@ def _closest_refusal(table: Table[Rules], order: Order[ShotOptions], target: Fig
     if closest is None or closest is target:
         return None
     if closest.side == shooter.side:
-        raise InputError(f"closest names the closest enemy, and {closest.name} is in {shooter.name}'s own warband.")
+        raise InputError(
+            f"closest names the closest enemy, and {closest.name} is in {possessive(shooter.name)} own warband."
+        )
     if _may_be_passed_over(table, shooter, closest) or (options.elevated and not options.near):
         return None
     # A bare `cover` speaks of the targets alone.

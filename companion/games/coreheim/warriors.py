@@ -4,6 +4,7 @@ from companion.engine.table import Table
 from companion.games.coreheim.schema import MOST_ATTACKS, STAT_LIMIT, Rank, Rules, Stat
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
+from companion.text import possessive
 
 KNOCKED_DOWN, STUNNED, HIDDEN = "knocked-down", "stunned", "hidden"
 
@@ -38,7 +39,7 @@ def has_routed(table: Table[Rules], side: str) -> bool:
 
 def enemy_refusal(table: Table[Rules], attacker: Fighter, target: Fighter) -> str | None:
     if target.side == attacker.side:
-        return f"{target.name} is in {attacker.name}'s own warband."
+        return f"{target.name} is in {possessive(attacker.name)} own warband."
     return f"{target.name} has fled with {target.side}." if has_routed(table, target.side) else None
 
 

@@ -10,7 +10,7 @@ from companion.games.coreheim.warriors import KNOCKED_DOWN, STUNNED, is_down, po
 from companion.model.fighter import Fighter
 from companion.model.log import Die, marked
 from companion.rulebook.schema import row_for
-from companion.text import count_of, listing
+from companion.text import count_of, listing, possessive
 
 
 class Hit(NamedTuple):
@@ -78,7 +78,7 @@ def _roll_saves(table: Table[Rules], victim: Fighter, piercing: list[int]) -> Pr
     dice = [Die(face, "pass" if face >= lowest else "fail") for face, lowest in zip(faces, needed, strict=True)]
     saved = sum(die.mark == "pass" for die in dice)
     why = f": armour {save}+, AP {listing(map(str, savable))}" if any(savable) else ""
-    table.log.dice(f"{victim.name}'s save ({needs}{why})", dice, f"{saved} of {len(needed)} saved")
+    table.log.dice(f"{possessive(victim.name)} save ({needs}{why})", dice, f"{saved} of {len(needed)} saved")
     return len(piercing) - saved
 
 

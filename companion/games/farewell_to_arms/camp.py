@@ -14,7 +14,7 @@ from companion.games.farewell_to_arms.schema import Rules
 from companion.games.farewell_to_arms.status import ON_WATCH, SEARCHED, is_fallen, is_npc, living_grvnts
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
-from companion.text import count_of
+from companion.text import count_of, possessive
 
 _RESTS = {"short": "A short rest", "night": "A night's sleep"}
 
@@ -55,7 +55,9 @@ def _search(table: Table[Rules], finder: Fighter, body: Fighter) -> Procedure[st
         found, item = f"{found} worth {worth} silver", f"{item} ({worth} silver)" if item else f"{worth} silver"
     if item:
         finder.kit.append(item)
-        table.log.effect(f"{finder.name}'s kit gains: {item}" + " (equip it to use it)" * (item in rules.weapons))
+        table.log.effect(
+            f"{possessive(finder.name)} kit gains: {item}" + " (equip it to use it)" * (item in rules.weapons)
+        )
     if row.damage:
         dealt = yield from mishap(table, finder, row.damage, "trap", armoured=rules.settings.armour_stops_traps)
         found += f", {dealt} damage" + f", {finder.name} is out" * finder.out
@@ -92,7 +94,7 @@ def _recover(table: Table[Rules], fighter: Fighter, night: bool) -> Procedure[No
         yield from shock.change(table, fighter, fighter.shock - calm)
 
 
-@command("dawn", "A new day: each grvnt with no Ammo rolls for more", key="D")
+@command("dawn", "A new day: each grvnt with no Ammo rolls for more", key="Z")
 def dawn(table: Table[Rules]) -> Procedure[None]:
     heading = table.log.title("Dawn")
     supplied = yield from _resupply(table)

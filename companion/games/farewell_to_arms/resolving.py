@@ -14,6 +14,7 @@ from companion.games.farewell_to_arms.status import BURNING, FREE_ATTACKS, ON_WA
 from companion.games.farewell_to_arms.weapons import fumble
 from companion.model.fighter import Fighter, WeaponState
 from companion.model.log import Die, Mark
+from companion.text import possessive
 
 _MARKS: dict[Verdict, Mark] = {"critical": "great", "pass": "pass", "fail": "fail", "fumble": "fail"}
 _ATTACK: dict[Verdict, str] = {"critical": "critical hit", "pass": "hit", "fail": "miss", "fumble": "fumble"}
@@ -135,7 +136,9 @@ class Resolution:
         worn, impact = self.table.rules.stats(target).armour, self.plan.weapon.rating("impact")
         tier = max(0, worn - impact)
         if impact:
-            effect = f"{target.name}'s armour {worn} counts as {tier}" if worn else f"{target.name} has no armour"
+            effect = (
+                f"{possessive(target.name)} armour {worn} counts as {tier}" if worn else f"{target.name} has no armour"
+            )
             self.table.log.note(f"Impact ({impact}): {effect}")
         return tier
 

@@ -9,6 +9,7 @@ from companion.games.farewell_to_arms.planning import FREE_ATTACK, WATCH_SHOT, C
 from companion.games.farewell_to_arms.schema import COVERS, Rules
 from companion.games.farewell_to_arms.status import FREE_ATTACKS, ON_WATCH, is_npc
 from companion.model.fighter import Fighter
+from companion.text import possessive
 
 
 @command("watch", "Go On Watch, or stand down", FIGHTER, named("off", Flag(), "Stand down"), key="o")
@@ -66,7 +67,7 @@ def begin_round(table: Table[Rules]) -> Procedure[None]:
 
 def end_turn(table: Table[Rules], fighter: Fighter) -> None:
     if FREE_ATTACKS.get(fighter):
-        table.log.effect(f"{fighter.name}'s free attack lapses")
+        table.log.effect(f"{possessive(fighter.name)} free attack lapses")
         FREE_ATTACKS.clear(fighter)
 
 

@@ -7,7 +7,6 @@ import msgspec
 from msgspec import Meta
 
 from companion.dice.notation import Dice
-from companion.errors import InputError
 from companion.rulebook import schema
 from companion.rulebook.schema import Fault, Row, Section, about, coverage_faults, whole
 from companion.rulebook.values import Trait
@@ -23,12 +22,8 @@ HIGHEST_AMOUNT = 200
 
 def amount_faults(key: str, dice: Dice | None) -> Iterator[Fault]:
     """Dice that the odds read must have an exact and modest distribution."""
-    if dice is not None:
-        try:
-            if max(map(abs, dice.distribution().weights)) > HIGHEST_AMOUNT:
-                yield key, f"{dice} can pass {HIGHEST_AMOUNT}: use fewer or smaller dice."
-        except InputError as error:
-            yield key, str(error)
+    if dice and (problem := dice.outside(-HIGHEST_AMOUNT, HIGHEST_AMOUNT)):
+        yield key, problem
 
 
 class Stats(schema.Stats, kw_only=True):
@@ -125,6 +120,8 @@ class LootRow(Row, kw_only=True):
 
 
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
+    DEEDS = ("shoot", "fight", "move", "aim", "clear", "loot", "wield", "draw", "watch-shot", "free-attack")
+
     settings: Settings
     armour_dice: Annotated[
         list[Dice],

@@ -1,6 +1,6 @@
 """Handling weapons: drawing, aiming, loading, jams and other fumbles."""
 
-from companion.asks import Procedure, pick_one
+from companion.asks import Procedure
 from companion.engine.command import FIGHTER, Param, command, optional
 from companion.engine.kinds import OneOf
 from companion.engine.names import CarriedWeapon
@@ -125,11 +125,7 @@ def clear(table: Table[Rules], fighter: Fighter, weapon: WeaponState | None = No
 
 
 def _jammed_weapon(table: Table[Rules], fighter: Fighter) -> Procedure[WeaponState]:
-    jammed = {weapon.label: weapon for weapon in fighter.weapons if weapon.state == "jammed"}
+    jammed = [weapon for weapon in fighter.weapons if weapon.state == "jammed"]
     if not jammed:
         raise RuleRefusal(f"{fighter.name} has no jammed weapon to clear.", forceable=False)
-    label = next(iter(jammed))
-    if len(jammed) > 1:
-        choices = [(key, table.rules.weapon_name(weapon)) for key, weapon in jammed.items()]
-        label = yield from pick_one("Clear which weapon?", choices, label)
-    return jammed[label]
+    return table.pick_weapon("Clear which weapon?", jammed)

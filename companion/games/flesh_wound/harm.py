@@ -29,7 +29,5 @@ def strike(table: Table[Rules], victim: Fighter, damage: int, hits: int = 1) -> 
     return dealt
 
 
-def harm_summary(table: Table[Rules], hits: int, damage: int) -> str:
-    fallen = [fighter.name for fighter in table.state.by_ids(list(table.tallies)) if fighter.out]
-    parts = [count_of(hits, "hit") if hits else "miss", f"{damage} damage" if hits or damage else ""]
-    return ", ".join(filter(None, [*parts, *(f"{name} is out" for name in fallen)]))
+def harm_summary(hits: int, damage: int) -> str:
+    return (count_of(hits, "hit") if hits else "miss") + (f", {damage} damage" if hits or damage else "")

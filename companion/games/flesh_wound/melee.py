@@ -10,7 +10,7 @@ from companion.games.flesh_wound.checks import Check, edge_of
 from companion.games.flesh_wound.harm import damage_per_hit, harm_summary, health_left, strike
 from companion.games.flesh_wound.planning import CheckOptions
 from companion.games.flesh_wound.schema import Rules
-from companion.text import count_of
+from companion.text import count_of, possessive
 
 
 @dataclass(kw_only=True)
@@ -36,7 +36,8 @@ class Melee(Attack[CheckOptions, FightPlan]):
             check=check,
             needs=f"{count_of(blows, 'check')} at {check.needs}",
             modifiers=[Modifier(0, f"WS {skill}"), *options.modifiers()],
-            refusals=[f"{target.name} is on {order.attacker.name}'s side."] * (target.side == order.attacker.side),
+            refusals=[f"{target.name} is on {possessive(order.attacker.name)} side."]
+            * (target.side == order.attacker.side),
         )
 
     def resolve(self, table: Table[Rules], order: Order[CheckOptions], plan: FightPlan) -> Procedure[Outcome]:
@@ -44,7 +45,7 @@ class Melee(Attack[CheckOptions, FightPlan]):
         checked = yield from plan.check.roll(plan.blows, "to hit", order.attacker)
         table.log.dice("To hit", checked.dice, f"{checked.passes} of {plan.blows} passed")
         damage = strike(table, order.targets[0], plan.damage, checked.passes)
-        summary = harm_summary(table, checked.passes, damage)
+        summary = ", ".join([harm_summary(checked.passes, damage), *table.losses()])
         return Outcome(checked.passes, summary, plan.blows, float(plan.blows * plan.check.chance))
 
     def odds(self, table: Table[Rules], order: Order[CheckOptions], plan: FightPlan) -> Odds:

@@ -11,7 +11,7 @@ from companion.errors import InputError
 from companion.games.flesh_wound.checks import Check, edge_of
 from companion.games.flesh_wound.schema import Rules, Weapon
 from companion.model.fighter import Fighter, WeaponState
-from companion.text import count_of, listing
+from companion.text import count_of, listing, possessive
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def _refusals(table: Table[Rules], order: Order[ShotOptions], weapons: list[Weap
     elif options.unseen and not options.line:
         yield "Third Eye needs a straight line to the target: confirm it with line."
     if target and target.side == shooter.side and any(weapon.type == "firearm" for weapon in weapons):
-        yield f"A firearm is aimed at an enemy, and {target.name} is on {shooter.name}'s side."
+        yield f"A firearm is aimed at an enemy, and {target.name} is on {possessive(shooter.name)} side."
     if len(weapons) > 1 and any(weapon.weight == "heavy" for weapon in weapons):
         yield "Heavy weapons can't be paired."
     if shooter.engaged and any(weapon.weight != "pistol" for weapon in weapons):

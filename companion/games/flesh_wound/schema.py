@@ -89,6 +89,8 @@ class Settings(schema.Settings, kw_only=True):
 
 
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
+    DEEDS = ("move", "shoot", "shoot-heavy", "fight", "reload")
+
     settings: Settings
     template_length: Annotated[Yards, about("The length of a template")]
     blasts: Annotated[dict[str, Yards], about("Blast types and their diameters")] = {}

@@ -6,7 +6,7 @@ from itertools import cycle, islice, product
 from math import prod
 from typing import Any
 
-from companion.asks import Procedure, Roll, pick_fighters
+from companion.asks import Procedure, clock_direction, pick_fighters
 from companion.dice.distribution import Distribution, binomial
 from companion.engine.attack import Attack, Mode, Odds, Order, Outcome
 from companion.engine.table import Table
@@ -17,9 +17,7 @@ from companion.games.flesh_wound.planning import Salvo, ShotOptions, ShotPlan, p
 from companion.games.flesh_wound.schema import Rules
 from companion.games.flesh_wound.upkeep import chance_of_running_dry, check_capacity
 from companion.model.fighter import Fighter, WeaponState
-from companion.text import count_of
-
-CLOCK_HOURS = 12
+from companion.text import count_of, possessive
 
 
 class Shooting(Attack[ShotOptions, ShotPlan]):
@@ -42,12 +40,13 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
             yield from shot.fire(salvo)
         if shot.groups:
             raise InputError("caught has more groups than there are blasts or templates: take the spare ones out.")
-        dry = [f"{table.rules.weapon_name(w)} {w.state}" for w in order.weapons if w.state != "ready"]
         aimed = [salvo for salvo in plan.salvos if salvo.weapon.type != "template"]
         # A template can't miss, so it is neither good nor bad luck.
         return Outcome(
             hits=shot.hits + shot.burned,
-            summary=", ".join([harm_summary(table, shot.hits + shot.burned, shot.damage), *shot.remarks, *dry]),
+            summary=", ".join(
+                [harm_summary(shot.hits + shot.burned, shot.damage), *shot.remarks, *table.losses(order.weapons)]
+            ),
             attempts=sum(salvo.rate for salvo in aimed) + shot.burned,
             expected_hits=float(sum(salvo.rate * salvo.check.chance for salvo in aimed)) + shot.burned,
             extra=shot.extra,
@@ -103,7 +102,7 @@ class _Shot:
         assert target
         others = [fighter for fighter in table.state.in_play() if fighter is not shooter and fighter is not target]
         if self.in_sight is None:
-            prompt = f"A miss strays. Who else is in {shooter.name}'s sight?"
+            prompt = f"A miss strays. Who else is in {possessive(shooter.name)} sight?"
             self.in_sight = yield from pick_fighters(prompt, others, remember=(shooter, f"in sight past {target.id}"))
         seen = {fighter.id for fighter in self.in_sight}
         unlucky_first = sorted((each for each in others if each.id in seen), key=lambda f: table.rules.stats(f).luck)
@@ -127,15 +126,16 @@ class _Shot:
         distance = self.table.rules.distance(margin)
         if checked.faces.on_table:
             return f"scatters {distance}, the way its die points"
-        (hour,) = yield Roll(1, CLOCK_HOURS, "scatter direction", app_only=True)
-        return f"scatters {distance} toward {hour} o'clock (12 is straight on)"
+        return f"scatters {distance} {(yield from clock_direction())}"
 
     def _template(self, salvo: Salvo, checked: Checked) -> Procedure[None]:
         table, shooter = self.table, self.order.attacker
         count = salvo.rate + checked.passes
         self.extra["templates"] = self.extra.get("templates", 0) + count
         laid = f"{count_of(count, 'template')} of {table.rules.distance(table.rules.template_length)}"
-        table.log.note(f"{laid}, side by side from {shooter.name}'s base ({salvo.rate} + {checked.passes} passed)")
+        table.log.note(
+            f"{laid}, side by side from {possessive(shooter.name)} base ({salvo.rate} + {checked.passes} passed)"
+        )
         others = [fighter for fighter in table.state.in_play() if fighter is not shooter]
         caught = yield from self._catch(salvo, f"Lay {laid} side by side. Who is under any?", others, self.order.target)
         self.burned += caught

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import cache
 
-from companion.asks import Number, Procedure, Roll, pick_fighters, roll
+from companion.asks import Number, Procedure, clock_direction, pick_fighters, roll
 from companion.dice.distribution import Distribution, binomial
 from companion.engine.attack import Order
 from companion.engine.table import Table
@@ -13,8 +13,6 @@ from companion.games.fluffhammer.schema import Rules
 from companion.model.fighter import Fighter
 from companion.model.log import marked
 from companion.text import count_of
-
-CLOCK_HOURS = 12
 
 
 def scatter(table: Table[Rules], shooter: Fighter, bs: int, label: str) -> Procedure[int]:
@@ -29,8 +27,7 @@ def scatter(table: Table[Rules], shooter: Fighter, bs: int, label: str) -> Proce
     distance = max(0, sum(faces) - bs)
     landing = f"scatters {table.rules.distance(distance)}" if distance else "stays on target"
     if distance and not (die.on_table or faces.on_table):
-        (hour,) = yield Roll(1, CLOCK_HOURS, "scatter direction", app_only=True)
-        landing += f" toward {hour} o'clock (12 is straight on)"
+        landing += f" {(yield from clock_direction())}"
     table.log.dice(f"2d6 less BS {bs}", faces, landing)
     return distance
 

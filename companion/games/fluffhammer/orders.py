@@ -11,7 +11,7 @@ from companion.games.fluffhammer import units
 from companion.games.fluffhammer.schema import Rules
 from companion.games.fluffhammer.units import BRACED, CARRIERS_FIRED, CARRIERS_LOST, FIRED, MOVED, RAN
 from companion.model.fighter import Fighter, WeaponState
-from companion.text import count_of
+from companion.text import count_of, possessive
 
 
 def begin_turn(table: Table[Rules], unit: Fighter) -> None:
@@ -53,7 +53,7 @@ def brace(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     table.mark(fighter, BRACED, table.rules.conditions.get(BRACED, ""))
 
 
-@command("run", "Make a second move instead of shooting", FIGHTER, key="l")
+@command("run", "Make a second move instead of shooting", FIGHTER, key="M")
 def run(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     table.log.title(f"{fighter.name} runs")
     yield from table.act(fighter, "run")
@@ -81,7 +81,7 @@ def charge(table: Table[Rules], fighter: Fighter, target: Fighter) -> Procedure[
 
 def close_with(table: Table[Rules], unit: Fighter, target: Fighter) -> None:
     if unit.side == target.side:
-        table.log.warning(f"{target.name} is on {unit.name}'s own side.")
+        table.log.warning(f"{target.name} is on {possessive(unit.name)} own side.")
     if unit.in_play and target.in_play:
         table.engage(unit, target)
 
@@ -92,13 +92,13 @@ def close_with(table: Table[Rules], unit: Fighter, target: Fighter) -> None:
     FIGHTER,
     Param("weapon", CarriedWeapon(), "Which weapon did they carry?"),
     optional("count", Whole(0, limits.MODELS), "How many of the fallen carried it?", prompted=True),
-    key="L",
+    key="K",
 )
 def lost(table: Table[Rules], fighter: Fighter, weapon: WeaponState, count: int = 1) -> None:
     name, fallen = table.rules.weapon_name(weapon), fighter.full_models - fighter.models
     if count > fallen:
         raise InputError(f"{fighter.name} has lost {count_of(fallen, 'model')}: record the casualties first.")
-    table.log.title(f"{count} of {fighter.name}'s fallen carried the {name}")
+    table.log.title(f"{count} of {possessive(fighter.name)} fallen carried the {name}")
     before = [units.carriers(table.rules, fighter, each) for each in fighter.weapons]
     CARRIERS_LOST.set(weapon, count)
     for each, was in zip(fighter.weapons, before, strict=True):

@@ -124,6 +124,8 @@ class ConversionRules(Section, kw_only=True):
 
 
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
+    DEEDS = ("move", "brace", "shoot", "run", "charge", "fight")
+
     settings: Settings
     shooting: Annotated[ShootingRules, about("The fire modes and the modifiers to a shot")]
     harm: Annotated[HarmRules, about("What Strength can do")]

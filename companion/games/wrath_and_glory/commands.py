@@ -28,11 +28,7 @@ def _which(
     table: Table[Rules], weapons: list[WeaponState], needing: Callable[[WeaponState], bool], prompt: str
 ) -> Procedure[WeaponState]:
     """The weapon that needs it, asked for only where several do."""
-    fitting = {weapon.label: weapon for weapon in filter(needing, weapons)}
-    if len(fitting) < 2:
-        return next(iter(fitting.values()), weapons[0])
-    choices = [(label, table.rules.weapon_name(weapon)) for label, weapon in fitting.items()]
-    return fitting[(yield from pick_one(prompt, choices, choices[0][0]))]
+    return table.pick_weapon(prompt, list(filter(needing, weapons)) or weapons[:1])
 
 
 @command(
@@ -147,7 +143,7 @@ def brace(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     FIGHTER,
     Param("other", FighterName(), "To whom?"),
     optional("amount", Whole(1, 999), "How much Ammo?", prompted=True),
-    key="o",
+    key=">",
 )
 def give(table: Table[Rules], fighter: Fighter, other: Fighter, amount: int = 1) -> None:
     if fighter is other:
@@ -163,7 +159,7 @@ def give(table: Table[Rules], fighter: Fighter, other: Fighter, amount: int = 1)
     "Spend Glory or Ruin",
     Param("pool", OneOf((icons.GLORY, icons.RUIN), "pool"), "Spend which?"),
     optional("amount", Whole(1, 999), "How much?", prompted=True),
-    key="p",
+    key="y",
 )
 def spend(table: Table[Rules], pool: str, amount: int = 1) -> None:
     held = table.state.pools.get(pool, 0)

@@ -22,6 +22,7 @@ from companion.games.wrath_and_glory.options import (
 from companion.games.wrath_and_glory.schema import Rules, Weapon
 from companion.games.wrath_and_glory.stances import AIMING, BRACED, forfeit_refusal
 from companion.model.fighter import Fighter
+from companion.text import possessive
 
 Band = Literal["", "short", "medium", "long", "beyond"]
 
@@ -236,7 +237,7 @@ def _complete(table: Table[Rules], order: Order[Any], plan: AttackPlan, deed: st
     braces = order.options.brace and not order.attacker.has(BRACED)
     takes: Counter[str] = Counter()
     for part in (deed, *["aim"] * aims, *["brace"] * braces):
-        takes.update(rules.turn.deeds[part].takes if part in rules.turn.deeds else {})
+        takes.update(rules.turn.deeds[part].takes)
     plan.deed, plan.takes = deed, dict(takes)
     return plan
 
@@ -248,7 +249,9 @@ def _defences(rules: Rules, order: Order[Any], plan: AttackPlan) -> None:
             cover = [Modifier(0, "Flamer ignores cover")]
         plan.dns[fighter.id] = max(0, defence + total(cover) + plan.difficulty)
         if any(fighter is target for target in order.targets):
-            plan.remark(f"{fighter.name}'s Defence {defence}" if len(order.targets) > 1 else f"Defence {defence}")
+            plan.remark(
+                f"{possessive(fighter.name)} Defence {defence}" if len(order.targets) > 1 else f"Defence {defence}"
+            )
             plan.modifiers += cover
 
 

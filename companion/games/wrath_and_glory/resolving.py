@@ -38,10 +38,7 @@ class Resolution:
             self.headline = "miss, out of range"
         else:
             yield from self._attack()
-        fallen = [fighter.name for fighter in table.state.by_ids(list(table.tallies)) if fighter.out]
-        out = [f"{listing(fallen)} {'is' if len(fallen) == 1 else 'are'} out"] if fallen else []
-        unready = [f"{table.rules.weapon_name(w)} {w.state}" for w in order.weapons if w.state != "ready"]
-        summary = ", ".join(filter(None, [self.headline, *self.effects, *out, *unready]))
+        summary = ", ".join(filter(None, [self.headline, *self.effects, *table.losses(order.weapons)]))
         return Outcome(self.hits, summary, max(1, len(order.targets), self.hits), expected, self.extra)
 
     def _commit(self) -> None:

@@ -8,7 +8,6 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from companion.dice.notation import Dice
-from companion.errors import InputError
 from companion.rulebook import schema
 from companion.rulebook.schema import D66, Fault, Row, Section, about, coverage_faults, unlisted, whole
 from companion.rulebook.values import Trait
@@ -165,6 +164,8 @@ class Numbers(Section, kw_only=True):
 
 
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
+    DEEDS = ("shoot", "spray-mob", "fight", "clear", "move", "aim", "brace", "reload")
+
     settings: Settings
     numbers: Annotated[Numbers, about("The numbers in the rules")]
     complications: Annotated[dict[str, Complication], about("The d66 table for a 1 on the Wrath die")]
@@ -203,10 +204,5 @@ class Rules(schema.Rules[Stats, Weapon], kw_only=True):
 
 
 def _dice_faults(key: str, dice: Dice | None) -> Iterator[Fault]:
-    try:
-        results = dice.distribution().weights if dice else {}
-    except InputError as error:
-        yield key, str(error)
-    else:
-        if not all(0 <= result <= MOST_FROM_DICE for result in results):
-            yield key, f'must always come to between 0 and {MOST_FROM_DICE}, as "d3+1" does.'
+    if dice and (problem := dice.outside(0, MOST_FROM_DICE)):
+        yield key, problem

@@ -108,6 +108,16 @@ class Menu(Dialog):
             foot = [Line("─" * width, "dim"), *paragraph(shown[self._cursor].detail, width, "dim"), *[Line()] * 4][
                 : max(3, min(6, height // 3))
             ]
+        if len(shown) <= NUMBERED and not any(item.aside for item in shown):
+            whole = [
+                line
+                for at, item in enumerate(shown)
+                for line in self._start(item, at).add(item.label).wrapped(width, 3)
+            ]
+            if len(head) + len(whole) + len(foot) <= height:
+                return [*head, *whole, *foot]
+        if shown and len(shown[self._cursor].label) > width - 8:
+            foot = [*paragraph(shown[self._cursor].label, width, "dim")[:3], *foot]
         rows = window(len(shown), self._cursor, height - len(head) - len(foot))
         lines = [self._row(shown[at], at, width) for at in rows]
         for edge, hidden, arrow in ((0, rows.start, "↑"), (-1, len(shown) - rows.stop, "↓")):
@@ -115,11 +125,15 @@ class Menu(Dialog):
                 lines[edge].add(arrow, "key")
         return [*head, *lines, *foot]
 
-    def _row(self, item: Item, at: int, width: int) -> Line:
+    def _start(self, item: Item, at: int) -> Line:
         here = at == self._cursor
         line = Line("▶" if here else " ", "key", partial(self._pick, item)).on("cursor" if here else "")
         line.add(f"{at + 1} " if at < NUMBERED and not self._filter else "  ", "key")
         if self._many:
             line.add("[x] " if item.key in self._chosen else "[ ] ", "bold" if item.key in self._chosen else "dim")
+        return line
+
+    def _row(self, item: Item, at: int, width: int) -> Line:
+        line = self._start(item, at)
         aside = fit(item.aside, min(len(item.aside), width // 2))
         return line.add(fit(item.label, width - line.width - len(aside) - 2)).add(f" {aside}", "dim")

@@ -9,7 +9,7 @@ from companion.rulebook.checking import stat_keys
 from companion.text import listing, title
 from companion.ui.kit.ink import side_ink
 from companion.ui.kit.line import Line, clip, flow, paragraph
-from companion.ui.panels.standing import health_bar, health_text, state_words
+from companion.ui.panels.standing import badge_words, health_bar, health_text, state_words
 
 
 def stat_lines(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
@@ -17,9 +17,12 @@ def stat_lines(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
     values = {stat_title(name): getattr(stats, name) for name in stat_keys(table.game.schema)}
     values |= {title(counter): getattr(fighter, counter) for counter in table.game.counters}
     values |= {
-        stat_title(each.key): each.get(fighter) for each in table.game.trackers if each.get(fighter) != each.default
+        stat_title(each.key): each.get(fighter)
+        for each in table.game.trackers
+        if each.span == "lasting" and each.get(fighter)
     }
-    lines = flow((Line(f"{name} ", "dim").add(shown_value(value)) for name, value in values.items()), width)
+    lines = flow(badge_words(table, fighter), width)
+    lines += flow((Line(f"{name} ", "dim").add(shown_value(value)) for name, value in values.items()), width)
     lists = {
         "Traits": map(title, fighter.traits),
         "Kit": fighter.kit,

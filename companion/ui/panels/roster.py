@@ -13,7 +13,7 @@ from companion.model.fighter import Fighter
 from companion.ui.kit.ink import side_ink
 from companion.ui.kit.line import Line, fit, flow, paragraph, window
 from companion.ui.kit.pane import View
-from companion.ui.panels.standing import health_bar, health_text, state_words
+from companion.ui.panels.standing import badge_words, health_bar, health_text, state_words
 
 ROOM_FOR_STATE = 7
 WIDE = 55
@@ -51,19 +51,13 @@ def draw_roster(
     centre = marks.targets[-1] if marks.targets else selected
     cursor = next((place for place, fighter in enumerate(fighters) if fighter.id == centre), 0)
     near = [fighters[place] for place in window(len(fighters), cursor, height)]
-    layout = _Layout(table, near, width, with_weapons=width > WIDE and 2 * len(fighters) + 4 <= height)
-    sides = table.state.sides()
-    lines: list[Line] = []
-    owners: list[Fighter | None] = []
-    for place, fighter in enumerate(near):
-        if place == 0 or near[place - 1].side != fighter.side:
-            lines.append(_side_line(table, sides, fighter.side))
-            owners.append(None)
-        rows = layout.rows(fighter, fighter.id == selected, marks)
-        for row in rows:
-            row.click = partial(click, fighter)
-        lines += rows
-        owners += [fighter] * len(rows)
+    layout = _Layout(table, near, width, with_weapons=width > WIDE and 2 * len(fighters) + 6 <= height)
+    lines, owners = _rows(layout, table, near, selected, marks)
+    if len(lines) >= height and len(lines) > len(near) + owners.count(None):
+        layout.crowd()
+        lines, owners = _rows(layout, table, near, selected, marks)
+    for line, owner in zip(lines, owners, strict=True):
+        line.click = partial(click, owner) if owner else None
     shown = window(len(lines), max(at for at, owner in enumerate(owners) if owner is fighters[cursor]), height - 1)
     visible = [owner for at in shown if (owner := owners[at])]
     above, below = (next(at for at, f in enumerate(fighters) if f is visible[end]) for end in (0, -1))
@@ -71,6 +65,23 @@ def draw_roster(
         f"{arrow} {count} more" for arrow, count in (("↑", above), ("↓", len(fighters) - 1 - below)) if count
     )
     return View([layout.heading(), *(lines[at] for at in shown)], "Roster", more)
+
+
+def _rows(
+    layout: "_Layout", table: Table[Any], fighters: list[Fighter], selected: str, marks: Marks
+) -> tuple[list[Line], list[Fighter | None]]:
+    """The lines, and whose each is."""
+    sides = table.state.sides()
+    lines: list[Line] = []
+    owners: list[Fighter | None] = []
+    for place, fighter in enumerate(fighters):
+        if place == 0 or fighters[place - 1].side != fighter.side:
+            lines.append(_side_line(table, sides, fighter.side))
+            owners.append(None)
+        rows = layout.rows(fighter, fighter.id == selected, marks)
+        lines += rows
+        owners += [fighter] * len(rows)
+    return lines, owners
 
 
 def _side_line(table: Table[Any], sides: list[str], side: str) -> Line:
@@ -87,6 +98,7 @@ class _Layout:
 
     def __init__(self, table: Table[Any], fighters: list[Fighter], width: int, with_weapons: bool) -> None:
         self._with_weapons = with_weapons
+        self._crowded = False
         self._table = table
         self._width = width
         self._bar = 8 if width > WIDE else 4
@@ -102,6 +114,11 @@ class _Layout:
                 break
             self._columns.append((column.title, cells, size))
 
+    def crowd(self) -> None:
+        """Where the roster overflows, fighters matter more than columns, and only a condition earns a second line."""
+        self._crowded, self._with_weapons = True, False
+        del self._columns[2 if self._width > WIDE else 1 :]
+
     def heading(self) -> Line:
         titles = "".join(" " + fit(title, size, right=True) for title, _, size in self._columns)
         return Line(" " * (3 + self._name) + fit("Health", self._bar + 1 + self._health) + titles, "dim")
@@ -115,9 +132,13 @@ class _Layout:
         line.extend(health_bar(self._table, fighter, self._bar))
         line.add(" " + fit(health_text(self._table, fighter), self._health, right=True), faded)
         line.add("".join(" " + fit(cells[fighter.id], size, right=True) for _, cells, size in self._columns), "dim")
-        words = state_words(self._table, fighter)
+        words, badges = state_words(self._table, fighter), badge_words(self._table, fighter)
+        words += badges
         while words and line.width + 1 + words[0].width <= self._width:
             line.add(" ").extend(words.pop(0))
+        if self._crowded and len(words) <= len(badges):
+            line.add("…" * bool(words), "key")
+            words = []
         rows = [line, *flow(words, self._width, indent=4)[:2]]
         if self._with_weapons and fighter.weapons and fighter.in_play:
             rows.append(self._weapons(fighter))

@@ -29,11 +29,15 @@ def state_words(table: Table[Any], fighter: Fighter) -> list[Line]:
     words = []
     if table.turn.has_gone(fighter):
         words.append(Line("done", "dim"))
-    elif table.turn.is_acting(fighter):
+    elif table.turn.is_acting(fighter) and table.rules.turn.order == "activations":
         words.append(Line("acting", "good bold"))
     words += [Line("engaged", "warn")] * bool(fighter.engaged)
     for condition in fighter.conditions:
         words.append(
             Line(condition.name.replace("-", " ") + (f" {condition.rounds}" if condition.rounds else ""), "warn")
         )
-    return words + [Line(badge, "key") for badge in table.game.badges(table, fighter)]
+    return words
+
+
+def badge_words(table: Table[Any], fighter: Fighter) -> list[Line]:
+    return [Line(badge, "key") for badge in table.game.badges(table, fighter) if fighter.in_play]

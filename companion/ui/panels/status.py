@@ -60,7 +60,8 @@ def _actions(table: Table[Any], selected: Fighter | None) -> list[Line]:
         return [Line("  actions ").add(f"{pips(remaining, full)} {remaining}".strip(), "bold")]
     return [
         Line(
-            " " + "".join(f" {title(kind)[:letters]} {pips(left[kind], budget[kind]) or left[kind]}" for kind in budget)
+            " "
+            + "".join(f" {title(kind)[:letters]}{gap}{pips(left[kind], budget[kind]) or left[kind]}" for kind in budget)
         )
-        for letters in (20, 4, 1)
+        for letters, gap in ((20, " "), (20, ""), (1, ""))
     ]

@@ -60,15 +60,10 @@ def draw_weapons(
     return View(body, f"Weapons · {clip(fighter.name, width - 14)}", "  ".join(counters + more))
 
 
-def _name(table: Table[Any], fighter: Fighter, weapon: WeaponState) -> str:
-    carriers = f" ×{fighter.carrying(weapon)}" if fighter.full_models > 1 else ""
-    return f"{table.rules.weapon_name(weapon)}{carriers}"
-
-
 def _start(table: Table[Any], fighter: Fighter, place: int, names: int) -> Line:
     weapon = fighter.weapons[place]
     return Line(f"{place + 1} " if place < 9 else "  ", "key").add(
-        fit(_name(table, fighter, weapon), names) + " ", "bold"
+        fit(table.rules.weapon_name(weapon), names) + " ", "bold"
     )
 
 
@@ -77,7 +72,7 @@ def _notes(table: Table[Any], fighter: Fighter, weapon: WeaponState) -> list[str
 
 
 def _names_width(table: Table[Any], fighter: Fighter, most: int) -> int:
-    return min(most, max((cell_len(_name(table, fighter, weapon)) for weapon in fighter.weapons), default=0))
+    return min(most, max((cell_len(table.rules.weapon_name(weapon)) for weapon in fighter.weapons), default=0))
 
 
 def _as_list(table: Table[Any], fighter: Fighter, width: int) -> list[list[Line]]:

@@ -50,7 +50,7 @@ class Conductor:
             self._refused(attempt, error)
             return
         if isinstance(step, Question):
-            self.pending = [entry for entry in step.entries if entry.text]
+            self.pending = step.entries
             answer = lambda value: self._answer(attempt, value)  # noqa: E731
             self._ask(attempt, dialog_for(step, title(attempt.command.name), answer, attempt.throw))
         else:

@@ -1,5 +1,6 @@
 """An attack while it is being declared: the words so far, and what they would come to."""
 
+from copy import copy
 from typing import Any
 
 from companion.commands.attacks import AnyAttack, Forecast, forecast, last_distance, make_order, order_words, verb
@@ -118,6 +119,14 @@ class Declaration:
 
     def is_legal(self, options: dict[str, str] | None = None) -> bool:
         return not self.refusals(options)
+
+    def takes_another_target(self) -> bool:
+        other = next((each for each in self.candidates if each and each not in self.targets), None)
+        if not (self.attack.many_targets and self.target and other):
+            return False
+        more = copy(self)
+        more.earlier_targets, more.target = self.targets, other
+        return len(more.refusals()) <= len(self.refusals())
 
     def modes(self) -> list[Mode]:
         try:

@@ -58,7 +58,7 @@ class ShotPanel(Dialog):
             *[Hint(FORCE_KEY, "force")] * (not declared.is_legal()),
             Hint("↑↓", "or A-Z target"),
             *[Hint("*", f"ask again: {'yes' if self.ask_again else 'no'}")] * self.amending,
-            *[Hint(" ", "add a target")] * attack.many_targets,
+            *[Hint(" ", "add a target")] * declared.takes_another_target(),
             *[Hint("+", "pair")] * (attack.pairs_weapons and len(declared.usable) > 1),
             *[Hint("-", "a point")] * (None in declared.candidates),
             *[Hint("/", "one target")] * bool(declared.earlier_targets),
