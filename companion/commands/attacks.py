@@ -26,12 +26,16 @@ def verb(attack: AnyAttack) -> str:
 
 
 def attack_commands(game: Game[Any]) -> list[Command]:
-    shot, blow = _params(game.shooting), _params(game.melee)
-    return [
-        Command("shoot", "Resolve a shot", shot, partial(_attack, game.shooting), "s", "Combat"),
-        Command("fight", "Attack in close combat", blow, partial(_attack, game.melee), "f", "Combat"),
-        Command("odds", "Show a shot's exact odds", shot, partial(_odds, game.shooting), "", "Combat", only_looks=True),
-    ]
+    shot = _params(game.shooting)
+    commands = [Command("shoot", "Resolve a shot", shot, partial(_attack, game.shooting), "s", "Combat")]
+    if melee := game.melee:
+        commands.append(
+            Command("fight", "Attack in close combat", _params(melee), partial(_attack, melee), "f", "Combat")
+        )
+    odds = Command(
+        "odds", "Show a shot's exact odds", shot, partial(_odds, game.shooting), "", "Combat", only_looks=True
+    )
+    return [*commands, odds]
 
 
 def _params(attack: AnyAttack) -> tuple[Param, ...]:

@@ -38,7 +38,7 @@ class Game(Generic[R]):
 
     schema: type[R]
     shooting: Attack[Any, Any]
-    melee: Attack[Any, Any]
+    melee: Attack[Any, Any] | None = None
     commands: ClassVar[tuple[Command, ...]] = ()  # one with a shared command's name replaces it
     aftermath: ClassVar[tuple[AftermathStep, ...]] = ()
     trackers: ClassVar[tuple[Tracker[Any], ...]] = ()  # those that `set` can correct
@@ -49,6 +49,11 @@ class Game(Generic[R]):
     measures_moves: ClassVar[bool] = False  # whether the screen asks how far a fighter moved
     roster_columns: ClassVar[tuple[RosterColumn, ...]] = ()  # the most useful first, here and below
     weapon_columns: ClassVar[tuple[WeaponColumn, ...]] = ()
+
+    @property
+    def attacks(self) -> dict[str, Attack[Any, Any]]:
+        """By the command that makes each."""
+        return {"shoot": self.shooting} | ({"fight": self.melee} if self.melee else {})
 
     # The turn
 

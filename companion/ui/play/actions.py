@@ -42,9 +42,8 @@ class Actions:
     def all(self) -> list[Action]:
         screen, game, view = self._screen, self._referee.game, self._referee.view
         special: dict[str, Callable[[], object]] = {
-            "shoot": partial(self.attack, game.shooting),
+            **{name: partial(self.attack, attack) for name, attack in game.attacks.items()},
             "odds": partial(self.attack, game.shooting),
-            "fight": partial(self.attack, game.melee),
             "amend": self._amend,
             "reroll": self._reroll,
             "start": self._start,
@@ -136,10 +135,11 @@ class Actions:
         self._screen.open(ShotPanel(declared, lambda words: self._send(Call(command.name, words))))
 
     def use_weapon(self, place: int) -> None:
-        weapons, game = self._fighter().weapons, self._referee.game
-        if place < len(weapons):
-            ranged = weapons[place] in game.shooting.usable(self._referee.view(), self._fighter())
-            self.attack(game.shooting if ranged else game.melee, weapons[place])
+        table, fighter = self._referee.view(), self._fighter()
+        for attack in table.game.attacks.values():
+            if place < len(fighter.weapons) and fighter.weapons[place] in attack.usable(table, fighter):
+                self.attack(attack, fighter.weapons[place])
+                return
 
     def _last_shot(self, fighter: Fighter | None) -> Call | None:
         for _, event in islice(self._screen.dice_log.events(), STEPS_SEARCHED):
@@ -167,7 +167,7 @@ class Actions:
         amended, game = self._referee.last_attack(), self._referee.game
         assert amended.event.call
         old, command = amended.event.call.words, self._referee.commands[amended.event.call.name]
-        attack = game.shooting if command.name == verb(game.shooting) else game.melee
+        attack = game.attacks[command.name]
 
         def send(words: dict[str, str]) -> None:
             changes = dict.fromkeys(old, DROPPED) | words

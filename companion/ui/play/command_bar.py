@@ -95,7 +95,7 @@ class CommandBar(Dialog):
 
     def _preview(self, width: int) -> list[Line]:
         game, table = self._referee.game, self._referee.view()
-        attacks = {"shoot": game.shooting, "odds": game.shooting, "fight": game.melee}
+        attacks = game.attacks | {"odds": game.shooting}
         try:
             call = self._referee.read(self.editor.text)
             if call is None or call.name not in attacks:

@@ -63,4 +63,4 @@ class Keymap:
         self.actions[name] = replace(self.actions[name], key=key)
 
     def key_of(self, name: str) -> str:
-        return self.actions[name].key
+        return self.actions[name].key if name in self.actions else ""

@@ -62,7 +62,9 @@ def draw_prospects(referee: Referee, fighter: Fighter | None, keymap: Keymap, wi
             [Line(), *paragraph(text, width), Line(), *paragraph(table.rules.credit, width, "dim")], table.rules.name
         )
     lines = card(table, fighter, width)
-    attack, name = (table.game.melee, "fight") if fighter.engaged else (table.game.shooting, "shoot")
+    attack, name = (
+        (table.game.melee, "fight") if fighter.engaged and table.game.melee else (table.game.shooting, "shoot")
+    )
     with suppress(InputError):
         if target := Declaration.likely(table, referee.commands[name], attack, fighter).target:
             weapons = ", ".join(map(table.rules.weapon_name, target.weapons)) or "none"

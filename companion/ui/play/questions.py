@@ -51,7 +51,7 @@ class DicePrompt(TextPrompt):
 
     def __init__(self, roll: Roll, earlier: Thrown | None, answer: Answer, throw: Callable[[int], int]) -> None:
         super().__init__("Your dice", "", answer)
-        self._roll = roll
+        self.roll = roll
         self._answer = answer
         self._throw = throw
         self._by_app = ""  # the line as the app last filled it in
@@ -78,7 +78,7 @@ class DicePrompt(TextPrompt):
             super().press(key)
 
     def _faces(self) -> Faces:
-        return read_roll(self.editor.text, self._roll)
+        return read_roll(self.editor.text, self.roll)
 
     def submit(self) -> None:
         faces = self._faces()
@@ -89,10 +89,10 @@ class DicePrompt(TextPrompt):
         given = self._faces()
         if given.counted:
             raise InputError("Only a count was typed: re-roll on the table, and type the new count.")
-        faces = [self._throw(self._roll.sides) if face is None else face for face in given.values]
+        faces = [self._throw(self.roll.sides) if face is None else face for face in given.values]
 
         def again(places: list[str]) -> None:
-            fresh = [self._throw(self._roll.sides) if str(at) in places else face for at, face in enumerate(faces)]
+            fresh = [self._throw(self.roll.sides) if str(at) in places else face for at, face in enumerate(faces)]
             self._show(fresh, by_app=bool(places or self._by_app))
 
         if None in given.values:
@@ -104,13 +104,13 @@ class DicePrompt(TextPrompt):
             self.host.open(Menu("Re-roll", "Which dice are rolled again?", items, again, many=True))
 
     def heading(self, width: int) -> list[Line]:
-        roll = self._roll
+        roll = self.roll
         line = Line(f" {roll.count}d{roll.sides} ", "on-key").add(f" {roll.purpose}", "bold")
         lines = line.add(f" · {roll.by.name}" if roll.by else "").wrapped(width)
         return lines + paragraph(roll.needs and f"Needs {roll.needs}", width)
 
     def notes(self, width: int) -> list[Line]:
-        roll = self._roll
+        roll = self.roll
         example = [str(min(roll.sides, face)) for face in (4, 1, 6)[: roll.count]]
         if roll.count == 1:
             ways = "Type the face."

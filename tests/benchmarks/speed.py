@@ -1,0 +1,138 @@
+"""Times the app and the baseline in turn, in a real pty, and exact odds against icepool.
+
+python -m tests.benchmarks.speed [RUNS]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from fractions import Fraction
+from pathlib import Path
+from statistics import median
+
+import icepool
+
+from companion.dice.distribution import Distribution
+from companion.referee import campaigns
+from companion.referee.referee import Referee
+from companion.storage import library
+from tests.benchmarks.terminal import Terminal
+from tests.support.screen import GAMES, campaign
+
+BASELINE = [sys.executable, str(Path(__file__).with_name("baseline_app.py"))]
+PLAY = [sys.executable, "-m", "companion", "play"]
+SETTLE, GAP, REPEATS = 0.5, 0.12, 6
+SKIRMISH = """
+weapon steady type=firearm range=12 rof=3 damage=1
+add Red side=red profile=trooper weapons=steady count=10
+add Blue side=blue profile=trooper health=999 count=10
+"""
+
+
+def baseline(samples):
+    with Terminal(BASELINE) as terminal:
+        samples["first frame"].append(terminal.until("Fighter", terminal.started))
+        terminal.rest(SETTLE)
+        for number in range(REPEATS):
+            word = f"Q{number}Z"
+            for length in range(1, len(word) + 1):
+                elapsed = terminal.until(f"{word[:length]} ", terminal.type(word[length - 1]))
+                samples["key"] += [elapsed] * (length > 1)
+                terminal.rest(GAP)
+            samples["enter"].append(terminal.time("\r", f"ran {word}"))
+            terminal.rest(GAP)
+        samples["memory"].append(terminal.megabytes)
+
+
+def shots(samples, folder):
+    with Terminal([*PLAY, str(library.adopt(folder, "Run"))]) as terminal:
+        samples["first frame"].append(terminal.until("Red-1", terminal.started))
+        terminal.rest(SETTLE)
+        for number in range(REPEATS):
+            terminal.type(f":shoot Red-1 Blue-1 {number + 1} los=-")
+            terminal.rest(3 * GAP)
+            samples["enter"].append(terminal.time("\r", f"×3 · {number + 1} yd  "))
+            terminal.rest(GAP)
+        samples["memory"].append(terminal.megabytes)
+
+
+def largest_pool(game):
+    """20 fighters of the starter profile and weapon whose odds take longest, and the keys that open that shot."""
+    folder = campaign(game, name=f"Search {game}")
+    with Referee.open(folder) as referee:
+        rules, slowest = referee.view().rules, (0, "")
+        largest = max(rules.profiles, key=lambda key: [rules.profiles[key].get(stat, 0) for stat in ("models", "bs")])
+        referee.run(f"add Foe side=blue profile={largest} count=10")
+        for key, weapon in rules.weapons.items():
+            if weapon.ranged:
+                referee.run(f"add {key} side=red profile={largest} weapons={key}")
+                started = time.perf_counter()
+                referee.run(f'odds "{key}" Foe-1 3')
+                slowest = max(slowest, (time.perf_counter() - started, key))
+    script = f"add Gun side=red profile={largest} weapons={slowest[1]} count=10\nadd Foe side=blue profile={largest} count=10"
+    return campaign(game, script, name=f"Pool {game}"), f"{largest} with {slowest[1]}"
+
+
+def panel_keys(samples, name, folder):
+    """Each key changes the target, so the plan and every mode's odds are worked out and drawn again."""
+    with Terminal([*PLAY, str(folder)]) as terminal:
+        terminal.until("Gun-1", terminal.started)
+        terminal.rest(SETTLE)
+        terminal.time("s", "↕ Foe-1")
+        for number in range(2, 2 + REPEATS):
+            terminal.rest(GAP)
+            samples[name].append(terminal.time("\x1b[B", f"↕ Foe-{number}"))
+
+
+def against_icepool(runs):
+    def timed(work):
+        started = time.perf_counter()
+        return work(), time.perf_counter() - started
+
+    unsaved = Fraction(2, 3) * Fraction(1, 2) * Fraction(1, 3)
+    cases = {
+        "30d6": (lambda: Distribution.die(6).times(30), lambda: 30 @ icepool.Die(range(1, 7))),
+        "a 60-shot volley": (
+            lambda: Distribution.chance_of(unsaved).times(60),
+            lambda: 60 @ icepool.Die({1: unsaved.numerator, 0: unsaved.denominator - unsaved.numerator}),
+        ),
+    }
+    for name, (ours, theirs) in cases.items():
+        pairs = [(timed(ours), timed(theirs)) for _ in range(runs)]
+        (mine, _), (other, _) = pairs[0]
+        assert dict(mine.weights) == dict(other.simplify().items())
+        own, icy = (median(pair[side][1] for pair in pairs) * 1000 for side in (0, 1))
+        print(
+            f"| Exact odds for {name} | {own:.2f} ms | {icy:.2f} ms (icepool) | {icy / own:.0f}x faster | 10x faster |"
+        )
+
+
+def main(runs):
+    subprocess.run([sys.executable, "-m", "compileall", "-q", str(Path(campaigns.__file__).parents[1])], check=True)
+    ours, theirs = defaultdict(list), defaultdict(list)
+    skirmish = campaign("flesh-wound", SKIRMISH)
+    pools = {game: largest_pool(game) for game in GAMES}
+    for _ in range(runs):
+        baseline(theirs)
+        shots(ours, skirmish)
+        for game, (folder, _) in pools.items():
+            panel_keys(ours, game, folder)
+    rows = [
+        ("First frame", "first frame", "first frame", 1.35),
+        ("Enter to a shot saved and drawn", "enter", "enter", 1.5),
+    ]
+    rows += [(f"A key in the shot panel, {game} ({pools[game][1]})", game, "key", 2) for game in GAMES]
+    print("| Measure | Ours | Baseline | Ratio | Target |\n|---|---|---|---|---|")
+    for title, own, base, target in [*rows, ("Memory", "memory", "memory", 1.6)]:
+        mine, other, unit = median(ours[own]), median(theirs[base]), "MB" if own == "memory" else "ms"
+        print(f"| {title} | {mine:.1f} {unit} | {other:.1f} {unit} | {mine / other:.2f}x | {target}x |")
+    against_icepool(31)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["COMPANION_HOME"] = home
+        main(int(sys.argv[1]) if len(sys.argv) > 1 else 11)

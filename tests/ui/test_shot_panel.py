@@ -1,0 +1,129 @@
+import re
+
+import pytest
+
+from companion.commands.registry import commands_for
+from companion.games import game_for
+from companion.referee.campaigns import load_ruleset
+from tests.support.screen import GAMES, campaign, demo, playing
+
+SKIRMISH = """
+add Vex side=red profile=trooper weapons=carbine,pistol,pistol,flamer,knife
+add Mora side=red profile=trooper
+add Grim side=blue profile=trooper health=20
+add Tuck side=blue profile=trooper health=20
+"""
+
+
+def skirmish(more="", **options):
+    return playing(campaign("flesh-wound", SKIRMISH + more), **options)
+
+
+def shot_lines(player):
+    return [entry.text for entry in player.last.entries if entry.kind == "title"]
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_a_shot_at_a_new_target_takes_five_keys_and_a_repeat_takes_one(game):
+    async with demo(game) as player:
+        await player.keys("s")
+        panel = player.dialog
+        shooter, marks = panel.declared.fighter, panel.marks()
+        target = next(
+            f for f in player.state.by_ids(list(marks.letters)) if f.id not in marks.targets and not f.engaged
+        )
+        measured = panel.declared.forecast().plan.measured
+        await player.keys(marks.letters[target.id] + "11" * measured + "<enter>")
+        assert player.pressed <= 5
+        assert "Against the rules" not in player.text
+        await player.accept_offers()
+        (first,) = shot_lines(player)
+        assert first.startswith(f"{shooter.name} shoots {target.name}")
+        assert ("· 11" in first) == measured
+
+        await player.command("finish skip=" + ",".join(step.key for step in player.app.referee.game.aftermath))
+        await player.command(f'set "{target.name}" damage=0 models={target.full_models}')
+        await player.command(f'set "{shooter.name}" {panel.declared.weapons[0].label}.state=ready')
+        await player.keys(".")
+        assert "Against the rules" not in player.text
+        await player.accept_offers()
+        assert shot_lines(player) == [first]
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("size", [(80, 24), (140, 40)])
+async def test_each_demo_opens_on_a_legal_shot_beside_the_roster(game, size):
+    async with demo(game, size=size) as player:
+        assert all(title in player.text for title in ("Roster", "Weapons", "Dice log"))
+        await player.keys("s")
+        assert "Roster" in player.text
+        assert re.search(r"hit +harm +out", player.text)
+        assert player.dialog.declared.is_legal()
+
+
+def test_a_key_means_one_command_in_every_game():
+    meanings = {}
+    for game in GAMES:
+        for command in commands_for(game_for(load_ruleset(game).document["game"])).values():
+            meanings.setdefault(command.key, set()).add(command.name)
+    assert {key: names for key, names in meanings.items() if key and len(names) > 1} == {}
+    assert not meanings.keys() & set(".dD:h?Hq")
+
+
+async def test_odds_follow_each_key_and_modes_stand_side_by_side():
+    async with skirmish() as player:
+        await player.keys("s1")
+        assert re.search(r"RoF 3 +94%.*\n.*RoF 1 +60%", player.text)
+        await player.keys("4")
+        assert re.search(r"RoF 3 +88%.*\n.*RoF 1 +50%", player.text)
+        assert "-1 for 14 yd at Range 12" in player.text
+        await player.keys("ma")
+        assert re.search(r"▶RoF 1 +75%", player.text)
+
+
+async def test_the_last_target_distance_weapon_and_mode_are_filled_in():
+    async with skirmish("shoot Vex Tuck carbine 17 rof=1 dice=1") as player:
+        await player.keys("s<enter>")
+        await player.accept_offers()
+        assert shot_lines(player) == ["Vex shoots Tuck · Carbine ×1 · 17 yd"]
+
+
+async def test_weapons_are_picked_paired_and_aimed_at_points():
+    async with skirmish() as player:
+        await player.keys("2+3<enter>")
+        await player.accept_offers()
+        assert "Pistol + Pistol 2" in shot_lines(player)[0]
+        await player.keys("4-<enter>23<enter>")
+        assert shot_lines(player)[0].startswith("Vex shoots at a point · Flamer")
+        assert player["Tuck"].damage == 2
+        await player.keys("5<enter>")
+        assert shot_lines(player) == ["Vex fights Grim · Knife"]
+
+
+async def test_a_refusal_names_its_rule_and_one_key_goes_ahead_with_what_was_typed():
+    async with skirmish("start first=blue") as player:
+        await player.keys("<home>sT23")
+        assert "It is blue's turn" in player.text
+        await player.keys("<enter>")
+        assert "go ahead anyway" in player.text
+        await player.keys("!")
+        await player.accept_offers()
+        assert shot_lines(player) == ["Vex shoots Tuck · Carbine ×3 · 23 yd"]
+        assert any(entry.text.startswith("Forced") for entry in player.last.entries)
+
+
+async def test_coreheim_asks_the_distance_only_after_the_shot_is_declared():
+    async with demo("coreheim") as player:
+        await player.keys("s")
+        assert "declare, then measure" in player.text
+        await player.keys("<enter>")
+        assert "How far is" in player.text
+
+
+async def test_amend_opens_the_last_shot_and_keeps_its_dice():
+    async with skirmish("shoot Vex Grim carbine 5 dice=6,5,1") as player:
+        await player.keys("Ao-1<enter><enter>")
+        await player.accept_offers()
+        assert (player["Grim"].damage, player.last.rolls[0].faces) == (4, [6, 5, 1])
+        await player.keys("Ao*<enter>")
+        assert player["Grim"].damage == 6
