@@ -1,7 +1,5 @@
 """Moves and charges."""
 
-from collections.abc import Iterator
-
 from companion.asks import Procedure, confirm
 from companion.engine.command import FIGHTER, Param, command, named
 from companion.engine.kinds import Flag
@@ -29,10 +27,11 @@ def move(table: Table[Rules], warrior: Fighter, inches: float | None) -> None:
     distance, half = table.rules.distance, half_move(table, warrior)
     moved = round(MOVED.get(warrior) + (inches or 0), 6)
     allowance = half if STOOD_UP.get(warrior) else table.rules.stats(warrior).m
-    table.forbid(*_held_in_place(table, warrior, "move"))
+    table.forbid(down_refusal(warrior, "move"), _charge_refusal(table, warrior))
+    _finer_limit(table, _melee_refusal(warrior))
     if (moved if table.in_battle else inches or 0) > allowance:
         why = "after standing up" if STOOD_UP.get(warrior) else "in a turn"
-        table.forbid(f"{warrior.name} can move {distance(allowance)} {why}, and that makes {distance(moved)}.")
+        _finer_limit(table, f"{warrior.name} can move {distance(allowance)} {why}, and that makes {distance(moved)}.")
     if inches is None:
         MOVED_UNMEASURED.set(warrior, True)
         table.log.note(f"No distance was given, so it counts as half a move ({distance(half)}) or less")
@@ -43,12 +42,20 @@ def move(table: Table[Rules], warrior: Fighter, inches: float | None) -> None:
         table.log.note(f"Over half a move ({distance(half)}): only Assault weapons can fire this turn")
 
 
-def _held_in_place(table: Table[Rules], warrior: Fighter, verb: str) -> Iterator[str | None]:
-    yield down_refusal(warrior, verb)
-    if warrior.engaged:
-        yield f"{warrior.name} is in close combat, and can't leave it."
-    elif table.in_battle and (CHARGED.get(warrior) or FAILED_CHARGE.get(warrior)):
-        yield f"{possessive(warrior.name)} charge was its move for this turn."
+def _finer_limit(table: Table[Rules], broken: str | None) -> None:
+    if table.rules.settings.finer_limits:
+        table.forbid(broken)
+    elif broken:
+        table.log.warning(f"Mind: {broken}")
+
+
+def _melee_refusal(warrior: Fighter) -> str | None:
+    return f"{warrior.name} is in close combat, and can't leave it." if warrior.engaged else None
+
+
+def _charge_refusal(table: Table[Rules], warrior: Fighter) -> str | None:
+    charged = table.in_battle and (CHARGED.get(warrior) or FAILED_CHARGE.get(warrior))
+    return f"{possessive(warrior.name)} charge was its move for this turn." if charged else None
 
 
 @command(
@@ -64,12 +71,13 @@ def charge(table: Table[Rules], fighter: Fighter, target: Fighter, failed: bool 
         raise InputError(f"{fighter.name} can't charge itself: name an enemy.")
     title = table.log.title(f"{fighter.name} charges {target.name}")
     table.forbid(
-        *_held_in_place(table, fighter, "charge"),
+        down_refusal(fighter, "charge"),
+        _melee_refusal(fighter) or _charge_refusal(table, fighter),
         f"{fighter.name} stood up this turn, and can't charge." if STOOD_UP.get(fighter) else None,
         table.absence(target),
         enemy_refusal(table, fighter, target),
-        f"{target.name} is hidden, and can't be charged." if target.has(HIDDEN) else None,
     )
+    _finer_limit(table, f"{target.name} is hidden, and can't be charged." if target.has(HIDDEN) else None)
     yield from table.act(fighter, "charge")
     distance, reach = table.rules.distance, table.rules.stats(fighter).m
     if failed is None:

@@ -44,6 +44,9 @@ class Weapon(schema.Weapon, kw_only=True):
 
 
 class Settings(schema.Settings, kw_only=True):
+    finer_limits: Annotated[
+        bool, about("Refuse, not just note: overlong moves, leaving a melee, hidden targets, slow Quick Shots")
+    ]
     rout_tests: Annotated[bool, about("Whether a battered warband tests for rout in its Recovery phase")]
     sparse_terrain: Annotated[bool, about("For tables well under 70% terrain: every shot is harder")]
     wound_roll: Annotated[int, whole(0, SIDES, "What a d12 must reach for a hit to wound; 0 for no such roll")]

@@ -52,13 +52,18 @@ class Shooting(Attack[ShotOptions, StrikePlan]):
         ]
         if any(strike.melee for strike in strikes):
             modifiers.append(Modifier(0, "hits land at random in the melee"))
+        refusals, limits = list(filter(None, shot.refusals())), list(shot.finer_limits())
+        if table.rules.settings.finer_limits:
+            refusals += limits
+        else:
+            modifiers += [Modifier(0, f"mind: {limit.removesuffix('.')}") for limit in limits]
         short = len(strikes) - len(shot.in_range(strikes))
         return StrikePlan(
             strikes=strikes,
             needs=needs_in_words(strikes, "shot") + f"; {short} out of range" * bool(short),
             modifiers=modifiers,
-            refusals=list(filter(None, shot.refusals())),
-            mode="Quick Shot" * order.options.quick,
+            refusals=refusals,
+            mode="(Quick Shot)" * order.options.quick,
             measured=not shot.is_template,
         )
 
@@ -164,8 +169,8 @@ class _Shot:
             foes = listing(foe.name for foe in table.state.by_ids(shooter.engaged))
             yield f"{shooter.name} is in close combat with {foes}, and can't shoot."
         yield self._movement_refusal()
-        if self.order.options.quick:
-            yield self._quick_shot_refusal()
+        if self.order.options.quick and not self.knows_quick_shot:
+            yield f"{shooter.name} doesn't have the skill Quick Shot."
         if not self.is_template:
             yield assignment_refusal(targets, self.count, "shot")
         for target in targets[:1] if self.is_template else distinct(targets):
@@ -185,13 +190,14 @@ class _Shot:
             )
         return None
 
-    def _quick_shot_refusal(self) -> str | None:
-        rules, carried = self.table.rules, self.shooter.weapons
-        if not self.knows_quick_shot:
-            return f"{self.shooter.name} doesn't have the skill Quick Shot."
-        if not self.weapon.has("single-shot"):
-            return None
-        if not rules.is_kind(self.order.weapon.kind, "pistol"):
-            return f"{self.weapon_name} is Single Shot, too slow for Quick Shot."
-        pistols = sum(rules.is_kind(weapon.kind, "pistol") for weapon in carried)
-        return None if pistols > 1 else "Quick Shot with pistols takes two of them."
+    def finer_limits(self) -> Iterator[str]:
+        """What is refused with the setting finer_limits, and otherwise noted."""
+        rules = self.table.rules
+        for target in distinct(self.order.targets):
+            if target.has(HIDDEN):
+                yield f"{target.name} is hidden, and can't be shot at."
+        if self.order.options.quick and self.weapon.has("single-shot"):
+            if not rules.is_kind(self.order.weapon.kind, "pistol"):
+                yield f"{self.weapon_name} is too slow for Quick Shot."
+            elif sum(rules.is_kind(weapon.kind, "pistol") for weapon in self.shooter.weapons) < 2:
+                yield "Quick Shot with pistols takes two of them."

@@ -70,8 +70,6 @@ def target_refusals(table: Table[Rules], order: Order[ShotOptions], target: Figh
     yield enemy_refusal(table, shooter, target)
     if target in order.options.unseen:
         yield f"{shooter.name} needs a line of sight to {target.name}, and not through an ally."
-    if target.has(HIDDEN):
-        yield f"{target.name} is hidden, and can't be shot at."
     if friend := _friend_in_melee(table, shooter, target):
         yield f"{target.name} is in close combat with {friend.name}: never shoot into your own warriors' melee."
     yield _closest_refusal(table, order, target)

@@ -58,9 +58,7 @@ def test_move_or_fire_allows_no_move(table, words):
     assert "Move or Fire" in table.forbidden("shoot Anna Crow windlass")
 
 
-@pytest.mark.parametrize(
-    "setup", ["mark Anna stunned", "mark Anna knocked-down", "engage Anna Esk", "mark Crow hidden"]
-)
+@pytest.mark.parametrize("setup", ["mark Anna stunned", "mark Anna knocked-down", "engage Anna Esk"])
 def test_what_stops_a_shot_can_be_forced(table, setup):
     table.do(setup)
     table.forbidden("shoot Anna Crow pistol")
@@ -154,9 +152,7 @@ def test_quick_shot_needs_the_skill_and_a_fitting_weapon(table):
     table.forbidden("shoot Anna Dreg yew-bow quick")
     table.do("set Anna traits=quick-shot")
     assert table.hits("shoot Anna Dreg yew-bow quick dice=6,7,8") == 1
-    table.forbidden("shoot Anna Dreg crossbow quick")
-    table.forbidden("shoot Anna Dreg pistol quick")
-    table.do("equip Anna pistol\nshoot Anna Dreg pistol quick dice=1,1")
+    table.do("setting finer_limits=true\nequip Anna pistol\nshoot Anna Dreg pistol quick dice=1,1")
     table.do("equip Bert throwing-knives\nshoot Bert Dreg throwing quick dice=7,7")
 
 

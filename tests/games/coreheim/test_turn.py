@@ -20,7 +20,7 @@ def test_recovery_lifts_its_own_warband_one_step(table):
 
 
 def test_standing_up_is_no_move_but_limits_the_turn(table):
-    table.do("mark Anna knocked-down\nstart first=watch\nnext")
+    table.do("setting finer_limits=true\nmark Anna knocked-down\nstart first=watch\nnext")
     assert "stood up" in table.forbidden("charge Anna Crow")
     table.do("next")
     table.forbidden("move Anna 3.5")
@@ -29,8 +29,9 @@ def test_standing_up_is_no_move_but_limits_the_turn(table):
 
 
 def test_a_turns_moves_add_up_to_movement_and_are_forgotten_next_turn(table):
-    table.do("start first=watch\nnext movement\nmove Anna 3\nmove Anna 2")
-    table.forbidden("move Anna 0.5")
+    table.do("start first=watch\nnext movement\nmove Anna 3")
+    assert "can move" not in table.log("move Anna 2")
+    assert 'can move 5" in a turn, and that makes 5.5"' in table.log("move Anna 0.5")
     table.do("next\nnext shooting\nnext shooting\nnext shooting")
     assert table.hits("shoot Anna Dreg dice=6,8") == 1
 
@@ -42,7 +43,26 @@ def test_a_charge_engages_and_belongs_in_its_phase(table):
     assert table["Crow"]["engaged"] == ["Anna"]
     table.forbidden("charge Anna Esk")
     table.do("next")
-    assert "close combat" in table.forbidden("move Anna 1")
+    assert "charge was its move" in table.forbidden("move Anna 1")
+
+
+@pytest.mark.parametrize(
+    ("setup", "line", "limit"),
+    [
+        ("show", "move Anna 10", "can move 5"),
+        ("mark Anna knocked-down\nstart first=watch\nnext movement", "move Anna 5", "after standing up"),
+        ("engage Anna Crow", "move Anna 1", "close combat"),
+        ("mark Crow hidden", "charge Anna Crow", "hidden"),
+        ("mark Crow hidden", "shoot Anna Crow dice=1", "hidden"),
+        ("set Anna traits=quick-shot", "shoot Anna Crow crossbow quick dice=1,1", "too slow"),
+        ("set Anna traits=quick-shot", "shoot Anna Crow pistol quick dice=1,1", "two of them"),
+    ],
+)
+def test_a_finer_limit_is_a_note_until_its_setting_refuses(table, setup, line, limit):
+    table.do(setup)
+    assert limit in table.log(line)
+    table.do("undo\nsetting finer_limits=true")
+    assert limit in table.forbidden(line)
 
 
 def test_a_failed_charge_costs_the_move_and_the_shot(table):
