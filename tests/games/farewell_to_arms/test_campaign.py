@@ -86,10 +86,15 @@ def test_only_a_grvnt_searches_only_the_dead_and_only_once(table):
     table.forbidden("loot Ana Rot")
     table.do("damage Rot 30")
     table.forbidden("loot Gnaw Rot")
-    table.do("start first=line\nloot Ana Rot dice=1")
-    assert table["Ana"]["actions"] == {"action": 0}
-    table.do("finish")
+    table.do("loot Ana Rot dice=1")
     table.forbidden("loot Bram Rot")
+
+
+def test_moving_and_searching_leave_the_action(table):
+    table.do("damage Rot 30\nstart first=line\nmove Ana\nloot Ana Rot dice=1")
+    assert table["Ana"]["actions"] == {"action": 1}
+    table.do("shoot Ana Gnaw dice=2\ndamage Gnaw 30\nnext\nloot Ana Gnaw dice=2")
+    assert table["Ana"]["ammo"] == 9
 
 
 def test_wounds_shock_armour_and_ammo_outlast_a_battle_but_cover_and_fire_do_not(table):
