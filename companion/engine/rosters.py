@@ -26,6 +26,7 @@ class Selection:
     lines: list[StatLine] = field(default_factory=list)
     rules: list[str] = field(default_factory=list)  # the names of its special rules
     children: list[Selection] = field(default_factory=list)
+    costs_points: bool = False  # itself, apart from what is under it
 
     def walk(self) -> Iterator[Selection]:
         """Itself and everything under it, in the file's order."""

@@ -83,7 +83,14 @@ def _selections(parent: Element, depth: int) -> Iterator[Selection]:
                 lines=_lines(child),
                 rules=[name for rule in _listed(child, "rules") if (name := _text(rule.get("name")))],
                 children=list(_selections(child, depth + 1)),
+                costs_points=_costs_points(child),
             )
+
+
+def _costs_points(selection: Element) -> bool:
+    """Version 1 has its points in an attribute, and version 2 a list of costs."""
+    costs = [selection.get("points"), *(cost.get("value") for cost in _listed(selection, "costs"))]
+    return any(re.match(r"[0.]*[1-9]", _text(cost)) for cost in costs)
 
 
 def _number(selection: Element) -> int:

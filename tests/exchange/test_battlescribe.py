@@ -76,6 +76,13 @@ def test_anything_else_is_refused_with_its_name_and_the_reason(reason):
         read_army_list(UNREADABLE[reason], "host.rosz")
 
 
+@pytest.mark.parametrize(("points", "costly"), [("0.0", False), ("-5.0", False), ("0.5", True), ("10", True)])
+def test_a_selection_says_whether_it_costs_points(points, costly):
+    old = f'<selections><selection points="{points}"/></selections>'
+    new = f'<selections><selection><costs><cost value="0"/><cost value="{points}"/></costs></selection></selections>'
+    assert [each.costs_points for each in read_army_list(roster(old + new), "host.ros").selections] == [costly] * 2
+
+
 def test_the_size_limit_holds_after_unzipping(monkeypatch):
     monkeypatch.setattr(limits, "ROSTER_BYTES", 5_000)
     small = zipped({"host.ros": roster(NEW + " " * 50_000)})

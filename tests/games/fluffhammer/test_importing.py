@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from companion.engine import recruiting
@@ -52,6 +54,8 @@ def test_weapon_types_become_fire_modes(convert):
         gun("Snub", "Pistol", ap="1"),
         gun("Shell", "Ordinance 1, Large Blast", '12"-48"'),
         gun("Drum", "Heavy 4"),
+        gun("Hail", "Salvo 2/4, Shred", '< 18"'),
+        gun("Blast bombs", "Melee", "-", "8"),
         gun("Torch", "Assault 1", "Template"),
         gun("Axe", "Melee", "-", "+ 1"),
         gun("Fist", "Melee", "-", "User X2"),
@@ -63,6 +67,7 @@ def test_weapon_types_become_fire_modes(convert):
         "snub": (18, "4", 6, ["burst 1"], None),
         "shell": (48, "4", 2, ["braced 1"], ["Blast (5)"]),
         "drum": (18, "4", 2, ["braced 4"], None),
+        "hail": (18, "4", 2, ["burst 2", "braced 4"], ["Shred"]),
         "torch": ("template", "4", 2, ["spray"], None),
         "axe": ("melee", "+1", 2, None, None),
         "fist": ("melee", "x2", 2, None, None),
@@ -77,7 +82,7 @@ def test_saves_become_armour(convert):
 
 
 def test_what_cant_be_converted_is_listed(convert):
-    odd = [gun("Beam", strength="D"), gun("Hail", "Salvo 2/4"), gun("Lash", reach='2D6"'), gun("Zap", "Heavy D6")]
+    odd = [gun("Beam", strength="D"), gun("Hail", "Bomb 1"), gun("Lash", reach='2D6"'), gun("Zap", "Heavy D6")]
     ward = StatLine("Ward", "Wargear", {"Description": "It glows."})
     result = convert(pick("Seer", "model", 1, model("Seer", A="D6"), ward, *map(gear, odd)), pick("Ghost", "model", 2))
     assert muster(result) == {"Seer": (1,)}
@@ -107,6 +112,48 @@ def test_a_squad_keeps_every_model_and_counts_no_weapon(convert):
     militia, hounds, carrier = (recruit.values for recruit in result.recruits)
     assert (militia["a"], militia["ld"], hounds["traits"]) == (1, 9, ["monstrous"])
     assert (carrier["av"], carrier["health"], carrier["traits"]) == (12, 3, ["vehicle"])
+
+
+def troops(*extras, leader=()):
+    chief = pick("Chief", "model", 1, model("Chief", **{"Unit Type": "Infantry (Character)"}), *leader)
+    return pick("Line", "unit", 1, pick("Trooper", "model", 9, model("Trooper")), chief, *extras)
+
+
+def paid(selection):
+    return replace(selection, costs_points=True)
+
+
+RIFLE, TORCH, AXE = gun("Rifle"), gun("Torch", reach="Template"), gun("Axe", "Melee", "-", "+1")
+ISSUES = {
+    "beside the models": (troops(paid(gear(TORCH)), gear(RIFLE)), ("rifle", "torch*1")),
+    "on the leader": (troops(gear(gun("Pistols")), leader=[gear(RIFLE), gear(AXE)]), ("rifle", "pistols", "axe*1")),
+    "with two profiles": (troops(pick("Lance", "upgrade", 1, RIFLE, AXE)), ("rifle", "axe")),
+    "a leader's upgrade": (troops(leader=[paid(pick("Relic", "upgrade", 1, gear(RIFLE)))]), ("rifle*1",)),
+    "a specialist's": (troops(pick("Gunner", "model", 1, model("Gunner"), gear(TORCH))), ("torch*1",)),
+    "beside their own": (troops(gear(RIFLE, 8), gear(TORCH)), ("rifle*8", "torch*1")),
+}
+
+
+@pytest.mark.parametrize("listed", ISSUES)
+def test_a_free_weapon_listed_once_is_for_the_troops_that_have_none(convert, listed):
+    squad, weapons = ISSUES[listed]
+    result = convert(squad)
+    assert muster(result)["Line"][1:] == weapons
+    assert any("rifle.carriers" in problem for problem in result.problems) == ("rifle" in weapons)
+
+
+def test_a_model_whose_profile_is_an_upgrade_keeps_its_weapons(convert):
+    adept = pick("Adept", "model", 1, gear(RIFLE), pick("Master", "upgrade", 1, model("Master", W="2")))
+    result = convert(pick("Crew", "unit", 1, adept, pick("Drone", "model", 4, model("Drone"))))
+    assert muster(result) == {"Crew": (4,), "Master": (1, "rifle")}
+
+
+def test_a_better_save_in_wargear_is_pointed_out_before_the_reminders(convert):
+    plate = StatLine("Plate", "Wargear", {"Description": "Gives a 2+ armour save and a 4++ Invulnerable save."})
+    vest = StatLine("Vest", "Wargear", {"Description": "Gives a 5+ armour save."})
+    saves, reminder = convert(pick("Hero", "model", 1, model("Hero"), plate, vest)).problems
+    assert saves.endswith("Plate. If that counts, set armour=6 invulnerable=4.")
+    assert "Plate and Vest" in reminder
 
 
 def test_profiles_printed_on_the_squad_go_to_its_models(convert):
@@ -149,6 +196,7 @@ def test_a_weapon_shares_a_key_only_with_its_equal(convert):
         ("Warhammer 40,000 9th Edition", model("Trooper"), "another edition"),
         ("Warhammer 40,000", model("Trooper", WS="3+", BS="4+"), "later edition"),
         ("Warhammer 40,000", StatLine("Trooper", "Unit", {"M": "6", "T": "4", "W": "2", "OC": "2"}), "later edition"),
+        ("Horus Heresy 3rd Edition", model("Trooper", M="7", CL="7", WP="7"), "later edition"),
         ("Age of Sigmar", StatLine("Knight", "Unit", {"Move": "5", "Wounds": "2", "Save": "4+"}), "another game"),
         ("Mordheim", model("Youngblood", M="4"), "another game"),
     ],

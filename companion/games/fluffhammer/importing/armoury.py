@@ -13,10 +13,12 @@ from companion.games.fluffhammer.importing.lines import cells
 from companion.games.fluffhammer.schema import Rules, Weapon
 from companion.rulebook.checking import weapon_keys
 from companion.rulebook.values import Trait, read_spelled
-from companion.text import fold, keyword, listing, shorten, slug
+from companion.text import fold, keyword, shorten, slug
 
 _KINDS = {"assault": "burst", "pistol": "burst", "heavy": "braced", "ordnance": "braced", "ordinance": "braced"}
 _FIRE_TYPE = re.compile(rf"({'|'.join(_KINDS)}|rapid[ -]?fire) ?([0-9]{{1,2}})?\*?(?: (?![0-9d])(.*))?")
+_SALVO = re.compile(r"salvo ?([1-9][0-9]?) ?/ ?([1-9][0-9]?)")
+_INCHES = re.compile(r"(?:<=? ?|up to |([0-9]{1,3})\W* ?(?:-|–|to) ?)?([0-9]{1,4}) ?(?:[\"”]|''|′′|in)?\*?")
 _NO_RANGE = ("", "-", "–", "—", "melee", "n/a")
 
 
@@ -30,6 +32,7 @@ class Armoury:
     def __init__(self, rules: Rules, problems: list[str]) -> None:
         self.added: dict[str, dict[str, Any]] = {}
         self.weapons = dict(rules.weapons)
+        self.reminders: dict[str, str] = {}  # the special rules that the weapons keep, by key
         self._rules = rules
         self._problems = problems
 
@@ -42,8 +45,7 @@ class Armoury:
             self._problems.append(f"{name} is left out: {reason}.")
             return None
         weapon = msgspec.convert(values, Weapon, dec_hook=read_spelled)
-        if reminders := [str(trait) for trait in weapon.traits if trait.key != "blast"]:
-            self._problems.append(f"{name} keeps {listing(reminders)} only as a reminder.")
+        self.reminders |= {trait.key: str(trait) for trait in weapon.traits if trait.key != "blast"}
         return self._stock(name, values, weapon)
 
     def _stock(self, name: str, values: dict[str, Any], weapon: Weapon) -> str:
@@ -66,29 +68,35 @@ class Armoury:
     def _convert(self, name: str, values: dict[str, str]) -> dict[str, Any]:
         reach, kind = fold(values["range"]), values.get("type", "")
         words = [word for part in re.split(r"[,;]", kind) if (word := part.strip()) not in ("", "-")]
-        fire = next((found for word in words if (found := _FIRE_TYPE.fullmatch(fold(word)))), None)
+        fire = next((found for word in words if (found := _fire_type(fold(word)))), None)
         words = [word for word in words if fold(word) not in ("melee", fire[0] if fire else "")]
         weapon: dict[str, Any] = {"strength": _strength(values["s"]), "pen": self._pen(values["ap"])}
         if re.match(r"template|hellstorm|flame", reach):
             weapon |= {"range": "template", "modes": ["spray"]}
         elif reach in _NO_RANGE:
             # Grenades and bombs are listed like melee weapons, but aren't what a model fights with.
-            if "melee" not in fold(f"{kind} {reach}") and weapon["strength"].isdecimal():
-                raise _Unconvertible("it has no range, and isn't a Melee weapon")
+            thrown = re.search(r"(grenade|bomb)s?\b", fold(name)) or "melee" not in fold(f"{kind} {reach}")
+            if thrown and weapon["strength"].isdecimal():
+                raise _Unconvertible("it has no range, and isn't a weapon that a model fights with")
             weapon["range"] = "melee"
         else:
             weapon |= self._gun(name, reach, fire, kind)
-        traits = [self._trait(word) for word in [*words, *([fire[3]] if fire and fire[3] else [])]]
+        if fire and fire.re is _FIRE_TYPE and fire[3]:
+            words.append(fire[3])
+        traits = [self._trait(word) for word in words]
         return weapon | ({"traits": traits} if traits else {})
 
     def _gun(self, name: str, reach: str, fire: re.Match[str] | None, kind: str) -> dict[str, Any]:
-        inches = re.fullmatch(r"(?:([0-9]{1,3})\W* ?(?:-|–|to) ?)?([0-9]{1,4}) ?(?:\"|''|′′|in)?\*?", reach)
+        inches = _INCHES.fullmatch(reach)
         if not inches or not int(inches[2]):
             raise _Unconvertible(f'its range, "{shorten(reach)}", isn\'t a number of inches')
         if not fire or (fire[2] and not int(fire[2])):
             raise _Unconvertible(f'its type, "{shorten(kind)}", has no fire mode to match')
-        if inches[1]:
+        if int(inches[1] or 0):
             self._problems.append(f'{name} loses its minimum range of {inches[1]}".')
+        if fire.re is _SALVO:
+            self._problems.append(f"{name} is Salvo, which is read as Burst {fire[1]} or Braced {fire[2]}.")
+            return {"range": _checked("range", int(inches[2])), "modes": [f"burst {fire[1]}", f"braced {fire[2]}"]}
         numbers, rapid = self._rules.conversion, fire[1] not in _KINDS
         modes = ["single", f"burst {numbers.rapid_fire_burst}"] if rapid else [f"{_KINDS[fire[1]]} {int(fire[2] or 1)}"]
         return {"range": _checked("range", int(inches[2]) + numbers.rapid_fire_range * rapid), "modes": modes}
@@ -106,6 +114,10 @@ class Armoury:
         if trait.key == "blast" or trait.key in diameters:
             return f"Blast ({trait.rating or diameters.get(trait.key, 1)})"
         return str(trait)
+
+
+def _fire_type(word: str) -> re.Match[str] | None:
+    return _FIRE_TYPE.fullmatch(word) or _SALVO.fullmatch(word)
 
 
 def _strength(spelled: str) -> str:

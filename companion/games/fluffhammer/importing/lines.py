@@ -54,6 +54,10 @@ def is_weapon(line: StatLine) -> bool:
     return not is_model(line) and cells(line).keys() >= {"range", "s", "ap"}
 
 
+def is_character(line: StatLine) -> bool:
+    return bool(re.search(r"character|\bch\b", fold(cells(line).get("type", ""))))
+
+
 def require_convertible(army: ArmyList) -> None:
     """A system's name often leaves its edition out, so the profiles have a say too."""
     lines = [line for top in army.selections for selection in top.walk() for line in selection.lines]
@@ -75,13 +79,18 @@ def require_convertible(army: ArmyList) -> None:
         return
     raise InputError(
         f'This roster is for "{shorten(army.system) or "an unnamed game"}", and {reason}. '
-        "Fluffhammer converts lists for Warhammer 40,000 up to 7th edition, and Horus Heresy lists built on it."
+        "Fluffhammer converts Warhammer 40,000 up to 7th edition, and the first two editions of the Horus Heresy."
     )
 
 
 def _is_later(line: StatLine) -> bool:
-    """From 8th edition on, skills are rolls to reach, Initiative is gone, and weapons have Damage."""
+    """From 8th edition on, skills are rolls to reach, Initiative is gone, and weapons have Damage.
+
+    The third Horus Heresy keeps the old skills, and adds Cool and Willpower.
+    """
     values = cells(line)
+    if values.keys() >= {"cl", "wp"}:
+        return True
     if is_model(line) and not is_vehicle(line):
         return "i" not in values or any(re.fullmatch(r"[2-6]\+", values[skill]) for skill in ("ws", "bs"))
     return values.keys() >= {"m", "t", "oc"} or ("ap" in values and bool(values.keys() & {"d", "damage"}))

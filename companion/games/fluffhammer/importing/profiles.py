@@ -1,16 +1,19 @@
 """Converts the profile of an ordinary 40k model into stats."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from companion.engine.rosters import StatLine
 from companion.errors import InputError
 from companion.games.fluffhammer.importing.lines import cells, is_vehicle
+from companion.games.fluffhammer.importing.squads import Squad
 from companion.games.fluffhammer.schema import Rules
 from companion.rulebook.checking import stat_keys
 from companion.text import fold, shorten
 
 _NONE = ("", "-", "–", "—", "n/a")
+_WARGEAR_SAVE = re.compile(r"(?:([2-6])\+{1,2}|\+([2-6])) (inv|armou?r save)")
 _MODEL = {"ws": "ws", "bs": "bs", "s": "s", "t": "t", "health": "w", "i": "i", "a": "a", "ld": "ld"}
 _VEHICLE = {"ws": "ws", "bs": "bs", "s": "s", "health": "hp", "i": "i", "a": "a", "av": "front"}
 
@@ -35,6 +38,24 @@ def convert_profile(rules: Rules, line: StatLine, problems: list[str]) -> dict[s
         return stats | {"armour": 0, "invulnerable": 0, "traits": ["vehicle"]}
     monstrous = re.search(r"monstrous|gargantuan|\bf?mc\b", fold(values.get("type", "")))
     return stats | _saves(rules, line, problems) | {"av": 0, "traits": ["monstrous"] if monstrous else []}
+
+
+def unapplied_saves(rules: Rules, squad: Squad, stats: dict[str, Any]) -> Iterator[str]:
+    """Wargear gives its saves in prose, often for one model or on conditions, so the players decide."""
+    if stats["av"]:
+        return
+    for line in squad.wargear:
+        better: dict[str, int] = {}
+        for before, after, kind in _WARGEAR_SAVE.findall(fold(" ".join(line.values.values()))):
+            needs = before or after
+            if kind.startswith("inv"):
+                if int(needs) < (stats["invulnerable"] or 7):
+                    better.setdefault("invulnerable", int(needs))
+            elif (armour := rules.conversion.armour.get(needs, 0)) > stats["armour"]:
+                better.setdefault("armour", armour)
+        if better:
+            values = " ".join(f"{stat}={value}" for stat, value in better.items())
+            yield f"{squad.name}: its profile lacks the save of its {line.name}. If that counts, set {values}."
 
 
 def _saves(rules: Rules, line: StatLine, problems: list[str]) -> dict[str, int]:

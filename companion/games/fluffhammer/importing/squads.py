@@ -17,6 +17,8 @@ class Gear:
     line: StatLine
     number: int
     for_all: bool = False
+    free: bool = True  # what a unit comes with costs no points, and an upgrade does
+    source: int = 0  # the same for the profiles of one weapon
 
 
 @dataclass
@@ -35,6 +37,7 @@ class Squad:
     members: list[Member] = field(default_factory=list)
     shared: list[Gear] = field(default_factory=list)  # listed beside the models, and not under any
     extras: list[str] = field(default_factory=list)  # special rules and wargear, by name
+    wargear: list[StatLine] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
 
@@ -56,17 +59,23 @@ def short_name(name: str) -> str:
 def _gather(squad: Squad, root: Selection) -> list[Selection]:
     """Fills the squad, and returns the units within it."""
     within: list[Selection] = []
+    counted: set[int] = set()
 
-    def visit(selection: Selection, bearer: Member | None, lent: dict[int, StatLine], for_all: bool) -> None:
+    def visit(
+        selection: Selection, bearer: Member | None, lent: dict[int, StatLine], for_all: bool, free: bool
+    ) -> None:
         if not selection.number:
             return
         if selection is not root and selection.kind == "unit" and _holds_models(selection):
             within.append(selection)
             return
-        own, lending = _share_out(squad, selection, bearer)
+        own, lending = ([], {}) if id(selection) in counted else _share_out(squad, selection, bearer)
         lent = lent | lending
         if id(selection) in lent:
             own = [lent[id(selection)]]
+        elif rank := _rank_of(selection):
+            own = [line for line in rank.lines if is_model(line)]
+            counted.add(id(rank))
         members = [Member(line, selection.number) for line in own]
         squad.members += members
         if members and not lending and (len(members) == 1 or selection.kind == "model"):
@@ -76,18 +85,29 @@ def _gather(squad: Squad, root: Selection) -> list[Selection]:
             squad.problems.append(f'"{selection.name}" has no profile of a model, so it isn\'t counted as one.')
         if selection is not root:
             for_all = for_all or bool(_ISSUED_TO_ALL.search(fold(short_name(selection.name))))
+        free = bool(members) or selection is root or (free and not selection.costs_points)
         for line in selection.lines:
             if is_weapon(line):
-                gear = Gear(line, selection.number, for_all or selection is root)
+                gear = Gear(line, selection.number, for_all or selection is root, free, id(selection))
                 (bearer.gear if bearer else squad.shared).append(gear)
             elif not is_model(line):
                 squad.extras.append(line.name)
+                squad.wargear.append(line)
         squad.extras += selection.rules
         for child in selection.children:
-            visit(child, bearer, lent, for_all)
+            visit(child, bearer, lent, for_all, free)
 
-    visit(root, None, {}, False)
+    visit(root, None, {}, False, True)
     return within
+
+
+def _rank_of(selection: Selection) -> Selection | None:
+    """The upgrade that holds a model's only profile, where its rank is a choice listed beside its weapons."""
+    holders = [(each, line) for each in selection.walk() for line in each.lines if is_model(line)]
+    if selection.kind != "model" or len(holders) != 1 or any(each.kind == "unit" for each in selection.walk()):
+        return None
+    rank = holders[0][0]
+    return rank if rank.kind == "upgrade" and rank.number == selection.number else None
 
 
 def _share_out(squad: Squad, selection: Selection, bearer: Member | None) -> tuple[list[StatLine], dict[int, StatLine]]:
