@@ -20,7 +20,7 @@ class Fluffhammer(Game[Rules]):
     melee = Melee()
     commands = orders.COMMANDS
     aftermath = (AftermathStep("recovery", "Every unit returns to full strength", full_recovery),)
-    trackers = (units.MOVED, units.RAN, units.FIRED, units.FIRED_SINGLE)
+    trackers = (units.MOVED, units.RAN, units.FIRED, units.FIRED_SINGLE, units.FOUGHT)
     tested_stats = ("ld", "i", "s", "t", "ws", "bs")
     counters = ("models",)
     roster_columns = panels.ROSTER_COLUMNS
@@ -32,6 +32,11 @@ class Fluffhammer(Game[Rules]):
 
     def begin_turn(self, table: Table[Rules], fighter: Fighter) -> None:
         orders.begin_turn(table, fighter)
+
+    def begin_phase(self, table: Table[Rules], side: str, phase: str | None) -> None:
+        # Both sides fight in each Assault phase, so this can't wait for a unit's own turn.
+        for unit in table.state.fighters.values():
+            units.FOUGHT.clear(unit)
 
     def move(self, table: Table[Rules], fighter: Fighter, distance: float | None) -> None:
         orders.move(table, fighter)

@@ -31,16 +31,15 @@ class Impact:
         """That a hit wounds and isn't saved."""
         return chance_of(self.wound) * (1 - chance_of(self.save))
 
-    def notes(self) -> list[str]:
+    @property
+    def explanation(self) -> str:
         verb = "penetrate" if self.vehicle else "wound"
         if not chance_of(self.wound):
-            return [f"can't {verb}: {self.wound_reason}"]
-        wound = f"{verb}s on {self.wound}: {self.wound_reason}" + ", kills outright" * self.outright
-        return (
-            [wound]
-            if self.vehicle
-            else [wound, f"{f'save {self.save}' if self.save else 'no save'}: {self.save_reason}"]
-        )
+            return f"Can't {verb}: {self.wound_reason}"
+        wound = f"{self.wound_reason} {verb}s on {self.wound}" + " and kills outright" * self.outright
+        if self.vehicle:
+            return wound
+        return f"{wound}; {self.save_reason}" + (f" saves on {self.save}" if self.save else ", so no save")
 
     def added(self, dealt: int, wounds: int) -> int:
         """The damage in all, once these unsaved wounds follow what has been dealt."""
@@ -81,8 +80,7 @@ def strike(table: Table[Rules], attacker: Fighter, impact: Impact, hits: int) ->
     if not hits:
         return
     victim = impact.victim
-    for note in impact.notes():
-        table.log.modifier(note[0].upper() + note[1:])
+    table.log.modifier(impact.explanation)
     if impact.wound is None:
         return
     purpose, noun = ("to penetrate", "penetration") if impact.vehicle else ("to wound", "wound")

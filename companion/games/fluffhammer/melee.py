@@ -72,7 +72,7 @@ class Melee(Attack[FightOptions, FightPlan]):
             blows=models * stats.a,
             to_hit=to_hit,
             needs=f"{count_of(models * stats.a, 'attack')} at {to_hit}",
-            modifiers=[Modifier(0, f"WS {stats.ws} against WS {theirs}"), Modifier(0, f"{stats.a} a model")],
+            modifiers=[Modifier(0, f"WS {stats.ws} against WS {theirs}"), Modifier(0, f"A {stats.a}")],
             refusals=refusals,
             mode="and others" if any(rank.weapon != named for rank in ranks) else "",
         )
@@ -94,6 +94,9 @@ class Melee(Attack[FightOptions, FightPlan]):
 
     def resolve(self, table: Table[Rules], order: Order[FightOptions], plan: FightPlan) -> Procedure[Outcome]:
         unit, target = order.attacker, order.targets[0]
+        if units.FOUGHT.get(unit):
+            table.log.warning(f"{unit.name} has already fought in this phase.")
+        units.FOUGHT.set(unit, table.in_battle)
         close_with(table, unit, target)
         toll, hits, blows = Toll(table), 0, 0
         toll.watch(target)

@@ -24,6 +24,8 @@ def begin_turn(table: Table[Rules], unit: Fighter) -> None:
 
 def move(table: Table[Rules], unit: Fighter) -> None:
     _break_brace(table, unit)
+    if table.in_battle and MOVED.get(unit):
+        table.log.warning(f"{unit.name} has already moved this turn: a second full move is a run.")
     _spend_movement(table, unit, moved=True)
 
 
@@ -45,10 +47,9 @@ def _break_brace(table: Table[Rules], unit: Fighter) -> None:
 @command("brace", "Spend the Movement phase bracing", FIGHTER, key="k")
 def brace(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     table.log.title(f"{fighter.name} braces")
-    yield from table.act(fighter, "brace", takes={})
+    yield from table.act(fighter, "brace")
     if table.in_battle and MOVED.get(fighter):
         table.forbid(f"{fighter.name} moved this turn, and a unit can't both move and brace.")
-    table.turn.pay(fighter, "brace")
     _spend_movement(table, fighter, moved=False)
     table.mark(fighter, BRACED, table.rules.conditions.get(BRACED, ""))
 

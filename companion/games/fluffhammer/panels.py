@@ -64,7 +64,7 @@ def badges(table: Table[Rules], unit: Fighter) -> list[str]:
         (own_turn and units.RAN.get(unit), "ran"),
         (own_turn and units.FIRED_SINGLE.get(unit), "no charge"),
         (units.MOVED.get(unit) and (own_turn or units.bulk(table.rules, unit)), "moved"),
-        (unit.spent.get("fight"), "fought"),
+        (units.FOUGHT.get(unit), "fought"),
     )
     return [badge for holds, badge in shown if holds]
 

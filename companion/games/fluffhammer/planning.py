@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from companion import limits
 from companion.engine.attack import Modifier, Order, Plan, option, total
-from companion.engine.kinds import Flag, OneOf, Scope, Whole
+from companion.engine.kinds import Flag, Kind, OneOf, Scope, Whole
 from companion.engine.names import FighterCounts
 from companion.engine.syntax import unquote
 from companion.engine.table import Table
@@ -14,21 +14,19 @@ from companion.games.fluffhammer import units
 from companion.games.fluffhammer.harm import Impact, impact_on
 from companion.games.fluffhammer.rolls import Need, rated, top_rating
 from companion.games.fluffhammer.schema import Rules, Weapon
-from companion.games.fluffhammer.values import MODE_KINDS, FireMode
+from companion.games.fluffhammer.values import MODE_KINDS, FireMode, Save
 from companion.model.fighter import Fighter
 from companion.text import count_of, listing
 
 
-class _CoverSave(OneOf):
-    """The roll needed. The option's bare name is the campaign's usual cover."""
+class _CoverSave(Kind):
+    """The roll needed, or 0 for none. The option's bare name is the campaign's usual cover."""
 
-    def __init__(self) -> None:
-        super().__init__(("5", "4", "3", "2", "6"), "cover save", alone="5")
+    hint = "N"
+    stands_alone = True
 
-    def read(self, raw: str, scope: Scope) -> str:
-        return (
-            super().read(unquote(raw).removesuffix("+"), scope) if raw else str(scope.table.rules.settings.usual_cover)
-        )
+    def read(self, raw: str, scope: Scope) -> int:
+        return int(Save.parse(unquote(raw)) if raw else scope.table.rules.settings.usual_cover)
 
 
 def _has_bs(table: Table[Rules], order: Order["ShotOptions"]) -> bool:
@@ -57,7 +55,7 @@ def _is_blast(table: Table[Rules], order: Order["ShotOptions"]) -> bool:
 @dataclass(frozen=True)
 class ShotOptions:
     mode: str | None = option(OneOf(MODE_KINDS, "fire mode", bare=True), "The fire mode")
-    cover: str | None = option(_CoverSave(), "The target's cover save", key="c", when=_cover_counts)
+    cover: int = option(_CoverSave(), "The roll that its cover save needs", 0, key="c", when=_cover_counts)
     firing: int | None = option(
         Whole(1, limits.MODELS),
         "How many models fire",
@@ -103,15 +101,13 @@ def plan_shot(table: Table[Rules], order: Order[ShotOptions]) -> ShotPlan:
     strength = weapon.strength.of(rules.stats(order.attacker).s, rules.harm.most_strength)
     if options.covered and weapon.blast:
         bonus = max(0, min(rules.shooting.covered_bonus, rules.harm.most_strength - strength))
-        modifiers.append(
-            Modifier(bonus, "wholly over one model", "Strength" if bonus else "no more Strength for lying")
-        )
+        modifiers.append(Modifier(bonus, "over one model", "Strength" if bonus else "no more Strength"))
         strength += bonus
     if weapon.template:
         needs = f"{count_of(shots, 'template')}: no roll to hit, no cover save"
     elif weapon.blast:
         marker = f"{count_of(shots, 'blast')} of {rules.distance(weapon.blast)}"
-        needs = f"{marker}, on target on {rules.settings.scatter_on_target}+, else 2d6 - {bs}"
+        needs = f"{marker}, on target on {rules.settings.scatter_on_target}+"
     else:
         needs = count_of(shots, "shot") + (f" at {to_hit}" if to_hit else " at BS 0, which can't hit")
     return ShotPlan(
@@ -122,7 +118,7 @@ def plan_shot(table: Table[Rules], order: Order[ShotOptions]) -> ShotPlan:
         bs=bs,
         to_hit=to_hit,
         strength=strength,
-        cover=0 if weapon.template else int(options.cover or 0),
+        cover=0 if weapon.template else options.cover,
         needs=needs,
         modifiers=modifiers,
         refusals=[*_refusals(table, order, weapon, mode), *too_many, *_overcaught(order, shots)],

@@ -11,6 +11,7 @@ MOVED = Tracker("moved", False, "this_turn", "It moved in its last Movement phas
 RAN = Tracker("ran", False, "this_turn", "It ran this turn")
 FIRED = Tracker("fired", 0, "this_turn", "How many of its models have fired this turn")
 FIRED_SINGLE = Tracker("fired-single", False, "this_turn", "It fired Single this turn")
+FOUGHT = Tracker("fought", False, "this_turn", "It has fought in this Assault phase")
 CARRIERS_FIRED = Tracker("carriers-fired", 0, "this_turn")
 CARRIERS_LOST = Tracker("carriers-lost", 0, "this_battle")
 

@@ -91,6 +91,7 @@ def test_wounding_follows_strength_less_toughness(table):
         ("armour=5", "", Fraction(4, 6)),
         ("armour=9", "cover=2", Fraction(11, 12)),
         ("armour=3", "cover=4+", Fraction(3, 6)),
+        ("armour=0", "cover=0", 0),
         ("armour=0", "cover", Fraction(2, 6)),
         ("armour=3 invulnerable=3+", "cover=4", Fraction(4, 6)),
     ],
@@ -160,6 +161,12 @@ def test_a_volley_of_sixty_fits_the_log(table_with):
     assert "60 shots" in lines[1]
     assert len(lines) < 12
     assert max(map(len, lines)) <= 76
+
+
+def test_a_volleys_dice_and_reasons_take_six_lines(table):
+    lines = table.log("set Mob armour=4\nshoot Ash Mob repeater 10 dice=4,4,1,4,1,6").splitlines()
+    assert len(lines) == 6
+    assert lines[3].strip() == "S 3 against T 3 wounds on 4+; armour 4 less Pen 1 saves on 4+"
 
 
 def test_the_rulesets_numbers_change_the_game(table_with):

@@ -84,6 +84,11 @@ def test_a_ban_on_charging_holds_for_fight_too_but_not_against_a_charger(battle,
     battle.do("next assault\ncharge Mob Ash\nfight Ash Mob dice=1,1")
 
 
+def test_a_second_move_goes_ahead_with_a_warning(battle):
+    assert "already" not in battle.log("move Ash 3")
+    assert "already moved" in battle.log("move Ash 3")
+
+
 def test_running_takes_the_place_of_shooting(battle):
     battle.forbidden("run Ash")
     assert "dangerous" in battle.log("next\nrun Ash")
@@ -100,12 +105,13 @@ def test_a_move_protects_a_vehicle_through_the_enemys_turn_only(battle):
     assert battle.hits("shoot Ash Wagon rifle 10 dice=3,6") == 1
 
 
-def test_both_sides_fight_once_but_only_one_charges(battle):
+def test_both_sides_fight_in_each_turn_but_only_one_charges(battle):
     battle.do("next assault")
     battle.forbidden("fight Ogres Ash")
     battle.do("fight Ash Ogres dice=1,1\nfight Ogres Ash dice=1,1,1,1,1,1")
-    battle.forbidden("fight Ash Ogres")
-    battle.do("next shooting\nnext shooting")
+    assert "already fought" in battle.log("fight Ash Ogres dice=1,1")
+    assert "already" not in battle.log("next assault\nfight Ash Ogres dice=1,1")
+    battle.do("next shooting")
     assert "engaged" in battle.forbidden("shoot Ash Mob rifle 10")
 
 
