@@ -36,7 +36,8 @@ def move(table: Table[Rules], warrior: Fighter, inches: float | None) -> None:
         MOVED_UNMEASURED.set(warrior, True)
         table.log.note(f"No distance was given, so it counts as half a move ({distance(half)}) or less")
         return
-    table.log.change(f"{warrior.name}: moved", distance(MOVED.get(warrior)), distance(moved))
+    if MOVED.get(warrior):
+        table.log.change(f"{warrior.name}: moved", distance(MOVED.get(warrior)), distance(moved))
     MOVED.set(warrior, moved)
     if moved > half and any(table.rules.weapon(weapon).ranged for weapon in warrior.weapons):
         table.log.note(f"Over half a move ({distance(half)}): only Assault weapons can fire this turn")

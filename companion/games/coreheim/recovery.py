@@ -28,8 +28,8 @@ def recover(table: Table[Rules], side: str) -> Procedure[None]:
             STOOD_UP.set(warrior, True)
     for warrior in warriors:
         if warrior.has(STUNNED):
-            table.unmark(warrior, STUNNED)
-            table.mark(warrior, KNOCKED_DOWN, "Recovery")
+            warrior.conditions = [each for each in warrior.conditions if each.name not in (STUNNED, KNOCKED_DOWN)]
+            table.mark(warrior, KNOCKED_DOWN, "no longer stunned")
 
 
 def losses(table: Table[Rules], side: str) -> int:

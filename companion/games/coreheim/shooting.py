@@ -135,7 +135,8 @@ class _Shot:
     def lay_template(self) -> Procedure[list[Strike]]:
         table, named = self.table, distinct(self.order.targets)
         present = (w for w in table.state.in_play() if w is not self.shooter and not has_routed(table, w.side))
-        caught = yield from pick_fighters("Who is under the template?", distinct([*named, *present]), named)
+        enemies_first = sorted(present, key=lambda warrior: warrior.side == self.shooter.side)
+        caught = yield from pick_fighters("Who is under the template?", distinct([*named, *enemies_first]), named)
         strikes = self.strikes(caught)
         if caught and caught != named:
             table.log.modifier(f"Under the template: {needs_in_words(strikes, 'shot')}")

@@ -143,7 +143,7 @@ def _land(table: Table[Rules], attacker: Fighter, landed: list[tuple[Strike, Hit
         hits, among = [hit for _, hit in run], table.state.by_ids(ids)
         victims = among * len(hits)
         if len(among) > 1:
-            key = ", ".join(f"{face} {warrior.name}" for face, warrior in enumerate(among, 1))
+            key = ", ".join(f"{face} for {warrior.name}" for face, warrior in enumerate(among, 1))
             faces = yield from roll(len(hits), len(among), "for who is hit", attacker, needs=key)
             victims = [among[face - 1] for face in faces]
             table.log.dice(f"Who is hit ({key})", faces, ", ".join(victim.name for victim in victims))

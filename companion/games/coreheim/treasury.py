@@ -35,7 +35,7 @@ def explore(table: Table[Rules], battle: Battle) -> Procedure[None]:
             table.log.note(f"{side} has no hero standing, and finds nothing")
             continue
         roller = (heroes or living(table, side))[0]
-        faces = yield from roll(count, 6, "to explore", roller, needs=f"high: the best {rules.kept} are added")
+        faces = yield from roll(count, 6, "to explore", roller)
         kept = sorted(range(count), key=lambda place: -faces[place])[: rules.kept]
         found = sum(faces[place] for place in kept)
         row = row_for(rules.finds.values(), found)
@@ -57,8 +57,8 @@ def _prices(table: Table[Rules], side: str) -> list[int]:
 def trade(table: Table[Rules], battle: Battle) -> Procedure[None]:
     for side in _warbands(table, battle):
         prices = _prices(table, side)[: table.purse(side)[SHARDS]]
-        offer = ", ".join(map(str, prices))
-        prompt = f"How many shards does {side} sell? From one up, they fetch {offer} gold."
+        offer = ", ".join(f"{sold} for {gold}" for sold, gold in enumerate(prices, 1))
+        prompt = f"How many shards does {side} sell? {offer} gold."
         if count := (yield from ask_number(prompt, 0, len(prices), len(prices))):
             _sell(table, side, count)
 

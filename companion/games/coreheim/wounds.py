@@ -94,7 +94,7 @@ def take_wounds(table: Table[Rules], victim: Fighter, wounds: int, roller: Fight
     if not (count := injury_dice(wounds, left)):
         return f"{victim.name} has {count_of(left - wounds, 'Wound')} left"
     rows = table.rules.injury.values()
-    needs = ", ".join(f"{row.roll} {row.text}" for row in rows)
+    needs = ", ".join(f"{row.roll} for {row.text}" for row in reversed(rows))
     faces = yield from roll(count, SIDES, "for injury", roller, needs=needs)
     row, kept = row_for(rows, max(faces)), faces.index(max(faces))
     table.log.dice(

@@ -176,3 +176,8 @@ def test_the_screen_asks_who_is_under_a_template_and_not_how_far(table):
 def test_amending_keeps_the_dice(table):
     table.do("shoot Anna Crow dice=6,12\namend cover")
     assert not table["Crow"]["out"]
+
+
+def test_enemies_come_before_friends_under_a_template(table):
+    (ask,) = table.asked("shoot Anna Esk blunderbuss", [])
+    assert [choice.key for choice in ask.choices] == [table.id_of(name) for name in ("Esk", "Crow", "Dreg", "Bert")]
