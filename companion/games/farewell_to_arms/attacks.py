@@ -80,6 +80,7 @@ def _also_in_blast(
         return (heavy or cover < TOTAL_COVER) if hit else (heavy and cover > 0)
 
     near = [f for f in table.state.in_play() if f is not order.attacker and f is not target and exposed(f)]
+    near.sort(key=lambda fighter: fighter.side != target.side)
     prompt = f"Who else is in the blast? Up to {room}."
     caught = yield from pick_fighters(prompt, near, remember=(order.attacker, f"in the blast with {target.id}"))
     table.forbid(too_many_targets(plan.weapon, 1 + len(caught)))

@@ -14,7 +14,7 @@ from companion.games.farewell_to_arms.schema import Rules
 from companion.games.farewell_to_arms.status import ON_WATCH, SEARCHED, is_fallen, is_npc, living_grvnts
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
-from companion.text import count_of, possessive
+from companion.text import count_of, listing, possessive
 
 _RESTS = {"short": "A short rest", "night": "A night's sleep"}
 
@@ -103,15 +103,15 @@ def dawn(table: Table[Rules]) -> Procedure[None]:
 
 def _resupply(table: Table[Rules]) -> Procedure[int]:
     """Returns how many grvnts rolled."""
-    supplied = 0
-    for grvnt in living_grvnts(table):
-        if grvnt.ammo:
-            table.log.note(f"{grvnt.name} keeps {grvnt.ammo} Ammo, and gets no more")
-        else:
-            found = yield from roll_amount(table, table.rules.stats(grvnt).ammo_die, "Ammo", grvnt)
-            table.set_ammo(grvnt, found, "dawn")
-            supplied += 1
-    return supplied
+    grvnts = living_grvnts(table)
+    stocked = [f"{grvnt.name} ({grvnt.ammo})" for grvnt in grvnts if grvnt.ammo]
+    dry = [grvnt for grvnt in grvnts if not grvnt.ammo]
+    for grvnt in dry:
+        found = yield from roll_amount(table, table.rules.stats(grvnt).ammo_die, "Ammo", grvnt)
+        table.set_ammo(grvnt, found, "dawn")
+    if stocked:
+        table.log.note(f"Ammo left, so no roll: {listing(stocked)}")
+    return len(dry)
 
 
 def _loot_step(table: Table[Rules], battle: Battle) -> Procedure[None]:

@@ -43,7 +43,7 @@ class CombatCheck(Check):
 
     @property
     def needs(self) -> str:
-        return "a natural 20" if self.lowest_face == D20 else f"{self.lowest_face} or more"
+        return "a natural 20" if self.lowest_face == D20 else f"{self.lowest_face}+"
 
     @property
     def chance(self) -> Fraction:
@@ -54,7 +54,7 @@ class CombatCheck(Check):
 
 
 def stat_test(table: Table[Rules], fighter: Fighter, check: Check, purpose: str) -> Procedure[bool]:
-    faces = yield from roll(1, D20, purpose, fighter, needs=f"{check.lowest_face} or more", passes=check.passes)
+    faces = yield from roll(1, D20, purpose, fighter, needs=f"{check.lowest_face}+", passes=check.passes)
     passed = check.passes(faces[0])
     what = f"{fighter.name}, {purpose} ({check.terms})"
     table.log.dice(what, marked(faces, check.passes), "passed" if passed else "failed")

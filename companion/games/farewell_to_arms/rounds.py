@@ -9,7 +9,7 @@ from companion.games.farewell_to_arms.planning import FREE_ATTACK, WATCH_SHOT, C
 from companion.games.farewell_to_arms.schema import COVERS, Rules
 from companion.games.farewell_to_arms.status import FREE_ATTACKS, ON_WATCH, is_npc
 from companion.model.fighter import Fighter
-from companion.text import possessive
+from companion.text import listing, possessive
 
 
 @command("watch", "Go On Watch, or stand down", FIGHTER, named("off", Flag(), "Stand down"), key="o")
@@ -72,12 +72,16 @@ def end_turn(table: Table[Rules], fighter: Fighter) -> None:
 
 
 def end_battle(table: Table[Rules]) -> None:
+    sheltered = []
     for fighter in table.state.fighters.values():
         if fighter.out and harm.is_slain(table, fighter):
             fighter.dead = True
         elif not fighter.dead:
-            if fighter.fielded:
-                harm.set_cover(table, fighter, 0, "the battle is over")
+            if fighter.fielded and table.rules.stats(fighter).cover:
+                fighter.stats["cover"] = 0
+                sheltered.append(fighter.name)
             for weapon in fighter.weapons:
                 if weapon.state in ("broken", "jammed"):
                     table.set_weapon(fighter, weapon, "ready", "the battle is over")
+    if sheltered:
+        table.log.effect(f"No longer in cover: {listing(sheltered)}")

@@ -7,6 +7,7 @@ from companion.games.farewell_to_arms.checks import roll_amount
 from companion.games.farewell_to_arms.schema import Rules, ShockRow
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
+from companion.text import keyword
 
 # Without it, an effect that has run out would come back while the total stands.
 _LANDED_ON = Tracker("shock-landed-on", 0, "lasting")
@@ -60,7 +61,7 @@ def _land(table: Table[Rules], fighter: Fighter, rounds: int) -> None:
             table.unmark(fighter, condition)
     if landing:
         condition, row = landing
-        why = f"SHOCK {fighter.shock}: {row.text}"
+        why = f"SHOCK {fighter.shock}" + f": {row.text}" * (keyword(row.text) != condition)
         if row.kills:
             table.put_out(fighter, why)
         else:

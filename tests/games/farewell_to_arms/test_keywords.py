@@ -98,3 +98,8 @@ def test_each_target_rolls_all_its_dice_before_the_next(table):
         *("armour", "Shock test"),
     ]
     assert table["Ana"]["damage"] == 28
+
+
+def test_the_targets_own_side_is_offered_first_for_a_blast(table):
+    (ask,) = table.asked("shoot Ana Gnaw scatter dice=15,1", [])
+    assert [choice.key for choice in ask.choices] == [table.id_of("Rot"), table.id_of("Bram")]

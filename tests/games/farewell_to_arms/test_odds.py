@@ -52,7 +52,7 @@ def faces_worth_trying(roll):
     """One face for each run of d20 faces that the rules treat alike, with the length of the run."""
     if roll.sides != 20:
         return [(face, 1) for face in range(1, roll.sides + 1)]
-    lowest = int(roll.needs.split()[0])
+    lowest = int(roll.needs.removesuffix("+"))
     return [(1, 1), (lowest - 1, lowest - 2), (lowest, 20 - lowest), (20, 1)]
 
 
