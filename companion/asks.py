@@ -5,8 +5,9 @@ the random source, from a script or from a prompt, and it may be run again from 
 """
 
 from collections.abc import Callable, Generator, Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from companion import limits
 from companion.errors import InputError
@@ -15,8 +16,7 @@ from companion.model.fighter import Fighter
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Roll:
+class Roll(Struct, frozen=True):
     count: int
     sides: int
     purpose: str  # `amend` finds a roll again by this, so it holds no names or numbers
@@ -37,8 +37,7 @@ class Choice(NamedTuple):
     label: str
 
 
-@dataclass(frozen=True)
-class Pick:
+class Pick(Struct, frozen=True):
     prompt: str
     choices: tuple[Choice, ...]
     default: tuple[str, ...]  # what a script gets
@@ -46,8 +45,7 @@ class Pick:
     many: bool = False
 
 
-@dataclass(frozen=True)
-class Number:
+class Number(Struct, frozen=True):
     prompt: str
     low: float
     high: float
@@ -57,8 +55,7 @@ class Number:
     hint: str = ""  # how a script gives it
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(Struct, frozen=True):
     """Free text, asked for on screen alone."""
 
     prompt: str

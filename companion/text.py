@@ -42,6 +42,11 @@ def title(key: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+def stat_title(stat: str) -> str:
+    """`BS`, `Max shock`."""
+    return stat.upper() if len(stat) <= 2 else title(stat)
+
+
 def slug(text: str, fallback: str = "untitled") -> str:
     """A file name that is safe on every system, whatever the text."""
     plain = unicodedata.normalize("NFKD", fold(text).replace("'", ""))

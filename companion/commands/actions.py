@@ -99,7 +99,12 @@ def mark(table: Table[Any], fighter: Fighter, condition: str, rounds: int = 0, l
     "unmark",
     "Remove a condition",
     FIGHTER,
-    Param("condition", OneOf(_borne, "condition on this fighter"), "Remove which condition?"),
+    Param(
+        "condition",
+        OneOf(_borne, "condition on this fighter"),
+        "Remove which condition?",
+        without="It has no conditions.",
+    ),
     key="C",
     family="Table",
 )

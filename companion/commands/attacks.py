@@ -1,9 +1,11 @@
 """`shoot`, `fight` and `odds`: the steps that every game's attacks share."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
+
+from msgspec import Struct
 
 from companion import limits
 from companion.asks import Number, Procedure
@@ -87,8 +89,7 @@ def _check_weapons(attack: AnyAttack, table: Table[Any], fighter: Fighter, weapo
             raise InputError(f"{table.weapon_of(fighter, weapon)} is not a weapon to {verb(attack)} with: use {other}.")
 
 
-@dataclass(frozen=True)
-class Forecast:
+class Forecast(Struct, frozen=True):
     """An attack as it would go, for `odds` and the shot panel."""
 
     attack: AnyAttack

@@ -82,7 +82,10 @@ def next_step(table: Table[Any], phase: str | None = None) -> Procedure[None]:
     turn = current_turn(table)
     heading = table.log.title(_ending(table, turn), routine=True)
     yield from (table.turn.machine.advance_to(phase) if phase else table.turn.machine.advance())
-    heading.outcome = f"{turn.side} to go" if turn.stage == "choosing" else ""
+    if turn.stage == "choosing" and table.log.entries[-1] is heading:
+        heading.outcome = f"{turn.side} to go"
+    elif turn.stage == "choosing":
+        table.log.turn(f"{turn.side} to go")
 
 
 def _ending(table: Table[Any], turn: Turn) -> str:
@@ -110,7 +113,7 @@ def _step_keys(scope: Scope) -> list[str]:
 @command(
     "finish",
     "End the battle, and take the steps that follow it",
-    named("winner", SideName(), "Who won? None is a draw", prompted=True),
+    named("winner", SideName(), "Who won?", prompted=True, without="Nobody: a draw"),
     named("skip", ListOf(OneOf(_step_keys, "step")), "Steps to leave out"),
     named("take", ListOf(OneOf(_step_keys, "step")), "Optional steps to take as well"),
     named("stepwise", Flag(), "Leave the steps for step and skip, as the screen does"),
@@ -132,7 +135,7 @@ def finish(
     battle.sides += [side for side in turn.sides if side not in battle.sides]
     battle.fielded = [f.id for f in state.fighters.values() if f.id in battle.fielded or f.in_play]
     battle.fallen = [fighter.id for fighter in state.by_ids(battle.fielded) if fighter.out]
-    result = f"{winner} wins" if winner else "a draw"
+    result = f"won by {winner}" if winner else "a draw"
     table.log.title(f"Battle {battle.number} ends", f"{result} after {count_of(turn.round, 'round')}")
     state.turn = None
     for fighter in state.fighters.values():

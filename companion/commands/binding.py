@@ -14,7 +14,7 @@ from companion.limits import NUMBER
 from companion.text import nearest
 
 OTHER = Choice("\0other", "Something else…")
-LEAVE_OUT = Choice("\0none", "None")
+LEAVE_OUT = "\0none"
 
 
 def bind(table: Table[Any], command: Command, words: dict[str, str], guided: bool = False) -> Procedure[dict[str, Any]]:
@@ -60,7 +60,8 @@ def ask_for(param: Param, scope: Scope) -> Procedure[str | None]:
     kind, prompt = param.kind, param.help or f"Which {param.name}?"
     if isinstance(kind, Whole | Distance):
         low, high = (kind.low, kind.high) if isinstance(kind, Whole) else (0, NUMBER - 1)
-        number: float = yield Number(prompt, low, high, None, max(low, min(high, 1)), isinstance(kind, Whole))
+        usual = max(low, min(high, int(param.required))) if isinstance(kind, Whole) else None
+        number: float = yield Number(prompt, low, high, None, usual, isinstance(kind, Whole))
         return f"{number:.6f}".rstrip("0").rstrip(".")
     choices = kind.choices(scope)
     open_ended = (isinstance(kind, OneOf) and kind.others) or (isinstance(kind, SideName) and kind.or_new)
@@ -70,13 +71,13 @@ def ask_for(param: Param, scope: Scope) -> Procedure[str | None]:
     if len(choices) == 1 and param.required and not open_ended and not isinstance(kind, FighterName):
         return choices[0].key
     if choices and not isinstance(kind, Pairs):
-        choices += [OTHER] * open_ended + [LEAVE_OUT] * (not param.required)
+        choices += [OTHER] * open_ended + [Choice(LEAVE_OUT, param.without or "None")] * (not param.required)
         (key,) = yield Pick(prompt, tuple(choices), (), (choices[0].key,))
         if key != OTHER.key:
-            return None if key == LEAVE_OUT.key else str(key)
+            return None if key == LEAVE_OUT else str(key)
     elif not (open_ended or isinstance(kind, Pairs | Text | Name)):
         if param.required:
-            raise InputError(f"{prompt} There is nothing to choose from.")
+            raise InputError(param.without or f"{prompt} There is nothing to choose from.")
         return None
     text: str = yield Words(prompt, tuple(choice.key for choice in choices if isinstance(kind, Pairs)))
     return text if isinstance(kind, Pairs | Text) else quote(text)

@@ -1,11 +1,10 @@
 """`set` and `adjust`: the table has the last word on every value."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any
 
-from msgspec import Meta, inspect
+from msgspec import Meta, Struct, inspect
 
 from companion import limits
 from companion.commands.roster import typed_value
@@ -26,8 +25,7 @@ MODELS = type_of(Annotated[int, Meta(ge=0, le=limits.MODELS)])
 _TYPES = {bool: type_of(bool), int: AMOUNT, float: type_of(Annotated[float, Meta(ge=0)]), str: type_of(str)}
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(Struct, frozen=True):
     """One value that can be corrected. The command and the form on screen are both made from these."""
 
     key: Key

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from msgspec import Struct
+
 from companion.asks import Procedure
 from companion.dice.distribution import Distribution
 from companion.engine.command import Result
@@ -22,8 +24,7 @@ PlanT = TypeVar("PlanT", bound="Plan")
 Relevance = Callable[["Table[Any]", "Order[Any]"], bool]
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(Struct, frozen=True):
     """One option of an attack, as the parser, the shot panel and help see it."""
 
     name: str
@@ -43,11 +44,6 @@ def option(
 
 def options_of(declared: type) -> list[Option]:
     return [Option(each.name.replace("_", "-"), *each.metadata["option"]) for each in dataclasses.fields(declared)]
-
-
-@dataclass(frozen=True)
-class NoOptions:
-    pass
 
 
 @dataclass(frozen=True)
@@ -100,17 +96,15 @@ class Plan:
     takes: dict[str, int] | None = None  # the actions that it uses, where they aren't the deed's
 
 
-@dataclass
-class Outcome:
+class Outcome(Struct):
     hits: int
     summary: str  # at a glance: "2 hits, 4 damage"
     attempts: int  # shots or blows
     expected_hits: float  # the mean of `hits`, for each side's luck
-    extra: Result = field(default_factory=dict)
+    extra: Result = {}
 
 
-@dataclass(frozen=True)
-class Odds:
+class Odds(Struct, frozen=True):
     """Exact, and for the first target."""
 
     hit: Fraction

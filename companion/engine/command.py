@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from companion.engine.kinds import Distance, Kind, Pairs, Text
 from companion.engine.names import FighterName, anyone
@@ -13,8 +14,7 @@ from companion.engine.names import FighterName, anyone
 Result = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Param:
+class Param(Struct, frozen=True):
     """A word of a command. The command's function gets it as a keyword argument, with `_` for `-`."""
 
     name: str
@@ -23,6 +23,7 @@ class Param:
     positional: bool = True
     required: bool = True
     prompted: bool = False  # optional, but a key or the palette asks for it
+    without: str = ""  # what leaving it out means or, for a required one, why there is nothing to pick
 
     @property
     def argument(self) -> str:
@@ -50,17 +51,16 @@ def optional(name: str, kind: Kind, help: str = "", *, prompted: bool = False) -
     return Param(name, kind, help, required=False, prompted=prompted)
 
 
-def named(name: str, kind: Kind, help: str = "", *, prompted: bool = False) -> Param:
+def named(name: str, kind: Kind, help: str = "", *, prompted: bool = False, without: str = "") -> Param:
     """An option: `name=VALUE`, or a bare flag."""
-    return Param(name, kind, help, positional=False, required=False, prompted=prompted)
+    return Param(name, kind, help, positional=False, required=False, prompted=prompted, without=without)
 
 
 # The fighter that a command is about. On screen, it is the selected one.
 FIGHTER = Param("fighter", FighterName(anyone), "Who?")
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Struct, frozen=True):
     """`run(table, **arguments)` is a plain function or a procedure, and may return a Result."""
 
     name: str

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from msgspec import Struct
 
 from companion.asks import Procedure, Steps, pick_one
 from companion.engine.attack import Attack
@@ -23,8 +24,7 @@ if TYPE_CHECKING:
 R = TypeVar("R", bound=Rules[Any, Any])
 
 
-@dataclass(frozen=True)
-class AftermathStep:
+class AftermathStep(Struct, frozen=True):
     """One step between battles. On screen each is offered in turn, and is one undo step."""
 
     key: str

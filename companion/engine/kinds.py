@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
 
 from companion import limits
 from companion.asks import Choice
 from companion.engine.syntax import quote, split_list, split_option, split_words, unquote
 from companion.errors import InputError
-from companion.text import clean_name, keyword, match, shorten, title, unknown
+from companion.text import clean_name, keyword, match, shorten, stat_title, unknown
 
 if TYPE_CHECKING:
     from companion.engine.table import Table
@@ -20,12 +21,11 @@ NOBODY = "-"
 YES, NO = ("", "yes", "true", "on"), ("no", "false", "off")
 
 
-@dataclass
-class Scope:
+class Scope(Struct):
     """The table, and the arguments that have been read so far."""
 
     table: Table[Any]
-    values: dict[str, Any] = field(default_factory=dict)
+    values: dict[str, Any] = {}
 
 
 class Kind:
@@ -55,11 +55,12 @@ class Flag(Kind):
         return word in YES
 
 
-@dataclass
 class Whole(Kind):
-    low: int = 0
-    high: int = limits.NUMBER
     hint = "N"
+
+    def __init__(self, low: int = 0, high: int = limits.NUMBER) -> None:
+        self.low = low
+        self.high = high
 
     def read(self, raw: str, scope: Scope) -> int:
         found = re.fullmatch(r"([-+]?[0-9]{1,9})\+?", unquote(raw).strip())
@@ -165,7 +166,7 @@ class OneOf(Kind):
         return known.get(word, word)
 
     def choices(self, scope: Scope) -> list[Choice]:
-        return [Choice(word if word == keyword(word) else quote(word), title(word)) for word in self.words(scope)]
+        return [Choice(word if word == keyword(word) else quote(word), stat_title(word)) for word in self.words(scope)]
 
     def shorthands(self) -> tuple[str, ...]:
         return tuple(self._words) if self._bare and not callable(self._words) else ()

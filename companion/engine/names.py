@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from companion import limits
 from companion.asks import Choice
@@ -110,8 +111,7 @@ class FighterCounts(Fighters):
         return list(counts.values())
 
 
-@dataclass(frozen=True)
-class Some:
+class Some(Struct, frozen=True):
     """Whom an option holds for: `fighter in options.cover`."""
 
     everyone: bool = False

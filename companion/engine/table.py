@@ -17,6 +17,7 @@ from companion.rulebook.checking import check
 from companion.rulebook.document import Document, build, difference, merged
 from companion.rulebook.schema import Row, row_for
 from companion.text import count_of, listing, possessive, title
+from companion.text import stat_title as stat_title
 
 RowT = TypeVar("RowT", bound=Row)
 
@@ -63,7 +64,9 @@ class Table(Generic[R]):
 
     def roll_on(self, rows: Iterable[RowT], sides: int, purpose: str, by: Fighter | None = None) -> Procedure[RowT]:
         """Rolls on a table, and shows the die and the row. 66 sides is a d66."""
-        faces = yield from (roll(2, 6, purpose, by) if sides == 66 else roll(1, sides, purpose, by))
+        faces = yield from (
+            roll(2, 6, purpose, by, needs="a d66, tens first") if sides == 66 else roll(1, sides, purpose, by)
+        )
         result = faces[0] * 10 + faces[1] if sides == 66 else faces[0]
         row = row_for(rows, result)
         self.log.dice(f"{by.name + ', ' if by else ''}{purpose} (d{sides})", faces, f"row {row.roll}: {row.text}")
@@ -82,7 +85,10 @@ class Table(Generic[R]):
 
     def _set_damage(self, fighter: Fighter, damage: int, why: str) -> None:
         full = self.rules.stats(fighter).health
-        self.log.change(f"{fighter.name}: health", full - fighter.damage, full - damage, why)
+        before, after = (
+            full - taken if taken <= full else f"0 and {taken - full} over" for taken in (fighter.damage, damage)
+        )
+        self.log.change(f"{fighter.name}: health", before, after, why)
         fighter.damage = damage
 
     def lose_models(self, fighter: Fighter, count: int, why: str = "") -> None:
@@ -180,7 +186,8 @@ class Table(Generic[R]):
     def set_weapon(self, fighter: Fighter, weapon: WeaponState, state: Readiness, why: str = "", wait: int = 0) -> None:
         name = self.weapon_of(fighter, weapon)
         if state == weapon.state:
-            self.log.change(f"{name}: to go", weapon.wait, wait, why)
+            gauge = self.game.weapon_wait(self, fighter, weapon)
+            self.log.change(f"{name}: {gauge.noun + 's ' if gauge else ''}to go", weapon.wait, wait, why)
         self.log.change(f"{name}:", weapon.state, state, why)
         weapon.state, weapon.wait = state, wait
 
@@ -227,8 +234,3 @@ class Table(Generic[R]):
             raise InputError(" ".join(f"{key}: {problem}" for key, problem in faults))
         self.state.house = difference(self.state.rules, clean)
         self.rules = build(clean, self.game.schema)
-
-
-def stat_title(stat: str) -> str:
-    """`BS`, `Max shock`."""
-    return stat.upper() if len(stat) <= 2 else title(stat)

@@ -1,7 +1,8 @@
 """Typed access to what one game remembers about a fighter or a weapon."""
 
-from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
+
+from msgspec import Struct
 
 from companion.model.fighter import Tracked, Value
 
@@ -9,8 +10,7 @@ V = TypeVar("V", bool, int, float, str)
 Span = Literal["this_turn", "this_battle", "lasting"]
 
 
-@dataclass(frozen=True)
-class Tracker(Generic[V]):
+class Tracker(Struct, Generic[V], frozen=True):
     """A value that falls back to its default as the bearer's next turn begins, as the battle ends, or never.
 
     A tracker with `help` that a game lists in `Game.trackers` can be corrected with `set`.

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace as with_fields
 
 from msgspec.structs import replace
 
@@ -61,8 +60,8 @@ def _entangled(amended: Amended) -> InputError:
 
 def changed_words(command: Command, old: Mapping[str, str], changes: str) -> dict[str, str]:
     """A bare number is the distance and a bare name the weapon; anything else is given as an option."""
-    by_name = (with_fields(p, positional=False) if p.name in ("fighter", "target") else p for p in command.params)
-    new = sort_words(with_fields(command, name="amend", params=tuple(by_name)), split_words(changes))
+    by_name = (replace(p, positional=False) if p.name in ("fighter", "target") else p for p in command.params)
+    new = sort_words(replace(command, name="amend", params=tuple(by_name)), split_words(changes))
     words = {name: raw for name, raw in old.items() if name != DICE.name} | new
     return {name: raw for name, raw in words.items() if raw != DROPPED}
 

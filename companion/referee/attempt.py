@@ -6,9 +6,11 @@ The referee runs the command from the top after each answer, on a fresh draft. T
 
 from collections import Counter
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, Literal, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.asks import Ask, Landed, Number, Pick, Roll
 from companion.commands.parser import DICE, FORCE
@@ -22,15 +24,13 @@ from companion.referee.faces import Faces, TypedDice, dice_in_words
 DiceMode = Literal["app", "table", "shown"]
 
 
-@dataclass(frozen=True)
-class Thrown:
+class Thrown(Struct, frozen=True):
     faces: list[int]
     typed: bool
     counted_for: str | None = None  # what the dice needed, where only a count was given
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     ask: Ask
     entries: list[Entry]  # the log of the command so far
     earlier: Any  # the answer that it had before, or the app's dice, to mend or accept
@@ -45,8 +45,7 @@ class Unanswered(Exception):
         self.earlier = earlier
 
 
-@dataclass(frozen=True)
-class Amended:
+class Amended(Struct, frozen=True):
     """The attack that an attempt replaces, and the steps since."""
 
     line: int

@@ -2,7 +2,8 @@
 
 import re
 from collections import deque
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from companion.asks import Roll
 from companion.errors import InputError
@@ -12,8 +13,7 @@ from companion.text import count_of, shorten
 BLANK = "?"
 
 
-@dataclass(frozen=True)
-class Faces:
+class Faces(Struct, frozen=True):
     """One roll's faces. None is a die left to the app."""
 
     values: list[int | None]

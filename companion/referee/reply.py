@@ -1,7 +1,8 @@
 """What the referee answers: a committed command, or why nothing changed."""
 
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from companion.engine.command import Result
 from companion.errors import CompanionError
@@ -9,11 +10,10 @@ from companion.model.event import Rolled
 from companion.model.log import Entry
 
 
-@dataclass(frozen=True)
-class Reply:
-    entries: list[Entry] = field(default_factory=list)
-    rolls: list[Rolled] = field(default_factory=list)
-    result: Result = field(default_factory=dict)
+class Reply(Struct, frozen=True):
+    entries: list[Entry] = []
+    rolls: list[Rolled] = []
+    result: Result = {}
     saved: bool = True  # False for a command that only looks
 
     def lines(self) -> list[str]:

@@ -2,8 +2,9 @@
 
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from companion import limits, paths
 from companion.errors import InputError
@@ -14,8 +15,7 @@ from companion.text import count_of, decode, keyword, nearest, printable, read_b
 SchemaFinder = Callable[[str], Schema]
 
 
-@dataclass(frozen=True)
-class Ruleset:
+class Ruleset(Struct, frozen=True):
     """A ruleset file, merged with all that it extends."""
 
     path: Path

@@ -4,11 +4,10 @@ msgspec alone stops at the first fault and takes only exact spellings, so it is 
 """
 
 import re
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from msgspec import inspect
+from msgspec import Struct, inspect
 
 from companion.errors import InputError
 from companion.rulebook.schema import Fault
@@ -20,8 +19,7 @@ _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "
 _NUMBER = re.compile(r"([+-]?)\s*([0-9]{1,9}(?:\.[0-9]{1,6})?)\s*(?:\"|''|in|m|yd)?")
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(Struct, frozen=True):
     """One key of a TOML table."""
 
     name: str

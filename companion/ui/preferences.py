@@ -2,10 +2,10 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from companion import limits, paths
 from companion.errors import InputError
@@ -14,11 +14,10 @@ from companion.text import decode, read_bytes, shorten, suggestion
 MOST_LINES_REMEMBERED = 200
 
 
-@dataclass
-class Preferences:
+class Preferences(Struct):
     theme: str = ""
-    keys: dict[str, str] = field(default_factory=dict)  # action name to key
-    problems: list[str] = field(default_factory=list)
+    keys: dict[str, str] = {}  # action name to key
+    problems: list[str] = []
 
 
 def read_preferences() -> Preferences:
@@ -44,7 +43,7 @@ def read_preferences() -> Preferences:
     return found
 
 
-class DiceChoice(msgspec.Struct):
+class DiceChoice(Struct):
     """Who rolls real dice."""
 
     everyone: bool = False
@@ -52,7 +51,7 @@ class DiceChoice(msgspec.Struct):
     shown: bool = False  # the app's dice wait to be accepted or re-rolled
 
 
-class Memory(msgspec.Struct):
+class Memory(Struct):
     """Conveniences only: losing this file loses nothing of a game."""
 
     theme: str = ""

@@ -47,33 +47,35 @@ def baseline(samples):
         samples["memory"].append(terminal.megabytes)
 
 
+def time_a_shot(terminal, distance):
+    terminal.type(f":shoot Red-1 Blue-1 {distance} los=-")
+    terminal.rest(3 * GAP)
+    return terminal.time("\r", f"\n│Red-1 shoots Blue-1 · Steady ×3 · {distance} yd")
+
+
 def shots(samples, folder):
     with Terminal([*PLAY, str(library.adopt(folder, "Run"))]) as terminal:
         samples["first frame"].append(terminal.until("Red-1", terminal.started))
         terminal.rest(SETTLE)
-        for number in range(REPEATS):
-            terminal.type(f":shoot Red-1 Blue-1 {number + 1} los=-")
-            terminal.rest(3 * GAP)
-            samples["enter"].append(terminal.time("\r", f"×3 · {number + 1} yd  "))
-            terminal.rest(GAP)
+        samples["enter"] += [time_a_shot(terminal, distance) for distance in range(1, 1 + REPEATS)]
         samples["memory"].append(terminal.megabytes)
 
 
 def largest_pool(game):
-    """20 fighters of the starter profile and weapon whose odds take longest, and the keys that open that shot."""
+    """20 of the largest starter unit, with the weapon whose exact odds have the most digits: the most dice."""
     folder = campaign(game, name=f"Search {game}")
     with Referee.open(folder) as referee:
-        rules, slowest = referee.view().rules, (0, "")
+        rules, hardest = referee.view().rules, (0, "")
         largest = max(rules.profiles, key=lambda key: [rules.profiles[key].get(stat, 0) for stat in ("models", "bs")])
         referee.run(f"add Foe side=blue profile={largest} count=10")
         for key, weapon in rules.weapons.items():
             if weapon.ranged:
                 referee.run(f"add {key} side=red profile={largest} weapons={key}")
-                started = time.perf_counter()
-                referee.run(f'odds "{key}" Foe-1 3')
-                slowest = max(slowest, (time.perf_counter() - started, key))
-    script = f"add Gun side=red profile={largest} weapons={slowest[1]} count=10\nadd Foe side=blue profile={largest} count=10"
-    return campaign(game, script, name=f"Pool {game}"), f"{largest} with {slowest[1]}"
+                odds = referee.run(f'odds "{key}" Foe-1 3').result
+                hardest = max(hardest, (len(odds["hit"] + odds["mean"] + odds["out"]), key))
+    script = [f"add Gun side=red weapons={hardest[1]}", "add Foe side=blue"]
+    script = "\n".join(f"{line} profile={largest} count=10" for line in script)
+    return campaign(game, script, name=f"Pool {game}"), f"{largest} with {hardest[1]}"
 
 
 def panel_keys(samples, name, folder):

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
+from msgspec import Struct
 from rich.cells import cell_len
 
 from companion.ui.kit.dialog import BACK, Dialog, Hint
@@ -13,8 +13,7 @@ from companion.ui.kit.line import Line, fit, paragraph, window
 from companion.ui.kit.menu import STEPS, stepped
 
 
-@dataclass
-class Field:
+class Field(Struct):
     key: str
     label: str
     value: str

@@ -49,8 +49,14 @@ class Menu(Dialog):
     @property
     def _shown(self) -> list[Item]:
         wanted = fold(self._filter)
+        if not wanted:
+            return list(self._items)
         fitting = [item for item in self._items if wanted in fold(f"{item.label} {item.aside}")]
-        return sorted(fitting, key=lambda item: not fold(item.label).startswith(wanted))
+        starts = (f" {wanted}", f"({wanted}")
+        return sorted(
+            fitting,
+            key=lambda item: (not fold(item.label).startswith(wanted), not any(s in fold(item.label) for s in starts)),
+        )
 
     @property
     def _yes_or_no(self) -> bool:

@@ -1,9 +1,9 @@
 """The one widget: it draws the lines that its source gives, and repaints only those that changed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Protocol
 
+from msgspec import Struct
 from rich.segment import Segment
 from textual import events
 from textual.content import Content
@@ -15,8 +15,7 @@ from companion.ui.kit.ink import Inks
 from companion.ui.kit.line import Click, Line
 
 
-@dataclass
-class View:
+class View(Struct):
     lines: list[Line]
     title: str = ""
     subtitle: str = ""

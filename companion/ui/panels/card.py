@@ -19,7 +19,7 @@ def stat_lines(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
     values |= {
         stat_title(each.key): each.get(fighter)
         for each in table.game.trackers
-        if each.span == "lasting" and each.get(fighter)
+        if each.span == "lasting" and type(each.default) is int
     }
     lines = flow(badge_words(table, fighter), width)
     lines += flow((Line(f"{name} ", "dim").add(shown_value(value)) for name, value in values.items()), width)

@@ -1,10 +1,10 @@
 """The Roster panel: sides, health, conditions and who has gone."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from msgspec import Struct
 from rich.cells import cell_len
 
 from companion.engine.table import Table
@@ -25,12 +25,11 @@ def roster_order(state: Campaign) -> list[Fighter]:
     return sorted(state.fighters.values(), key=lambda fighter: (places[fighter.side], fighter.dead, fighter.benched))
 
 
-@dataclass
-class Marks:
+class Marks(Struct):
     """What the open dialog wants shown on the roster."""
 
-    letters: Mapping[str, str] = field(default_factory=dict)  # the key that picks each fighter
-    targets: list[str] = field(default_factory=list)
+    letters: Mapping[str, str] = {}  # the key that picks each fighter
+    targets: list[str] = []
 
 
 def draw_roster(

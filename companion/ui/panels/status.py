@@ -11,7 +11,7 @@ from companion.ui.kit.pane import View
 
 
 def draw_status(table: Table[Any], selected: Fighter | None, saved: Line, width: int) -> View:
-    line = _turn(table, width).on("band")
+    line = _turn(table, selected, width).on("band")
     pools = "".join(f"  {title(pool)} {table.state.pools.get(pool, 0)}" for pool in table.game.pools)
     for actions in _actions(table, selected):
         if line.width + actions.width + len(pools) + saved.width + 2 <= width:
@@ -30,11 +30,13 @@ def draw_status(table: Table[Any], selected: Fighter | None, saved: Line, width:
     return View([line.pad_to(width - name.width - saved.width - 1).extend(name).extend(saved)])
 
 
-def _turn(table: Table[Any], width: int) -> Line:
+def _turn(table: Table[Any], selected: Fighter | None, width: int) -> Line:
     state, turn = table.state, table.state.turn
     if turn is None:
         return Line(f" After battle {len(state.battles)} " if state.aftermath else " Free play ", "on-plain")
-    active = state.fighters.get(turn.active or "")
+    # Where a whole side acts, its fighters go in any order, so the one that matters is the selected one.
+    ready = selected if selected and selected.side == turn.side and turn.stage == "phase" else None
+    active = state.fighters.get(turn.active or "") if turn.stage == "acting" else ready
     moment = title(turn.phase) if turn.phase else active.name if active else "to go"
     steps = ("Before round 1" if turn.stage == "opening" else f"Round {turn.round}", turn.side, moment)
     text = " ▸ ".join(clip(step, width // 5) for step in steps).replace(" ▸ to go", " to go")

@@ -24,6 +24,7 @@ from companion.ui.play.aftermath import AftermathGuide
 from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.declaration import Declaration
 from companion.ui.play.keymap import Action
+from companion.ui.play.prospects import timely_commands
 from companion.ui.play.shot_panel import ShotPanel
 
 if TYPE_CHECKING:
@@ -83,13 +84,16 @@ class Actions:
     def menu(self) -> None:
         """Everything that can be done, with what fits the moment first."""
         screen = self._screen
-        in_battle = self._referee.state.turn is not None
-        first = (
-            ("Combat", "This game", "Battle") if in_battle else ("Roster", "Files") if screen.fighter else ("Files",)
-        )
+        table = self._referee.view()
+        if table.in_battle:
+            likely, families = [*timely_commands(table, screen.fighter), "next"], ("This game", "Table", "Combat")
+        elif screen.fighter:
+            likely, families = ["add", "set", "equip", "start"], ("Roster", "Files", "This game")
+        else:
+            likely, families = ["add", "import", "recruit"], ("House rules", "Screen", "Files")
+        ranks = {name: place for place, name in enumerate((*likely, *families))}
         actions = sorted(
-            screen.keymap.actions.values(),
-            key=lambda each: (in_battle or each.name != "add", first.index(each.family) if each.family in first else 9),
+            screen.keymap.actions.values(), key=lambda a: ranks.get(a.name, ranks.get(a.family, len(ranks)))
         )
         items = [Item(each.name, title(each.name), each.help, key_name(each.key)) for each in actions]
         name = screen.fighter.name if screen.fighter else "the table"

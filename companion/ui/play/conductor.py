@@ -52,7 +52,7 @@ class Conductor:
         if isinstance(step, Question):
             self.pending = step.entries
             answer = lambda value: self._answer(attempt, value)  # noqa: E731
-            self._ask(attempt, dialog_for(step, title(attempt.command.name), answer, attempt.throw))
+            self._ask(attempt, dialog_for(step, _heading(attempt, step), answer, attempt.throw))
         else:
             self.cancel()
             self.unsaved &= not step.saved
@@ -103,3 +103,9 @@ class Conductor:
     def cancel(self) -> None:
         self._dismiss()
         self._stage.dialogs.clear()
+
+
+def _heading(attempt: Attempt, question: Question) -> str:
+    """What is being done, where the command has said so and it is short enough for a border."""
+    said = next((entry.text for entry in question.entries if entry.kind == "title"), "").partition(" · ")[0]
+    return said if 0 < len(said) <= 36 else title(attempt.command.name)

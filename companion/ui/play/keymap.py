@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.text import keyword, shorten, suggestion
 
@@ -24,8 +26,7 @@ FIXED_KEYS = (
 _NAMED_KEY = re.compile(r"(ctrl\+|alt\+|shift\+)*([a-z]|f[0-9]{1,2}|left|right|insert|delete|backspace)")
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(Struct, frozen=True):
     name: str
     key: str
     help: str

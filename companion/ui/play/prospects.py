@@ -15,42 +15,46 @@ from companion.ui.play.declaration import Declaration
 from companion.ui.play.keymap import Keymap
 
 
+def timely_commands(table: Table[Any], fighter: Fighter | None) -> list[str]:
+    """What this fighter is likely to do at this point of a battle, the most likely first."""
+    turn, deeds = table.state.turn, table.rules.turn.deeds
+    if turn is None or fighter is None:
+        return []
+    names = [
+        *["fight"] * bool(fighter.engaged),
+        "shoot",
+        "reload",
+        *(each.name for each in table.game.commands),
+        "move",
+        "fight",
+    ]
+    states = {weapon.state for weapon in fighter.weapons}
+    pointless = {"reload": "empty" not in states, "clear": "jammed" not in states}
+    in_phase = (name for name in names if name in deeds and turn.phase in (deeds[name].phases or [turn.phase]))
+    return [name for name in dict.fromkeys(in_phase) if not pointless.get(name)]
+
+
 def likely_actions(table: Table[Any], fighter: Fighter | None) -> list[str]:
     """The most wanted first, since a narrow footer drops the last ones."""
     state, turn = table.state, table.state.turn
-    own = [command.name for command in table.game.commands if command.name != "reload"]
     if fighter is None:
         return ["add", "import", "undo", "home"]
     if turn is None:
-        between = ["next"] * bool(state.aftermath)
-        return [*between, "add", "start", "shoot", "set", "undo", "dice", "history", *own]
+        return [*["next"] * bool(state.aftermath), "add", "start", "shoot", "set", "undo", "dice", "history"]
     if len({each.side for each in state.in_play()} - set(turn.withdrawn)) < 2:
         return ["finish", "undo", "next", "history"]
-    deeds = table.rules.turn.deeds
-    timely = [
-        name
-        for name in ("shoot", "fight", "move", *own)
-        if turn.phase in ((name in deeds and deeds[name].phases) or [turn.phase])
+    timely = timely_commands(table, fighter)
+    return [
+        *timely[:2],
+        "next",
+        "undo",
+        "dice",
+        *["again"] * ("shoot" in timely),
+        *timely[2:],
+        "amend",
+        "set",
+        "finish",
     ]
-    of_phase = [name for name in timely if name in deeds and deeds[name].phases]
-    first = of_phase if turn.phase and turn.stage == "phase" else ["fight"] * bool(fighter.engaged) + ["shoot"]
-    reload = ["reload"] * any(weapon.state == "empty" for weapon in fighter.weapons)
-    return list(
-        dict.fromkeys(
-            [
-                *first,
-                *reload,
-                "next",
-                "undo",
-                "dice",
-                *["again"] * ("shoot" in timely),
-                *timely,
-                "amend",
-                "set",
-                "finish",
-            ]
-        )
-    )
 
 
 def draw_prospects(referee: Referee, fighter: Fighter | None, keymap: Keymap, width: int) -> View:

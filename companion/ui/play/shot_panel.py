@@ -10,9 +10,9 @@ from companion.engine.attack import Option
 from companion.engine.kinds import Flag, ListOf, OneOf, Scope
 from companion.engine.names import ForSome
 from companion.engine.syntax import quote, split_list
+from companion.engine.table import stat_title
 from companion.errors import InputError
 from companion.model.fighter import Fighter
-from companion.text import title
 from companion.ui.kit.dialog import Dialog, Hint, TextPrompt
 from companion.ui.kit.line import Line, clip
 from companion.ui.kit.menu import Item, Menu
@@ -165,13 +165,15 @@ class ShotPanel(Dialog):
             else [Item(*c) for c in kind.choices(scope)]
         ):
             many = isinstance(kind, ListOf)
-            items = choices if many else [*choices, Item(NOT_GIVEN, "None")]
+            items = choices if many or current is None else [*choices, Item(NOT_GIVEN, "Leave it out")]
             accept = partial(self._set_picked, option)
-            self.host.open(Menu(title(option.name), option.help, items, accept, split_list(current or ""), many=many))
+            self.host.open(
+                Menu(stat_title(option.name), option.help, items, accept, split_list(current or ""), many=many)
+            )
         elif current is not None:
             self._set(option, None)
         else:
-            self.host.open(TextPrompt(title(option.name), option.help, partial(self._set_typed, option, scope)))
+            self.host.open(TextPrompt(stat_title(option.name), option.help, partial(self._set_typed, option, scope)))
 
     def _set_picked(self, option: Option, keys: list[str]) -> None:
         self._set(option, ",".join(keys) if keys and keys != [NOT_GIVEN] else None)
@@ -180,7 +182,7 @@ class ShotPanel(Dialog):
         try:
             option.kind.read(text, scope)
         except InputError as error:
-            raise InputError(f"{title(option.name)} {error}") from None
+            raise InputError(f"{stat_title(option.name)} {error}") from None
         self._set(option, text)
 
 

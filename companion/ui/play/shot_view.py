@@ -33,7 +33,7 @@ def draw_shot(
     plan = plan_lines(shot.plan, width) if shot else []
     odds, dimmed = _modes(declared, refusals, width)
     offered = [(_option(declared, shot, option, press), option.help) for option in declared.offered_options(shot)]
-    options = flow((item for item, _ in offered), width, gap=1 if width < ROOMY else 3)
+    options = flow((item for item, _ in offered), width, gap=2 if width < ROOMY else 3)
     why_not = problem or paragraph(" ".join(f"✗ {refusal}" for refusal in refusals), width, "bad", 2)
     if not why_not:
         why_not = paragraph(dimmed, width, "dim", 2)[: max(0, height - len([*head, *plan, *odds, *options]))]
