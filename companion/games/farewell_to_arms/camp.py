@@ -27,7 +27,12 @@ def _unsearched(fighter: Fighter) -> bool:
     "loot",
     "Search a dead body",
     FIGHTER,
-    Param("body", FighterName(lambda fighter, _: _unsearched(fighter)), "Whose body?"),
+    Param(
+        "body",
+        FighterName(lambda fighter, _: _unsearched(fighter)),
+        "Whose body?",
+        without="No body is left to search.",
+    ),
     key="l",
 )
 def loot(table: Table[Rules], fighter: Fighter, body: Fighter) -> Procedure[None]:
