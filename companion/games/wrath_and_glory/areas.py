@@ -15,7 +15,7 @@ from companion.text import listing
 def scatter(table: Table[Rules], shooter: Fighter) -> Procedure[tuple[int, str]]:
     """How far a failed Blast moves, and that in words with its direction."""
     rules = table.rules
-    faces = yield from roll(2, SIDES, "scatter", shooter, needs="direction, then distance")
+    faces = yield from roll(2, SIDES, "scatter", shooter, needs="a direction, then a distance")
     metres = faces[1] * rules.numbers.scatter_per_pip
     direction = row_for(rules.scatter.values(), faces[0]).text
     working = f"{faces[1]} x {rules.numbers.scatter_per_pip} = {rules.distance(metres)}"
@@ -50,7 +50,7 @@ def dodge(table: Table[Rules], plan: AttackPlan, victims: list[Fighter]) -> Proc
     """Full Defence. Returns the Resilience that each dodger gains, by id."""
     rules, dodgers = table.rules, plan.dodgers
     if dodgers is None and (plan.blast or plan.flamer) and not too_big_to_dodge(rules, plan.weapon):
-        prompt = "Who dodges, for more Resilience now and no actions next turn?"
+        prompt = f"Who dodges, for more Resilience{' now and no actions next turn' if table.in_battle else ''}?"
         dodgers = yield from pick_fighters(prompt, [victim for victim in victims if victim.in_play])
     gained = {}
     for fighter in dodgers or []:
@@ -61,5 +61,6 @@ def dodge(table: Table[Rules], plan: AttackPlan, victims: list[Fighter]) -> Proc
         pool = yield from roll_icons(rules.stats(fighter).initiative, rules.numbers.icons, "dodge", fighter)
         gained[fighter.id] = rules.numbers.dodge_resilience + pool.icons
         table.log.dice(f"{fighter.name} dodges", pool.dice(), f"+{gained[fighter.id]} Resilience")
-        table.mark(fighter, FULL_DEFENCE, "loses its next turn's actions")
+        if table.in_battle:
+            table.mark(fighter, FULL_DEFENCE, "loses its next turn's actions")
     return gained

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from companion.asks import Procedure, ask_number, pick_one
+from companion.asks import Choice, Procedure, ask_number, confirm, pick_one
 from companion.engine.attack import total
 from companion.engine.command import FIGHTER, Param, Result, command, named, optional
 from companion.engine.kinds import OneOf, Scope, Whole
@@ -91,6 +91,12 @@ def _put_in(table: Table[Rules], fighter: Fighter, weapon: WeaponState, key: str
     ammo.LOADED.set(weapon, key)
 
 
+class _TakesAmmoTypes(CarriedWeapon):
+    def choices(self, scope: Scope) -> list[Choice]:
+        every = super().choices(scope)
+        return [each for each in every if ammo.types_for(scope.table.rules, self.read(each.key, scope))] or every
+
+
 class _FittingAmmo(OneOf):
     def words(self, scope: Scope) -> list[str]:
         weapon = scope.values.get("weapon")
@@ -101,7 +107,7 @@ class _FittingAmmo(OneOf):
     "load",
     "Say which Ammo type a weapon already holds, at no cost",
     FIGHTER,
-    Param("weapon", CarriedWeapon(), "Which weapon?"),
+    Param("weapon", _TakesAmmoTypes(), "Which weapon?"),
     Param("type", _FittingAmmo(lambda _: (), "Ammo type"), "Which Ammo type is in it?"),
     key="L",
 )
@@ -137,11 +143,18 @@ def brace(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     stances.brace(table, fighter)
 
 
+def _friends(fighter: Fighter, scope: Scope) -> bool:
+    """Those on the giver's side or, where it stands alone, anyone."""
+    giver: Fighter | None = scope.values.get("fighter")
+    friends = [each for each in scope.table.state.in_play(giver.side) if each is not giver] if giver else []
+    return fighter.in_play and (not friends or fighter.side == friends[0].side)
+
+
 @command(
     "give",
     "Pass Ammo to another fighter",
     FIGHTER,
-    Param("other", FighterName(), "To whom?"),
+    Param("other", FighterName(_friends), "To whom?"),
     optional("amount", Whole(1, 999), "How much Ammo?", prompted=True),
     key=">",
 )
@@ -174,7 +187,11 @@ def spend(table: Table[Rules], pool: str, amount: int = 1) -> None:
     optional("fighter", FighterName(anyone), "Who rests?"),
     key="z",
 )
-def rest(table: Table[Rules], fighter: Fighter | None = None) -> None:
+def rest(table: Table[Rules], fighter: Fighter | None = None) -> Procedure[None]:
+    # One stray key would otherwise heal a fighter in the middle of a battle.
+    if table.in_battle and table.attended and not (yield from confirm("Rest in mid-battle, clearing all harm?")):
+        table.log.title("Nobody rests")
+        return
     table.log.title(f"{fighter.name if fighter else 'Everyone'} rests")
     if fighter:
         table.forbid(f"{fighter.name} is dead." if fighter.dead else None)

@@ -28,7 +28,7 @@ def go_astray(table: Table[Rules], shooter: Fighter, target: Fighter, others: li
     if len(others) == 1:
         table.log.note(f"{WHY}: the shot goes at {others[0].name}, in melee with {target.name}")
         return others[0]
-    needs = listing((f"{face} is {other.name}" for face, other in enumerate(others, 1)), "and")
+    needs = listing((f"{face} for {other.name}" for face, other in enumerate(others, 1)), "or")
     face = yield from roll_one(len(others), "who in the melee", shooter, needs=needs)
     victim = others[face - 1]
     table.log.dice(f"{WHY}, into the melee (d{len(others)})", [face], f"{victim.name} instead of {target.name}")

@@ -8,7 +8,7 @@ from companion.dice.notation import Dice
 from companion.engine.names import Some
 from companion.engine.table import Table
 from companion.games.wrath_and_glory.harm import EXHAUSTED, ON_FIRE, follow_vitals, is_mob
-from companion.games.wrath_and_glory.icons import NPC, roll_icons
+from companion.games.wrath_and_glory.icons import NPC, dice_count, roll_icons
 from companion.games.wrath_and_glory.planning import AttackPlan
 from companion.games.wrath_and_glory.schema import Critical, Rules
 from companion.model.fighter import Fighter
@@ -154,7 +154,11 @@ class Damage:
         dice = rules.stats(victim).toughness
         if not wounds or not dice:
             return 0
-        if not ((yield from _wants_determination(victim)) if self.determined is None else victim in self.determined):
+        if self.determined is None:
+            wanted = yield from _wants_determination(rules, victim, wounds)
+        else:
+            wanted = victim in self.determined
+        if not wanted:
             return 0
         pool = yield from roll_icons(dice, rules.numbers.icons, DETERMINATION, victim)
         turned = min(wounds, pool.icons)
@@ -163,10 +167,15 @@ class Damage:
         return turned
 
 
-def _wants_determination(victim: Fighter) -> Procedure[bool]:
+def _wants_determination(rules: Rules, victim: Fighter, wounds: int) -> Procedure[bool]:
+    stats = rules.stats(victim)
     usual = "no" if NPC in victim.traits or victim.has(EXHAUSTED) else "yes"
-    choices = (Choice("yes", "Yes: each Icon turns a Wound into Shock"), Choice("no", "No"))
-    (answer,) = yield Pick(f"Does {victim.name} roll {DETERMINATION}?", choices, ("no",), (usual,))
+    prompt = (
+        f"Does {victim.name} roll {DETERMINATION} against {count_of(wounds, 'Wound')}? "
+        f"Each Icon turns one into Shock, now {victim.shock}/{stats.max_shock}."
+    )
+    choices = (Choice("yes", f"Yes, roll {dice_count(stats.toughness)}"), Choice("no", "No"))
+    (answer,) = yield Pick(prompt, choices, ("no",), (usual,))
     return bool(answer == "yes")
 
 

@@ -49,11 +49,11 @@ def dice_count(count: int) -> str:
 
 
 def scoring(scores: Sequence[int]) -> str:
-    """`4/5 score 1, 6 scores 2`."""
-    parts = []
+    """`4/5 for 1 Icon, 6 for 2`."""
+    parts: list[str] = []
     for score in sorted(set(scores) - {0}):
-        faces = [face for face, worth in enumerate(scores, 1) if worth == score]
-        parts.append(f"{'/'.join(map(str, faces))} {'score' if len(faces) > 1 else 'scores'} {score}")
+        faces = "/".join(str(face) for face, worth in enumerate(scores, 1) if worth == score)
+        parts.append(f"{faces} for {score if parts else count_of(score, 'Icon')}")
     return ", ".join(parts)
 
 

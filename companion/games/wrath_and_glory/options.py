@@ -48,11 +48,11 @@ def _dodge_needs_the_gm(table: Table[Rules], order: Order[Any]) -> bool:
 
 @dataclass(frozen=True)
 class BlowOptions:
-    cover: Some = option(ForSome(), "In cover: more Defence", Some(), key="c", when=_cover_counts)
-    full_cover: Some = option(ForSome(), "In full cover: still more Defence", Some(), key="f", when=_cover_counts)
+    cover: Some = option(ForSome(), "More Defence, for cover", Some(), key="c", when=_cover_counts)
+    full_cover: Some = option(ForSome(), "Still more Defence, for full cover", Some(), key="f", when=_cover_counts)
     brace: bool = option(Flag(), "Brace first, using the Movement", False, key="k", when=_brace_helps)
-    bonus: int = option(Whole(-99, 99), "Extra dice", 0, key="b")
-    dn: int = option(Whole(-99, 99), "Extra difficulty", 0, key="n")
+    bonus: int = option(Whole(-99, 99), "Extra dice; -1 is one fewer", 0, key="b")
+    dn: int = option(Whole(-99, 99), "Added to the DN; -1 lowers it", 0, key="n")
     shift: int | None = option(Whole(0, 999), "Shift at most this many spare 6s")
     determination: Some | None = option(ForSome(), "The target rolls Determination")
     complication: str | None = option(OneOf(_complications, "Complication"), "The GM's pick, if one comes up")
@@ -62,11 +62,13 @@ class BlowOptions:
 class ShotOptions(BlowOptions):
     aim: str | None = option(
         OneOf((AIM_DIE, AIM_SAFE), "kind of Aim", alone=AIM_DIE),
-        "Aim: for a die, or safely into melee",
+        "For a die, or to fire safely into melee",
         key="a",
         when=_can_aim,
     )
     full_auto: bool = option(Flag(), "Salvo in extra dice, at one target", False)
     spray: bool = option(Flag(), "Salvo across several targets or a Mob", False)
     caught: list[Fighter] | None = option(Fighters(), "Who is under the Blast, or in line")
-    dodge: list[Fighter] | None = option(Fighters(), "Who dodges", key="d", when=_dodge_needs_the_gm)
+    dodge: list[Fighter] | None = option(
+        Fighters(), "Who dodges, if the GM allows it", key="d", when=_dodge_needs_the_gm
+    )

@@ -278,7 +278,7 @@ def _shot_refusals(table: Table[Rules], order: Order[ShotOptions], plan: AttackP
     if options.full_auto and len(order.targets) > 1:
         yield "Full Auto is fired at one target. For several, use Spray."
     if options.spray and len(order.targets) < 2 and not _at_one_mob(order):
-        yield "Spray needs several targets, or a Mob."
+        yield "Spray needs 2+ targets or a Mob."
     if plan.blast and len(order.targets) > 1:
         yield "A Blast is aimed at one fighter or point, and catches whoever is near."
     if options.dodge and not (plan.blast or plan.flamer):

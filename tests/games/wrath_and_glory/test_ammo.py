@@ -119,3 +119,16 @@ def test_the_screen_asks_for_an_ammo_type_only_where_there_is_a_choice(table):
 def test_a_faulty_house_rule_is_named(players, house, fault):
     with pytest.raises(InputError, match=fault):
         players("wrath-and-glory", house)
+
+
+def test_ammo_is_offered_to_friends_and_can_be_given_to_anyone(table):
+    (whom,) = table.asked("give Cy", ['"Di"'])
+    assert [choice.label for choice in whom.choices] == ["Di (cult)", "Rats (cult)"]
+    table.do("give Cy Ada 2")
+    assert (table["Cy"]["ammo"], table["Ada"]["ammo"]) == (0, 5)
+
+
+def test_only_weapons_with_a_choice_of_ammo_are_offered_for_loading(table):
+    table.do("equip Ada boltgun")
+    weapon, _ = table.asked("load Ada", ['"ripper"'], ["barbed"])
+    assert [choice.label for choice in weapon.choices] == ["Ripper", "Boltgun"]

@@ -82,3 +82,8 @@ def test_the_screen_asks_who_is_caught_and_who_dodges_only_where_it_can_matter(t
     assert (under.suggested, [choice.key for choice in dodging.choices]) == ((cy,), [cy])
     (under,) = table.asked("shoot Ada Cy mortar 15 determination=no dice=2,2,2,2,1,3,1", [cy])
     assert ("scatters 6 m short" in under.prompt, under.suggested) == (True, ())
+
+
+def test_a_dodge_outside_a_battle_costs_no_turn_of_the_next(table):
+    table.do("shoot Ada Cy bomb 4 dodge=Cy dice=4,4,4,2,1,1,1\nstart first=cult\nactivate Cy")
+    assert (wounds(table, "Cy"), table["Cy"]["actions"]) == ([1], {"combat": 1, "movement": 1, "simple": 1})

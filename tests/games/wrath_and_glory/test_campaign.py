@@ -42,3 +42,13 @@ def test_one_fighter_can_rest_alone(table):
 def test_the_last_action_that_is_left_is_the_combat_action(table):
     table.do("start first=crew\nactivate Ada\nset Ada actions-left=1")
     assert table["Ada"]["actions"] == {"combat": 1, "movement": 0, "simple": 0}
+
+
+def test_the_screen_asks_before_a_rest_in_mid_battle(table):
+    table.do("damage Ada 2")
+    assert table.asked("rest Ada") == []
+    table.do("start first=crew\ndamage Ada 2")
+    table.asked("rest Ada", ["no"])
+    assert table["Ada"]["damage"] == 2
+    table.asked("rest Ada", ["yes"])
+    assert table["Ada"]["damage"] == 0

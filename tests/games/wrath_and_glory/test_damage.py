@@ -113,3 +113,9 @@ def test_the_screen_asks_for_the_complication_shifting_and_determination_as_they
     assert (asks[1].high, asks[2].suggested) == (2, ("yes",))
     assert (harm(table, "Bo"), table["Ada"]["ammo"]) == ((2, 1), 2)
     assert table.asked("shoot Ada Cy popper 8 dice=4,4,2,2,1") == []
+
+
+def test_the_question_of_determination_gives_the_wounds_and_the_shock_at_stake(table):
+    table.do("set Cy shock=2")
+    (question,) = table.asked("shoot Ada Cy gun 15 dice=4,4,2,2,6", ["no"])
+    assert ("against 3 Wounds" in question.prompt, "2/3" in question.prompt) == (True, True)
