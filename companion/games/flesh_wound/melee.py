@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from companion.asks import Procedure
 from companion.dice.distribution import binomial
-from companion.engine.attack import Attack, Modifier, Odds, Order, Outcome, Plan
+from companion.engine.attack import Attack, Mode, Modifier, Odds, Order, Outcome, Plan
 from companion.engine.table import Table
 from companion.games.flesh_wound.checks import Check, edge_of
 from companion.games.flesh_wound.harm import damage_per_hit, harm_summary, health_left, strike
-from companion.games.flesh_wound.planning import CheckOptions
+from companion.games.flesh_wound.planning import CheckOptions, chosen_rates, rate_modes
 from companion.games.flesh_wound.schema import Rules
-from companion.text import count_of, possessive
+from companion.text import count_of
 
 
 @dataclass(kw_only=True)
@@ -25,20 +25,21 @@ class Melee(Attack[CheckOptions, FightPlan]):
     ranged = False
 
     def plan(self, table: Table[Rules], order: Order[CheckOptions]) -> FightPlan:
-        rules, options, target = table.rules, order.options, order.targets[0]
+        rules, options = table.rules, order.options
         weapon = rules.weapon(order.weapon) if order.weapons else None
         skill = rules.stats(order.attacker).ws
         check = Check(rules.settings, skill + options.mod, edge_of(options.advantage, options.disadvantage))
-        blows = weapon.rates[0] if weapon else 1
+        (blows,) = chosen_rates(table, order) or [1]
         return FightPlan(
             blows=blows,
             damage=weapon.damage if weapon else rules.settings.unarmed_damage,
             check=check,
             needs=f"{count_of(blows, 'check')} at {check.needs}",
             modifiers=[Modifier(0, f"WS {skill}"), *options.modifiers()],
-            refusals=[f"{target.name} is on {possessive(order.attacker.name)} side."]
-            * (target.side == order.attacker.side),
         )
+
+    def modes(self, table: Table[Rules], order: Order[CheckOptions]) -> list[Mode]:
+        return rate_modes(table, order)
 
     def resolve(self, table: Table[Rules], order: Order[CheckOptions], plan: FightPlan) -> Procedure[Outcome]:
         table.engage(order.attacker, order.targets[0])

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
+from typing import Any
 
-from companion.engine.attack import Modifier, Order, Plan, option, total
+from companion.engine.attack import Mode, Modifier, Order, Plan, option, total
 from companion.engine.kinds import Flag, ListOf, Whole
 from companion.engine.names import FighterGroups, Fighters
 from companion.engine.table import Table
@@ -18,7 +20,8 @@ from companion.text import count_of, listing, possessive
 class CheckOptions:
     advantage: bool = option(Flag(), "Two dice a check, keeping the better", False, key="a")
     disadvantage: bool = option(Flag(), "Two dice a check, keeping the worse", False, key="d")
-    mod: int = option(Whole(-20, 20), "Any other modifier, such as cover", 0, key="o")
+    mod: int = option(Whole(-20, 20), "Any other modifier, such as -1 for cover", 0, key="o")
+    rof: list[int] | None = option(ListOf(Whole(1, 100)), "The Rate of Fire; for a pair, one each")
 
     def modifiers(self) -> list[Modifier]:
         return [Modifier(self.mod, "from the players")] if self.mod else []
@@ -26,7 +29,6 @@ class CheckOptions:
 
 @dataclass(frozen=True)
 class ShotOptions(CheckOptions):
-    rof: list[int] | None = option(ListOf(Whole(1, 100)), "The Rate of Fire; for a pair, one each")
     unseen: bool = option(Flag(), "Normal sight is blocked", False, key="u")
     line: bool = option(Flag(), "Third Eye has a straight line", False, key="l", when=lambda _, o: o.options.unseen)
     los: list[Fighter] | None = option(Fighters(), "Who else is in sight, for strays")
@@ -60,13 +62,13 @@ def plan_shot(table: Table[Rules], order: Order[ShotOptions]) -> ShotPlan:
     skill = rules.stats(shooter).bs
     modifiers = [Modifier(0, f"BS {skill}"), *options.modifiers()]
     salvos = []
-    for carried, weapon, rate in zip(order.weapons, weapons, _rates(table, order, weapons), strict=True):
+    for carried, weapon, rate in zip(order.weapons, weapons, chosen_rates(table, order), strict=True):
         distance = _range_steps(table, weapon, order.distance())
         check = Check(rules.settings, skill + options.mod + total(distance), edge)
         salvos.append(Salvo(carried, weapon, rate, check))
         modifiers += [modifier for modifier in distance if modifier not in modifiers]
     if hurried:
-        modifiers.append(Modifier(0, "disadvantage for a heavy weapon with one action"))
+        modifiers.append(Modifier(0, "heavy with one action"))
     if options.advantage and not edge:
         modifiers.append(Modifier(0, "advantage and disadvantage cancel"))
     return ShotPlan(
@@ -84,15 +86,22 @@ def plan_shot(table: Table[Rules], order: Order[ShotOptions]) -> ShotPlan:
 def _range_steps(table: Table[Rules], weapon: Weapon, distance: float | None) -> list[Modifier]:
     if weapon.type == "template" or not weapon.range or distance is None or distance < weapon.range:
         return []
-    return [Modifier(-int(distance // weapon.range), f"for {table.rules.distance(distance)} at Range {weapon.range:g}")]
+    penalty = int(distance // weapon.range) * table.rules.numbers.range_penalty
+    return [Modifier(-penalty, f"for {table.rules.distance(distance)} at Range {weapon.range:g}")]
 
 
-def _rates(table: Table[Rules], order: Order[ShotOptions], weapons: list[Weapon]) -> list[int]:
-    wanted = order.options.rof
+def rate_modes(table: Table[Rules], order: Order[Any]) -> list[Mode]:
+    every = product(*(table.rules.weapon(weapon).rates for weapon in order.weapons)) if order.weapons else ()
+    return [Mode("RoF " + "+".join(map(str, rates)), {"rof": ",".join(map(str, rates))}) for rates in every]
+
+
+def chosen_rates(table: Table[Rules], order: Order[Any]) -> list[int]:
+    weapons = [table.rules.weapon(carried) for carried in order.weapons]
+    wanted: list[int] | None = order.options.rof
     if not wanted:
         return [weapon.rates[0] for weapon in weapons]
     if len(wanted) > len(weapons):
-        raise InputError("rof takes one Rate of Fire for each weapon that is fired.")
+        raise InputError("rof takes one Rate of Fire for each weapon that is used.")
     if len(wanted) < len(weapons) and any(wanted[0] in weapon.rates for weapon in weapons):
         return [wanted[0] if wanted[0] in weapon.rates else weapon.rates[0] for weapon in weapons]
     for carried, weapon, rate in zip(order.weapons, weapons, wanted, strict=False):
@@ -117,3 +126,5 @@ def _refusals(table: Table[Rules], order: Order[ShotOptions], weapons: list[Weap
     elif shooter.engaged and not (target and target.id in shooter.engaged):
         foes = listing((foe.name for foe in table.state.by_ids(shooter.engaged)), "or")
         yield f"{shooter.name} is engaged, and can shoot only at {foes}."
+    caught = [each for group in options.caught or [] for each in group]
+    yield from filter(None, (table.absence(each) for each in caught if not each.fielded))

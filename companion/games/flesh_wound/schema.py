@@ -88,11 +88,20 @@ class Settings(schema.Settings, kw_only=True):
     unarmed_damage: Annotated[int, whole(0, 99, "Damage of a blow without a melee weapon")]
 
 
+class Numbers(schema.Section, kw_only=True):
+    range_penalty: Annotated[int, whole(0, 99, "Taken off a check for each whole multiple of Range")]
+    scatter_per_margin: Annotated[int, whole(1, 99, "Yards that a failed blast moves per point of margin")]
+    template_length: Annotated[Yards, about("The length of a template")]
+    templates_per_pass: Annotated[int, whole(0, 99, "Extra templates for each passed check")]
+    passed_reload_counts: Annotated[int, whole(1, 99, "What a reload action counts for when Grit is passed")]
+    passed_cooling_counts: Annotated[int, whole(1, 99, "What an activation of cooling counts for when Luck is passed")]
+
+
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     DEEDS = ("move", "shoot", "shoot-heavy", "fight", "reload")
 
     settings: Settings
-    template_length: Annotated[Yards, about("The length of a template")]
+    numbers: Annotated[Numbers, about("The numbers in the rules")]
     blasts: Annotated[dict[str, Yards], about("Blast types and their diameters")] = {}
 
     def diameter(self, weapon: Weapon) -> float:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import cycle, islice, product
+from itertools import cycle, islice
 from math import prod
 from typing import Any
 
@@ -13,7 +13,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.flesh_wound.checks import Checked, stat_check
 from companion.games.flesh_wound.harm import damage_per_hit, harm_summary, health_left, strike
-from companion.games.flesh_wound.planning import Salvo, ShotOptions, ShotPlan, plan_shot
+from companion.games.flesh_wound.planning import Salvo, ShotOptions, ShotPlan, plan_shot, rate_modes
 from companion.games.flesh_wound.schema import Rules
 from companion.games.flesh_wound.upkeep import chance_of_running_dry, check_capacity
 from companion.model.fighter import Fighter, WeaponState
@@ -31,8 +31,7 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         return table.rules.weapon(weapon).type in ("blast", "template")
 
     def modes(self, table: Table[Rules], order: Order[ShotOptions]) -> list[Mode]:
-        every = product(*(table.rules.weapon(weapon).rates for weapon in order.weapons))
-        return [Mode("RoF " + "+".join(map(str, rates)), {"rof": ",".join(map(str, rates))}) for rates in every]
+        return rate_modes(table, order)
 
     def resolve(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Procedure[Outcome]:
         shot = _Shot(table, order, list(order.options.caught or []), order.options.los)
@@ -44,9 +43,7 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         # A template can't miss, so it is neither good nor bad luck.
         return Outcome(
             hits=shot.hits + shot.burned,
-            summary=", ".join(
-                [harm_summary(shot.hits + shot.burned, shot.damage), *shot.remarks, *table.losses(order.weapons)]
-            ),
+            summary=", ".join([shot.headline(), *shot.remarks, *table.losses(order.weapons)]),
             attempts=sum(salvo.rate for salvo in aimed) + shot.burned,
             expected_hits=float(sum(salvo.rate * salvo.check.chance for salvo in aimed)) + shot.burned,
             extra=shot.extra,
@@ -77,9 +74,17 @@ class _Shot:
     in_sight: list[Fighter] | None
     hits: int = 0
     burned: int = 0  # fighters under templates
+    struck: int = 0  # hits that fighters took, strays aside
     damage: int = 0
+    landings: list[str] = field(default_factory=list)  # how its blasts and templates fell
     remarks: list[str] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
+
+    def headline(self) -> str:
+        if not self.landings:
+            return harm_summary(self.struck, self.damage)
+        caught = f"{count_of(self.struck, 'hit')}, {self.damage} damage" if self.struck else "nobody is hit"
+        return ", ".join([*self.landings, caught])
 
     def fire(self, salvo: Salvo) -> Procedure[None]:
         shooter = self.order.attacker
@@ -93,6 +98,7 @@ class _Shot:
     def _firearm(self, salvo: Salvo, checked: Checked) -> Procedure[None]:
         assert self.order.target
         self.hits += checked.passes
+        self.struck += checked.passes
         self.damage += strike(self.table, self.order.target, salvo.weapon.damage, checked.passes)
         if misses := salvo.rate - checked.passes:
             yield from self._strays(salvo, misses)
@@ -115,27 +121,31 @@ class _Shot:
         table, target = self.table, self.order.target
         size = table.rules.distance(table.rules.diameter(salvo.weapon))
         self.hits += checked.passes
-        self.extra["scatter"] = [*self.extra.get("scatter", []), *checked.margins]
-        for number, margin in enumerate(checked.margins, 1):
-            landing = (yield from self._scatter(margin, checked)) if margin else "lands on target"
-            table.log.note(f"Shot {number} {landing}")
-            prompt = f"Shot {number} {landing}. Who is inside the {size} blast?"
-            yield from self._catch(salvo, prompt, table.state.in_play(), target if not margin else None)
+        scatters = [margin * table.rules.numbers.scatter_per_margin for margin in checked.margins]
+        self.extra["scatter"] = [*self.extra.get("scatter", []), *scatters]
+        lone = "on target" if checked.passes else "scatters"
+        self.landings.append(lone if salvo.rate == 1 else f"{checked.passes} of {salvo.rate} on target")
+        for number, yards in enumerate(scatters, 1):
+            landing = (yield from self._scatter(yards, checked)) if yards else "lands on target"
+            which = "The shot" if salvo.rate == 1 else f"Shot {number}"
+            table.log.note(f"{which} {landing}")
+            prompt = f"{which} {landing}. Who is inside the {size} blast?"
+            yield from self._catch(salvo, prompt, table.state.in_play(), target if not yards else None)
 
-    def _scatter(self, margin: int, checked: Checked) -> Procedure[str]:
-        distance = self.table.rules.distance(margin)
+    def _scatter(self, yards: int, checked: Checked) -> Procedure[str]:
+        distance = self.table.rules.distance(yards)
         if checked.faces.on_table:
             return f"scatters {distance}, the way its die points"
         return f"scatters {distance} {(yield from clock_direction())}"
 
     def _template(self, salvo: Salvo, checked: Checked) -> Procedure[None]:
         table, shooter = self.table, self.order.attacker
-        count = salvo.rate + checked.passes
+        added = checked.passes * table.rules.numbers.templates_per_pass
+        count = salvo.rate + added
+        self.landings.append(count_of(count, "template"))
         self.extra["templates"] = self.extra.get("templates", 0) + count
-        laid = f"{count_of(count, 'template')} of {table.rules.distance(table.rules.template_length)}"
-        table.log.note(
-            f"{laid}, side by side from {possessive(shooter.name)} base ({salvo.rate} + {checked.passes} passed)"
-        )
+        laid = f"{count_of(count, 'template')} of {table.rules.distance(table.rules.numbers.template_length)}"
+        table.log.note(f"{laid} (RoF {salvo.rate} + {added}), side by side from {possessive(shooter.name)} base")
         others = [fighter for fighter in table.state.in_play() if fighter is not shooter]
         caught = yield from self._catch(salvo, f"Lay {laid} side by side. Who is under any?", others, self.order.target)
         self.burned += caught
@@ -149,4 +159,5 @@ class _Shot:
             caught = yield from pick_fighters(prompt, among, [likely] if likely else [])
         for fighter in caught:
             self.damage += strike(self.table, fighter, salvo.weapon.damage)
+        self.struck += len(caught)
         return len(caught)

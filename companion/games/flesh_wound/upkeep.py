@@ -45,8 +45,8 @@ def reload(table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> Proced
     elif weapon.state != "empty":
         table.forbid(f"{table.weapon_of(fighter, weapon)} is {weapon.state}, and only an empty weapon is reloaded.")
     yield from table.act(fighter, "reload")
-    passed = yield from stat_check(table, fighter, "grit", "to reload", ("counts double", "counts once"))
-    _advance(table, fighter, weapon, 2 if passed else 1, "reloading")
+    steps = yield from _steps(table, fighter, "grit", "to reload", table.rules.numbers.passed_reload_counts)
+    _advance(table, fighter, weapon, steps, "reloading")
 
 
 def cool(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
@@ -59,8 +59,14 @@ def cool(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
         if fresh and not table.rules.settings.cooldown_counts_first_activation:
             table.log.note(f"{table.weapon_of(fighter, weapon)} overheated in this activation, which doesn't count")
             continue
-        passed = yield from stat_check(table, fighter, "luck", "to cool", ("counts double", "counts once"))
-        _advance(table, fighter, weapon, 2 if passed else 1, "cooling")
+        steps = yield from _steps(table, fighter, "luck", "to cool", table.rules.numbers.passed_cooling_counts)
+        _advance(table, fighter, weapon, steps, "cooling")
+
+
+def _steps(table: Table[Rules], fighter: Fighter, stat: str, purpose: str, on_a_pass: int) -> Procedure[int]:
+    times = {1: "once", 2: "double"}.get(on_a_pass, f"{on_a_pass} times")
+    passed = yield from stat_check(table, fighter, stat, purpose, (f"counts {times}", "counts once"))
+    return on_a_pass if passed else 1
 
 
 def _advance(table: Table[Rules], fighter: Fighter, weapon: WeaponState, steps: int, why: str) -> None:

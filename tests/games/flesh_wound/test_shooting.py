@@ -136,3 +136,38 @@ def test_close_combat_is_a_check_per_rate_of_fire_and_engages(table):
     assert (table["Cy"]["damage"], table["Cy"]["engaged"]) == (4, ["Ada"])
     table.do("fight Di Ada dice=4")
     assert table["Ada"]["damage"] == 1
+
+
+def test_a_blow_picks_among_its_weapons_rates_and_may_fall_on_a_friend(players):
+    table = players("flesh-wound", '[weapons]\nflail = { type = "melee", rof = [1, 3], damage = 1 }')
+    table.do("add Ada side=north weapons=flail\nadd Bo side=north")
+    assert (table.hits("fight Ada Bo dice=1"), table.hits("fight Ada Bo rof=3 dice=1,2,3")) == (1, 3)
+    assert "1 or 3" in table.refused("fight Ada Bo rof=2")
+
+
+def test_nobody_on_the_bench_is_caught(table):
+    table.do("bench Di")
+    assert "on the bench" in table.forbidden("shoot Ada - lobber 5 caught=Cy/Di")
+
+
+@pytest.mark.parametrize(
+    ("shot", "summary"),
+    [
+        ("lobber 5 caught=Cy/Di dice=8,9", "0 of 2 on target, 2 hits, 6 damage"),
+        ("lobber 5 dice=1,9", "1 of 2 on target, nobody is hit"),
+        ("torch caught=Cy dice=1,9", "3 templates, 1 hit, 2 damage"),
+    ],
+)
+def test_an_area_attack_is_summed_up_by_how_it_fell_and_whom_it_hit(table, shot, summary):
+    assert summary in table.log(f"shoot Ada - {shot}")
+
+
+def test_the_rulesets_numbers_change_the_game(players):
+    numbers = "range_penalty = 2\nscatter_per_margin = 3\ntemplates_per_pass = 2\n"
+    numbers += "passed_reload_counts = 1\npassed_cooling_counts = 3"
+    table = players("flesh-wound", f"[numbers]\n{numbers}")
+    table.do("add Ada side=north bs=6 weapons=grenade-launcher,flamer,plasma-gun\nadd Cy side=south")
+    assert table.result("shoot Ada - grenade-launcher 10 dice=6")["scatter"] == [6]
+    assert table.result("shoot Ada - flamer dice=1,1")["templates"] == 6
+    table.do("reload Ada flamer dice=1\nshoot Ada Cy plasma-gun 5 dice=9,9\ntick Ada dice=1")
+    assert (table.weapon("Ada", "flamer"), table.weapon("Ada", "plasma-gun")) == (("empty", 1), ("ready", 0))
