@@ -13,6 +13,10 @@ class InputError(CompanionError):
     """The words, the dice or a file are wrong."""
 
 
+class Declined(InputError):
+    """The player answered no, so the command is dropped."""
+
+
 class RuleRefusal(CompanionError):
     """The game forbids it. The players can overrule this with `force`, unless that could mean nothing."""
 

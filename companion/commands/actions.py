@@ -7,10 +7,10 @@ from companion.engine.command import FIGHTER, Command, Param, Result, command, n
 from companion.engine.game import Game
 from companion.engine.kinds import Distance, Flag, OneOf, Scope, Whole
 from companion.engine.names import CarriedWeapon, FighterName, enemies
-from companion.engine.table import Table, stat_title
+from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Fighter, WeaponState
-from companion.text import keyword
+from companion.text import keyword, stat_title
 
 AMOUNT = Param("amount", Whole(0, 9999), "How much?")
 

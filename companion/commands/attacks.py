@@ -209,6 +209,8 @@ def _remember(attack: AnyAttack, order: Order[Any]) -> None:
     habits[f"{verb(attack)} weapon"] = "+".join(weapon.label for weapon in order.weapons)
     if order.target:
         habits["target"] = order.target.id
+    if attack.one_distance and len(order.targets) > 1:
+        return  # it was the distance to the farthest, whichever that is
     for place, target in enumerate(_aimed_at(order)):
         if (distance := order.distance(place)) is not None:
             habits[f"distance {target.id if target else '-'}"] = f"{distance:g}"

@@ -4,7 +4,7 @@ from typing import Any
 
 from companion.asks import Choice, Number, Pick, Procedure, Words, drive
 from companion.commands.parser import DROPPED
-from companion.engine.command import Command, Param
+from companion.engine.command import FIGHTER, Command, Param
 from companion.engine.kinds import NOBODY, Distance, ListOf, Name, OneOf, Pairs, Scope, Text, Whole
 from companion.engine.names import FighterName, SideName
 from companion.engine.syntax import quote
@@ -23,6 +23,7 @@ def bind(table: Table[Any], command: Command, words: dict[str, str], guided: boo
     for param in command.params:
         raw = words.get(param.name)
         if raw is None and table.attended and (param.required or (guided and param.prompted)):
+            _refuse_before_asking(command, scope)
             raw = yield from ask_for(param, scope)
         if raw is not None and raw != DROPPED:
             words[param.name] = raw
@@ -30,6 +31,13 @@ def bind(table: Table[Any], command: Command, words: dict[str, str], guided: boo
         elif param.required:
             raise InputError(f"{command.name} needs {param.usage}. Usage: {command.usage}")
     return scope.values
+
+
+def _refuse_before_asking(command: Command, scope: Scope) -> None:
+    """Spares a player the questions for something that the turn order is going to refuse."""
+    table, fighter = scope.table, scope.values.get(FIGHTER.name)
+    if fighter and command.name in table.rules.turn.deeds and not table.lenient:
+        table.forbid(table.turn.refusal(fighter, command.name, takes={}))
 
 
 def read_words(table: Table[Any], command: Command, words: dict[str, str]) -> dict[str, Any]:

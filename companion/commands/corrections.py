@@ -12,13 +12,13 @@ from companion.engine.command import FIGHTER, Param, command
 from companion.engine.kinds import Pairs
 from companion.engine.names import find_weapon, spelled_side
 from companion.engine.recruiting import trait_words, unused_name
-from companion.engine.table import Table, stat_title
+from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.campaign import Turn
 from companion.model.fighter import Fighter, Readiness, WeaponState
 from companion.rulebook.checking import stat_keys
 from companion.rulebook.reading import Key, type_of
-from companion.text import clean_name, keyword, title, unknown
+from companion.text import clean_name, keyword, stat_title, title, unknown
 
 AMOUNT = type_of(Annotated[int, Meta(ge=0, le=limits.NUMBER)])
 MODELS = type_of(Annotated[int, Meta(ge=0, le=limits.MODELS)])

@@ -11,7 +11,7 @@ from companion.engine.command import Param, command, named
 from companion.engine.kinds import Name, OneOf, Pairs
 from companion.engine.names import Listed, listed_names
 from companion.engine.table import Table
-from companion.errors import InputError
+from companion.errors import Declined, InputError
 from companion.games import schema_for
 from companion.model.campaign import Campaign
 from companion.rulebook.checking import check, profile_keys, setting_keys, weapon_keys
@@ -170,7 +170,7 @@ def rules(table: Table[Any], action: str) -> Procedure[None]:
     if action == "diff":
         return
     if changes and not (yield from confirm("Apply these changes to the campaign?", default=True)):
-        raise InputError("The rules stay as they were.")
+        raise Declined("The rules stay as they were.")
     state.rules, state.house = fresh, difference(fresh, after)
     table.rules = build(after, table.game.schema)
     if turn := state.turn:

@@ -161,6 +161,10 @@ class Game(Generic[R]):
         """Short words for the roster, beside conditions: `moved 4"`, `braced`."""
         return []
 
+    def needless(self, table: Table[R], fighter: Fighter) -> set[str]:
+        """The stats and counters that mean nothing for this fighter, which its card leaves out."""
+        return set()
+
     def side_summary(self, table: Table[R], side: str) -> str:
         """A few words beside the side's name, before its purse."""
         return ""

@@ -16,8 +16,7 @@ from companion.model.log import Log
 from companion.rulebook.checking import check
 from companion.rulebook.document import Document, build, difference, merged
 from companion.rulebook.schema import Row, row_for
-from companion.text import count_of, listing, possessive, title
-from companion.text import stat_title as stat_title
+from companion.text import count_of, listing, possessive, stat_title, title
 
 RowT = TypeVar("RowT", bound=Row)
 
@@ -40,10 +39,15 @@ class Table(Generic[R]):
     def in_battle(self) -> bool:
         return self.state.turn is not None
 
+    @property
+    def lenient(self) -> bool:
+        """Whether what the rules forbid goes ahead."""
+        return self.force or self.rules.settings.enforce == "warn"
+
     def forbid(self, *rules: str | None) -> None:
         """Refuses the command, naming each rule, unless the players have overruled it. None is no refusal."""
         broken = [rule for rule in dict.fromkeys(rules) if rule and rule not in self._overruled]
-        if broken and not self.force and self.rules.settings.enforce == "strict":
+        if broken and not self.lenient:
             raise RuleRefusal(" ".join(broken))
         for rule in broken:
             self._overruled.add(rule)

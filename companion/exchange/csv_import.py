@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from companion import limits
-from companion.engine.table import Table, stat_title
+from companion.engine.table import Table
 from companion.errors import InputError
 from companion.exchange import cells
 from companion.exchange.cells import BadLine, Row
@@ -15,7 +15,7 @@ from companion.exchange.columns import LISTS, Column, columns_of, likelier_game,
 from companion.exchange.csv_rows import RowReader
 from companion.exchange.muster import Arrival, Roster
 from companion.rulebook.checking import stat_keys
-from companion.text import decode, listing, nearest, shorten
+from companion.text import decode, listing, nearest, shorten, stat_title
 
 ROWS_SEARCHED_FOR_HEADER = 50
 _TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")

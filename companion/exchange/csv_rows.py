@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from companion import limits
 from companion.engine.names import listed_names
-from companion.engine.table import Table, stat_title
+from companion.engine.table import Table
 from companion.errors import InputError
 from companion.exchange.armoury import Carried, Catalogue, carried_in
 from companion.exchange.cells import items_in, means_nothing, unguarded
@@ -18,7 +18,7 @@ from companion.exchange.muster import Arrival
 from companion.model.fighter import Condition
 from companion.rulebook.checking import profile_keys, stat_keys
 from companion.rulebook.reading import Key, type_of
-from companion.text import clean_name, keyword, listing, nearest, shorten, suggestion
+from companion.text import clean_name, keyword, listing, nearest, shorten, stat_title, suggestion
 
 STATUSES = ("out", "dead", "benched")
 MOST_SUGGESTIONS = 50

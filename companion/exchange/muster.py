@@ -8,11 +8,11 @@ from companion.engine import recruiting
 from companion.engine.game import Game
 from companion.engine.names import spelled_side
 from companion.engine.rosters import Conversion, Recruit
-from companion.engine.table import Table, stat_title
+from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Condition, Fighter, Readiness, Value
 from companion.model.tracker import Tracker
-from companion.text import clean_name, count_of, fold, listing, printable, shorten
+from companion.text import clean_name, count_of, fold, listing, printable, shorten, stat_title
 
 MOST_LINES_LOGGED = 200
 

@@ -12,7 +12,7 @@ EntryKind = Literal["title", "turn", "modifier", "dice", "change", "note", "warn
 Tone = Literal["", "hit", "miss"]
 
 SIGNS: dict[Mark, str] = {"plain": "", "pass": "✓", "great": "★", "fail": "✗", "dropped": "~"}
-MOST_DICE_SHOWN_SINGLY = 14
+MOST_DICE_SHOWN_SINGLY = 11
 
 
 class Die(Struct, array_like=True, frozen=True):

@@ -34,11 +34,11 @@ class Key(Struct, frozen=True):
     @property
     def choices(self) -> list[str]:
         """Every value that it can have, where there are only a few."""
-        members = _members(self.type)
-        if all(isinstance(member, inspect.BoolType) for member in members):
+        kinds = members(self.type)
+        if all(isinstance(member, inspect.BoolType) for member in kinds):
             return ["true", "false"]
-        if all(isinstance(member, inspect.LiteralType) for member in members):
-            return [str(value) for member in members for value in getattr(member, "values", ())]
+        if all(isinstance(member, inspect.LiteralType) for member in kinds):
+            return [str(value) for member in kinds for value in getattr(member, "values", ())]
         return []
 
     def read(self, raw: object) -> Any:
@@ -55,23 +55,24 @@ def type_of(schema: Any) -> inspect.Type:
 
 
 def keys_of(kind: type | inspect.Type) -> dict[str, Key]:
-    struct = _members(type_of(kind) if isinstance(kind, type) else kind)[0]
+    struct = members(type_of(kind) if isinstance(kind, type) else kind)[0]
     assert isinstance(struct, inspect.StructType)
     return {f.encode_name: Key(f.encode_name, f.type, _meaning(f.type), f.required) for f in struct.fields}
 
 
 def entry_type(key: Key) -> inspect.Type:
     """The type of each entry of a table such as `weapons`."""
-    table = _members(key.type)[0]
+    table = members(key.type)[0]
     assert isinstance(table, inspect.DictType)
     return table.value_type
 
 
-def _members(kind: inspect.Type) -> list[inspect.Type]:
+def members(kind: inspect.Type) -> list[inspect.Type]:
+    """The plain types that a value may have, without None."""
     if isinstance(kind, inspect.Metadata):
-        return _members(kind.type)
+        return members(kind.type)
     if isinstance(kind, inspect.UnionType):
-        return [each for member in kind.types for each in _members(member)]
+        return [each for member in kind.types for each in members(member)]
     return [] if isinstance(kind, inspect.NoneType) else [kind]
 
 
@@ -82,7 +83,7 @@ def _meaning(kind: inspect.Type) -> str:
 
 
 def describe(kind: inspect.Type) -> str:
-    match _members(kind):
+    match members(kind):
         case [inspect.IntType(ge=low, le=high) | inspect.FloatType(ge=low, le=high) as number]:
             noun = "a whole number" if isinstance(number, inspect.IntType) else "a number"
             return noun + (f" from {low:g}" if low is not None else "") + (f" to {high:g}" if high is not None else "")
@@ -94,7 +95,7 @@ def describe(kind: inspect.Type) -> str:
             return (
                 f"a list of {least}, each {describe(item)}"
                 if least and least == most
-                else f"a list, each {describe(item)}"
+                else f"a list, each {describe(item)}".replace(", each text", " of words")
             )
         case [inspect.DictType() | inspect.StructType()]:
             return "a table"
@@ -102,8 +103,8 @@ def describe(kind: inspect.Type) -> str:
             return str(getattr(spelled, "TAKES", "text"))
         case [_]:
             return "text"
-        case members:
-            return ", or ".join(map(describe, members))
+        case kinds:
+            return ", or ".join(map(describe, kinds))
 
 
 class Reader:
@@ -114,12 +115,12 @@ class Reader:
 
     def read(self, raw: Any, kind: inspect.Type, key: str, inherited: Any = BAD) -> Any:
         """A faulty value falls back to the inherited one, so that later checks can still run."""
-        members = _members(kind)
-        if len(members) == 1:
-            value = self._read_as(raw, members[0], key, inherited)
+        kinds = members(kind)
+        if len(kinds) == 1:
+            value = self._read_as(raw, kinds[0], key, inherited)
         else:
-            members.sort(key=lambda member: isinstance(member, inspect.ListType) != isinstance(raw, list))
-            readings = (Reader([])._read_as(raw, member, key, BAD) for member in members)
+            kinds.sort(key=lambda member: isinstance(member, inspect.ListType) != isinstance(raw, list))
+            readings = (Reader([])._read_as(raw, member, key, BAD) for member in kinds)
             value = next((reading for reading in readings if reading is not BAD), BAD)
             if value is BAD:
                 self._mismatch(raw, kind, key)
@@ -175,7 +176,7 @@ class Reader:
 
     def _list(self, raw: Any, kind: inspect.ListType, key: str) -> Any:
         if isinstance(raw, str):
-            numeric = isinstance(_members(kind.item_type)[0], inspect.IntType | inspect.FloatType)
+            numeric = isinstance(members(kind.item_type)[0], inspect.IntType | inspect.FloatType)
             raw = [part.strip() for part in re.split(r"[,/]" if numeric else ",", raw) if part.strip()]
         items = raw if isinstance(raw, list) else [raw]
         if not (kind.min_length or 0) <= len(items) <= (kind.max_length or len(items)):
@@ -184,7 +185,7 @@ class Reader:
         return BAD if any(value is BAD for value in values) else values
 
     def _mismatch(self, raw: Any, kind: inspect.Type, key: str) -> Any:
-        words = [str(value) for member in _members(kind) for value in getattr(member, "values", ())]
+        words = [str(value) for member in members(kind) for value in getattr(member, "values", ())]
         close = nearest(raw, words) if isinstance(raw, str) else None
         ending = f': did you mean "{close}"?' if close else "."
         return self._fault(key, f"must be {describe(kind)}, not {_shown(raw)}{ending}")

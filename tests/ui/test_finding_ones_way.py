@@ -136,3 +136,17 @@ async def test_a_broken_ruleset_is_reported_on_the_home_screen_and_stops_nothing
         assert "club.toml" in player.text
         await player.keys("d<enter>")
         assert player.state.name == "Ashfall"
+
+
+async def test_a_changed_ruleset_is_announced_and_its_update_can_be_declined(tmp_path):
+    house = tmp_path / "house.toml"
+    house.write_text('extends = "flesh-wound"', encoding="utf-8")
+    folder = campaign(str(house))
+    house.write_text('extends = "flesh-wound"\nunit = "m"', encoding="utf-8")
+    async with playing(folder) as player:
+        await player.pilot.pause(0.4)
+        assert "file differs" in player.text
+        await player.command("rules update")
+        assert "unit: yd → m" in player.text
+        await player.keys("n")
+        assert (player.dialog, player.state.rules["unit"]) == (None, "yd")

@@ -65,6 +65,9 @@ class FarewellToArms(Game[Rules]):
     def badges(self, table: Table[Rules], fighter: Fighter) -> list[str]:
         return panels.badges(fighter)
 
+    def needless(self, table: Table[Rules], fighter: Fighter) -> set[str]:
+        return {"ammo", "ammo_die"} if status.is_npc(fighter) else set()
+
     def side_summary(self, table: Table[Rules], side: str) -> str:
         return panels.side_summary(table, side)
 

@@ -5,10 +5,11 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from companion.asks import Landed, Procedure, roll
-from companion.engine.table import Table, stat_title
+from companion.engine.table import Table
 from companion.games.flesh_wound.schema import Rules, Settings
 from companion.model.fighter import Fighter
 from companion.model.log import Die
+from companion.text import stat_title
 
 SIDES = 10
 Edge = Literal["", "advantage", "disadvantage"]

@@ -65,6 +65,11 @@ class Fluffhammer(Game[Rules]):
     def badges(self, table: Table[Rules], fighter: Fighter) -> list[str]:
         return panels.badges(table, fighter)
 
+    def needless(self, table: Table[Rules], fighter: Fighter) -> set[str]:
+        if units.is_vehicle(table.rules, fighter):
+            return {"t", "ld", "armour", "invulnerable"}
+        return {"av"} if table.rules.stats(fighter).invulnerable else {"av", "invulnerable"}
+
     def side_summary(self, table: Table[Rules], side: str) -> str:
         return panels.side_summary(table, side)
 

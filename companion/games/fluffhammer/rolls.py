@@ -4,11 +4,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from companion.asks import Procedure, roll, roll_one
-from companion.engine.table import Table, stat_title
+from companion.engine.table import Table
 from companion.games.fluffhammer.schema import Rules
 from companion.model.fighter import Fighter
 from companion.model.log import marked
-from companion.text import count_of
+from companion.text import count_of, stat_title
 
 SIDES = 6
 

@@ -7,12 +7,12 @@ from companion.engine.attack import total
 from companion.engine.command import FIGHTER, Param, Result, command, named, optional
 from companion.engine.kinds import OneOf, Scope, Whole
 from companion.engine.names import CarriedWeapon, FighterName, anyone
-from companion.engine.table import Table, stat_title
+from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.wrath_and_glory import ammo, harm, icons, stances
 from companion.games.wrath_and_glory.schema import STANDARD_AMMO, Rules
 from companion.model.fighter import Fighter, WeaponState
-from companion.text import count_of, title
+from companion.text import count_of, stat_title, title
 
 TESTED_STATS = ("agility", "bs", "ws", "initiative", "strength", "toughness", "willpower")
 HIGHEST_DN = 99

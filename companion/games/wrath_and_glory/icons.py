@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from companion.asks import Procedure, roll
 from companion.engine.attack import Modifier
-from companion.engine.table import Table, stat_title
+from companion.engine.table import Table
 from companion.games.wrath_and_glory.schema import SIDES, Rules
 from companion.model.fighter import Fighter
 from companion.model.log import Die
-from companion.text import count_of
+from companion.text import count_of, stat_title
 
 GLORY, RUIN = "glory", "ruin"
 NPC = "npc"

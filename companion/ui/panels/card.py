@@ -3,10 +3,10 @@
 from typing import Any
 
 from companion.commands.corrections import shown_value
-from companion.engine.table import Table, stat_title
+from companion.engine.table import Table
 from companion.model.fighter import Fighter
 from companion.rulebook.checking import stat_keys
-from companion.text import listing, title
+from companion.text import listing, stat_title, title
 from companion.ui.kit.ink import side_ink
 from companion.ui.kit.line import Line, clip, flow, paragraph
 from companion.ui.panels.standing import badge_words, health_bar, health_text, state_words
@@ -14,13 +14,11 @@ from companion.ui.panels.standing import badge_words, health_bar, health_text, s
 
 def stat_lines(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
     stats = table.rules.stats(fighter)
-    values = {stat_title(name): getattr(stats, name) for name in stat_keys(table.game.schema)}
-    values |= {title(counter): getattr(fighter, counter) for counter in table.game.counters}
-    values |= {
-        stat_title(each.key): each.get(fighter)
-        for each in table.game.trackers
-        if each.span == "lasting" and type(each.default) is int
-    }
+    values = {name: getattr(stats, name) for name in stat_keys(table.game.schema)}
+    values |= {counter: getattr(fighter, counter) for counter in table.game.counters}
+    values |= {t.key: t.get(fighter) for t in table.game.trackers if t.span == "lasting" and type(t.default) is int}
+    needless = table.game.needless(table, fighter)
+    values = {stat_title(name): value for name, value in values.items() if name not in needless}
     lines = flow(badge_words(table, fighter), width)
     lines += flow((Line(f"{name} ", "dim").add(shown_value(value)) for name, value in values.items()), width)
     lists = {

@@ -54,7 +54,7 @@ def draw_weapons(
     if width < WIDE and len(body) + 2 <= height:
         body += [Line(), *stat_lines(table, fighter, width)][: height - len(body)]
     counters = [f"Ammo {pips(fighter.ammo, fighter.ammo)} {fighter.ammo}".replace("  ", " ")] * (
-        "ammo" in table.game.counters
+        "ammo" in set(table.game.counters) - table.game.needless(table, fighter)
     )
     more = ["more: Tab, ↓"] * (len(lines) > room)
     return View(body, f"Weapons · {clip(fighter.name, width - 14)}", "  ".join(counters + more))

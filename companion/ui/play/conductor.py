@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from companion.asks import Roll
-from companion.errors import CompanionError, RuleRefusal, StorageError
+from companion.errors import CompanionError, Declined, RuleRefusal, StorageError
 from companion.model.event import Call
 from companion.model.log import Entry
 from companion.referee.attempt import Attempt, DiceMode, Question
@@ -71,6 +71,9 @@ class Conductor:
             self._ask(
                 attempt, Notice("Against the rules", str(error), {Hint(FORCE_KEY, "go ahead anyway"): force}, "warn")
             )
+        elif isinstance(error, Declined):
+            self.cancel()
+            self._stage.say(str(error))
         elif isinstance(error, StorageError):
             self.unsaved = True
             retry = {Hint("enter", "try again, with the same dice"): lambda: self._advance(attempt)}

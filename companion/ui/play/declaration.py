@@ -38,7 +38,8 @@ class Declaration:
         new = cls(table, command, attack, fighter)
         candidates = new.candidates
         if not candidates:
-            raise InputError(f"There is nobody for {fighter.name} to {verb(attack)}. Add a fighter to another side.")
+            way_out = "finish the battle" if table.in_battle else "add a fighter to another side"
+            raise InputError(f"{fighter.name} has no enemy on the field: {way_out}.")
         last = fighter.habits.get("target")
         new.target = min(
             candidates,

@@ -10,14 +10,14 @@ from companion.engine.kinds import NOBODY
 from companion.engine.names import listed_names
 from companion.engine.recruiting import free_name
 from companion.engine.syntax import quote
-from companion.engine.table import Table, stat_title
+from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.event import Call
 from companion.model.fighter import Fighter
 from companion.rulebook.checking import profile_keys, setting_keys, stat_keys, weapon_keys
 from companion.rulebook.document import split_carried
 from companion.rulebook.reading import Key
-from companion.text import title
+from companion.text import stat_title, title
 from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
 from companion.ui.kit.menu import Item, Menu

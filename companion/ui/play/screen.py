@@ -139,7 +139,8 @@ class PlayScreen(Stage):
         table, turn = self.referee.view(), self.referee.state.turn
         if turn is None or turn.active:
             return turn.active if turn else None
-        return next((f.id for f in table.state.in_play(turn.side) if not table.turn.has_gone(f)), None)
+        waiting = (f for f in table.state.in_play(turn.side) if not table.turn.has_gone(f))
+        return next((f.id for f in waiting if not table.turn.refusal(f, "activate")), None)
 
     def _tell_notices(self) -> None:
         for notice in self.referee.store.take_notices():

@@ -10,9 +10,9 @@ from companion.engine.attack import Option
 from companion.engine.kinds import Flag, ListOf, OneOf, Scope
 from companion.engine.names import ForSome
 from companion.engine.syntax import quote, split_list
-from companion.engine.table import stat_title
 from companion.errors import InputError
 from companion.model.fighter import Fighter
+from companion.text import stat_title
 from companion.ui.kit.dialog import Dialog, Hint, TextPrompt
 from companion.ui.kit.line import Line, clip
 from companion.ui.kit.menu import Item, Menu

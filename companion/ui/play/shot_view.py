@@ -72,7 +72,8 @@ def _weapon_line(declared: Declaration, press: Press) -> Line:
     if len(declared.weapons) == 1:
         weapon = declared.weapons[0]
         line.add(" ").extend(weapon_state(declared.table, declared.fighter, weapon))
-        line.add(f"  {weapon_badge(declared.table, declared.fighter, weapon)}".rstrip(), "dim")
+        if weapon.state == "ready":
+            line.add(f"  {weapon_badge(declared.table, declared.fighter, weapon)}".rstrip(), "dim")
     return line
 
 
