@@ -20,7 +20,7 @@ REDO = Command("redo", "Put back what undo took", (), _by_the_referee, "U", "His
 AMEND = Command(
     "amend",
     "Resolve the last attack again, with other options and the same dice",
-    (optional("changes", Text("OPTIONS")),),
+    (optional("changes", Text("OPTIONS", keeps_options=True)),),
     _by_the_referee,
     "A",
     "History",

@@ -75,7 +75,7 @@ def copy(table: Table[Any], fighter: Fighter, name: str = "", side: str = "", co
     table.log.title(f"{fighter.name} is copied as {listing(names, most=4)}")
 
 
-@command("remove", "Take a fighter off the roster", FIGHTER, family="Roster")
+@command("remove", "Take a fighter off the roster", FIGHTER, key="delete", family="Roster")
 def remove(table: Table[Any], fighter: Fighter) -> None:
     table.log.title(f"{fighter.name} is removed")
     table.disengage(fighter)

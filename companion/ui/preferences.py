@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from companion import limits, paths
 from companion.errors import InputError
+from companion.referee.attempt import DiceMode
 from companion.text import decode, read_bytes, shorten, suggestion
 
 MOST_LINES_REMEMBERED = 200
@@ -49,6 +50,9 @@ class DiceChoice(Struct):
     everyone: bool = False
     sides: list[str] = []
     shown: bool = False  # the app's dice wait to be accepted or re-rolled
+
+    def mode_for(self, side: str | None) -> DiceMode:
+        return "table" if self.everyone or side in self.sides else "shown" if self.shown else "app"
 
 
 class Memory(Struct):

@@ -59,3 +59,8 @@ def test_there_must_be_a_shot_and_a_change(table):
     assert "no attack to amend" in table.refused("amend 5")
     table.do("shoot Ada Cy burp 5 dice=1,9,2")
     assert "Say what to change" in table.refused("amend")
+
+
+def test_a_name_that_holds_an_option_can_be_amended_to(table):
+    table.do('add "Task force A" side=south\nshoot Ada Cy burp 5 dice=1,9,10\namend target="Task force A"')
+    assert table["Task force A"]["damage"] == 2

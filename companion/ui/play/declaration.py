@@ -147,6 +147,13 @@ class Declaration:
     def choose(self, mode: Mode) -> None:
         self.options = self.with_mode(mode)
 
+    def keep_mode_of(self, last_shot: dict[str, str]) -> None:
+        """Takes up the mode of an earlier shot with this weapon, where it is still allowed."""
+        if last_shot.get("weapon") == self.words().get("weapon"):
+            for mode in self.modes():
+                if mode.words and mode.words.items() <= last_shot.items() and self.is_legal(self.with_mode(mode)):
+                    self.choose(mode)
+
     def _drop_mode(self) -> None:
         self.options = self.with_mode(Mode("", {}))
 

@@ -88,7 +88,7 @@ def _listed_items(table: Table[Any], what: str) -> list[Item]:
     return [Item(key, name, _summary(table, what, key)) for key, name in listed_names(table.rules, what).items()]
 
 
-def add_menu(table: Table[Any], side: str | None, send: Send, show: Callable[[Dialog], object]) -> Dialog:
+def add_menu(table: Table[Any], beside: Fighter | None, send: Send, show: Callable[[Dialog], object]) -> Dialog:
     def details(keys: list[str]) -> None:
         profile = "" if keys[0] == NEW else keys[0]
         sides = table.state.sides()
@@ -96,7 +96,13 @@ def add_menu(table: Table[Any], side: str | None, send: Send, show: Callable[[Di
         name = listed_names(table.rules, "profile").get(profile, "Fighter")
         fields = [
             Field("name", "Name", free_name(table.state, name), "Type over it, or keep it."),
-            Field("side", "Side", side or sides[0], "←→ picks a side; typing a name makes a new one.", sides),
+            Field(
+                "side",
+                "Side",
+                beside.side if beside else sides[0],
+                "←→ picks a side; typing a name makes a new one.",
+                sides,
+            ),
             Field("count", "How many", "1", "More than one are numbered."),
         ]
 

@@ -11,6 +11,7 @@ from textual.timer import Timer
 from companion.asks import Roll
 from companion.commands.house_rules import SOURCE_CHANGED, source_has_changed
 from companion.commands.registry import every_command_name
+from companion.errors import InputError
 from companion.model.fighter import Fighter, WeaponState
 from companion.referee.attempt import Attempt, DiceMode
 from companion.referee.referee import Referee
@@ -26,7 +27,7 @@ from companion.ui.panels.roster import Marks, draw_roster, roster_order
 from companion.ui.panels.status import draw_status
 from companion.ui.panels.verdict import draw_verdict
 from companion.ui.panels.weapons import draw_weapons
-from companion.ui.play.actions import Actions
+from companion.ui.play import actions, attack_actions
 from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.conductor import Conductor
 from companion.ui.play.keymap import Keymap
@@ -46,7 +47,6 @@ class PlayScreen(Stage):
         self.referee = referee
         self.dice_log = DiceLog()
         self.conductor = Conductor(self, referee, self._dice_mode, self._committed)
-        self.actions = Actions(self)
         self.focus_on = "roster"
         self._selected = ""
         self._weapon_place = 0
@@ -80,7 +80,7 @@ class PlayScreen(Stage):
 
     @cached_property
     def keymap(self) -> Keymap:
-        return Keymap(self.actions.all(), self.companion.preferences.keys, every_command_name)
+        return Keymap(actions.every_action(self), self.companion.preferences.keys, every_command_name)
 
     @property
     def dice(self) -> DiceChoice:
@@ -96,12 +96,20 @@ class PlayScreen(Stage):
         weapons = self.fighter.weapons if self.fighter and self.focus_on == "weapons" else []
         return weapons[min(self._weapon_place, len(weapons) - 1)] if weapons else None
 
+    def chosen_fighter(self) -> Fighter:
+        if self.fighter is None:
+            raise InputError(f"The roster is empty: press {self.key_for('add')} to add a fighter.")
+        return self.fighter
+
+    def key_for(self, action: str) -> str:
+        """As it is named in a message."""
+        return key_name(self.keymap.key_of(action) or "enter")
+
     # Following the game
 
     def _dice_mode(self, roll: Roll) -> DiceMode:
         turn = self.referee.state.turn
-        side = roll.by.side if roll.by else turn.side if turn else None
-        return "table" if self.dice.everyone or side in self.dice.sides else "shown" if self.dice.shown else "app"
+        return self.dice.mode_for(roll.by.side if roll.by else turn.side if turn else None)
 
     def _committed(self, attempt: Attempt, reply: Reply) -> None:
         if not reply.saved:
@@ -133,7 +141,7 @@ class PlayScreen(Stage):
             self._moment = moment
             self._selected = self._who_is_up() or (self._selected if self.fighter else next(iter(state.fighters), ""))
         if state.aftermath and not self.dialog:
-            self.actions.guide_aftermath()
+            actions.guide_aftermath(self)
 
     def _who_is_up(self) -> str | None:
         table, turn = self.referee.view(), self.referee.state.turn
@@ -177,11 +185,11 @@ class PlayScreen(Stage):
         elif key in STEPS:
             self._move(self.focus_on, key)
         elif key == "enter" and self.weapon:
-            self.actions.use_weapon(self._weapon_place)
+            attack_actions.use_weapon(self, self._weapon_place)
         elif key == "enter":
-            self.actions.menu()
+            actions.open_menu(self)
         elif len(key) == 1 and "1" <= key <= "9":
-            self.actions.use_weapon(int(key) - 1)
+            attack_actions.use_weapon(self, int(key) - 1)
         elif action := self.keymap.by_key.get(key):
             action.run()
 
@@ -195,7 +203,8 @@ class PlayScreen(Stage):
         elif panel == "weapons":
             self._weapon_place = stepped(self._weapon_place, key, len(self.fighter.weapons) if self.fighter else 0)
         elif ids := [fighter.id for fighter in roster_order(self.referee.state)]:
-            self._selected, self._weapon_place = ids[stepped(ids.index(self._selected), key, len(ids))], 0
+            place = ids.index(self._selected) if self.fighter else 0
+            self._selected, self._weapon_place = ids[stepped(place, key, len(ids))], 0
 
     def wheel(self, pane: str, step: int) -> None:
         if self.dialog and pane != "log":
@@ -211,22 +220,25 @@ class PlayScreen(Stage):
         elif not self.dialog:
             self._focus("roster")
             if fighter.id == self._selected:
-                self.actions.menu()
+                actions.open_menu(self)
             self._selected = fighter.id
 
     def _click_weapon(self, place: int) -> None:
         if isinstance(self.dialog, ShotPanel) or not self.dialog:
             self.dialogs.clear()
-            self.actions.use_weapon(place)
+            attack_actions.use_weapon(self, place)
+
+    def run_instead(self, action: str) -> None:
+        """Drops whatever is open, and runs this."""
+        self.conductor.cancel()
+        self.keymap.actions[action].run()
 
     def palette(self) -> Iterator[SystemCommand]:
-        def run(name: str) -> None:
-            self.conductor.cancel()
-            self.keymap.actions[name].run()
-
         for action in self.keymap.actions.values():
             key = f" ({key_name(action.key)})" if action.key else ""
-            yield SystemCommand(title(action.name), action.help + key, partial(self.do, partial(run, action.name)))
+            yield SystemCommand(
+                title(action.name), action.help + key, partial(self.do, partial(self.run_instead, action.name))
+            )
 
     def help(self) -> None:
         from companion.ui.screens.help import help_screen
@@ -271,9 +283,7 @@ class PlayScreen(Stage):
         panel = self.dialog if isinstance(self.dialog, ShotPanel) else None
         table, marks = (panel.declared.table, panel.marks()) if panel else (self.referee.view(), Marks())
         selected = panel.declared.fighter.id if panel else self._selected
-        return draw_roster(
-            table, selected, marks, self._click_fighter, key_name(self.keymap.key_of("add")), width, height
-        )
+        return draw_roster(table, selected, marks, self._click_fighter, self.key_for("add"), width, height)
 
     def _draw_weapons(self, width: int, height: int) -> View:
         """On a small screen, this panel lends its place to the open dialog."""
