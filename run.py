@@ -35,6 +35,8 @@ def install(extra: str) -> None:
     project = f"{ROOT}[{extra}]" if extra else str(ROOT)
     if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", project]):
         sys.exit("Couldn't install. Check the network; or delete the folder .venv and try again.")
+    # pip compiles everything but an editable project, and Python may have been told not to.
+    subprocess.call([PYTHON, "-m", "compileall", "-q", str(ROOT / "companion")])
     stamp.write_text(wanted, encoding="ascii")
 
 

@@ -44,8 +44,16 @@ class CompanionApp(App[None]):
             self._inks[self.theme] = Inks(self.get_css_variables(), self.current_theme.dark)
         return self._inks[self.theme]
 
-    def on_mount(self) -> None:
-        self.push_screen(PlayScreen(self.referee) if self.referee else self._home())
+    def get_default_screen(self) -> Stage:
+        """Starting on the real screen spares Textual building an empty one first."""
+        return PlayScreen(self.referee) if self.referee else self._home()
+
+    def _go_to(self, stage: Stage) -> None:
+        # The first screen can't be replaced, only covered.
+        if len(self.screen_stack) == 1:
+            self.push_screen(stage)
+        else:
+            self.switch_screen(stage)
 
     def _home(self) -> Stage:
         from companion.ui.screens.home import HomeScreen
@@ -54,14 +62,14 @@ class CompanionApp(App[None]):
 
     def play(self, folder: Path) -> None:
         self.referee = Referee.open(folder)
-        self.switch_screen(PlayScreen(self.referee))
+        self._go_to(PlayScreen(self.referee))
 
     def go_home(self) -> None:
         notices = self.close_campaign()
         home = self._home()
         for notice in notices:
             home.say(notice, "warn")
-        self.switch_screen(home)
+        self._go_to(home)
 
     def close_campaign(self) -> list[str]:
         """Returns what the player still has to be told."""
