@@ -124,6 +124,8 @@ def confirm(prompt: str, default: bool = False) -> Procedure[bool]:
 
 
 def pick_fighter(prompt: str, among: Sequence[Fighter], default: Fighter | None = None) -> Procedure[Fighter]:
+    if len(among) == 1:
+        return among[0]
     key = yield from pick_one(prompt, map(_as_choice, among), (default or among[0]).id)
     return next(fighter for fighter in among if fighter.id == key)
 

@@ -27,7 +27,7 @@ def demo(arguments: Namespace) -> int:
 
     example = campaigns.example(arguments.ruleset)
     _require_terminal()
-    return _show(campaigns.copy_example(example), arguments.seed)
+    return _show(campaigns.copy_example(example), arguments.seed, demo=True)
 
 
 def _require_terminal() -> None:
@@ -35,13 +35,13 @@ def _require_terminal() -> None:
         raise InputError("The screen needs a terminal. To play without one, use `companion run NAME SCRIPT`.")
 
 
-def _show(folder: Path | None, seed: int | None) -> int:
+def _show(folder: Path | None, seed: int | None, demo: bool = False) -> int:
     # Importing makes no garbage, so collecting during it only delays the first frame.
     gc.disable()
     from companion.referee.referee import Referee
     from companion.ui.app import CompanionApp
 
-    app = CompanionApp(Referee.open(folder, seed=seed) if folder else None)
+    app = CompanionApp(Referee.open(folder, seed=seed) if folder else None, demo)
     gc.freeze()
     gc.enable()
     try:

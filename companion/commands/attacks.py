@@ -175,7 +175,7 @@ def _measure(attack: AnyAttack, table: Table[Any], order: Order[Any]) -> Procedu
     if attack.declared_before_measuring and not table.attended:
         return []
     if attack.one_distance and len(order.targets) > 1:
-        return [(yield from _ask_distance("the farthest target", last_distance(order.attacker, order.target)))]
+        return [(yield from _ask_distance(table, "the farthest target", last_distance(order.attacker, order.target)))]
     found: dict[str, float] = {}
     for target in _aimed_at(order):
         key = target.id if target else ""
@@ -183,13 +183,14 @@ def _measure(attack: AnyAttack, table: Table[Any], order: Order[Any]) -> Procedu
             found[key] = 1
         elif key not in found:
             name = target.name if target else "that point"
-            found[key] = yield from _ask_distance(name, last_distance(order.attacker, target))
+            found[key] = yield from _ask_distance(table, name, last_distance(order.attacker, target))
     return [found[target.id] for target in order.targets] or [found[""]]
 
 
-def _ask_distance(to: str, last: float | None) -> Procedure[float]:
+def _ask_distance(table: Table[Any], to: str, last: float | None) -> Procedure[float]:
+    unit = {"": "", '"': " (inches)"}.get(table.rules.unit, f" ({table.rules.unit})")
     hint = "Put the distance on the line, as a bare number or as dist=N."
-    distance: float = yield Number(f"How far is {to}?", 0, limits.NUMBER - 1, None, last, whole=False, hint=hint)
+    distance: float = yield Number(f"How far is {to}?{unit}", 0, limits.NUMBER - 1, None, last, whole=False, hint=hint)
     return distance
 
 

@@ -48,7 +48,15 @@ def fighter_slots(table: Table[Any], fighter: Fighter) -> Iterator[Slot]:
 
     yield special("name", text, fighter.name, lambda name: setattr(fighter, "name", unused_name(state, name, fighter)))
     yield special("side", text, fighter.side, lambda side: setattr(fighter, "side", spelled_side(state, side)))
-    yield _slot("damage", AMOUNT, "Damage taken", fighter, "damage")
+    stats = table.rules.stats(fighter)
+    yield _slot("damage", AMOUNT, "Damage taken", fighter, "damage", shown=False)
+    health = type_of(Annotated[int, Meta(ge=0, le=stats.health)])
+    yield special(
+        "health-left",
+        health,
+        max(0, stats.health - fighter.damage),
+        lambda left: setattr(fighter, "damage", stats.health - left),
+    )
     yield _slot("shock", AMOUNT, "Shock", fighter, "shock", "shock" in counters)
     yield _slot("ammo", AMOUNT, "Ammo", fighter, "ammo", "ammo" in counters)
     yield special("models", MODELS, fighter.models, partial(_set_models, fighter), "models" in counters)
@@ -58,7 +66,6 @@ def fighter_slots(table: Table[Any], fighter: Fighter) -> Iterator[Slot]:
     if turn := state.turn:
         write = partial(_set_gone, fighter, turn)
         yield special("gone", _TYPES[bool], fighter.went >= turn.round, write, table.rules.turn.order == "activations")
-    stats = table.rules.stats(fighter)
     for name, key in stat_keys(table.game.schema).items():
         yield Slot(key, stat_title(name), getattr(stats, name), partial(fighter.stats.__setitem__, name))
     yield special("traits", words, fighter.traits, lambda traits: setattr(fighter, "traits", trait_words(traits)))
@@ -161,7 +168,7 @@ def shown_value(value: object) -> str:
         return ", ".join(map(str, value))
     if isinstance(value, float):
         return f"{value:g}"
-    return str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
+    return ("yes" if value else "no") if isinstance(value, bool) else "" if value is None else str(value)
 
 
 def _correct(table: Table[Any], slots: list[Slot], changes: dict[str, str], owner: str) -> set[str]:
@@ -188,7 +195,7 @@ def _in_full(table: Table[Any], fighter: Fighter, key: str) -> str:
 
 def _fighter_keys(scope: Any) -> list[str]:
     fighter = scope.values.get("fighter")
-    return [slot.key.name for slot in fighter_slots(scope.table, fighter) if slot.shown] if fighter else []
+    return [slot.key.name for slot in fighter_slots(scope.table, fighter)] if fighter else []
 
 
 @command(

@@ -89,10 +89,10 @@ class Table(Generic[R]):
 
     def _set_damage(self, fighter: Fighter, damage: int, why: str) -> None:
         full = self.rules.stats(fighter).health
-        before, after = (
-            full - taken if taken <= full else f"0 and {taken - full} over" for taken in (fighter.damage, damage)
-        )
-        self.log.change(f"{fighter.name}: health", before, after, why)
+        if min(fighter.damage, damage) < full:
+            self.log.change(f"{fighter.name}: health", max(0, full - fighter.damage), max(0, full - damage), why)
+        else:
+            self.log.change(f"{fighter.name}: damage taken", fighter.damage, damage, why)
         fighter.damage = damage
 
     def lose_models(self, fighter: Fighter, count: int, why: str = "") -> None:

@@ -15,9 +15,9 @@ from msgspec.structs import replace
 from companion.asks import Ask, Landed, Number, Pick, Roll
 from companion.commands.parser import DICE, FORCE
 from companion.engine.command import Command
+from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.event import Answered, Event, Rolled
-from companion.model.log import Entry
 from companion.referee.faces import Faces, TypedDice, dice_in_words
 
 # app: rolled at once. table: asked for. shown: rolled by the app, and offered for a re-roll before it counts.
@@ -32,7 +32,7 @@ class Thrown(Struct, frozen=True):
 
 class Question(Struct, frozen=True):
     ask: Ask
-    entries: list[Entry]  # the log of the command so far
+    table: Table[Any]  # the draft and its log so far; good until the next run
     earlier: Any  # the answer that it had before, or the app's dice, to mend or accept
     can_go_back: bool
 

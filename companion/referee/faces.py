@@ -42,7 +42,9 @@ class TypedDice:
             self._separate(roll)
         if len(self._words) < roll.count:
             given = count_of(len(self._words), "face")
-            raise InputError(f"{dice_in_words(roll)} needs {roll.count} faces, and has only {given}: give all or none.")
+            counts = self._on_screen and roll.passes and len(self._words) == 1
+            advice = "for a number of successes, put = before it" if counts else "give all or none"
+            raise InputError(f"{dice_in_words(roll)} needs {roll.count} faces, and has only {given}: {advice}.")
         return Faces([self._face(roll, self._words.popleft()) for _ in range(roll.count)])
 
     def finish(self) -> None:

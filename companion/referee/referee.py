@@ -100,7 +100,8 @@ class Referee:
             try:
                 result = drive(self._procedure(table, attempt, words), attempt.reply_to)
             except Unanswered as stop:
-                return Question(stop.ask, table.log.entries, stop.earlier, attempt.can_go_back)
+                _hide_stand_ins(table.log.entries, attempt)
+                return Question(stop.ask, table, stop.earlier, attempt.can_go_back)
             attempt.finish()
             _hide_stand_ins(table.log.entries, attempt)
             if not attempt.command.only_looks:
@@ -173,7 +174,7 @@ class Referee:
             event.label, event.replaces = f"{amended.verb.capitalize()}: {label}", amended.line
             event.own_changes = diff(amending.before_attack(self.state, amended), self._draft)
             event.since = amending.later_changes(amended)
-            entries.append(Entry("note", "Amended, with the same dice" if amended.verb == "amend" else "Re-rolled"))
+            entries.insert(1, Entry("note", "Amended, with the same dice" if amended.verb == "amend" else "Re-rolled"))
             self._draft = amending.with_later_steps(self._draft, amended)
         event.changes = diff(self.state, self._draft)
         if self._draft.turn and not self.state.turn:

@@ -36,7 +36,7 @@ class Key(Struct, frozen=True):
         """Every value that it can have, where there are only a few."""
         kinds = members(self.type)
         if all(isinstance(member, inspect.BoolType) for member in kinds):
-            return ["true", "false"]
+            return ["yes", "no"]
         if all(isinstance(member, inspect.LiteralType) for member in kinds):
             return [str(value) for member in kinds for value in getattr(member, "values", ())]
         return []
@@ -86,7 +86,9 @@ def describe(kind: inspect.Type) -> str:
     match members(kind):
         case [inspect.IntType(ge=low, le=high) | inspect.FloatType(ge=low, le=high) as number]:
             noun = "a whole number" if isinstance(number, inspect.IntType) else "a number"
-            return noun + (f" from {low:g}" if low is not None else "") + (f" to {high:g}" if high is not None else "")
+            return (
+                noun + (f" from {low:g}" if low is not None else "") + (f" to {high:,.0f}" if high is not None else "")
+            )
         case [inspect.BoolType()]:
             return "true or false"
         case [inspect.LiteralType(values=values)]:

@@ -25,7 +25,7 @@ def out_of_turn(state: Campaign, fighter: Fighter, deed: Deed) -> str | None:
         return f"{fighter.name} has already gone this round."
     if deed.phases and turn.phase not in deed.phases:
         allowed = listing(map(title, deed.phases), "or")
-        return f"That belongs in the {allowed} phase, and this is {title(turn.phase or 'no phase')}."
+        return f"That belongs in the {allowed} phase, and this is {title(turn.phase or 'no phase')}: next moves on."
     return None
 
 

@@ -24,10 +24,11 @@ class CompanionApp(App[None]):
     TITLE = "Skirmish Companion"
     CSS_PATH = "styles.tcss"
 
-    def __init__(self, referee: Referee | None = None) -> None:
+    def __init__(self, referee: Referee | None = None, demo: bool = False) -> None:
         """Opens on this campaign, or else on the home screen."""
         super().__init__()
         self.referee = referee
+        self._demo = demo
         self.preferences = read_preferences()
         self.memory = Memory.read()
         self._inks: dict[str, Inks] = {}
@@ -46,7 +47,7 @@ class CompanionApp(App[None]):
 
     def get_default_screen(self) -> Stage:
         """Starting on the real screen spares Textual building an empty one first."""
-        return PlayScreen(self.referee) if self.referee else self._home()
+        return PlayScreen(self.referee, self._demo) if self.referee else self._home()
 
     def _go_to(self, stage: Stage) -> None:
         # The first screen can't be replaced, only covered.
@@ -60,9 +61,9 @@ class CompanionApp(App[None]):
 
         return HomeScreen()
 
-    def play(self, folder: Path) -> None:
+    def play(self, folder: Path, demo: bool = False) -> None:
         self.referee = Referee.open(folder)
-        self._go_to(PlayScreen(self.referee))
+        self._go_to(PlayScreen(self.referee, demo))
 
     def go_home(self) -> None:
         notices = self.close_campaign()

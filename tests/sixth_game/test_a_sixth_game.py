@@ -14,7 +14,7 @@ async def test_a_game_that_is_one_folder_and_one_ruleset_plays_on_the_real_scree
     paths.rulesets_folder().mkdir(parents=True)
     shutil.copy(HERE / "pebble_toss" / "pebble-toss.toml", paths.rulesets_folder())
     async with playing(size=(110, 30)) as player:
-        await player.keys("npebble<enter><enter>a<enter>Ann<enter>a<enter>Ben<down><right><enter>b<enter>1")
+        await player.keys("apebble<enter><enter>a<enter>Ann<enter>a<enter>Ben<down><right><enter>b<enter>1")
         assert all(text in player.text for text in ("Aim", "Sting 2", "z duck"))
         await player.keys("zndsc")
         assert all(text in player.text for text in ("6 or more", "-1 wind, -2 ducking", "17%"))

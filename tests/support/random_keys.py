@@ -25,6 +25,7 @@ async def mash(player, seed, bursts):
             seen |= {type(player.app.screen).__name__, type(player.dialog).__name__}
             if player.app.screen is not stage:
                 await player.pilot.pause()
+        await player.keys("")
         width, height = player.app.size
         await player.pilot.click(offset=(random.randrange(width), random.randrange(height - 1)))
         if random.random() < 0.1:

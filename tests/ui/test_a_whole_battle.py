@@ -4,7 +4,7 @@ from tests.support.screen import playing
 
 async def test_a_battle_from_the_home_screen_to_finish_with_a_restart_in_the_middle():
     async with playing() as player:
-        await player.keys("nflesh<enter>Club night<enter>")
+        await player.keys("aflesh<enter>Club night<enter>")
         assert "Press a to add" in player.text
         await player.keys("atrooper<enter>Vex<enter>")
         await player.keys("aseer<enter>Osk<down><right><enter>")
@@ -40,7 +40,7 @@ async def test_a_battle_from_the_home_screen_to_finish_with_a_restart_in_the_mid
 
 async def test_two_warbands_are_built_equipped_and_mustered_without_typing_a_command():
     async with playing() as player:
-        await player.keys("ncore<enter><enter>")
+        await player.keys("acore<enter><enter>")
         await player.keys("acaptain<enter>Aldo<down>Wolves<enter>")
         await player.keys("amilitia<enter><down><down>3<enter>")
         await player.keys("<enter>equip<enter>crossbow<enter>")

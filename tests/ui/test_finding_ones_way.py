@@ -67,7 +67,7 @@ async def test_a_shot_by_mouse():
 async def test_values_are_corrected_in_place_as_one_undo_step():
     async with demo() as player:
         before = player.state
-        await player.keys("e<right><down>1<enter>")
+        await player.keys("e<left><down>1<enter>")
         assert (player["Vex"].damage, "actions ●○" in player.text) == (3, True)
         await player.keys("u")
         assert player.state == before
@@ -109,9 +109,9 @@ async def test_history_shows_records_luck_and_the_log_and_writes_a_report():
     async with demo() as player:
         await player.keys("h")
         assert "shots  hits  kills  injuries" in player.text
-        await player.keys("<tab>")
+        await player.keys("<right>")
         assert "expected" in player.text
-        await player.keys("<tab>r")
+        await player.keys("<right><enter><enter>")
         assert "Vex shoots Grim" in player.text
         assert [file.suffix for file in paths.exports_folder().iterdir()] == [".html"]
 
@@ -119,12 +119,12 @@ async def test_history_shows_records_luck_and_the_log_and_writes_a_report():
 async def test_the_home_screen_renames_copies_archives_and_restores():
     campaign("flesh-wound", "add A side=a\nadd B side=b\nstart\nremove A", name="First")
     async with playing() as player:
-        await player.keys("rSecond<enter>cThird<enter>a")
+        await player.keys("<right>1Second<enter><right>2Third<enter><right>3")
         assert "Third is now under Archived" in player.text
         await player.keys("<end><enter><enter>")
         assert all(name in player.text for name in ("Second", "Third"))
         await player.click("Second")
-        await player.keys("b<enter><enter><enter>")
+        await player.keys("<right>4<enter><enter><enter>")
         assert (player.state.name, player.state.turn, len(player.state.fighters)) == ("Second", None, 2)
 
 
@@ -134,7 +134,7 @@ async def test_a_broken_ruleset_is_reported_on_the_home_screen_and_stops_nothing
     async with playing() as player:
         await player.keys("")
         assert "club.toml" in player.text
-        await player.keys("d<enter>")
+        await player.keys("<enter><enter>")
         assert player.state.name == "Ashfall"
 
 

@@ -44,7 +44,8 @@ async def test_a_shot_at_a_new_target_takes_five_keys_and_a_repeat_takes_one(gam
         await player.command("finish skip=" + ",".join(step.key for step in player.app.referee.game.aftermath))
         await player.command(f'set "{target.name}" damage=0 models={target.full_models}')
         await player.command(f'set "{shooter.name}" {panel.declared.weapons[0].label}.state=ready')
-        await player.keys(".")
+        await player.click(shooter.name + " ")
+        await player.keys("<escape>.")
         assert "Against the rules" not in player.text
         await player.accept_offers()
         assert shot_lines(player) == [first]

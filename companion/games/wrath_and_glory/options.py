@@ -63,7 +63,7 @@ class ShotOptions(BlowOptions):
     aim: str | None = option(
         OneOf((AIM_DIE, AIM_SAFE), "kind of Aim", alone=AIM_DIE),
         "For a die, or to fire safely into melee",
-        key="a",
+        key="i",
         when=_can_aim,
     )
     full_auto: bool = option(Flag(), "Salvo in extra dice, at one target", False)

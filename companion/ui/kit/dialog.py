@@ -8,7 +8,15 @@ from companion.ui.kit.editor import Editor
 from companion.ui.kit.line import Click, Line, paragraph
 
 BACK = "shift+tab"
-_KEY_NAMES = {"enter": "Enter", "escape": "Esc", " ": "Space", BACK: "⇧Tab", "pageup": "PgUp", "pagedown": "PgDn"}
+_KEY_NAMES = {
+    "enter": "Enter",
+    "escape": "Esc",
+    " ": "Space",
+    BACK: "⇧Tab",
+    "pageup": "PgUp",
+    "pagedown": "PgDn",
+    "right": "→",
+}
 
 
 def key_name(key: str) -> str:

@@ -27,6 +27,14 @@ def clip(text: str, width: int) -> str:
     return fit(text, width) if cell_len(text) > width else text
 
 
+def clip_name(name: str, width: int) -> str:
+    """A name that must be cut keeps its number, which is what tells `Rat-1` from `Rat-2`."""
+    number = re.search(r"[- ]?[0-9]{1,4}$", name)
+    if number and cell_len(name) > width > len(number[0]) + 2:
+        return fit(name, width - len(number[0])) + number[0]
+    return clip(name, width)
+
+
 def pips(left: int, full: int, most: int = 6) -> str:
     """Filled for what is left. Past `most`, the number beside them has to do."""
     return "●" * left + "○" * max(0, full - left) if max(left, full) <= most else ""

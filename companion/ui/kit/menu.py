@@ -64,10 +64,14 @@ class Menu(Dialog):
 
     def hints(self) -> list[Hint]:
         if self._many:
-            return [Hint(" ", "or 1-9 tick"), Hint("*", "all or none"), Hint("enter", "done")]
+            return [
+                Hint("enter", "done" if self._chosen else "none of them"),
+                Hint(" ", "tick (or 1-9)"),
+                Hint("*", "all"),
+            ]
         if self._yes_or_no:
             return [Hint("y", "yes"), Hint("n", "no"), Hint("enter", "pick")]
-        return [Hint("enter", "or 1-9 pick"), Hint("↑↓", "move"), Hint("", "type to search")]
+        return [Hint("enter", "pick (or 1-9)"), Hint("↑↓", "move"), Hint("", "type to search")]
 
     def press(self, key: str) -> None:
         shown = self._shown
@@ -109,7 +113,7 @@ class Menu(Dialog):
             )
         foot = self.problem_lines(width)
         if self._many and not self._chosen:
-            foot.append(Line("None ticked", "dim"))
+            foot.append(Line("Enter", "key").add(" alone means none of them", "dim"))
         if not foot and any(item.detail for item in shown):
             foot = [Line("─" * width, "dim"), *paragraph(shown[self._cursor].detail, width, "dim"), *[Line()] * 4][
                 : max(3, min(6, height // 3))

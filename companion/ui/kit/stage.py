@@ -141,11 +141,12 @@ class Stage(Screen[None]):
         return View(self.dialog.draw(width, height), self.dialog.title)
 
     def draw_footer(self, width: int, height: int) -> View:
-        """The last three hints always show; the others as far as they fit."""
+        """The last hints are the ways out and to more, and always show; the others as far as they fit."""
         hints = self.dialog.all_hints() if self.dialog else self.own_hints()
         buttons = [button(self, hint) if hint.key else Line(hint.text, "dim") for hint in hints]
-        while len(buttons) > 3 and sum(each.width + 2 for each in buttons) > width + 1:
-            del buttons[-4]
+        kept = 1 if self.dialog else 3
+        while len(buttons) > kept and sum(each.width + 2 for each in buttons) > width + 1:
+            del buttons[-kept - 1]
         line = Line().on("band")
         for place, each in enumerate(buttons):
             line.add("  " if place else " ").extend(each)

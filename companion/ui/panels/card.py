@@ -8,7 +8,7 @@ from companion.model.fighter import Fighter
 from companion.rulebook.checking import stat_keys
 from companion.text import listing, stat_title, title
 from companion.ui.kit.ink import side_ink
-from companion.ui.kit.line import Line, clip, flow, paragraph
+from companion.ui.kit.line import Line, clip_name, flow, paragraph
 from companion.ui.panels.standing import badge_words, health_bar, health_text, state_words
 
 
@@ -33,7 +33,7 @@ def stat_lines(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
 
 
 def card(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
-    name = Line(clip(fighter.name, width // 2), "bold").add(
+    name = Line(clip_name(fighter.name, width // 2), "bold").add(
         f" {fighter.side}", side_ink(table.state.sides(), fighter.side)
     )
     health = health_bar(table, fighter, 10).add(f" {health_text(table, fighter)}")

@@ -53,10 +53,11 @@ def odds_table(rows: Sequence[OddsRow], corner: Line, width: int) -> list[Line]:
     dry = any(odds.empty for odds in known)
     labels = max(corner.width, min(width // 4 + 1, max(len(row.label) for row in rows) + 1))
     titles = ["hit", "harm", "out", *["dry"] * dry, "mean"]
-    room = min(24, width - labels - 5 * len(titles) - 1)
+    cell = 7 if width > 60 else 5
+    room = min(24, width - labels - cell * len(titles) - 1)
     most = max([1, *(_likely_most(odds.damage) for odds in known)])
-    scale = f" damage 0-{most}" if room >= 12 else f" 0-{most}" if room >= 4 else ""
-    lines = [corner.pad_to(labels).add("".join(fit(title, 5, right=True) for title in titles) + scale, "dim")]
+    scale = f" damage 0-{most}" if room >= 12 else f" dmg 0-{most}" if room >= 8 else " dmg" if room >= 4 else ""
+    lines = [corner.pad_to(labels).add("".join(fit(title, cell, right=True) for title in titles) + scale, "dim")]
     for row in rows:
         ink = "dim" if not row.legal else "bold" if row.chosen else ""
         marker = "▶" if row.chosen and len(rows) > 1 else " " if row.legal else "✗"
@@ -64,7 +65,7 @@ def odds_table(rows: Sequence[OddsRow], corner: Line, width: int) -> list[Line]:
         if odds := row.odds:
             chances = map(percent, [odds.hit, odds.harm, odds.out, *[odds.empty] * dry])
             mean = float(odds.damage.mean())
-            line.add("".join(fit(text, 5, right=True) for text in (*chances, f"{mean:.{int(mean < 99)}f}")), ink)
+            line.add("".join(fit(text, cell, right=True) for text in (*chances, f"{mean:.{int(mean < 99)}f}")), ink)
             line.add(" " + histogram(odds.damage, most, room) if scale else "", "key" if row.legal else "dim")
         lines.append(line.on("cursor" if row.chosen and len(rows) > 1 else ""))
     return lines

@@ -11,7 +11,7 @@ from companion.engine.table import Table
 from companion.model.campaign import Campaign
 from companion.model.fighter import Fighter
 from companion.ui.kit.ink import side_ink
-from companion.ui.kit.line import Line, fit, flow, paragraph, window
+from companion.ui.kit.line import Line, clip_name, fit, flow, paragraph, window
 from companion.ui.kit.pane import View
 from companion.ui.panels.standing import badge_words, health_bar, health_text, state_words
 
@@ -101,7 +101,7 @@ class _Layout:
         self._table = table
         self._width = width
         self._bar = 8 if width > WIDE else 4
-        self._name = min(max(4, *(cell_len(fighter.name) for fighter in fighters)), width // 3 + 1)
+        self._name = min(max(4, *(cell_len(fighter.name) for fighter in fighters)), width * 2 // 5 + 2)
         self._health = max(len(health_text(table, fighter)) for fighter in fighters)
         room = width - (2 + self._name + 1 + self._bar + 1 + self._health)
         self._columns: list[tuple[str, dict[str, str], int]] = []
@@ -127,7 +127,7 @@ class _Layout:
         faded = "" if fighter.in_play and not self._table.turn.has_gone(fighter) else "dim"
         letter = marks.letters.get(fighter.id)
         line = Line(letter or ("▶" if selected else " "), "key").add("»" if targeted else " ", "bad bold")
-        line.add(fit(fighter.name, self._name) + " ", "bold" if selected or targeted else faded)
+        line.add(fit(clip_name(fighter.name, self._name), self._name) + " ", "bold" if selected or targeted else faded)
         line.extend(health_bar(self._table, fighter, self._bar))
         line.add(" " + fit(health_text(self._table, fighter), self._health, right=True), faded)
         line.add("".join(" " + fit(cells[fighter.id], size, right=True) for _, cells, size in self._columns), "dim")

@@ -27,6 +27,8 @@ def state_words(table: Table[Any], fighter: Fighter) -> list[Line]:
             Line("dead" if fighter.dead else "bench" if fighter.benched else "out", "dim" if fighter.benched else "bad")
         ]
     words = []
+    if table.state.aftermath and table.state.battles and fighter.id in table.state.battles[-1].fallen:
+        words.append(Line("fell", "bad"))
     if table.turn.has_gone(fighter):
         words.append(Line("done", "dim"))
     elif table.turn.is_acting(fighter) and table.rules.turn.order == "activations":

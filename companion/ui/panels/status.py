@@ -6,7 +6,7 @@ from companion.engine.table import Table
 from companion.model.fighter import Fighter
 from companion.text import title
 from companion.ui.kit.ink import side_ink
-from companion.ui.kit.line import Line, clip, pips
+from companion.ui.kit.line import Line, clip, clip_name, pips
 from companion.ui.kit.pane import View
 
 
@@ -39,7 +39,7 @@ def _turn(table: Table[Any], selected: Fighter | None, width: int) -> Line:
     active = state.fighters.get(turn.active or "") if turn.stage == "acting" else ready
     moment = title(turn.phase) if turn.phase else active.name if active else "to go"
     steps = ("Before round 1" if turn.stage == "opening" else f"Round {turn.round}", turn.side, moment)
-    text = " ▸ ".join(clip(step, width // 5) for step in steps).replace(" ▸ to go", " to go")
+    text = " ▸ ".join(clip_name(step, width // 4) for step in steps).replace(" ▸ to go", " to go")
     return Line(f" {text} ", f"on-{side_ink(state.sides(), turn.side)}")
 
 

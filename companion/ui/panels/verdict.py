@@ -20,7 +20,7 @@ def draw_verdict(attack: Event | None, width: int, height: int) -> View:
     if not attack or not title:
         return View([Line(), *paragraph("No attack yet.", width, "dim")], "Last attack")
     felled = any(tally.kills for tally in attack.tallies)
-    word, ink = ("OUT", "bad") if felled else ("HIT", "good") if title.tone == "hit" else ("MISS", "dim")
+    word, ink = ("OUT", "good") if felled else ("HIT", "good") if title.tone == "hit" else ("MISS", "dim")
     rows = [Line(" ".join(LETTERS[letter][row] for letter in word).center(width), ink) for row in range(4)]
     words = [
         *paragraph(title.outcome, width, "bold"),

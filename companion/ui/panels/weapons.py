@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from companion.engine.table import Table
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of
-from companion.ui.kit.line import Line, clip, fit, flow, paragraph, pips, window
+from companion.ui.kit.line import Line, clip_name, fit, flow, paragraph, pips, window
 from companion.ui.kit.pane import View
 from companion.ui.panels.card import stat_lines
 
@@ -57,7 +57,7 @@ def draw_weapons(
         "ammo" in set(table.game.counters) - table.game.needless(table, fighter)
     )
     more = ["more: Tab, ↓"] * (len(lines) > room)
-    return View(body, f"Weapons · {clip(fighter.name, width - 14)}", "  ".join(counters + more))
+    return View(body, f"Weapons · {clip_name(fighter.name, width - 14)}", "  ".join(counters + more))
 
 
 def _start(table: Table[Any], fighter: Fighter, place: int, names: int) -> Line:

@@ -112,7 +112,7 @@ def _next(screen: PlayScreen) -> None:
 
 
 def _edit(screen: PlayScreen) -> None:
-    at = f"{screen.weapon.label}.state" if screen.weapon else "damage" if screen.referee.state.turn else "name"
+    at = f"{screen.weapon.label}.state" if screen.weapon else "health-left" if screen.referee.state.turn else "name"
     screen.open(forms.fighter_form(screen.referee.view(), screen.chosen_fighter(), screen.conductor.run, at))
 
 

@@ -1,62 +1,56 @@
 """Takes a command from its first word to its commit, putting each question and refusal to the player."""
 
-from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from companion.asks import Roll
+from companion.engine.table import Table
 from companion.errors import CompanionError, Declined, RuleRefusal, StorageError
 from companion.model.event import Call
-from companion.model.log import Entry
-from companion.referee.attempt import Attempt, DiceMode, Question
-from companion.referee.referee import Referee
-from companion.referee.reply import Reply
+from companion.referee.attempt import Attempt, Question
 from companion.text import title
 from companion.ui.kit.dialog import Dialog, Hint, Notice
-from companion.ui.kit.stage import Stage
+from companion.ui.kit.line import Click
+from companion.ui.play.prospects import likely_actions
 from companion.ui.play.questions import dialog_for
+
+if TYPE_CHECKING:
+    from companion.ui.play.screen import PlayScreen
 
 FORCE_KEY = "!"
 
 
 class Conductor:
-    def __init__(
-        self,
-        stage: Stage,
-        referee: Referee,
-        dice_mode: Callable[[Roll], DiceMode],
-        done: Callable[[Attempt, Reply], None],
-    ) -> None:
+    def __init__(self, stage: "PlayScreen") -> None:
         self._stage = stage
-        self._referee = referee
-        self._dice_mode = dice_mode
-        self._done = done
+        self._referee = stage.referee
         self._asking: Dialog | None = None
-        self.pending: list[Entry] = []  # the log of a command that is waiting for an answer
+        self.draft: Table[Any] | None = None  # the table as far as a command that is waiting for an answer has got
         self.unsaved = False  # the last attempt to save failed
 
     def run(self, call: Call, *, guided: bool = False, ask_again: bool = False) -> None:
         """Wrong words raise, so that the dialog that sent them stays open with what was typed."""
         attempt = self._referee.begin(call)
-        attempt.attended, attempt.guided, attempt.dice_mode = True, guided, self._dice_mode
+        attempt.attended, attempt.guided, attempt.dice_mode = True, guided, self._stage.dice_mode
         if ask_again:
             attempt.doubt_answers()
         self._stage.messages.clear()
         self._advance(attempt)
 
     def _advance(self, attempt: Attempt) -> None:
+        self.draft = None
         try:
             step = self._referee.advance(attempt)
         except CompanionError as error:
             self._refused(attempt, error)
             return
         if isinstance(step, Question):
-            self.pending = step.entries
-            answer = lambda value: self._answer(attempt, value)  # noqa: E731
+            self.draft = step.table
+            answer = partial(self._answer, attempt)
             self._ask(attempt, dialog_for(step, _heading(attempt, step), answer, attempt.throw))
         else:
             self.cancel()
             self.unsaved &= not step.saved
-            self._done(attempt, step)
+            self._stage.committed(attempt, step)
 
     def _answer(self, attempt: Attempt, value: Any) -> None:
         attempt.answer(value)
@@ -69,7 +63,13 @@ class Conductor:
 
         if isinstance(error, RuleRefusal) and error.forceable:
             self._ask(
-                attempt, Notice("Against the rules", str(error), {Hint(FORCE_KEY, "go ahead anyway"): force}, "warn")
+                attempt,
+                Notice(
+                    "Against the rules",
+                    str(error),
+                    {Hint(FORCE_KEY, "go ahead anyway"): force, **self._ways_round()},
+                    "warn",
+                ),
             )
         elif isinstance(error, Declined):
             self.cancel()
@@ -84,6 +84,13 @@ class Conductor:
         else:
             self._dismiss()
             raise error
+
+    def _ways_round(self) -> dict[Hint, Click]:
+        """What a refused player is likely to do instead."""
+        stage = self._stage
+        likely = likely_actions(self._referee.view(), stage.fighter)
+        names = [name for name in ("reload", "clear", "next") if name in likely and stage.keymap.key_of(name)]
+        return {stage.hint(name): partial(stage.run_instead, name) for name in names}
 
     def _ask(self, attempt: Attempt, dialog: Dialog) -> None:
         if self._asking:
@@ -101,7 +108,7 @@ class Conductor:
     def _dismiss(self) -> None:
         if self._asking:
             self._stage.close(self._asking)
-        self._asking, self.pending = None, []
+        self._asking = self.draft = None
 
     def cancel(self) -> None:
         self._dismiss()
@@ -110,5 +117,5 @@ class Conductor:
 
 def _heading(attempt: Attempt, question: Question) -> str:
     """What is being done, where the command has said so and it is short enough for a border."""
-    said = next((entry.text for entry in question.entries if entry.kind == "title"), "").partition(" · ")[0]
+    said = next((entry.text for entry in question.table.log.entries if entry.kind == "title"), "").partition(" · ")[0]
     return said if 0 < len(said) <= 36 else title(attempt.command.name)

@@ -42,7 +42,9 @@ def _sender(send: Send, name: str, words: dict[str, str]) -> Callable[[dict[str,
 
 
 def _field(key: Key, label: str, value: object) -> Field:
-    takes = {"text": "type over it"}.get(key.takes, "separate them with commas" if key.name in LIST_KEYS else key.takes)
+    takes = {"text": "type over it", "true or false": "yes or no"}.get(
+        key.takes, "separate them with commas" if key.name in LIST_KEYS else key.takes
+    )
     meaning = f"{key.meaning}. " * bool(key.meaning) + takes[0].upper() + takes[1:] + "."
     return Field(key.name, label, shown_value(value), meaning, key.choices)
 
@@ -95,7 +97,7 @@ def add_menu(table: Table[Any], beside: Fighter | None, send: Send, show: Callab
         sides += [name for name in FIRST_SIDES if name not in sides][: max(1, 2 - len(sides))]
         name = listed_names(table.rules, "profile").get(profile, "Fighter")
         fields = [
-            Field("name", "Name", free_name(table.state, name), "Type over it, or keep it."),
+            Field("name", "Name", free_name(table.state, name), "Type over it, or keep it. ↓ goes on to its side."),
             Field(
                 "side",
                 "Side",
@@ -165,8 +167,8 @@ def house_rule_menu(table: Table[Any], what: str, send: Send, show: Callable[[Di
 
 def muster_menu(table: Table[Any], send: Send) -> Dialog:
     living = [fighter for fighter in table.state.fighters.values() if not fighter.dead]
-    if not living:
-        raise InputError("A battle needs fighters on two sides: add some first.")
+    if len({fighter.side for fighter in living}) < 2:
+        raise InputError("A battle needs fighters on two sides: add one, and change its Side with ←→.")
 
     def start(fielded: list[str]) -> None:
         send(Call("start", {"bench": ",".join(quote(f.name) for f in living if f.id not in fielded) or NOBODY}))

@@ -5,8 +5,10 @@ from typing import Any
 
 from companion.engine.table import Table
 from companion.errors import InputError
+from companion.model.campaign import Campaign
 from companion.model.fighter import Fighter
 from companion.referee.referee import Referee
+from companion.text import title
 from companion.ui.kit.dialog import key_name
 from companion.ui.kit.line import Line, paragraph
 from companion.ui.kit.pane import View
@@ -34,6 +36,11 @@ def timely_commands(table: Table[Any], fighter: Fighter | None) -> list[str]:
     return [name for name in dict.fromkeys(in_phase) if not pointless.get(name)]
 
 
+def sides_left(state: Campaign) -> list[str]:
+    gone = state.turn.withdrawn if state.turn else []
+    return [side for side in dict.fromkeys(fighter.side for fighter in state.in_play()) if side not in gone]
+
+
 def likely_actions(table: Table[Any], fighter: Fighter | None) -> list[str]:
     """The most wanted first, since a narrow footer drops the last ones."""
     state, turn = table.state, table.state.turn
@@ -41,9 +48,9 @@ def likely_actions(table: Table[Any], fighter: Fighter | None) -> list[str]:
         return ["add", "import", "undo", "home"]
     if turn is None:
         return [*["next"] * bool(state.aftermath), "add", "start", "shoot", "set", "undo", "dice", "history"]
-    if len({each.side for each in state.in_play()} - set(turn.withdrawn)) < 2:
+    if len(sides_left(state)) < 2:
         return ["finish", "undo", "next", "history"]
-    timely = timely_commands(table, fighter)
+    timely = [name for name in timely_commands(table, fighter) if not table.turn.refusal(fighter, name)]
     return [
         *timely[:2],
         "next",
@@ -55,6 +62,15 @@ def likely_actions(table: Table[Any], fighter: Fighter | None) -> list[str]:
         "set",
         "finish",
     ]
+
+
+def what_next_does(table: Table[Any]) -> str:
+    turn, phases = table.state.turn, table.rules.turn.phases
+    if turn is None or turn.stage == "acting":
+        return "next"
+    if turn.phase in phases[:-1]:
+        return f"to {title(phases[phases.index(turn.phase) + 1])}"
+    return {"opening": "begin", "choosing": "pass", "phase": "end turn"}[turn.stage]
 
 
 def draw_prospects(referee: Referee, fighter: Fighter | None, keymap: Keymap, width: int) -> View:

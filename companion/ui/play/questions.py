@@ -68,13 +68,13 @@ class DicePrompt(TextPrompt):
         typed = bool(self.editor.text.strip())
         return [
             Hint("enter", "OK" if typed else "the app rolls"),
-            Hint("r", "re-roll a die" if typed else "roll and look"),
+            Hint("r", "re-roll a die" if typed else "see the app's roll first"),
         ]
 
     def press(self, key: str) -> None:
         if key == "r":
             self._reroll()
-        else:
+        elif len(key) > 1 or key in "0123456789 ,;=?":
             super().press(key)
 
     def _faces(self) -> Faces:
@@ -107,7 +107,9 @@ class DicePrompt(TextPrompt):
         roll = self.roll
         line = Line(f" {roll.count}d{roll.sides} ", "on-key").add(f" {roll.purpose}", "bold")
         lines = line.add(f" · {roll.by.name}" if roll.by else "").wrapped(width)
-        return lines + paragraph(roll.needs and f"Needs {roll.needs}", width)
+        return lines + paragraph(
+            f"Needs {roll.needs}" if roll.needs[:1].isdigit() else roll.needs[:1].upper() + roll.needs[1:], width
+        )
 
     def notes(self, width: int) -> list[Line]:
         roll = self.roll

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import islice
+from typing import Any
 
 from textual import events
 from textual.app import ComposeResult, SystemCommand
@@ -11,6 +12,7 @@ from textual.timer import Timer
 from companion.asks import Roll
 from companion.commands.house_rules import SOURCE_CHANGED, source_has_changed
 from companion.commands.registry import every_command_name
+from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Fighter, WeaponState
 from companion.referee.attempt import Attempt, DiceMode
@@ -22,7 +24,8 @@ from companion.ui.kit.line import Line
 from companion.ui.kit.menu import STEPS, stepped
 from companion.ui.kit.pane import View
 from companion.ui.kit.stage import Stage
-from companion.ui.panels.dice_log import DiceLog
+from companion.ui.panels.card import card
+from companion.ui.panels.dice_log import DiceLog, entry_lines
 from companion.ui.panels.roster import Marks, draw_roster, roster_order
 from companion.ui.panels.status import draw_status
 from companion.ui.panels.verdict import draw_verdict
@@ -31,7 +34,7 @@ from companion.ui.play import actions, attack_actions
 from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.conductor import Conductor
 from companion.ui.play.keymap import Keymap
-from companion.ui.play.prospects import draw_prospects, likely_actions
+from companion.ui.play.prospects import draw_prospects, likely_actions, sides_left, what_next_does
 from companion.ui.play.shot_panel import ShotPanel
 from companion.ui.preferences import DiceChoice
 
@@ -39,18 +42,20 @@ LARGE = 120, 34
 FOCUS_ORDER = ("roster", "weapons", "log")
 IDLE_SECONDS = 1.0
 RECENT_STEPS = 30
+LOG_ROWS = 6
 
 
 class PlayScreen(Stage):
-    def __init__(self, referee: Referee) -> None:
+    def __init__(self, referee: Referee, newcomer: bool = False) -> None:
         super().__init__()
         self.referee = referee
         self.dice_log = DiceLog()
-        self.conductor = Conductor(self, referee, self._dice_mode, self._committed)
+        self.conductor = Conductor(self)
         self.focus_on = "roster"
         self._selected = ""
         self._weapon_place = 0
         self._moment: object = ()
+        self._long_result = False  # the log borrows rows to show it whole, until the next key
         self._idle: Timer | None = None
         self._status = self.pane(self._draw_status, "status")
         self._roster = self.pane(self._draw_roster, "roster", framed=True, scrolls=True)
@@ -61,6 +66,8 @@ class PlayScreen(Stage):
         self._fit(*self.app.size)
         self.highlight(self._roster)
         self._catch_up()
+        if newcomer:
+            self.say(f"Press {self.key_for('shoot')}, then Enter, to fire. {self.key_for('help')} explains the rest.")
         for problem in (*self.companion.preferences.problems, *self.keymap.problems):
             self.say(problem, "warn")
 
@@ -96,6 +103,13 @@ class PlayScreen(Stage):
         weapons = self.fighter.weapons if self.fighter and self.focus_on == "weapons" else []
         return weapons[min(self._weapon_place, len(weapons) - 1)] if weapons else None
 
+    @property
+    def _shown(self) -> Table[Any]:
+        """The table that the panels draw: the one that a dialog is about, or else the saved one."""
+        if isinstance(self.dialog, ShotPanel):
+            return self.dialog.declared.table
+        return self.conductor.draft or self.referee.view()
+
     def chosen_fighter(self) -> Fighter:
         if self.fighter is None:
             raise InputError(f"The roster is empty: press {self.key_for('add')} to add a fighter.")
@@ -107,11 +121,11 @@ class PlayScreen(Stage):
 
     # Following the game
 
-    def _dice_mode(self, roll: Roll) -> DiceMode:
+    def dice_mode(self, roll: Roll) -> DiceMode:
         turn = self.referee.state.turn
         return self.dice.mode_for(roll.by.side if roll.by else turn.side if turn else None)
 
-    def _committed(self, attempt: Attempt, reply: Reply) -> None:
+    def committed(self, attempt: Attempt, reply: Reply) -> None:
         if not reply.saved:
             self._show_reply(reply)
         elif attempt.command.name in ("undo", "redo"):
@@ -119,6 +133,7 @@ class PlayScreen(Stage):
         self._catch_up()
         if attempt.command.name in ("add", "copy", "import", "recruit"):
             self._selected = next(reversed(self.referee.state.fighters), "")
+        self._long_result = reply.saved and len(entry_lines(reply.entries, self._log_pane.size.width or 78)) > LOG_ROWS
         if self._idle:
             self._idle.reset()
 
@@ -137,16 +152,27 @@ class PlayScreen(Stage):
         self.dice_log.follow(self.referee.store.story())
         self._tell_notices()
         moment = turn and (turn.round, turn.side, turn.phase, turn.stage, turn.active)
-        if moment != self._moment or self.fighter is None:
+        if moment != self._moment or self.fighter is None or self._just_spent():
             self._moment = moment
             self._selected = self._who_is_up() or (self._selected if self.fighter else next(iter(state.fighters), ""))
+        if turn and len(left := sides_left(state)) < 2:
+            self.say(
+                f"{f'Only {left[0]} is' if left else 'Nobody is'} left: {self.key_for('finish')} finishes the battle."
+            )
         if state.aftermath and not self.dialog:
             actions.guide_aftermath(self)
 
+    def _just_spent(self) -> bool:
+        table = self.referee.view()
+        return bool(self.fighter and table.turn.is_acting(self.fighter) and table.turn.has_gone(self.fighter))
+
     def _who_is_up(self) -> str | None:
         table, turn = self.referee.view(), self.referee.state.turn
-        if turn is None or turn.active:
-            return turn.active if turn else None
+        if turn is None:
+            return None
+        active = table.state.fighters.get(turn.active or "")
+        if active and not table.turn.has_gone(active):
+            return active.id
         waiting = (f for f in table.state.in_play(turn.side) if not table.turn.has_gone(f))
         return next((f.id for f in waiting if not table.turn.refusal(f, "activate")), None)
 
@@ -175,6 +201,7 @@ class PlayScreen(Stage):
         if key in ("pageup", "pagedown") and not self.has_class("cramped"):
             self.dice_log.page(1 if key == "pagedown" else -1)
         else:
+            self._long_result = False
             super().press(key)
 
     def own_key(self, key: str) -> None:
@@ -253,17 +280,21 @@ class PlayScreen(Stage):
     # Drawing
 
     def redraw(self) -> None:
-        self.set_class(self.focus_on == "log" and not self.dialog and not self.has_class("large"), "reading")
+        may_grow = not self.dialog and not self.has_class("large")
+        self.set_class(may_grow and self.focus_on == "log", "reading")
+        self.set_class(may_grow and self._long_result and self.size.height < 30, "spilling")
         focused = {"roster": self._roster, "weapons": self._weapons, "log": self._log_pane}[self.focus_on]
         self.highlight((self._desk if self.has_class("large") else self._weapons) if self.dialog else focused)
         super().redraw()
 
-    def own_hints(self) -> list[Hint]:
+    def hint(self, action: str) -> Hint:
         dice = "table" if self.dice.everyone else shorten(listing(self.dice.sides), 10) or "app"
-        labels = {"set": "edit", "dice": f"dice: {dice}", "start": "battle"}
-        names = [*likely_actions(self.referee.view(), self.fighter), "command", "help"]
-        hints = [Hint(key, labels.get(name, name)) for name in names if (key := self.keymap.key_of(name))]
-        return [*hints[:-2], Hint("enter", "menu"), *hints[-2:]]
+        labels = {"set": "edit", "dice": f"dice: {dice}", "start": "battle", "next": what_next_does(self._shown)}
+        return Hint(self.keymap.key_of(action), labels.get(action, action))
+
+    def own_hints(self) -> list[Hint]:
+        hints = [self.hint(name) for name in likely_actions(self.referee.view(), self.fighter)]
+        return [hint for hint in (*hints, Hint("enter", "menu"), self.hint("command"), self.hint("help")) if hint.key]
 
     def draw_footer(self, width: int, height: int) -> View:
         return (
@@ -277,11 +308,11 @@ class PlayScreen(Stage):
             saved = Line(" read-only ", "on-warn")
         else:
             saved = Line(" SAVE FAILED ", "on-bad") if self.conductor.unsaved else Line("saved", "good")
-        return draw_status(self.referee.view(), self.fighter, saved, width)
+        return draw_status(self._shown, self.fighter, saved, width)
 
     def _draw_roster(self, width: int, height: int) -> View:
         panel = self.dialog if isinstance(self.dialog, ShotPanel) else None
-        table, marks = (panel.declared.table, panel.marks()) if panel else (self.referee.view(), Marks())
+        table, marks = self._shown, panel.marks() if panel else Marks()
         selected = panel.declared.fighter.id if panel else self._selected
         return draw_roster(table, selected, marks, self._click_fighter, self.key_for("add"), width, height)
 
@@ -298,8 +329,12 @@ class PlayScreen(Stage):
         return draw_prospects(self.referee, self.fighter, self.keymap, width)
 
     def _draw_log(self, width: int, height: int) -> View:
-        return self.dice_log.draw(self.conductor.pending, self.message_lines(width), width, height)
+        return self.dice_log.draw(
+            self.conductor.draft.log.entries if self.conductor.draft else [], self.message_lines(width), width, height
+        )
 
     def _draw_verdict(self, width: int, height: int) -> View:
+        if isinstance(self.dialog, ShotPanel) and (target := self.dialog.declared.target):
+            return View(card(self._shown, target, width), "Target")
         recent = (event for _, event in islice(self.dice_log.events(), RECENT_STEPS) if event.call)
         return draw_verdict(next(recent, None), width, height)

@@ -14,7 +14,7 @@ from companion.errors import InputError
 from companion.model.fighter import Fighter
 from companion.text import stat_title
 from companion.ui.kit.dialog import Dialog, Hint, TextPrompt
-from companion.ui.kit.line import Line, clip
+from companion.ui.kit.line import Line, clip_name
 from companion.ui.kit.menu import Item, Menu
 from companion.ui.panels.roster import Marks
 from companion.ui.play.conductor import FORCE_KEY
@@ -28,7 +28,7 @@ class ShotPanel(Dialog):
     def __init__(self, declared: Declaration, send: Callable[[dict[str, str]], object], amending: bool = False) -> None:
         self.declared = declared
         doing = "Amend" if amending else "Shot" if declared.attack.ranged else "Fight"
-        self.title = f"{doing} · {clip(declared.fighter.name, 24)}"
+        self.title = f"{doing} · {clip_name(declared.fighter.name, 24)}"
         self.amending = amending
         self.ask_again = False
         self._send = send
@@ -54,13 +54,12 @@ class ShotPanel(Dialog):
             else "declare"
         )
         return [
-            Hint("enter", go),
-            *[Hint(FORCE_KEY, "force")] * (not declared.is_legal()),
-            Hint("↑↓", "or A-Z target"),
+            Hint("enter", go) if declared.is_legal() else Hint(FORCE_KEY, f"{go} anyway"),
+            Hint("↑↓", "target (or Shift+letter)"),
             *[Hint("*", f"ask again: {'yes' if self.ask_again else 'no'}")] * self.amending,
             *[Hint(" ", "add a target")] * declared.takes_another_target(),
-            *[Hint("+", "pair")] * (attack.pairs_weapons and len(declared.usable) > 1),
-            *[Hint("-", "a point")] * (None in declared.candidates),
+            *[Hint("+", "second weapon")] * (attack.pairs_weapons and len(declared.usable) > 1),
+            *[Hint("-", "aim at the ground")] * (None in declared.candidates),
             *[Hint("/", "one target")] * bool(declared.earlier_targets),
             Hint("?", "help"),
         ]
@@ -187,11 +186,7 @@ class ShotPanel(Dialog):
 
 
 def _letters(targets: list[Fighter]) -> dict[str, str]:
-    """A capital for each target: its initial where that is free."""
-    letters: dict[str, str] = {}
-    for fighter in targets:
-        initial = fighter.name[0].upper()
-        if initial in tuple(ascii_uppercase) and initial not in letters.values():
-            letters[fighter.id] = initial
-    free = [letter for letter in ascii_uppercase if letter not in letters.values()]
-    return letters | dict(zip([f.id for f in targets if f.id not in letters], free, strict=False))
+    """A capital for each target: their initials where all differ, and otherwise the alphabet."""
+    initials = [fighter.name[0].upper() for fighter in targets]
+    distinct = len(set(initials) & set(ascii_uppercase)) == len(targets)
+    return dict(zip((fighter.id for fighter in targets), initials if distinct else ascii_uppercase, strict=False))

@@ -9,14 +9,13 @@ from companion.engine.kinds import Flag
 from companion.engine.names import ForSome
 from companion.engine.syntax import unquote
 from companion.errors import InputError
-from companion.ui.kit.line import Line, clip, flow, paragraph, window
+from companion.ui.kit.line import Line, clip, clip_name, flow, paragraph, window
 from companion.ui.panels.odds import OddsRow, odds_table, plan_lines
 from companion.ui.panels.standing import health_text
 from companion.ui.panels.weapons import weapon_badge, weapon_state
 from companion.ui.play.declaration import Declaration
 
 Press = Callable[[str], object]
-ROOMY = 70
 MOST_MODES_SHOWN = 4
 
 
@@ -32,13 +31,13 @@ def draw_shot(
     head = [_target_line(declared, shot, press, measures, typing, width), _weapon_line(declared, press)]
     plan = plan_lines(shot.plan, width) if shot else []
     odds, dimmed = _modes(declared, refusals, width)
-    offered = [(_option(declared, shot, option, press), option.help) for option in declared.offered_options(shot)]
-    options = flow((item for item, _ in offered), width, gap=2 if width < ROOMY else 3)
+    offered = declared.offered_options(shot)
+    options = flow((_option(declared, shot, each, press, each.name.replace("-", " ")) for each in offered), width)
     why_not = problem or paragraph(" ".join(f"✗ {refusal}" for refusal in refusals), width, "bad", 2)
     if not why_not:
         why_not = paragraph(dimmed, width, "dim", 2)[: max(0, height - len([*head, *plan, *odds, *options]))]
-    if width >= ROOMY and len([*head, *plan, *odds, *offered]) + max(2, len(why_not)) <= height:
-        options = [item.pad_to(19).add(f" {help}", "dim") for item, help in offered]
+    if len([*head, *plan, *odds, *offered]) + max(1, len(why_not)) <= height:
+        options = [_option(declared, shot, each, press, each.help) for each in offered]
     # Where room runs out, each part gives up lines down to what it can't do without.
     parts = [head, plan, odds, options, why_not]
     for part, least in ((why_not, 3), (plan, 3), (why_not, 2), (plan, 2), (options, 2), (why_not, 1), (plan, 1)):
@@ -56,14 +55,20 @@ def _target_line(
     distance = Line()
     if measures and (shot is None or shot.plan.measured):
         text = declared.distance_to(target)
-        distance.add("  at ", "dim").add(text, "bold" if typing else "field").add(" " if text else "?", "caret")
-        distance.add(table.rules.unit, "dim").add("" if text else " type it", "warn")
+        if text:
+            distance.add("  at ", "dim").add(text, "bold" if typing else "field").add(" ", "caret").add(
+                table.rules.unit, "dim"
+            )
+        else:
+            distance.add("  type the distance ", "warn").add(" ", "caret")
     elif shot and shot.plan.measured:
         distance.add("  declare, then measure", "dim")
     names = " + ".join(each.name for each in declared.targets) or "a point on the table"
     health = f" {health_text(table, target)}" if target and not declared.earlier_targets else ""
     line = Line("↕ ", "key", partial(press, "down"))
-    return line.add(clip(names, width - 2 - len(health) - distance.width), "bold").add(health, "dim").extend(distance)
+    return (
+        line.add(clip_name(names, width - 2 - len(health) - distance.width), "bold").add(health, "dim").extend(distance)
+    )
 
 
 def _weapon_line(declared: Declaration, press: Press) -> Line:
@@ -89,18 +94,17 @@ def _modes(declared: Declaration, refusals: list[str], width: int) -> tuple[list
             own, odds = shot.refusals, shot.odds()
         except InputError as error:
             own = [str(error)]
-        reasons += [f"✗ {mode.label}: {reason}" for reason in own[:1] if reason not in refusals]
+        reasons += [f"No {mode.label} now: {reason}" for reason in own[:1] if reason not in refusals]
         rows.append(OddsRow(mode.label, odds, mode is chosen, not own, partial(declared.choose, mode)))
     corner = Line("m", "key").add(" mode", "dim") if len(modes) > 1 else Line()
     return odds_table(rows, corner, width), "\n".join(reasons)
 
 
-def _option(declared: Declaration, shot: Forecast | None, option: Option, press: Press) -> Line:
+def _option(declared: Declaration, shot: Forecast | None, option: Option, press: Press, name: str) -> Line:
     raw = declared.options.get(option.name)
-    name = option.name.replace("-", " ")
     line = Line(option.key, "key", partial(press, option.key))
     if raw is not None:
-        line.add(" ").add(f"✓{name}{' ' + clip(unquote(raw), 12) if raw else ''}", "on-key")
+        line.add(" ").add(f"✓{clip(unquote(raw), 12) + ' ' if raw else ''}{name}", "on-key")
     elif shot and isinstance(option.kind, Flag | ForSome):
         worse = set(declared.refusals(declared.options | {option.name: ""})) - set(shot.refusals)
         line.add(f" {name}", "dim" if worse else "")

@@ -14,6 +14,7 @@ from companion.referee.referee import Referee
 from companion.ui.kit.dialog import Hint
 from companion.ui.kit.ink import side_ink
 from companion.ui.kit.line import Line, fit, paragraph, window
+from companion.ui.kit.menu import Item, Menu
 from companion.ui.kit.pane import View
 from companion.ui.panels.dice_log import entry_lines
 from companion.ui.screens.reader import Page, Reader
@@ -56,21 +57,22 @@ class HistoryScreen(Reader):
         self.turn_to(self.place)
 
     def own_hints(self) -> list[Hint]:
-        return [
-            Hint("tab", "part"),
-            Hint("n", "next battle"),
-            Hint("↑↓", "scroll"),
-            Hint("r", "HTML report"),
-            Hint("m", "Markdown"),
-            Hint("escape", "back"),
-        ]
+        return [Hint("tab", "next battle"), Hint("enter", "write a report"), *super().own_hints()]
 
     def own_key(self, key: str) -> None:
         self.messages.clear()
-        if key in ("n", "p"):
-            self._open(self._chapter + (1 if key == "n" else -1))
-        elif key in ("r", "m"):
-            self._report("html" if key == "r" else "md")
+        if key in ("tab", "shift+tab"):
+            self._open(self._chapter + (1 if key == "tab" else -1))
+        elif key == "enter":
+            items = [Item("html", "A web page, in one HTML file"), Item("md", "Markdown")]
+            self.open(
+                Menu(
+                    "Battle report",
+                    "Write it as",
+                    items,
+                    lambda keys: self._report("html" if keys == ["html"] else "md"),
+                )
+            )
         else:
             super().own_key(key)
 
@@ -80,10 +82,11 @@ class HistoryScreen(Reader):
 
     def _draw_list(self, width: int, height: int) -> View:
         lines = []
-        for place in window(len(self._chapters), self._chapter, height // 2):
+        for place in window(len(self._chapters), self._chapter, height // 4):
             battle, here = self._chapters[place], place == self._chapter
             name, result = (battle.heading, battle.result) if battle else ("Whole campaign", self._state.name)
-            rows = Line("▶" if here else " ", "key").add(name, "bold"), Line(f" {result}", "dim")
+            rows = Line("▶" if here else " ", "key").add(name, "bold").wrapped(width, 1)[:2]
+            rows += Line(f" {result}", "dim").wrapped(width, 1)[:2]
             for row in rows:
                 row.click = partial(self._open, place)
                 lines.append(row.on("cursor" if here else ""))
@@ -127,11 +130,14 @@ def _chart(dice: FaceCounts, ink: str, width: int) -> Iterator[Line]:
             line.add(gap, "dim").add((BLOCKS[eighths] if eighths else gap) * (column - 1), ink if eighths else "dim")
         yield line
     faces = range(1, dice.sides + 1)
-    yield Line("face ", "dim").add(
-        "".join(fit(str(f) if column > 2 or f % 2 == 0 else "", column, right=True) for f in faces)
-    )
+    yield Line("face ", "dim").add("".join(_under(f if column > 2 or f % 2 == 0 else "", column) for f in faces))
     if column > len(str(tallest)):
-        yield Line("times" + "".join(fit(str(count), column, right=True) for count in dice.counts), "dim")
+        yield Line("times" + "".join(_under(count, column) for count in dice.counts), "dim")
+
+
+def _under(label: object, column: int) -> str:
+    """Centred under a bar, which fills all but the first cell of its column."""
+    return f"{label:^{column - 1}}".rjust(column)
 
 
 def _log(events: list[Event], width: int) -> list[Line]:

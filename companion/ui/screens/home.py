@@ -81,33 +81,39 @@ class HomeScreen(Stage):
         return self._rows[self._cursor].campaign if self._rows else None
 
     def own_hints(self) -> list[Hint]:
-        if self._campaign and self._archive:
-            return [Hint("enter", "bring it back"), Hint("escape", "back"), Hint("q", "quit")]
-        own = [Hint("r", "rename"), Hint("c", "copy"), Hint("a", "archive"), Hint("b", "backups")] * bool(
-            self._campaign
+        if self._archive:
+            return [*[Hint("enter", "bring it back")] * bool(self._campaign), Hint("escape", "back"), Hint("q", "quit")]
+        first = (
+            [Hint("enter", "resume"), Hint("right", "rename, copy, archive, backups")]
+            if self._campaign
+            else [Hint("enter", "go")]
         )
-        return [
-            Hint("enter", "resume" if self._campaign else "go"),
-            Hint("n", "new"),
-            Hint("d", "demo"),
-            *own,
-            Hint("q", "quit"),
-        ]
+        return [*first, Hint("a", "add a campaign"), Hint("q", "quit")]
 
     def own_key(self, key: str) -> None:
         self.messages.clear()
-        general = {"n": self._new, "d": self._demo, "q": self.app.exit}
-        own = {"r": self._rename, "c": self._copy, "a": self._put_away, "b": self._backups}
         if key in STEPS:
             self._cursor = stepped(self._cursor, key, len(self._rows))
         elif key == "enter" and self._rows:
             self._rows[self._cursor].run()
         elif key == "escape" and self._archive:
             self._toggle_archive()
-        elif key in general:
-            general[key]()
-        elif key in own and self._campaign and not self._archive:
-            own[key](self._campaign)
+        elif key == "right" and self._campaign and not self._archive:
+            self._look_after(self._campaign)
+        elif key == "a":
+            self._new()
+        elif key == "q":
+            self.app.exit()
+
+    def _look_after(self, campaign: Summary) -> None:
+        jobs = {
+            "Rename": self._rename,
+            "Copy": self._copy,
+            "Archive": self._put_away,
+            "Restore a backup": self._backups,
+        }
+        items = [Item(name, name) for name in jobs]
+        self.open(Menu(shorten(campaign.name, 30), "", items, lambda names: jobs[names[0]](campaign)))
 
     def _click(self, place: int) -> None:
         again = place == self._cursor
@@ -153,7 +159,7 @@ class HomeScreen(Stage):
                 "Demo",
                 "Which game?",
                 items,
-                lambda keys: self.companion.play(campaigns.copy_example(states[keys[0]][0])),
+                lambda keys: self.companion.play(campaigns.copy_example(states[keys[0]][0]), demo=True),
             )
         )
 
@@ -215,7 +221,7 @@ class HomeScreen(Stage):
 
 def _about(campaign: Summary, width: int) -> list[Line]:
     if campaign.problem:
-        return paragraph(f"{campaign.problem}\nEnter tries to recover it; b lists its backups.", width, "bad")
+        return paragraph(f"{campaign.problem}\nEnter tries to recover it; → leads to its backups.", width, "bad")
     turn = campaign.turn
     moment = f"Round {turn.round}, {turn.side} to play" if turn else "No battle under way"
     lines = [Line(campaign.game_name, "bold"), *paragraph(moment, width, "good bold" if turn else "")]

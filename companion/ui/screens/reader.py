@@ -31,8 +31,8 @@ class Reader(Stage):
 
     def own_hints(self) -> list[Hint]:
         return [
-            *[Hint("tab", "or ←→ next part")] * (len(self.pages) > 1),
-            Hint("↑↓", "PgUp PgDn scroll"),
+            *[Hint("right", "next part")] * (len(self.pages) > 1),
+            Hint("↑↓", "scroll"),
             Hint("escape", "back"),
         ]
 
@@ -51,6 +51,8 @@ class Reader(Stage):
         self.place, self._top = place, 0
 
     def _draw_page(self, width: int, height: int) -> View:
+        if self.dialog:
+            return self.draw_dialog(width, height)
         page = list(self.pages.values())[self.place]
         if self._laid_out[0] != (page, width):
             self._laid_out = (page, width), page(width - 1)
