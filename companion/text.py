@@ -94,11 +94,11 @@ def shorten(text: str, most: int = 60) -> str:
     return printable(text if len(text) <= most else text[: most - 1] + "…")
 
 
-def nearest(word: str, known: Iterable[str]) -> str | None:
+def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
     import difflib
 
     spellings = {fold(name): name for name in known}
-    close = difflib.get_close_matches(fold(word)[: limits.NAME_LENGTH], spellings, n=1, cutoff=0.6)
+    close = difflib.get_close_matches(fold(word)[: limits.NAME_LENGTH], spellings, n=1, cutoff=likeness)
     return spellings[close[0]] if close else None
 
 
@@ -107,7 +107,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     names = list(known)
     if close := nearest(word, names):
         return f'did you mean "{close}"?'
-    return f"choose from {listing(names, 'or')}." if names else "there are none yet."
+    return f"choose from {listing(names, 'or')}." if names else "there are none."
 
 
 def unknown(what: str, word: str, known: Iterable[str]) -> InputError:

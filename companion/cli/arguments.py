@@ -4,6 +4,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from importlib import import_module
 
+from companion import __version__
+
 
 def _handler(where: str) -> Callable[[Namespace], object]:
     module, function = where.split(".")
@@ -15,6 +17,7 @@ def parser() -> ArgumentParser:
         prog="companion",
         description="Rosters, weapons, dice and odds for miniature wargames. With no command, opens the home screen.",
     )
+    top.add_argument("--version", action="version", version=f"Skirmish Companion {__version__}")
     top.set_defaults(run=_handler("screen.home"))
     commands = top.add_subparsers(dest="command", metavar="COMMAND")
 

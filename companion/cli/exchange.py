@@ -21,7 +21,7 @@ from companion.text import printable
 
 def import_roster(arguments: Namespace) -> None:
     words = {"file": quote(arguments.file)} | ({} if arguments.side is None else {"side": quote(arguments.side)})
-    referee = Referee.open(library.find(arguments.name))
+    referee = Referee.open(library.find(arguments.name, in_full=True))
     try:
         tell_notices(referee)
         reply = referee.advance(referee.begin(Call("import", words)))

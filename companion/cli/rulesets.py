@@ -16,7 +16,10 @@ def list_rulesets(arguments: Namespace) -> None:
 
 
 def check(arguments: Namespace) -> None:
-    ruleset = campaigns.load_ruleset(arguments.file).sound()
+    ruleset = campaigns.load_ruleset(arguments.file)
+    for doubt in ruleset.doubts:
+        print(printable(doubt), file=sys.stderr)
+    ruleset.sound()
     weapons, profiles = (len(ruleset.document.get(part, ())) for part in ("weapons", "profiles"))
     print(
         f"{ruleset.path.name} is sound: {ruleset.name}, {count_of(weapons, 'weapon')}, {count_of(profiles, 'profile')}."

@@ -17,7 +17,7 @@ from companion.text import decode, printable, read_bytes
 
 
 def run(arguments: Namespace) -> int:
-    folder = library.find(arguments.name)
+    folder = library.find(arguments.name, in_full=True)
     from_file = arguments.script != "-"
     lines = decode(read_bytes(Path(arguments.script), limits.SCRIPT_BYTES)).split("\n") if from_file else _typed_lines()
     refused = False

@@ -10,7 +10,7 @@ from companion.engine.names import CarriedWeapon, FighterName, enemies
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Fighter, WeaponState
-from companion.text import keyword, stat_title
+from companion.text import keyword, listing, nearest, shorten, stat_title
 
 AMOUNT = Param("amount", Whole(0, 9999), "How much?")
 
@@ -80,6 +80,17 @@ def _borne(scope: Scope) -> list[str]:
     return [condition.name for condition in fighter.conditions] if fighter else []
 
 
+class _Borne(OneOf):
+    def read(self, raw: str, scope: Scope) -> str:
+        try:
+            return super().read(raw, scope)
+        except InputError:
+            has = listing(self.words(scope)) or "none"
+            raise InputError(
+                f'{scope.values["fighter"].name} has no condition "{shorten(raw)}": it has {has}.'
+            ) from None
+
+
 @command(
     "mark",
     "Give a condition: one of the game's, or any word",
@@ -93,6 +104,8 @@ def _borne(scope: Scope) -> list[str]:
 def mark(table: Table[Any], fighter: Fighter, condition: str, rounds: int = 0, lasting: bool = False) -> None:
     table.log.title(f"{fighter.name} is marked {condition}")
     table.mark(fighter, condition, table.rules.conditions.get(condition, ""), rounds=rounds, lasting=lasting)
+    if condition not in table.rules.conditions and (close := nearest(condition, table.rules.conditions)):
+        table.log.warning(f'"{condition}" is only a reminder. The game\'s own condition is "{close}".')
 
 
 @command(
@@ -101,7 +114,7 @@ def mark(table: Table[Any], fighter: Fighter, condition: str, rounds: int = 0, l
     FIGHTER,
     Param(
         "condition",
-        OneOf(_borne, "condition on this fighter"),
+        _Borne(_borne, "condition"),
         "Remove which condition?",
         without="It has no conditions.",
     ),

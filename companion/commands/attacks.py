@@ -13,7 +13,7 @@ from companion.engine.attack import Attack, Odds, Order, Plan, options_of
 from companion.engine.command import FIGHTER, Command, Param, Result, named, optional
 from companion.engine.game import Game
 from companion.engine.kinds import NOBODY, Distances, ListOf
-from companion.engine.names import CarriedWeapon, FighterName, enemies
+from companion.engine.names import CarriedWeapon, FighterName, Some, enemies
 from companion.engine.syntax import quote
 from companion.engine.table import Table
 from companion.errors import InputError
@@ -141,7 +141,7 @@ def _attack(attack: AnyAttack, table: Table[Any], /, **arguments: Any) -> Proced
     table.forbid(*_refusals(table, order, plan))
     table.turn.pay(attacker, plan.deed or verb(attack), plan.takes)
 
-    _log_plan(table, plan)
+    _log_plan(table, order, plan)
     table.attacker = attacker
     outcome = yield from attack.resolve(table, order, plan)
     table.attacker = None
@@ -167,7 +167,12 @@ def order_words(
     return {name: raw for name, raw in words.items() if raw}
 
 
-def _log_plan(table: Table[Any], plan: Plan) -> None:
+def _log_plan(table: Table[Any], order: Order[Any], plan: Plan) -> None:
+    near = {other.id for target in order.targets for other in table.state.melee(target)}
+    for name, value in vars(order.options).items():
+        if isinstance(value, Some) and (strangers := table.state.by_ids(sorted(value.ids - near))):
+            names = listing(each.name for each in strangers)
+            table.log.warning(f"{name.replace('_', '-')} names {names}, and this attack is aimed elsewhere.")
     table.log.modifier(plan.needs + (f" ({', '.join(map(str, plan.modifiers))})" if plan.modifiers else ""))
 
 
@@ -234,7 +239,7 @@ def _odds(attack: AnyAttack, table: Table[Any], /, **arguments: Any) -> Result:
     shot = forecast(attack, table, make_order(attack, table, **arguments))
     odds = shot.odds()
     table.log.title(f"If {headline(attack, table, shot.order, shot.plan)}", odds_in_words(odds))
-    _log_plan(table, shot.plan)
+    _log_plan(table, shot.order, shot.plan)
     if shot.plan.measured and not shot.order.distances:
         table.log.note("No distance was given, so these odds assume that range changes nothing.")
     for refusal in shot.refusals:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from companion.asks import Procedure, follow
+from companion.asks import Choice, Procedure, follow
 from companion.engine.command import FIGHTER, Param, command, named, optional
 from companion.engine.game import AftermathStep
 from companion.engine.kinds import Flag, ListOf, Name, OneOf, Scope
 from companion.engine.names import Fighters, SideName
+from companion.engine.syntax import quote
 from companion.engine.table import Table
 from companion.errors import InputError, RuleRefusal
 from companion.model.campaign import Battle, Turn
@@ -106,6 +107,17 @@ def tick(table: Table[Any], fighter: Fighter) -> Procedure[None]:
         fighter.this_turn = {}
 
 
+class _Contender(SideName):
+    """The side with the most left standing is offered first."""
+
+    def choices(self, scope: Scope) -> list[Choice]:
+        state = scope.table.state
+        gone = state.turn.withdrawn if state.turn else []
+        standing = {side: 0 if side in gone else len(state.in_play(side)) for side in state.sides()}
+        ranked = sorted(standing, key=lambda side: -standing[side])
+        return [Choice(quote(side), f"{side} ({standing[side]} standing)") for side in ranked]
+
+
 def _step_keys(scope: Scope) -> list[str]:
     return [step.key for step in scope.table.game.aftermath]
 
@@ -113,7 +125,7 @@ def _step_keys(scope: Scope) -> list[str]:
 @command(
     "finish",
     "End the battle, and take the steps that follow it",
-    named("winner", SideName(), "Who won?", prompted=True, without="Nobody: a draw"),
+    named("winner", _Contender(), "Who won?", prompted=True, without="Nobody: a draw"),
     named("skip", ListOf(OneOf(_step_keys, "step")), "Steps to leave out"),
     named("take", ListOf(OneOf(_step_keys, "step")), "Optional steps to take as well"),
     named("stepwise", Flag(), "Leave the steps for step and skip, as the screen does"),

@@ -92,7 +92,7 @@ class _SideOfList(SideName):
 @command(
     "import",
     "Add fighters from a CSV file, a BattleScribe roster or a saved warband",
-    Param("file", FilePath(), "Which file? Type or paste its path"),
+    Param("file", FilePath(), "Type or paste the path of a CSV, BattleScribe or warband file"),
     JOINS,
     key="I",
     family=FAMILY,

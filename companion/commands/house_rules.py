@@ -167,7 +167,8 @@ def rules(table: Table[Any], action: str) -> Procedure[None]:
         table.log.effect(line)
     for key in kept["weapons"]:
         table.log.note(f"weapons.{key} is no longer in the file, and is kept as a house rule")
-    if action == "diff":
+    if action == "diff" or fresh == state.rules:
+        table.only_looked = True
         return
     if changes and not (yield from confirm("Apply these changes to the campaign?", default=True)):
         raise Declined("The rules stay as they were.")

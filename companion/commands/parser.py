@@ -78,6 +78,8 @@ def _as_option(command: Command, params: Mapping[str, Param], word: str) -> tupl
     if value is not None:
         # Where any KEY=VALUE is taken, only true options are claimed, so that a key may share a positional's name.
         claimed = param and param is not command.pairs and not (command.pairs and param.positional)
+        if param is DICE and not value:
+            raise InputError("dice= has no faces: give them as dice=4,4,9, or leave it out for the app to roll.")
         return (key, value) if claimed else None
     for candidate in params.values():
         if key in candidate.kind.shorthands():

@@ -50,9 +50,9 @@ def add(
 ) -> None:
     sheet = {key: typed_value(key, raw) for key, raw in (values or {}).items()}
     names = [name] if count is None else recruiting.numbered_names(table.state, name, count)
+    table.log.title(f"{listing(names, most=4)} {'joins' if len(names) == 1 else 'join'} {side}")
     for each in names:
         recruiting.enlist(table, each, side, profile, sheet)
-    table.log.title(f"{listing(names, most=4)} {'joins' if len(names) == 1 else 'join'} {side}")
 
 
 @command(

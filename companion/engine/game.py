@@ -153,7 +153,7 @@ class Game(Generic[R]):
 
     def health(self, table: Table[R], fighter: Fighter) -> Gauge:
         full = table.rules.stats(fighter).health
-        if fighter.full_models > 1:
+        if fighter.full_models > 1 and "models" in self.counters:
             return Gauge(fighter.models, fighter.full_models, "model")
         return Gauge(max(0, full - fighter.damage), full)
 

@@ -115,11 +115,13 @@ class Pairs(Kind):
         self._keys = keys
 
     def read(self, raw: str, scope: Scope) -> dict[str, str]:
-        pairs = {}
+        pairs: dict[str, str] = {}
         for word in split_words(raw):
             key, value = split_option(word)
             if value is None:
                 raise InputError(f'"{shorten(word)}" needs a value: write it as KEY=VALUE.')
+            if any(keyword(unquote(key)) == keyword(given) for given in pairs):
+                raise InputError(f'"{shorten(unquote(key))}" is given twice: keep one, with a list as A,B.')
             pairs[unquote(key)] = value
         return pairs
 

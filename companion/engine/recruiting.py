@@ -21,25 +21,32 @@ def enlist(table: Table[Any], name: str, side: str, profile: str = "", values: M
     state = table.state
     if len(state.fighters) >= limits.FIGHTERS:
         raise InputError(f"A campaign can hold at most {limits.FIGHTERS:,} fighters: remove some first.")
-    defaults = merged(state.rules.get("defaults", {}), state.house.get("defaults", {}))
-    sheet = defaults | table.rules.profiles.get(profile, {}) | read_values(table, values)
+    sheet = table.rules.profiles.get(profile, {}) | read_values(table, values)
     models = sheet.get("models", 1)
     fighter = Fighter(
         id=_new_id(state),
         name=unused_name(state, name),
         side=spelled_side(state, side),
         profile=profile,
-        stats={stat: sheet[stat] for stat in stat_keys(table.game.schema) if stat in sheet},
+        stats=starting_stats(table, profile, sheet),
         traits=trait_words(sheet.get("traits", [])),
         models=models,
         full_models=models,
     )
     for entry in sheet.get("weapons", []):
         equip(table, fighter, entry)
+    if models > 1 and "models" not in table.game.counters:
+        table.log.warning(f"{table.rules.name} has no units, so {fighter.name} fights as one. count= adds several.")
     state.fighters[fighter.id] = fighter
     table.game.enlisted(table, fighter)
     fighter.ammo = sheet.get("ammo", fighter.ammo)
     return fighter
+
+
+def starting_stats(table: Table[Any], profile: str, values: Mapping[str, Any] = {}) -> dict[str, int | str]:
+    defaults = merged(table.state.rules.get("defaults", {}), table.state.house.get("defaults", {}))
+    sheet = {**defaults, **table.rules.profiles.get(profile, {}), **values}
+    return {stat: sheet[stat] for stat in stat_keys(table.game.schema) if stat in sheet}
 
 
 def read_values(table: Table[Any], values: Mapping[str, Any]) -> dict[str, Any]:

@@ -31,6 +31,7 @@ class Table(Generic[R]):
         self.log = Log()
         self.turn = TableTurn(self)
         self.attacker: Fighter | None = None  # who gets the credit for those put out
+        self.only_looked = False  # then the command is no undo step, and isn't saved
         self.declared: dict[str, str] = {}  # an attack's who, what and how far, in full, for `amend`
         self.tallies: dict[str, Tally] = {}
         self._overruled: set[str] = set()

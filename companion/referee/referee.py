@@ -22,7 +22,7 @@ from companion.referee import amending
 from companion.referee.attempt import Amended, Attempt, Question, Unanswered
 from companion.referee.faults import recorded
 from companion.referee.reply import Reply
-from companion.referee.soundness import check_state, game_of, rules_of
+from companion.referee.soundness import check_state, complete_edit, game_of, rules_of
 from companion.storage.store import Store
 
 
@@ -41,7 +41,7 @@ class Referee:
 
     @classmethod
     def open(cls, folder: Path, *, seed: int | None = None, app_may_roll: bool = True) -> Self:
-        store = Store.open(folder, check_state)
+        store = Store.open(folder, check_state, complete_edit)
         try:
             return cls(store, seed=seed, app_may_roll=app_may_roll)
         except BaseException:
@@ -104,9 +104,9 @@ class Referee:
                 return Question(stop.ask, table, stop.earlier, attempt.can_go_back)
             attempt.finish()
             _hide_stand_ins(table.log.entries, attempt)
-            if not attempt.command.only_looks:
+            if not table.only_looked:
                 self._commit(table, attempt, words)
-            return Reply(table.log.entries, attempt.rolls, result, saved=not attempt.command.only_looks)
+            return Reply(table.log.entries, attempt.rolls, result, saved=not table.only_looked)
 
     def last_attack(self, verb: str = "amend") -> Amended:
         return amending.last_attack(self.store.steps(), verb)
@@ -148,6 +148,7 @@ class Referee:
             self._draft = patched(self._draft, diff(self._draft, base.state))
         self._draft_matches = base.state if attempt.command.only_looks else None
         table = Table(self._draft, self.game, base.rules, attended=attempt.attended)
+        table.only_looked = attempt.command.only_looks
         table.force = FORCE.kind.read(attempt.words.get(FORCE.name, "no").replace(DROPPED, "no"), Scope(table))
         return table
 
@@ -155,7 +156,7 @@ class Referee:
         arguments = yield from bind(table, attempt.command, words, attempt.guided)
         outcome = attempt.command.run(table, **arguments)
         result: Result | None = (yield from outcome) if isinstance(outcome, Generator) else outcome
-        if not attempt.command.only_looks:
+        if not table.only_looked:
             yield from table.turn.machine.settle()
             self.game.settle(table)
         return result or {}

@@ -6,9 +6,13 @@ import msgspec
 
 from companion.commands.house_rules import effective
 from companion.engine.game import Game
+from companion.engine.names import spelled_side
+from companion.engine.recruiting import starting_stats
+from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games import game_for
 from companion.model.campaign import Campaign
+from companion.model.change import copy_of
 from companion.rulebook.checking import check, stat_keys
 from companion.rulebook.document import build
 from companion.rulebook.reading import Reader
@@ -41,9 +45,9 @@ def check_state(state: Campaign) -> None:
     for fighter in state.fighters.values():
         place = f"fighters.{fighter.id}"
         before = len(faults)
-        if Reader(faults).table(fighter.stats, stat_keys(schema), f"{place}.stats") != fighter.stats and before == len(
-            faults
-        ):
+        if Reader(faults).table(
+            fighter.stats, stat_keys(schema), f"{place}.stats", partial=True
+        ) != fighter.stats and before == len(faults):
             faults.append((f"{place}.stats", "write keys in small letters, and numbers without quotes."))
         faults += unlisted(f"{place}.weapons", "weapon", (weapon.kind for weapon in fighter.weapons), rules.weapons)
         if fighter.models > fighter.full_models:
@@ -57,6 +61,20 @@ def check_state(state: Campaign) -> None:
         if turn.stage == "acting" and turn.active not in state.fighters:
             faults.append(("turn.active", 'must be the id of the fighter who is acting, or set stage = "choosing".'))
     _refuse(faults)
+
+
+def complete_edit(before: Campaign, edited: Campaign) -> Campaign:
+    """Gives an edit by hand what `add` and `set` would: default stats, a side's spelling, and being out."""
+    game = game_of(edited)
+    old, table = Table(before, game, rules_of(before)), Table(copy_of(edited), game, rules_of(edited))
+    for fighter in table.state.fighters.values():
+        was = before.fighters.get(fighter.id)
+        fighter.stats = starting_stats(table, fighter.profile) | fighter.stats if was is None else fighter.stats
+        if was is None or was.side != fighter.side:
+            fighter.side = spelled_side(before, fighter.side)
+        if was and was.out == fighter.out and game.vitals(old, was) != game.vitals(table, fighter):
+            game.reassess(table, fighter)
+    return table.state
 
 
 def _refuse(faults: list[Fault]) -> None:

@@ -7,7 +7,8 @@ from companion import limits
 from companion.rulebook.document import Document, build, split_carried
 from companion.rulebook.reading import BAD, Key, Reader, entry_type, keys_of
 from companion.rulebook.schema import Fault, Profile, Rules
-from companion.text import keyword, suggestion
+from companion.rulebook.values import Trait
+from companion.text import keyword, nearest, suggestion
 
 Schema = type[Rules[Any, Any]]
 
@@ -44,6 +45,20 @@ def check(document: Document, schema: Schema, inherited: Document | None = None)
     for name, weapon in rules.weapons.items():
         further += [(f"weapons.{name}.{key}", problem) for key, problem in weapon.faults(rules)]
     return clean, faults + [fault for fault in further if fault[0] not in already]
+
+
+def doubtful_traits(document: Document, inherited: Document) -> Iterator[Fault]:
+    """Any word may be a trait, but one that is nearly an inherited trait was probably meant to be it."""
+
+    def traits(rules: Document) -> Iterator[tuple[str, str]]:
+        for part in ("weapons", "profiles"):
+            for name, entry in rules.get(part, {}).items():
+                yield from ((f"{part}.{name}.traits", Trait.parse(each).key) for each in entry.get("traits", []))
+
+    known = {trait for _, trait in traits(inherited)}
+    for key, trait in traits(document):
+        if trait not in known and (close := nearest(trait, known, likeness=0.8)):
+            yield key, f'"{trait}" will only be a reminder: did you mean "{close}"?'
 
 
 def _read_profiles(document: Document, schema: Schema, reader: Reader) -> Iterator[tuple[str, Document]]:

@@ -1,20 +1,24 @@
 """A ruleset as plain TOML data: merging it, and turning it into a game's typed rules."""
 
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import msgspec
 
-from companion.rulebook.schema import Rules
+from companion.rulebook.schema import Fault, Rules
 from companion.rulebook.values import read_spelled
+from companion.text import keyword, printable
 
+DEEPEST_TABLE = 6
 Document = dict[str, Any]
 R = TypeVar("R", bound=Rules[Any, Any])
 
 
 def merged(base: Document, changes: Document) -> Document:
-    """Tables merge key by key; anything else is replaced."""
+    """Tables merge key by key, however a key is spelled; anything else is replaced."""
     result = dict(base)
-    for key, value in changes.items():
+    for spelled, value in changes.items():
+        key = spelled if spelled in base else next((key for key in base if keyword(key) == keyword(spelled)), spelled)
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
         result[key] = merged(base[key], value) if both_tables else value
     return result
@@ -28,6 +32,16 @@ def difference(base: Document, changed: Document) -> Document:
             both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
             result[key] = difference(base[key], value) if both_tables else value
     return result
+
+
+def twice_spelled(document: Document, within: str = "") -> Iterator[Fault]:
+    """Keys of one table that differ only in letter case or hyphens, and so would be taken for one."""
+    seen: dict[str, str] = {}
+    for key, value in document.items():
+        if (first := seen.setdefault(keyword(key), key)) != key:
+            yield printable(within + key), f'is the same key as "{printable(first)}": keep one of them.'
+        if isinstance(value, dict) and within.count(".") < DEEPEST_TABLE:
+            yield from twice_spelled(value, f"{within}{key}.")
 
 
 def build(document: Document, schema: type[R]) -> R:

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from companion import limits, paths
 from companion.errors import InputError
-from companion.rulebook.checking import Schema, check
-from companion.rulebook.document import Document, merged
+from companion.rulebook.checking import Schema, check, doubtful_traits
+from companion.rulebook.document import Document, merged, twice_spelled
 from companion.text import count_of, decode, keyword, nearest, printable, read_bytes, slug, suggestion, unknown
 
 SchemaFinder = Callable[[str], Schema]
@@ -21,6 +21,7 @@ class Ruleset(Struct, frozen=True):
     path: Path
     document: Document
     faults: list[str]  # each names its file and key
+    doubts: list[str] = []  # what is allowed, but looks like a slip
 
     @property
     def id(self) -> str:
@@ -93,9 +94,11 @@ def load(path: Path, schema_for: SchemaFinder, _heirs: tuple[Path, ...] = ()) ->
         return Ruleset(path, {}, [f"{path.name}: game: {error}"])
     clean, faults = check(document, schema, inherited)
     above = parent.faults if parent else []
-    mine = [f"{key}: {problem}" for key, problem in faults]
+    mine = [f"{key}: {problem}" for key, problem in (*twice_spelled(own), *faults)]
     fresh = [f"{path.name}: {fault}" for fault in mine if not any(old.endswith(fault) for old in above)]
-    return Ruleset(path, clean, above + fresh)
+    return Ruleset(
+        path, clean, above + fresh, [f"{path.name}: {key}: {doubt}" for key, doubt in doubtful_traits(clean, inherited)]
+    )
 
 
 def _typo(own: Document) -> str:

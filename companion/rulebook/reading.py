@@ -174,6 +174,8 @@ class Reader:
                 self._fault(f"{key}.{shorten(name)}", "a key is 1 to 100 letters, with no control characters.")
             elif (entry := self.read(value, kind, f"{key}.{name}", _within(inherited, name))) is not BAD:
                 entries[name] = entry
+            elif isinstance(inherited, dict) and (close := nearest(name, inherited, likeness=0.8)):
+                self._fault(f"{key}.{name}", f'is new, so it needs all its keys. Did you mean "{close}"?')
         return entries
 
     def _list(self, raw: Any, kind: inspect.ListType, key: str) -> Any:

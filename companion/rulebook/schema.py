@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from companion import limits
 from companion.model.fighter import Fighter, WeaponState
-from companion.rulebook.values import Span, Trait, find_trait, read_spelled
+from companion.rulebook.values import Span, Trait, find_trait, read_spelled, write_spelled
 from companion.text import listing, suggestion, title
 
 # A dotted key, and what is wrong with it.
@@ -126,7 +126,12 @@ class Rules(Section, Generic[S, W], kw_only=True):
     profiles: dict[str, dict[str, Any]] = {}  # each holds the keys of Profile and of the game's stats
 
     def stats(self, fighter: Fighter) -> S:
-        return msgspec.convert(fighter.stats, type(self.defaults), dec_hook=read_spelled).derived()
+        try:
+            return msgspec.convert(fighter.stats, type(self.defaults), dec_hook=read_spelled).derived()
+        except msgspec.ValidationError:
+            # A save edited by hand may leave a stat out.
+            whole = msgspec.to_builtins(self.defaults, enc_hook=write_spelled) | fighter.stats
+            return msgspec.convert(whole, type(self.defaults), dec_hook=read_spelled).derived()
 
     def weapon(self, carried: WeaponState) -> W:
         return self.weapons[carried.kind]

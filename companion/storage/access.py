@@ -11,7 +11,7 @@ from companion.storage import files, lock
 from companion.storage.checkpoint import Checkpoints, Snapshot
 from companion.storage.journal import Journal
 from companion.storage.loading import load, require_campaign
-from companion.storage.reading import Check, Reading
+from companion.storage.reading import Check, Complete, Reading, as_edited
 
 # An editor may empty or remove a file for an instant as it saves.
 EDITOR_PAUSE = 0.05
@@ -25,9 +25,10 @@ class Access:
     _journal: Journal
     _checkpoints: Checkpoints
 
-    def __init__(self, folder: Path, check: Check, *, for_play: bool) -> None:
+    def __init__(self, folder: Path, check: Check, complete: Complete = as_edited, *, for_play: bool) -> None:
         self.folder = folder
         self._check = check
+        self._complete = complete
         self._for_play = for_play
         self._release: lock.Release | None = None
         self._refusal = _NOT_OPEN  # why it is read-only, when it is
@@ -148,10 +149,10 @@ class Access:
 
     def _reload(self, remembered: Snapshot | None) -> None:
         """Reads the folder and puts it right, or else becomes read-only."""
-        reading = load(self.folder, self._check, remembered)
+        reading = load(self.folder, self._check, remembered, self._complete)
         if remembered and reading.damaged:
             time.sleep(EDITOR_PAUSE)
-            reading = load(self.folder, self._check, remembered)
+            reading = load(self.folder, self._check, remembered, self._complete)
         try:
             reading.settle(self.folder)
         except OSError as error:
@@ -166,7 +167,7 @@ class Access:
     def _follow(self) -> Reading:
         # Stamped first, so that a write during the reading is seen next time.
         self._stamps = self._file_stamps()
-        reading = load(self.folder, self._check)
+        reading = load(self.folder, self._check, None, self._complete)
         self._adopt(reading, self._stamps)
         return reading
 

@@ -1,7 +1,6 @@
 """An edit by hand: what it changed in the file that was edited, laid over the game as it is now."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from itertools import takewhile
 from typing import Any
@@ -16,6 +15,7 @@ from companion.model.log import Entry
 from companion.storage import files, replay
 from companion.storage.faults import dotted, sense_fault
 from companion.storage.journal import Journal
+from companion.storage.reading import Check, Complete
 from companion.text import shorten
 
 _MOST_LOGGED = 12
@@ -34,7 +34,7 @@ def as_last_saved(journal: Journal, now: Campaign, line: int) -> Campaign:
     return original
 
 
-def edit_event(original: Campaign, edited: Campaign, now: Campaign, check: Callable[[Campaign], None]) -> Event | None:
+def edit_event(original: Campaign, edited: Campaign, now: Campaign, check: Check, complete: Complete) -> Event | None:
     """None if the edit changes nothing. Raises InputError with a phrase that says why it can't be applied."""
     changes = diff(original, edited)
     for change in changes:
@@ -49,7 +49,7 @@ def edit_event(original: Campaign, edited: Campaign, now: Campaign, check: Calla
     merged = _with_free_id(merged)
     if fault := sense_fault(merged, check, known=now):
         raise InputError(fault)
-    return described(f"edit of {files.STATE}", now, merged)
+    return described(f"edit of {files.STATE}", now, complete(now, merged))
 
 
 def described(label: str, before: Campaign, after: Campaign) -> Event:

@@ -44,14 +44,14 @@ def campaigns(archived: bool = False) -> list[Summary]:
     return sorted(summaries, key=lambda summary: -summary.modified)
 
 
-def find(name: str) -> Path:
-    """By its name, its folder's name, a path to its folder, or the start of a name."""
+def find(name: str, *, in_full: bool = False) -> Path:
+    """By its name, its folder's name, a path to its folder or, unless it must be `in_full`, the start of a name."""
     wanted, known = fold(name), campaigns()
     found = [each for each in known if fold(each.name) == wanted]
     found = found or [each for each in known if fold(each.folder.name) == wanted]
-    if not found and wanted:
-        if folder := _folder_at(name):
-            return folder
+    if not found and wanted and (folder := _folder_at(name)):
+        return folder
+    if not found and wanted and not in_full:
         found = [each for each in known if fold(each.name).startswith(wanted) or each.folder.name.startswith(wanted)]
     if len(found) == 1:
         return found[0].folder

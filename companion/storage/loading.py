@@ -7,7 +7,7 @@ from companion.model.campaign import Campaign
 from companion.storage import files, migrations, replay
 from companion.storage.checkpoint import Checkpoints, Snapshot, read_snapshot
 from companion.storage.journal import Journal, step_line
-from companion.storage.reading import Check, Reading
+from companion.storage.reading import Check, Complete, Reading, as_edited
 from companion.storage.replay import Moment
 from companion.text import shorten
 
@@ -15,7 +15,7 @@ from companion.text import shorten
 _LONGEST_LOSS = 1_000_000
 
 
-def load(folder: Path, check: Check, remembered: Snapshot | None = None) -> Reading:
+def load(folder: Path, check: Check, remembered: Snapshot | None = None, complete: Complete = as_edited) -> Reading:
     """`remembered` is the state of a window that has the campaign open, which is newer than the snapshot on disk."""
     # In the order opposite to writing, so that a reader beside a writer never finds the journal behind.
     snapshot = remembered or read_snapshot(folder)
@@ -32,7 +32,7 @@ def load(folder: Path, check: Check, remembered: Snapshot | None = None) -> Read
         checkpoints = Checkpoints(folder, seen, snapshot.written, 0 if remembered else snapshot.line)
         reading = Reading(journal, state, checkpoints)
     else:
-        reading = _compare_files(folder, check, journal, data, snapshot, state)
+        reading = _compare_files(folder, check, complete, journal, data, snapshot, state)
     if journal.torn and files.JOURNAL not in reading.damaged:
         reading.damaged.append(files.JOURNAL)
         reading.notices.append(
@@ -42,7 +42,13 @@ def load(folder: Path, check: Check, remembered: Snapshot | None = None) -> Read
 
 
 def _compare_files(
-    folder: Path, check: Check, journal: Journal, data: bytes | None, snapshot: Snapshot | None, state: Campaign | None
+    folder: Path,
+    check: Check,
+    complete: Complete,
+    journal: Journal,
+    data: bytes | None,
+    snapshot: Snapshot | None,
+    state: Campaign | None,
 ) -> Reading:
     """The slower way, for when the snapshot doesn't vouch for both files. `state` is what it led to, if anything."""
     from companion.storage import salvage, statefile
@@ -67,7 +73,7 @@ def _compare_files(
     reading = Reading(journal, state, Checkpoints(folder, seen))
     if shown:
         try:
-            _apply_edit(reading, shown, seen, max(since, shown.line), check)
+            _apply_edit(reading, shown, seen, max(since, shown.line), check, complete)
         except InputError as error:
             problem = str(error)
         else:
@@ -81,7 +87,7 @@ def _compare_files(
     return reading
 
 
-def _apply_edit(reading: Reading, shown: Moment, seen: str, since: int, check: Check) -> None:
+def _apply_edit(reading: Reading, shown: Moment, seen: str, since: int, check: Check, complete: Complete) -> None:
     from companion.storage.edits import as_last_saved, edit_event
 
     journal, last = reading.journal, reading.journal.tip.n
@@ -89,7 +95,7 @@ def _apply_edit(reading: Reading, shown: Moment, seen: str, since: int, check: C
     if any(line and line.seen == seen for line in map(journal.get, range(last, since, -1))):
         return
     original = as_last_saved(journal, reading.state, shown.line)
-    if event := edit_event(original, shown.state, reading.state, check):
+    if event := edit_event(original, shown.state, reading.state, check, complete):
         reading.pending = step_line(journal.tip, event, seen, edited=shown.line)
         reading.state = replay.after(reading.state, reading.pending)
         reading.notices.append(f"Your edit of {files.STATE} was applied. Undo takes it back.")

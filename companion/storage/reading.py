@@ -13,6 +13,14 @@ from companion.storage.journal import Journal, Line
 Check = Callable[[Campaign], None]
 
 
+# Given the state before an edit by hand and after it, adds what follows from the edit under the rules.
+Complete = Callable[[Campaign, Campaign], Campaign]
+
+
+def as_edited(before: Campaign, edited: Campaign) -> Campaign:
+    return edited
+
+
 def accept_any(state: Campaign) -> None:
     """The check of a caller that doesn't know the rules."""
 

@@ -11,7 +11,7 @@ from companion.model.event import Event
 from companion.storage import files, replay
 from companion.storage.access import Access
 from companion.storage.journal import Line, as_saved, step_line
-from companion.storage.reading import Check, accept_any
+from companion.storage.reading import Check, Complete, accept_any, as_edited
 
 CHECKPOINT_EVERY = 200
 
@@ -20,9 +20,9 @@ class Store(Access):
     """Made by `Store.open` or `peek`."""
 
     @classmethod
-    def open(cls, folder: Path, check: Check) -> Self:
+    def open(cls, folder: Path, check: Check, complete: Complete = as_edited) -> Self:
         """`check` raises CompanionError for a state, edited or recovered, that makes no sense under its rules."""
-        return cls(folder, check, for_play=True)
+        return cls(folder, check, complete, for_play=True)
 
     def commit(self, event: Event) -> None:
         """Saves one undo step. If this raises, nothing has changed."""

@@ -74,6 +74,7 @@ def test_run_says_when_the_ruleset_file_has_changed(companion, tmp_path):
         (("new", "test", "--ruleset", "flesh-wound"), "already a campaign"),
         (("new", "x", "--ruleset", "flesh-wond"), 'did you mean "flesh-wound"'),
         (("new", "x", "--ruleset", "gone.toml"), "Can't read gone.toml"),
+        (("run", "tes"), 'did you mean "Test"'),
         (("run", "tset"), 'did you mean "Test"'),
         (("run", "test", "gone.txt"), "Can't read gone.txt"),
         (("play", "test"), "needs a terminal"),

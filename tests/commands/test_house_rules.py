@@ -57,3 +57,8 @@ def test_an_update_from_a_broken_or_missing_file_changes_nothing(table):
     assert 'did you mean "capacity"' in table.refused("rules update")
     Path(table.referee.state.source).unlink()
     assert "is gone" in table.refused("rules update")
+
+
+def test_comparing_the_rules_is_no_undo_step(table):
+    table.do("damage Cy 1\nundo\nrules diff\nrules update\nredo")
+    assert table["Cy"]["damage"] == 1

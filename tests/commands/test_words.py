@@ -65,6 +65,9 @@ def test_an_apostrophe_is_a_letter_and_a_doubled_quote_is_a_quote(table):
         ("shoot Ada Cy club 5", "use fight"),
         ('add "Eve side=south', "never closed"),
         ("add Eve", "side=SIDE"),
+        ("add Eve side=south weapons=burp Weapons=snub", "given twice"),
+        ("shoot Ada Cy burp 5 dice=", "no faces"),
+        ("unmark Cy prone", "it has none"),
         ("add ada side=south", "already a fighter"),
         ("add Eve side=south profile=hnd", 'did you mean "hand"'),
         ("add Eve side=south lucky=3", 'did you mean "luck"'),
@@ -109,3 +112,10 @@ def test_roll_takes_spaces_and_typed_dice(table):
 def test_completion_offers_commands_names_weapons_and_options(table, typed, lines):
     table.do('add "Old Tom" side=south')
     assert [offer.line for offer in complete(table.referee.view(), table.referee.commands, typed)] == lines
+
+
+def test_an_option_that_names_someone_who_is_no_target_is_pointed_out(players):
+    table = players("coreheim", seed=1)
+    table.do("add Hans side=a weapons=long-bow\nadd Rat side=b\nadd Ogre side=b")
+    assert "cover names Rat" in table.log("odds Hans Ogre 5 cover=Rat")
+    assert "cover names" not in table.log("odds Hans Rat 5 cover=Rat")

@@ -72,3 +72,17 @@ def test_a_journal_line_grows_with_the_change_and_not_with_the_roster(table_with
     small, large = table_with(), table_with()
     large.do("add Rat side=south count=200")
     assert size_of_a_shot(large) == size_of_a_shot(small)
+
+
+def test_an_edit_by_hand_gets_what_the_same_commands_would_give(table):
+    table.close()
+    file = table.folder / "campaign.toml"
+    newcomer = '[fighters.f9]\nid = "f9"\nname = "Osk"\nside = "South"\n\n[end]'
+    edited = (
+        file.read_text(encoding="utf-8").replace("damage = 0", "damage = 12", 1).replace("\n[end]", f"\n{newcomer}")
+    )
+    file.write_text(edited, encoding="utf-8")
+    table.restart()
+    assert (table["Ada"]["out"], table["Osk"]["side"], table["Osk"]["stats"]["bs"]) == (True, "south", 5)
+    table.do("undo")
+    assert (table["Ada"]["out"], list(table.shown["fighters"])) == (False, ["Ada", "Bo", "Cy", "Di"])

@@ -150,3 +150,15 @@ def test_any_value_anywhere_gives_faults_or_rules_that_check_again(game):
         assert faults or check(clean, schema) == (clean, [])
 
     spoil()
+
+
+def test_a_key_in_other_letters_merges_with_the_one_that_it_extends(load):
+    rules = load('extends = "flesh-wound"\n[Profiles.Trooper]\nBS = 9').sound().document
+    assert rules["profiles"]["trooper"] == {"bs": 9, "weapons": ["carbine", "knife"]}
+    assert "same key" in load('extends = "flesh-wound"\nweapons.carbine = { damage = 5, Damage = 7 }').faults[0]
+
+
+def test_a_near_miss_of_a_weapon_or_a_trait_is_pointed_out(load):
+    assert 'Did you mean "carbine"' in load('extends = "flesh-wound"\nweapons.carbin.damage = 5').faults[-1]
+    ruleset = load('extends = "coreheim"\nweapons.sling = { range = 9, traits = ["Asault", "Noisy"] }')
+    assert (ruleset.faults, len(ruleset.doubts), '"assault"' in ruleset.doubts[0]) == ([], 1, True)

@@ -20,7 +20,7 @@ async def test_a_game_that_is_one_folder_and_one_ruleset_plays_on_the_real_scree
         assert all(text in player.text for text in ("6 or more", "-1 wind, -2 ducking", "17%"))
         await player.keys("<enter>6<enter>")
         assert "Ann is out" in player.text
-        await player.keys("B2h")
+        await player.keys("B<enter>h")
         assert "Blue won" in player.text
 
 

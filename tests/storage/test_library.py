@@ -65,7 +65,7 @@ def test_the_list_is_latest_first_and_includes_open_and_damaged_campaigns(store:
 
 def test_there_are_no_campaigns_before_the_first() -> None:
     assert names() == []
-    with pytest.raises(InputError, match="none yet"):
+    with pytest.raises(InputError, match="there are none"):
         library.find("x")
 
 

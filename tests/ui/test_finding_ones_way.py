@@ -55,10 +55,8 @@ async def test_the_palette_runs_a_command():
 
 async def test_a_shot_by_mouse():
     async with demo() as player:
-        for text in ("s shoot", "Tuck", "RoF 1", "a advantage"):
+        for text in ("s shoot", "Tuck", "RoF 1", "a Two dice", "Enter fire", " 9  0", "Enter OK"):
             await player.click(text)
-        await player.keys("9")
-        await player.click("Enter fire")
         await player.accept_offers()
         assert player.last.label == "Vex shoots Tuck · Carbine ×1 · 9 yd"
         assert len(player.last.rolls[0].faces) == 2

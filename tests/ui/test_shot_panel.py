@@ -128,3 +128,25 @@ async def test_amend_opens_the_last_shot_and_keeps_its_dice():
         assert (player["Grim"].damage, player.last.rolls[0].faces) == (4, [6, 5, 1])
         await player.keys("Ao*<enter>")
         assert player["Grim"].damage == 6
+
+
+async def test_a_refusal_offers_the_way_round_it():
+    async with demo() as player:
+        await player.keys("3<enter>")
+        assert "r reload" in player.text
+        await player.keys("r")
+        assert player.last.label == "Vex reloads Pistol"
+
+
+async def test_the_cursor_moves_on_from_a_fighter_who_has_acted_and_next_says_what_it_ends():
+    async with demo("farewell-to-arms") as player:
+        first = player.app.screen.fighter.name
+        await player.keys("s<enter>")
+        await player.accept_offers()
+        assert player.app.screen.fighter.name != first
+        assert "n end turn" in player.text
+
+
+async def test_numbered_fighters_keep_their_numbers_where_names_are_cut():
+    async with playing(campaign("flesh-wound", 'add "Conscript of the Ninth Line" side=a count=2')) as player:
+        assert re.search(r"…-1 .*\n.*…-2 ", player.text)

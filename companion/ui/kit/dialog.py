@@ -1,11 +1,12 @@
 """A dialog takes every key while it is on top, and draws itself in whichever pane the screen lends it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple, Protocol
 
 from companion.errors import InputError
 from companion.ui.kit.editor import Editor
-from companion.ui.kit.line import Click, Line, paragraph
+from companion.ui.kit.line import Click, Line, flow, paragraph
 
 BACK = "shift+tab"
 _KEY_NAMES = {
@@ -108,6 +109,7 @@ class TextPrompt(Dialog):
     """`accept` raises InputError to keep the prompt open with what was typed."""
 
     takes_text = True
+    keypad: Sequence[str] = ()  # keys that can be clicked, for answering by mouse
 
     def __init__(self, title: str, prompt: str, accept: Callable[[str], object], offered: str = "", note: str = ""):
         self.title = title
@@ -144,4 +146,10 @@ class TextPrompt(Dialog):
 
     def draw(self, width: int, height: int) -> list[Line]:
         field = Line("> ", "key").extend(self.editor.line(width - 2))
-        return [*self.heading(width), Line(), field, Line(), *(self.problem_lines(width) or self.notes(width))]
+        names = {" ": "space", "backspace": "⌫"}
+        pad = flow(
+            (Line(f" {names.get(key, key)} ", "band", partial(self.host.press, key)) for key in self.keypad),
+            width,
+            gap=0,
+        )
+        return [*self.heading(width), Line(), field, *pad, Line(), *(self.problem_lines(width) or self.notes(width))]

@@ -33,7 +33,7 @@ class Inks:
         self._styles = {
             "": Style(color=pen.rich_color, bgcolor=paper.rich_color),
             "bold": Style(bold=True),
-            "dim": Style(color=paper.blend(pen, 0.62).rich_color),
+            "dim": Style(color=paper.blend(pen, 0.62 if dark else 0.72).rich_color),
             "caret": Style(reverse=True),
             "field": Style(underline=True, bold=True),
             "cursor": Style(bgcolor=paper.blend(colours["key"], 0.28).rich_color),

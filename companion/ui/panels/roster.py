@@ -88,7 +88,7 @@ def _side_line(table: Table[Any], sides: list[str], side: str) -> Line:
     ink = side_ink(sides, side)
     line = Line(f" {side} ", f"on-{ink}" if turn and turn.side == side else f"{ink} bold")
     notes = ["left the field"] * bool(turn and side in turn.withdrawn) + [table.game.side_summary(table, side)]
-    notes += [f"{amount} {item}" for item, amount in table.purse(side).items() if amount and not turn]
+    notes += [f"{item} {amount}" for item, amount in table.purse(side).items() if amount and not turn]
     return line.add(" " + ", ".join(filter(None, notes)), "dim")
 
 
@@ -107,7 +107,7 @@ class _Layout:
         self._columns: list[tuple[str, dict[str, str], int]] = []
         for column in table.game.roster_columns:
             cells = {fighter.id: str(column.cell(table, fighter)) for fighter in fighters}
-            size = max(cell_len(text) for text in (column.title, *cells.values()))
+            size = max(cell_len(text) for text in (column.title, *cells.values())) + (width > WIDE)
             room -= size + 1
             if room < (ROOM_FOR_STATE * (2 if width > WIDE else 1) if self._columns else 0):
                 break

@@ -19,7 +19,7 @@ def draw_verdict(attack: Event | None, width: int, height: int) -> View:
     title = attack and next((entry for entry in attack.entries if entry.kind == "title"), None)
     if not attack or not title:
         return View([Line(), *paragraph("No attack yet.", width, "dim")], "Last attack")
-    felled = any(tally.kills for tally in attack.tallies)
+    felled = any(change.path[-1] == "out" and change.after for change in attack.own_changes or attack.changes)
     word, ink = ("OUT", "good") if felled else ("HIT", "good") if title.tone == "hit" else ("MISS", "dim")
     rows = [Line(" ".join(LETTERS[letter][row] for letter in word).center(width), ink) for row in range(4)]
     words = [

@@ -24,6 +24,13 @@ if TYPE_CHECKING:
     from companion.ui.play.screen import PlayScreen
 
 Run = Callable[[], object]
+MENU_LABELS = {
+    "set": "Edit",
+    "adjust": "Edit the table",
+    "start": "Start a battle",
+    "finish": "Finish the battle",
+    "recruit": "Recruit a warband",
+}
 
 
 def every_action(screen: PlayScreen) -> list[Action]:
@@ -76,7 +83,9 @@ def open_menu(screen: PlayScreen) -> None:
         likely, families = ["add", "import", "recruit"], ("House rules", "Screen", "Files")
     ranks = {name: place for place, name in enumerate((*likely, *families))}
     actions = sorted(screen.keymap.actions.values(), key=lambda a: ranks.get(a.name, ranks.get(a.family, len(ranks))))
-    items = [Item(each.name, title(each.name), each.help, key_name(each.key)) for each in actions]
+    items = [
+        Item(each.name, MENU_LABELS.get(each.name, title(each.name)), each.help, key_name(each.key)) for each in actions
+    ]
     about = screen.fighter.name if screen.fighter else "the table"
     screen.open(Menu(f"Menu · {about}", "", items, lambda names: screen.run_instead(names[0])))
 

@@ -25,7 +25,7 @@ def dialog_for(question: Question, title: str, answer: Answer, throw: Callable[[
     if isinstance(ask, Number):
         offered = ask.suggested if earlier is None else earlier
         bounds = f"From {ask.low:g} to {ask.high:g}." if ask.high < 999 else ""
-        return TextPrompt(
+        return NumberPrompt(
             title,
             ask.prompt,
             lambda text: answer(_number(ask, text)),
@@ -46,12 +46,18 @@ def _number(ask: Number, text: str) -> float:
     return number
 
 
+class NumberPrompt(TextPrompt):
+    keypad = (*"1234567890", "backspace")
+
+
 class DicePrompt(TextPrompt):
     """One roll's faces, from the table or from the app."""
 
     def __init__(self, roll: Roll, earlier: Thrown | None, answer: Answer, throw: Callable[[int], int]) -> None:
         super().__init__("Your dice", "", answer)
         self.roll = roll
+        faces = "1234567890"[: None if roll.passes else roll.sides]
+        self.keypad = (*faces, *" " * (roll.sides > 10 and roll.count > 1), *"=" * bool(roll.passes), "backspace")
         self._answer = answer
         self._throw = throw
         self._by_app = ""  # the line as the app last filled it in

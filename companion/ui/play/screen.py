@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from textual import events
@@ -130,6 +130,10 @@ class PlayScreen(Stage):
             self._show_reply(reply)
         elif attempt.command.name in ("undo", "redo"):
             self.say(reply.entries[0].plain())
+        elif attempt.command.name in ("finish", "step", "skip") and not self.referee.state.aftermath:
+            self.say(
+                f"That's all. {self.key_for('start')} starts the next battle; {self.key_for('history')} shows this one."
+            )
         self._catch_up()
         if attempt.command.name in ("add", "copy", "import", "recruit"):
             self._selected = next(reversed(self.referee.state.fighters), "")
@@ -336,5 +340,7 @@ class PlayScreen(Stage):
     def _draw_verdict(self, width: int, height: int) -> View:
         if isinstance(self.dialog, ShotPanel) and (target := self.dialog.declared.target):
             return View(card(self._shown, target, width), "Target")
-        recent = (event for _, event in islice(self.dice_log.events(), RECENT_STEPS) if event.call)
+        battle = len(self.referee.state.battles) if self.referee.state.turn else 0
+        steps = takewhile(lambda step: step[1].battle == battle, islice(self.dice_log.events(), RECENT_STEPS))
+        recent = (event for _, event in steps if event.call)
         return draw_verdict(next(recent, None), width, height)

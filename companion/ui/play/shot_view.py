@@ -55,6 +55,8 @@ def _target_line(
     distance = Line()
     if measures and (shot is None or shot.plan.measured):
         text = declared.distance_to(target)
+        # By mouse, a distance is given at the question that firing without one raises.
+        distance.click = partial(declared.set_distance, "") if text else partial(press, "enter")
         if text:
             distance.add("  at ", "dim").add(text, "bold" if typing else "field").add(" ", "caret").add(
                 table.rules.unit, "dim"
