@@ -19,8 +19,9 @@ from companion.text import clean_name, fold, keyword, match, title
 
 
 def find_fighter(state: Campaign, name: str) -> Fighter:
+    wanted = fold(name)
     for fighter in state.fighters.values():
-        if fighter.name == name:
+        if fold(fighter.name) == wanted:
             return fighter
     return match(name, {fighter.name: fighter for fighter in state.fighters.values()}, "fighter")
 

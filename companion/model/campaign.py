@@ -55,7 +55,7 @@ class Campaign(Struct, forbid_unknown_fields=True):
         return list(dict.fromkeys(fighter.side for fighter in self.fighters.values()))
 
     def in_play(self, side: str | None = None) -> list[Fighter]:
-        return [f for f in self.fighters.values() if f.in_play and side in (None, f.side)]
+        return [f for f in self.fighters.values() if (side is None or f.side == side) and f.in_play]
 
     def opposes(self, fighter: Fighter, other: Fighter) -> bool:
         """Whether the other is an enemy who is still on the field."""

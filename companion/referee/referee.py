@@ -145,7 +145,8 @@ class Referee:
     def _fresh_table(self, attempt: Attempt) -> Table[Any]:
         base = self.view_before(attempt.amended) if attempt.amended else self.view()
         if self._draft_matches is not base.state:
-            self._draft = patched(self._draft, diff(self._draft, base.state))
+            # Committed states share their untouched fighters, so comparing two of them is quickest.
+            self._draft = patched(self._draft, diff(self._draft_matches or self._draft, base.state))
         self._draft_matches = base.state if attempt.command.only_looks else None
         table = Table(self._draft, self.game, base.rules, attended=attempt.attended)
         table.only_looked = attempt.command.only_looks

@@ -105,7 +105,8 @@ class TurnMachine:
         """The fighters of this side who haven't had their activation this round."""
         if side in self.turn.withdrawn:
             return []
-        return [fighter for fighter in self._state.in_play(side) if fighter.went < self.turn.round]
+        current = self.turn.round
+        return [fighter for fighter in self._state.in_play(side) if fighter.went < current]
 
     def _enter(self, stage: Stage) -> None:
         assert stage in TRANSITIONS[self.turn.stage], f"no way from {self.turn.stage} to {stage}"

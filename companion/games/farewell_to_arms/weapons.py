@@ -86,7 +86,8 @@ def reload(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> None:
 def reload_outside_melee(table: Table[Rules], fighter: Fighter) -> None:
     if not fighter.engaged and not fighter.out:
         for carried in fighter.weapons:
-            _FIRED_IN_MELEE.clear(carried)
+            if carried.this_battle:
+                _FIRED_IN_MELEE.clear(carried)
             if carried.state == "empty":
                 table.set_weapon(fighter, carried, "ready", "reloaded out of melee")
 

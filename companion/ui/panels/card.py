@@ -16,7 +16,11 @@ def stat_lines(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
     stats = table.rules.stats(fighter)
     values = {name: getattr(stats, name) for name in stat_keys(table.game.schema)}
     values |= {counter: getattr(fighter, counter) for counter in table.game.counters}
-    values |= {t.key: t.get(fighter) for t in table.game.trackers if t.span == "lasting" and type(t.default) is int}
+    values |= {
+        t.key: t.get(fighter)
+        for t in table.game.trackers
+        if t.span == "lasting" and type(t.default) is int and t.get(fighter)
+    }
     needless = table.game.needless(table, fighter)
     values = {stat_title(name): value for name, value in values.items() if name not in needless}
     lines = flow(badge_words(table, fighter), width)

@@ -50,10 +50,9 @@ def draw_roster(
     centre = marks.targets[-1] if marks.targets else selected
     cursor = next((place for place, fighter in enumerate(fighters) if fighter.id == centre), 0)
     near = [fighters[place] for place in window(len(fighters), cursor, height)]
-    layout = _Layout(table, near, width, with_weapons=width > WIDE and 2 * len(fighters) + 6 <= height)
+    layout = _Layout(table, near, width, with_weapons=width > WIDE and 2 * len(fighters) < height)
     lines, owners = _rows(layout, table, near, selected, marks)
-    if len(lines) >= height and len(lines) > len(near) + owners.count(None):
-        layout.crowd()
+    while len(lines) >= height and len(lines) > len(near) + owners.count(None) and layout.tighten():
         lines, owners = _rows(layout, table, near, selected, marks)
     for line, owner in zip(lines, owners, strict=True):
         line.click = partial(click, owner) if owner else None
@@ -113,10 +112,16 @@ class _Layout:
                 break
             self._columns.append((column.title, cells, size))
 
-    def crowd(self) -> None:
-        """Where the roster overflows, fighters matter more than columns, and only a condition earns a second line."""
-        self._crowded, self._with_weapons = True, False
-        del self._columns[2 if self._width > WIDE else 1 :]
+    def tighten(self) -> bool:
+        """Where the roster overflows, the weapons go first; then columns, and only a condition earns a second line."""
+        if self._with_weapons:
+            self._with_weapons = False
+        elif self._crowded:
+            return False
+        else:
+            self._crowded = True
+            del self._columns[3 if self._width > WIDE else 1 :]
+        return True
 
     def heading(self) -> Line:
         titles = "".join(" " + fit(title, size, right=True) for title, _, size in self._columns)

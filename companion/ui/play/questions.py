@@ -111,7 +111,9 @@ class DicePrompt(TextPrompt):
 
     def heading(self, width: int) -> list[Line]:
         roll = self.roll
-        line = Line(f" {roll.count}d{roll.sides} ", "on-key").add(f" {roll.purpose}", "bold")
+        line = Line(f" {roll.count}d{roll.sides} ", "on-key").add(
+            f" {roll.purpose}" if roll.purpose != f"{roll.count}d{roll.sides}" else "", "bold"
+        )
         lines = line.add(f" · {roll.by.name}" if roll.by else "").wrapped(width)
         return lines + paragraph(
             f"Needs {roll.needs}" if roll.needs[:1].isdigit() else roll.needs[:1].upper() + roll.needs[1:], width

@@ -340,7 +340,8 @@ class PlayScreen(Stage):
     def _draw_verdict(self, width: int, height: int) -> View:
         if isinstance(self.dialog, ShotPanel) and (target := self.dialog.declared.target):
             return View(card(self._shown, target, width), "Target")
-        battle = len(self.referee.state.battles) if self.referee.state.turn else 0
+        state = self.referee.state
+        battle = len(state.battles) if state.turn or state.aftermath else 0
         steps = takewhile(lambda step: step[1].battle == battle, islice(self.dice_log.events(), RECENT_STEPS))
         recent = (event for _, event in steps if event.call)
         return draw_verdict(next(recent, None), width, height)

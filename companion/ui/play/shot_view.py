@@ -9,10 +9,11 @@ from companion.engine.kinds import Flag
 from companion.engine.names import ForSome
 from companion.engine.syntax import unquote
 from companion.errors import InputError
+from companion.text import stat_title
 from companion.ui.kit.line import Line, clip, clip_name, flow, paragraph, window
 from companion.ui.panels.odds import OddsRow, odds_table, plan_lines
 from companion.ui.panels.standing import health_text
-from companion.ui.panels.weapons import weapon_badge, weapon_state
+from companion.ui.panels.weapons import WIDE, weapon_badge, weapon_state
 from companion.ui.play.declaration import Declaration
 
 Press = Callable[[str], object]
@@ -37,7 +38,7 @@ def draw_shot(
     if not why_not:
         why_not = paragraph(dimmed, width, "dim", 2)[: max(0, height - len([*head, *plan, *odds, *options]))]
     if len([*head, *plan, *odds, *offered]) + max(1, len(why_not)) <= height:
-        options = [_option(declared, shot, each, press, each.help) for each in offered]
+        options = [_option(declared, shot, each, press, _explained(each, width)) for each in offered]
     # Where room runs out, each part gives up lines down to what it can't do without.
     parts = [head, plan, odds, options, why_not]
     for part, least in ((why_not, 3), (plan, 3), (why_not, 2), (plan, 2), (options, 2), (why_not, 1), (plan, 1)):
@@ -100,6 +101,11 @@ def _modes(declared: Declaration, refusals: list[str], width: int) -> tuple[list
         rows.append(OddsRow(mode.label, odds, mode is chosen, not own, partial(declared.choose, mode)))
     corner = Line("m", "key").add(" mode", "dim") if len(modes) > 1 else Line()
     return odds_table(rows, corner, width), "\n".join(reasons)
+
+
+def _explained(option: Option, width: int) -> str:
+    whole = f"{stat_title(option.name)}: {option.help[0].lower()}{option.help[1:]}"
+    return whole if width > WIDE else option.help
 
 
 def _option(declared: Declaration, shot: Forecast | None, option: Option, press: Press, name: str) -> Line:

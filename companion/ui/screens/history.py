@@ -113,9 +113,10 @@ def _luck(lucks: list[SideLuck], sides: list[str], width: int) -> list[Line]:
         verdict = f"  {luck.hits} hits against {luck.expected_hits:.1f} expected ({surplus:+.1f})"
         lines += Line(luck.side, f"{ink} bold").add(verdict).wrapped(width)
         for dice in luck.dice:
+            charted = dice.sides <= min(dice.rolled, MOST_FACES_DRAWN)
             lines.append(Line(f"d{dice.sides}", "bold").add(f"  {dice.rolled} rolled, mean {dice.mean:.1f}", "dim"))
-            lines[-1].add(f"; ┄ is the {dice.expected:.1f} expected" * (dice.sides <= MOST_FACES_DRAWN), "dim")
-            lines += _chart(dice, ink, width) if dice.sides <= MOST_FACES_DRAWN else []
+            lines[-1].add(f"; ┄ is the {dice.expected:.1f} expected" * charted, "dim")
+            lines += _chart(dice, ink, width) if charted else []
         lines.append(Line())
     return lines or paragraph("No dice have been rolled yet.", width, "dim")
 
