@@ -55,7 +55,7 @@ async def test_the_palette_runs_a_command():
 
 async def test_a_shot_by_mouse():
     async with demo() as player:
-        for text in ("s shoot", "Tuck", "RoF 1", "a Two dice", "Enter fire", " 9  0", "Enter OK"):
+        for text in ("s shoot", "Tuck", "RoF 1", "a Advantage", "Enter fire", " 9  0", "Enter OK"):
             await player.click(text)
         await player.accept_offers()
         assert player.last.label == "Vex shoots Tuck · Carbine ×1 · 9 yd"

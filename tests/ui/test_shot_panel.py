@@ -3,6 +3,7 @@ import re
 import pytest
 
 from companion.commands.registry import commands_for
+from companion.engine.attack import options_of
 from companion.games import game_for
 from companion.referee.campaigns import load_ruleset
 from tests.support.screen import GAMES, campaign, demo, playing
@@ -150,3 +151,17 @@ async def test_the_cursor_moves_on_from_a_fighter_who_has_acted_and_next_says_wh
 async def test_numbered_fighters_keep_their_numbers_where_names_are_cut():
     async with playing(campaign("flesh-wound", 'add "Conscript of the Ninth Line" side=a count=2')) as player:
         assert re.search(r"…-1 .*\n.*…-2 ", player.text)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_option_has_its_own_key_and_a_line_of_help_that_fits_80_columns(game):
+    for attack in game_for(game).attacks.values():
+        keyed = [option for option in options_of(attack.options) if option.key]
+        assert len({option.key for option in keyed} - set("wm")) == len(keyed)
+        assert [option.help for option in keyed if len(option.help) > 39] == []
+
+
+async def test_a_phase_opens_on_a_fighter_who_can_act_in_it():
+    async with demo("coreheim") as player:
+        await player.keys("n")
+        assert (player.state.turn.phase, bool(player.app.screen.fighter.engaged)) == ("combat", True)

@@ -18,9 +18,9 @@ from companion.text import count_of, listing, possessive
 
 @dataclass(frozen=True)
 class CheckOptions:
-    advantage: bool = option(Flag(), "Two dice a check, keeping the better", False, key="a")
-    disadvantage: bool = option(Flag(), "Two dice a check, keeping the worse", False, key="d")
-    mod: int = option(Whole(-20, 20), "Any other modifier, such as -1 for cover", 0, key="o")
+    advantage: bool = option(Flag(), "Advantage: the better of two dice", False, key="a")
+    disadvantage: bool = option(Flag(), "Disadvantage: the worse of two dice", False, key="d")
+    mod: int = option(Whole(-20, 20), "A modifier, such as -1 for cover", 0, key="o")
     rof: list[int] | None = option(ListOf(Whole(1, 100)), "The Rate of Fire; for a pair, one each")
 
     def modifiers(self) -> list[Modifier]:

@@ -141,7 +141,7 @@ class _Layout:
         while words and line.width + 1 + words[0].width <= self._width:
             line.add(" ").extend(words.pop(0))
         if self._crowded and len(words) <= len(badges):
-            line.add("…" * bool(words), "key")
+            line.add("…" if words and line.width < self._width else "", "key")
             words = []
         rows = [line, *flow(words, self._width, indent=4)[:2]]
         if self._with_weapons and fighter.weapons and fighter.in_play:

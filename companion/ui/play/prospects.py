@@ -1,6 +1,7 @@
-"""What a player is likely to want next: the footer's keys and, on a large screen, the likely target's card."""
+"""What a player is likely to want next: whom to select, which keys to offer, and the likely target."""
 
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from companion.engine.table import Table
@@ -16,24 +17,45 @@ from companion.ui.panels.card import card
 from companion.ui.play.declaration import Declaration
 from companion.ui.play.keymap import Keymap
 
+MOST_FIGHTERS_TRIED = 12
+
 
 def timely_commands(table: Table[Any], fighter: Fighter | None) -> list[str]:
     """What this fighter is likely to do at this point of a battle, the most likely first."""
     turn, deeds = table.state.turn, table.rules.turn.deeds
     if turn is None or fighter is None:
         return []
-    names = [
-        *["fight"] * bool(fighter.engaged),
-        "shoot",
-        "reload",
-        *(each.name for each in table.game.commands),
-        "move",
-        "fight",
-    ]
+    own = (each.name for each in table.game.commands)
+    names = [*["fight"] * bool(fighter.engaged), "shoot", "reload", "clear", *own, "move", "fight"]
     states = {weapon.state for weapon in fighter.weapons}
     pointless = {"reload": "empty" not in states, "clear": "jammed" not in states}
     in_phase = (name for name in names if name in deeds and turn.phase in (deeds[name].phases or [turn.phase]))
     return [name for name in dict.fromkeys(in_phase) if not pointless.get(name)]
+
+
+def who_is_up(referee: Referee) -> Fighter | None:
+    """The fighter who is acting, or else the first of the side who has something to do."""
+    table, turn = referee.view(), referee.state.turn
+    if turn is None:
+        return None
+    active = table.state.fighters.get(turn.active or "")
+    if active and not table.turn.has_gone(active):
+        return active
+    free = (
+        f for f in table.state.in_play(turn.side) if not (table.turn.has_gone(f) or table.turn.refusal(f, "activate"))
+    )
+    waiting = list(islice(free, MOST_FIGHTERS_TRIED))
+    able = (fighter for fighter in waiting if turn.phase and _has_an_attack(referee, table, fighter))
+    return next(able, waiting[0] if waiting else None)
+
+
+def _has_an_attack(referee: Referee, table: Table[Any], fighter: Fighter) -> bool:
+    for name, attack in table.game.attacks.items():
+        if (attack.ranged or fighter.engaged) and not table.turn.refusal(fighter, name):
+            with suppress(InputError):
+                if Declaration.likely(table, referee.commands[name], attack, fighter).is_legal():
+                    return True
+    return False
 
 
 def sides_left(state: Campaign) -> list[str]:

@@ -34,7 +34,7 @@ from companion.ui.play import actions, attack_actions
 from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.conductor import Conductor
 from companion.ui.play.keymap import Keymap
-from companion.ui.play.prospects import draw_prospects, likely_actions, sides_left, what_next_does
+from companion.ui.play.prospects import draw_prospects, likely_actions, sides_left, what_next_does, who_is_up
 from companion.ui.play.shot_panel import ShotPanel
 from companion.ui.preferences import DiceChoice
 
@@ -158,7 +158,8 @@ class PlayScreen(Stage):
         moment = turn and (turn.round, turn.side, turn.phase, turn.stage, turn.active)
         if moment != self._moment or self.fighter is None or self._just_spent():
             self._moment = moment
-            self._selected = self._who_is_up() or (self._selected if self.fighter else next(iter(state.fighters), ""))
+            fighter = who_is_up(self.referee) or self.fighter
+            self._selected = fighter.id if fighter else next(iter(state.fighters), "")
         if turn and len(left := sides_left(state)) < 2:
             self.say(
                 f"{f'Only {left[0]} is' if left else 'Nobody is'} left: {self.key_for('finish')} finishes the battle."
@@ -169,16 +170,6 @@ class PlayScreen(Stage):
     def _just_spent(self) -> bool:
         table = self.referee.view()
         return bool(self.fighter and table.turn.is_acting(self.fighter) and table.turn.has_gone(self.fighter))
-
-    def _who_is_up(self) -> str | None:
-        table, turn = self.referee.view(), self.referee.state.turn
-        if turn is None:
-            return None
-        active = table.state.fighters.get(turn.active or "")
-        if active and not table.turn.has_gone(active):
-            return active.id
-        waiting = (f for f in table.state.in_play(turn.side) if not table.turn.has_gone(f))
-        return next((f.id for f in waiting if not table.turn.refusal(f, "activate")), None)
 
     def _tell_notices(self) -> None:
         for notice in self.referee.store.take_notices():

@@ -104,8 +104,10 @@ def _modes(declared: Declaration, refusals: list[str], width: int) -> tuple[list
 
 
 def _explained(option: Option, width: int) -> str:
-    whole = f"{stat_title(option.name)}: {option.help[0].lower()}{option.help[1:]}"
-    return whole if width > WIDE else option.help
+    name = stat_title(option.name)
+    if width <= WIDE or name.lower() in option.help.lower():
+        return option.help
+    return f"{name}: {option.help[0].lower()}{option.help[1:]}"
 
 
 def _option(declared: Declaration, shot: Forecast | None, option: Option, press: Press, name: str) -> Line:

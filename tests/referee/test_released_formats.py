@@ -1,0 +1,46 @@
+"""Campaigns as each released format wrote them. They are never rebuilt: every later version must open them whole."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from companion.referee.referee import Referee
+from tests.support.random_play import undo_everything
+from tests.support.screen import GAMES
+
+FROZEN = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*/*"))
+each_frozen = pytest.mark.parametrize("frozen", FROZEN, ids=lambda path: f"{path.parent.name}-{path.name}")
+
+
+def as_far_as(expected, actual):
+    """The actual value without the keys that have been added since."""
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        return {key: as_far_as(expected[key], value) for key, value in actual.items() if key in expected}
+    return actual
+
+
+def test_each_game_has_a_frozen_campaign():
+    assert {path.name for path in FROZEN} >= set(GAMES)
+
+
+@each_frozen
+@pytest.mark.parametrize("lost", [None, "campaign.toml"])
+def test_it_opens_whole_even_from_its_journal_alone(frozen, lost, tmp_path):
+    expected = json.loads((frozen / "expected.json").read_text(encoding="utf-8"))
+    folder = shutil.copytree(frozen, tmp_path / "copy", ignore=lambda *_: [lost])
+    with Referee.open(folder) as referee:
+        assert as_far_as(expected["show"], referee.run("show").result) == expected["show"]
+        assert [event.label for _, event in referee.store.story()] == expected["story"]
+        assert bool(referee.store.take_notices()) == bool(lost)
+
+
+@each_frozen
+def test_its_history_can_be_redone_and_undone_and_play_goes_on(frozen, tmp_path):
+    with Referee.open(shutil.copytree(frozen, tmp_path / "copy"), seed=1) as referee:
+        assert "Foe-1 takes 1 damage" in referee.run("redo").lines()[0]
+        assert referee.run("shoot Zo Foe-2 1 force").rolls
+        referee.run("finish")
+        undo_everything(referee)
+        assert (referee.state.fighters, referee.state.battles, referee.state.house) == ({}, [], {})
