@@ -3,11 +3,13 @@
 import string
 from random import Random
 
+from companion.ui.play.screen import PlayScreen
+
 NAMED = (
     ["enter"] * 8 + ["escape"] * 3 + ["down"] * 3 + ["up", "left", "right", "tab", "shift+tab", "backspace", "delete"]
 )
 NAMED += ["pageup", "pagedown", "home", "end", "f1"]
-# q would end the run; the rest of the keyboard is fair game.
+# Quitting would end the run; the rest of the keyboard is fair game.
 LETTERS = (
     (string.ascii_letters + string.digits * 2 + string.punctuation + "sssnnn   é斥").replace("q", "").replace("<", "")
 )
@@ -21,6 +23,8 @@ async def mash(player, seed, bursts):
         for _ in range(20):
             key = random.choice(NAMED) if random.random() < 0.5 else random.choice(LETTERS)
             stage = player.app.screen
+            if isinstance(stage, PlayScreen):
+                stage.keymap.actions.pop("quit", None)
             stage.do(lambda stage=stage, key=key: stage.press(key))
             seen |= {type(player.app.screen).__name__, type(player.dialog).__name__}
             if player.app.screen is not stage:
