@@ -10,7 +10,7 @@ from itertools import cycle
 from statistics import median
 
 from companion.referee.referee import Referee
-from tests.benchmarks.speed import PLAY, SKIRMISH, time_a_shot
+from tests.benchmarks.speed import PLAY, SKIRMISH, first_frame, time_a_shot
 from tests.benchmarks.terminal import Terminal
 from tests.support.screen import campaign
 
@@ -20,8 +20,7 @@ SHOT = "shoot Red-1 Blue-1 14 los=Red-2"
 
 
 def resume(folder):
-    with Terminal([*PLAY, str(folder)]) as terminal:
-        return terminal.until("Red-1", terminal.started)
+    return first_frame([*PLAY, str(folder)], "Red-1")
 
 
 def shot(referee):

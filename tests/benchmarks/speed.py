@@ -32,9 +32,14 @@ add Blue side=blue profile=trooper health=999 count=10
 """
 
 
+def first_frame(command, text):
+    with Terminal(command) as terminal:
+        return terminal.until(text, terminal.started)
+
+
 def baseline(samples):
     with Terminal(BASELINE) as terminal:
-        samples["first frame"].append(terminal.until("Fighter", terminal.started))
+        terminal.until("Fighter", terminal.started)
         terminal.rest(SETTLE)
         for number in range(REPEATS):
             word = f"Q{number}Z"
@@ -55,7 +60,7 @@ def time_a_shot(terminal, distance):
 
 def shots(samples, folder):
     with Terminal([*PLAY, str(library.adopt(folder, "Run"))]) as terminal:
-        samples["first frame"].append(terminal.until("Red-1", terminal.started))
+        terminal.until("Red-1", terminal.started)
         terminal.rest(SETTLE)
         samples["enter"] += [time_a_shot(terminal, distance) for distance in range(1, 1 + REPEATS)]
         samples["memory"].append(terminal.megabytes)
@@ -122,10 +127,11 @@ def main(runs):
         shots(ours, skirmish)
         for game, (folder, _) in pools.items():
             panel_keys(ours, game, folder)
-    rows = [
-        ("First frame", "first frame", "first frame", 1.35),
-        ("Enter to a shot saved and drawn", "enter", "enter", 1.5),
-    ]
+            for _ in range(2):
+                theirs[f"start {game}"].append(first_frame(BASELINE, "Fighter"))
+                ours[f"start {game}"].append(first_frame([*PLAY, str(folder)], "Gun-1"))
+    rows = [(f"First frame, {game}", f"start {game}", f"start {game}", 1.35) for game in GAMES]
+    rows += [("Enter to a shot saved and drawn", "enter", "enter", 1.5)]
     rows += [(f"A key in the shot panel, {game} ({pools[game][1]})", game, "key", 2) for game in GAMES]
     print("| Measure | Ours | Baseline | Ratio | Target |\n|---|---|---|---|---|")
     for title, own, base, target in [*rows, ("Memory", "memory", "memory", 1.6)]:
