@@ -37,10 +37,18 @@ def players(monkeypatch):
 
 
 @pytest.fixture
-def table_with(players):
-    def make(seed=None):
-        table = players("flesh-wound", skirmish.HOUSE, seed)
-        table.do(skirmish.ROSTER)
+def scenario():
+    """A ruleset, house rules and a roster. Each other game's tests have their own."""
+    return "flesh-wound", skirmish.HOUSE, skirmish.ROSTER
+
+
+@pytest.fixture
+def table_with(players, scenario):
+    ruleset, house_rules, roster = scenario
+
+    def make(house="", seed=None):
+        table = players(ruleset, house_rules + house, seed)
+        table.do(roster)
         return table
 
     return make
@@ -48,5 +56,4 @@ def table_with(players):
 
 @pytest.fixture
 def table(table_with):
-    """Ada and Bo of the north against Cy and Di of the south. Each other game's tests have their own."""
     return table_with()

@@ -4,7 +4,7 @@ A field's `Meta(description=...)` is shown in the forms and the reference.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -39,10 +39,6 @@ class Settings(Section, kw_only=True):
 
 class Stats(Section, kw_only=True):
     """Every game's stats include `health`."""
-
-    def derived(self) -> Self:
-        """These stats, with any that were left out worked out from the others."""
-        return self
 
 
 class Weapon(Section, kw_only=True):
@@ -127,11 +123,11 @@ class Rules(Section, Generic[S, W], kw_only=True):
 
     def stats(self, fighter: Fighter) -> S:
         try:
-            return msgspec.convert(fighter.stats, type(self.defaults), dec_hook=read_spelled).derived()
+            return msgspec.convert(fighter.stats, type(self.defaults), dec_hook=read_spelled)
         except msgspec.ValidationError:
             # A save edited by hand may leave a stat out.
             whole = msgspec.to_builtins(self.defaults, enc_hook=write_spelled) | fighter.stats
-            return msgspec.convert(whole, type(self.defaults), dec_hook=read_spelled).derived()
+            return msgspec.convert(whole, type(self.defaults), dec_hook=read_spelled)
 
     def weapon(self, carried: WeaponState) -> W:
         return self.weapons[carried.kind]

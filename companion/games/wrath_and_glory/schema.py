@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from companion.dice.notation import Dice
+from companion.model.fighter import Fighter
 from companion.rulebook import schema
 from companion.rulebook.schema import D66, Fault, Row, Section, about, coverage_faults, unlisted, whole
 from companion.rulebook.values import Trait
@@ -49,15 +50,24 @@ class Stats(schema.Stats, kw_only=True):
 
     @property
     def guard(self) -> Guard:
-        return Guard(
-            max(1, self.initiative - 1) if self.defence is None else self.defence,
-            self.toughness + 1 + self.armour if self.resilience is None else self.resilience,
-            self.toughness + 2 * self.tier if self.health is None else self.health,
-            self.willpower + self.tier if self.max_shock is None else self.max_shock,
-        )
+        """`Rules.stats` has filled in any of the four that were left out."""
+        return Guard(self.defence or 0, self.resilience or 0, self.health or 0, self.max_shock or 0)
 
-    def derived(self) -> Self:
-        return replace(self, **self.guard._asdict())
+
+class Derived(Section, kw_only=True):
+    defence_below_initiative: Annotated[int, whole(0, 99, "Defence is Initiative less this")]
+    least_defence: Annotated[int, whole(0, 99, "The lowest Defence that this can give")]
+    resilience_over_toughness: Annotated[int, whole(1, 99, "Resilience is Toughness, armour and this")]
+    wounds_per_tier: Annotated[int, whole(0, 99, "Max Wounds is Toughness and this for each Tier")]
+    shock_per_tier: Annotated[int, whole(0, 99, "Max Shock is Willpower and this for each Tier")]
+
+    def guard(self, stats: Stats) -> Guard:
+        return Guard(
+            defence=max(self.least_defence, stats.initiative - self.defence_below_initiative),
+            resilience=stats.toughness + self.resilience_over_toughness + stats.armour,
+            health=stats.toughness + self.wounds_per_tier * stats.tier,
+            max_shock=stats.willpower + self.shock_per_tier * stats.tier,
+        )
 
 
 class Weapon(schema.Weapon, kw_only=True):
@@ -168,11 +178,17 @@ class Rules(schema.Rules[Stats, Weapon], kw_only=True):
 
     settings: Settings
     numbers: Annotated[Numbers, about("The numbers in the rules")]
+    derived: Annotated[Derived, about("How the stats that a fighter leaves out are worked out")]
     complications: Annotated[dict[str, Complication], about("The d66 table for a 1 on the Wrath die")]
     gm_complications: Annotated[dict[str, GmComplication], about("Complications that only the GM can pick")] = {}
     criticals: Annotated[dict[str, Critical], about("The d66 table for a Critical Hit")]
     scatter: Annotated[dict[str, Row], about("The d6 table for the way that a Blast scatters")]
     ammo_types: Annotated[dict[str, AmmoType], about("Kinds of Ammo that a reload can choose")] = {}
+
+    def stats(self, fighter: Fighter) -> Stats:
+        given = super().stats(fighter)
+        derived = self.derived.guard(given)._asdict()
+        return replace(given, **{name: value for name, value in derived.items() if getattr(given, name) is None})
 
     @property
     def every_complication(self) -> dict[str, Complication | GmComplication]:

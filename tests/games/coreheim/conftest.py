@@ -25,15 +25,5 @@ add Esk side=beasts profile=thug
 
 
 @pytest.fixture
-def table_with(players):
-    def make(seed=None, house=""):
-        table = players("coreheim", HOUSE + house, seed)
-        table.do(ROSTER)
-        return table
-
-    return make
-
-
-@pytest.fixture
-def table(table_with):
-    return table_with()
+def scenario():
+    return "coreheim", HOUSE, ROSTER

@@ -34,15 +34,5 @@ add Rot side=dead profile=ghoul
 
 
 @pytest.fixture
-def table_with(players):
-    def make(house="", seed=None):
-        table = players("farewell-to-arms", HOUSE + house, seed)
-        table.do(ROSTER)
-        return table
-
-    return make
-
-
-@pytest.fixture
-def table(table_with):
-    return table_with()
+def scenario():
+    return "farewell-to-arms", HOUSE, ROSTER

@@ -23,15 +23,5 @@ add Wagon side=south profile=ranger health=2 av=10 armour=5 traits=vehicle
 
 
 @pytest.fixture
-def table_with(players):
-    def make(house="", seed=None):
-        table = players("fluffhammer", HOUSE + house, seed)
-        table.do(ROSTER)
-        return table
-
-    return make
-
-
-@pytest.fixture
-def table(table_with):
-    return table_with()
+def scenario():
+    return "fluffhammer", HOUSE, ROSTER

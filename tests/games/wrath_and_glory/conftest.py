@@ -43,15 +43,5 @@ add Rats side=cult profile=hand traits=npc models=9 weapons=gun
 
 
 @pytest.fixture
-def table_with(players):
-    def make(house="", seed=None):
-        table = players("wrath-and-glory", HOUSE + house, seed)
-        table.do(ROSTER)
-        return table
-
-    return make
-
-
-@pytest.fixture
-def table(table_with):
-    return table_with()
+def scenario():
+    return "wrath-and-glory", HOUSE, ROSTER

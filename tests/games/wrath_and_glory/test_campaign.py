@@ -52,3 +52,9 @@ def test_the_screen_asks_before_a_rest_in_mid_battle(table):
     assert table["Ada"]["damage"] == 2
     table.asked("rest Ada", ["yes"])
     assert table["Ada"]["damage"] == 0
+
+
+def test_the_ruleset_says_how_left_out_stats_are_worked_out(players):
+    table = players("wrath-and-glory", "derived = { wounds_per_tier = 1, defence_below_initiative = 0 }")
+    table.do("add Ada side=a toughness=4 tier=3 initiative=3")
+    assert (table["Ada"]["stats"]["health"], table["Ada"]["stats"]["defence"]) == (7, 3)
