@@ -4,7 +4,8 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from companion.cli.script import in_words, tell_notices
+from companion.cli.notices import tell
+from companion.cli.script import in_words
 from companion.engine.kinds import Scope
 from companion.engine.names import SideName
 from companion.engine.syntax import quote
@@ -15,7 +16,7 @@ from companion.referee.referee import Referee
 from companion.referee.reply import Reply
 from companion.referee.soundness import check_state, game_of, rules_of
 from companion.storage import library
-from companion.storage.store import Store, peek
+from companion.storage.store import peek
 from companion.text import printable
 
 
@@ -23,13 +24,13 @@ def import_roster(arguments: Namespace) -> None:
     words = {"file": quote(arguments.file)} | ({} if arguments.side is None else {"side": quote(arguments.side)})
     referee = Referee.open(library.find(arguments.name, in_full=True))
     try:
-        tell_notices(referee)
+        tell(referee.store.take_notices())
         reply = referee.advance(referee.begin(Call("import", words)))
         assert isinstance(reply, Reply)
         print(in_words(reply))
     finally:
         referee.store.close()
-        tell_notices(referee)
+        tell(referee.store.take_notices())
 
 
 def export_roster(arguments: Namespace) -> None:
@@ -43,7 +44,7 @@ def export_roster(arguments: Namespace) -> None:
         _save(arguments.output, csv_export.file_name(store.state, side), csv_export.for_spreadsheets(text))
     else:
         _print(text)
-    _tell_notices(store)
+    tell(store.take_notices())
 
 
 def report(arguments: Namespace) -> None:
@@ -57,7 +58,7 @@ def report(arguments: Namespace) -> None:
         _save(arguments.output, file_name(store.state, arguments.battle, format), text.encode())
     else:
         _print(text)
-    _tell_notices(store)
+    tell(store.take_notices())
 
 
 def _to_file(arguments: Namespace) -> bool:
@@ -74,8 +75,3 @@ def _print(text: str) -> None:
     """As UTF-8 whatever the terminal's own encoding, so that a redirected file keeps every name."""
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode())
-
-
-def _tell_notices(store: Store) -> None:
-    for notice in store.take_notices():
-        print(printable(f"companion: {notice}"), file=sys.stderr)

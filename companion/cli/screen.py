@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from companion.cli.notices import tell
 from companion.errors import InputError
 
 
@@ -47,6 +48,5 @@ def _show(folder: Path | None, seed: int | None, demo: bool = False) -> int:
     try:
         app.run()
     finally:
-        for notice in app.close_campaign():
-            print(f"companion: {notice}", file=sys.stderr)
+        tell(app.close_campaign())
     return app.return_code or 0

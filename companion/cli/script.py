@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from companion import limits
+from companion.cli.notices import tell
 from companion.commands.house_rules import SOURCE_CHANGED, source_has_changed
 from companion.errors import CompanionError, RuleRefusal
 from companion.referee.referee import Referee
@@ -24,9 +25,9 @@ def run(arguments: Namespace) -> int:
     referee = Referee.open(folder, seed=arguments.seed, app_may_roll=not arguments.strict_dice)
     try:
         if source_has_changed(referee.state):
-            print(f"companion: {SOURCE_CHANGED}", file=sys.stderr)
+            tell([SOURCE_CHANGED])
         for number, line in enumerate(lines, 1):
-            tell_notices(referee)
+            tell(referee.store.take_notices())
             try:
                 if reply := referee.run(line):
                     print(json.dumps(reply.as_json()) if arguments.json else in_words(reply), flush=True)
@@ -37,7 +38,7 @@ def run(arguments: Namespace) -> int:
                     break
     finally:
         referee.store.close()
-        tell_notices(referee)
+        tell(referee.store.take_notices())
     return int(refused)
 
 
@@ -64,8 +65,3 @@ def _refuse(error: CompanionError, number: int, as_json: bool) -> None:
     else:
         way_out = " Add force to go ahead anyway." if isinstance(error, RuleRefusal) and error.forceable else ""
         print(printable(f"line {number}: {error}{way_out}"), file=sys.stderr, flush=True)
-
-
-def tell_notices(referee: Referee) -> None:
-    for notice in referee.store.take_notices():
-        print(printable(f"companion: {notice}"), file=sys.stderr, flush=True)

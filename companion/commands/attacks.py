@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from companion import limits
 from companion.asks import Number, Procedure
+from companion.commands.binding import read_words
 from companion.engine.attack import Attack, Odds, Order, Plan, options_of
 from companion.engine.command import FIGHTER, Command, Param, Result, named, optional
 from companion.engine.game import Game
@@ -72,6 +73,10 @@ def make_order(
             f"That is {len(dist)} distances: give one for all, or one for each target. Write 7.5, not 7,5."
         )
     return Order(fighter, target, weapons, dist or [], attack.options(**options))
+
+
+def read_order(attack: AnyAttack, table: Table[Any], command: Command, words: dict[str, str]) -> Order[Any]:
+    return make_order(attack, table, **read_words(table, command, words))
 
 
 def _check_weapons(attack: AnyAttack, table: Table[Any], fighter: Fighter, weapons: list[WeaponState]) -> None:

@@ -51,7 +51,7 @@ def start(
     for fighter in state.fighters.values():
         if not fighter.fielded:
             table.disengage(fighter)
-    sides = list(dict.fromkeys(fighter.side for fighter in state.in_play()))
+    sides = state.sides_in_play()
     if not sides:
         raise InputError("Nobody can take the field: add fighters, or bring some off the bench.")
     if first and first not in sides:
@@ -112,8 +112,7 @@ class _Contender(SideName):
 
     def choices(self, scope: Scope) -> list[Choice]:
         state = scope.table.state
-        gone = state.turn.withdrawn if state.turn else []
-        standing = {side: 0 if side in gone else len(state.in_play(side)) for side in state.sides()}
+        standing = {side: 0 if state.has_withdrawn(side) else len(state.in_play(side)) for side in state.sides()}
         ranked = sorted(standing, key=lambda side: -standing[side])
         return [Choice(quote(side), f"{side} ({standing[side]} standing)") for side in ranked]
 

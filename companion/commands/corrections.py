@@ -59,7 +59,7 @@ def fighter_slots(table: Table[Any], fighter: Fighter) -> Iterator[Slot]:
     )
     yield _slot("shock", AMOUNT, "Shock", fighter, "shock", "shock" in counters)
     yield _slot("ammo", AMOUNT, "Ammo", fighter, "ammo", "ammo" in counters)
-    yield special("models", MODELS, fighter.models, partial(_set_models, fighter), "models" in counters)
+    yield _slot("models", MODELS, "Models", fighter, "models", "models" in counters)
     yield _slot("full-models", MODELS, "Models at full strength", fighter, "full_models", "models" in counters)
     left = sum(table.turn.left(fighter).values())
     yield special("actions-left", AMOUNT, left, partial(_set_actions_left, table, fighter), table.in_battle)
@@ -90,10 +90,6 @@ def fighter_slots(table: Table[Any], fighter: Fighter) -> Iterator[Slot]:
         key = Key(f"{weapon.label}.carriers", MODELS, "", False)
         write = partial(setattr, weapon, "carriers")
         yield Slot(key, f"{name}, carriers", fighter.carrying(weapon), write, fighter.full_models > 1)
-
-
-def _set_models(fighter: Fighter, models: int) -> None:
-    fighter.models, fighter.full_models = models, max(models, fighter.full_models)
 
 
 def _set_gone(fighter: Fighter, turn: Turn, gone: bool) -> None:

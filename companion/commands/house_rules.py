@@ -15,8 +15,9 @@ from companion.errors import Declined, InputError
 from companion.games import schema_for
 from companion.model.campaign import Campaign
 from companion.rulebook.checking import check, profile_keys, setting_keys, weapon_keys
-from companion.rulebook.document import Document, build, difference, merged
+from companion.rulebook.document import Document, build, difference, effective, merged
 from companion.rulebook.reading import Key
+from companion.rulebook.schema import faults_in_words
 from companion.text import count_of, keyword, slug, unknown
 
 MOST_CHANGES_SHOWN = 200
@@ -31,10 +32,6 @@ def _read(keys: dict[str, Key], typed: dict[str, str], what: str) -> Document:
     return {
         (key := known[keyword(spelled)]).name: key.read(typed_value(spelled, raw)) for spelled, raw in typed.items()
     }
-
-
-def effective(state: Campaign) -> Document:
-    return merged(state.rules, state.house)
 
 
 def differences(old: Any, new: Any, key: str = "") -> Iterator[str]:
@@ -159,7 +156,7 @@ def rules(table: Table[Any], action: str) -> Procedure[None]:
     }
     after, faults = check(merged(merged(fresh, state.house), kept), table.game.schema, fresh)
     if faults:
-        problems = " ".join(f"{key}: {problem}" for key, problem in faults)
+        problems = faults_in_words(faults)
         raise InputError(f"The new rules don't fit this campaign's house rules. {problems}")
     changes = list(differences(before, after))
     table.log.title("Rules update" if action == "update" else "Rules compared", count_of(len(changes), "change"))

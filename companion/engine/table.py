@@ -14,8 +14,8 @@ from companion.model.event import Tally
 from companion.model.fighter import Condition, Fighter, Readiness, WeaponState
 from companion.model.log import Log
 from companion.rulebook.checking import check
-from companion.rulebook.document import Document, build, difference, merged
-from companion.rulebook.schema import Row, row_for
+from companion.rulebook.document import Document, build, difference, effective, merged
+from companion.rulebook.schema import Row, faults_in_words, row_for
 from companion.text import count_of, listing, possessive, stat_title, title
 
 RowT = TypeVar("RowT", bound=Row)
@@ -233,9 +233,9 @@ class Table(Generic[R]):
 
     def change_rules(self, changes: Document) -> None:
         """Lays these keys over the campaign's rules, or refuses them with every fault."""
-        current = merged(self.state.rules, self.state.house)
+        current = effective(self.state)
         clean, faults = check(merged(current, changes), self.game.schema, current)
         if faults:
-            raise InputError(" ".join(f"{key}: {problem}" for key, problem in faults))
+            raise InputError(faults_in_words(faults))
         self.state.house = difference(self.state.rules, clean)
         self.rules = build(clean, self.game.schema)

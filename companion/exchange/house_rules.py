@@ -7,8 +7,9 @@ from companion.games import schema_for
 from companion.model.campaign import Campaign
 from companion.rulebook import files
 from companion.rulebook.checking import check
-from companion.rulebook.document import Document, difference, merged
+from companion.rulebook.document import Document, difference, effective, merged
 from companion.rulebook.files import Ruleset
+from companion.rulebook.schema import faults_in_words
 
 
 def shipped_base(state: Campaign) -> Ruleset:
@@ -22,9 +23,9 @@ def house_rules(state: Campaign) -> Document:
     """What the campaign took from a house-rule file is folded in, so that the result needs no other file."""
     base = shipped_base(state)
     schema = schema_for(state.rules["game"])
-    clean, faults = check(merged(base.document, merged(state.rules, state.house)), schema, base.document)
+    clean, faults = check(merged(base.document, effective(state)), schema, base.document)
     if faults:
-        problems = " ".join(f"{key}: {problem}" for key, problem in faults[:5])
+        problems = faults_in_words(faults[:5])
         raise InputError(f"This campaign's rules don't fit over {base.name} as it ships. {problems}")
     changes = difference(base.document, clean)
     if not changes:

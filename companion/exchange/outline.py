@@ -11,7 +11,7 @@ from companion.exchange.chronicle import Chapter, chapters
 from companion.exchange.history import BattleHistory, FaceCounts, FighterRecord, SideLuck, campaign_history
 from companion.model.campaign import Campaign
 from companion.model.event import Event
-from companion.rulebook.document import merged
+from companion.rulebook.document import effective
 from companion.text import count_of, listing
 
 FIGURES = ("Attacks", "Hits", "Kills", "Injuries")
@@ -59,7 +59,7 @@ class Bar(NamedTuple):
 
 def outline(state: Campaign, events: Iterable[Event], number: int | None) -> Outline:
     history = campaign_history(state, events)
-    rules = merged(state.rules, state.house)
+    rules = effective(state)
     game, credit = rules.get("name", state.ruleset), rules.get("credit", "")
     if told := _chosen(history.battles, number):
         title, result, about = told.heading, told.result, [state.name, game, _day(told.battle.date)]

@@ -19,7 +19,7 @@ from companion.exchange.muster import Arrival, Roster, lasting_trackers
 from companion.model.fighter import Condition, Fighter, Value
 from companion.rulebook.document import Document, merged, split_carried
 from companion.rulebook.reading import Reader, keys_of
-from companion.rulebook.schema import Fault
+from companion.rulebook.schema import Fault, faults_in_words
 from companion.text import clean_name, decode, keyword, printable, shorten
 
 FORMAT = 1
@@ -167,7 +167,7 @@ def _checked(document: Document, source: str) -> _Warband:
     faults: list[Fault] = []
     clean = Reader(faults).table(document, keys_of(_Warband), "")
     if faults:
-        problems = " ".join(f"{key}: {problem}" for key, problem in faults[:5])
+        problems = faults_in_words(faults[:5])
         raise InputError(f"{source} can't be read as a warband. {problems}")
     warband = msgspec.convert(clean, _Warband)
     if warband.format != FORMAT:

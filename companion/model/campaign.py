@@ -57,9 +57,16 @@ class Campaign(Struct, forbid_unknown_fields=True):
     def in_play(self, side: str | None = None) -> list[Fighter]:
         return [f for f in self.fighters.values() if (side is None or f.side == side) and f.in_play]
 
+    def sides_in_play(self) -> list[str]:
+        """Those with anyone standing, withdrawn or not."""
+        return list(dict.fromkeys(fighter.side for fighter in self.in_play()))
+
+    def has_withdrawn(self, side: str) -> bool:
+        return self.turn is not None and side in self.turn.withdrawn
+
     def opposes(self, fighter: Fighter, other: Fighter) -> bool:
         """Whether the other is an enemy who is still on the field."""
-        return other.in_play and other.side != fighter.side and not (self.turn and other.side in self.turn.withdrawn)
+        return other.in_play and other.side != fighter.side and not self.has_withdrawn(other.side)
 
     def of_side(self, side: str) -> list[Fighter]:
         return [fighter for fighter in self.fighters.values() if fighter.side == side]

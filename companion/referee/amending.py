@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from companion.commands.parser import DICE, DROPPED, sort_words
+from companion.commands.parser import DROPPED, sort_words
 from companion.engine.command import Command
 from companion.engine.names import find_fighter
 from companion.engine.syntax import split_list, split_words, unquote
@@ -62,7 +62,7 @@ def changed_words(command: Command, old: Mapping[str, str], changes: str) -> dic
     """A bare number is the distance and a bare name the weapon; anything else is given as an option."""
     by_name = (replace(p, positional=False) if p.name in ("fighter", "target") else p for p in command.params)
     new = sort_words(replace(command, name="amend", params=tuple(by_name)), split_words(changes))
-    words = {name: raw for name, raw in old.items() if name != DICE.name} | new
+    words = {**old, **new}
     return {name: raw for name, raw in words.items() if raw != DROPPED}
 
 

@@ -21,13 +21,10 @@ def load_ruleset(reference: str) -> Ruleset:
     return files.load(files.locate(reference), schema_for)
 
 
-def empty_campaign(name: str, ruleset: Ruleset) -> Campaign:
-    source = "" if ruleset.shipped else str(ruleset.path)
-    return Campaign(clean_name(name, "A campaign's name"), ruleset.id, source, rules=ruleset.sound().document)
-
-
 def create(name: str, ruleset: Ruleset) -> Path:
-    return library.create(empty_campaign(name, ruleset))
+    source = "" if ruleset.shipped else str(ruleset.path)
+    name = clean_name(name, "A campaign's name")
+    return library.create(Campaign(name, ruleset.id, source, rules=ruleset.sound().document))
 
 
 def examples() -> dict[str, Path]:

@@ -4,7 +4,6 @@ from typing import Any
 
 import msgspec
 
-from companion.commands.house_rules import effective
 from companion.engine.game import Game
 from companion.engine.names import spelled_side
 from companion.engine.recruiting import starting_stats
@@ -14,9 +13,9 @@ from companion.games import game_for
 from companion.model.campaign import Campaign
 from companion.model.change import copy_of
 from companion.rulebook.checking import check, stat_keys
-from companion.rulebook.document import build
+from companion.rulebook.document import build, effective
 from companion.rulebook.reading import Reader
-from companion.rulebook.schema import Fault, Rules, unlisted
+from companion.rulebook.schema import Fault, Rules, faults_in_words, unlisted
 from companion.text import printable
 
 
@@ -79,4 +78,4 @@ def complete_edit(before: Campaign, edited: Campaign) -> Campaign:
 
 def _refuse(faults: list[Fault]) -> None:
     if faults:
-        raise InputError(printable(" ".join(f"{key}: {problem}" for key, problem in faults[:5])))
+        raise InputError(printable(faults_in_words(faults[:5])))

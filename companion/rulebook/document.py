@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from companion.model.campaign import Campaign
 from companion.rulebook.schema import Fault, Rules
 from companion.rulebook.values import read_spelled
 from companion.text import keyword, printable
@@ -22,6 +23,11 @@ def merged(base: Document, changes: Document) -> Document:
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
         result[key] = merged(base[key], value) if both_tables else value
     return result
+
+
+def effective(state: Campaign) -> Document:
+    """The rules that a campaign plays by: its copy of the ruleset, under its own changes."""
+    return merged(state.rules, state.house)
 
 
 def difference(base: Document, changed: Document) -> Document:

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct, inspect
 
 from companion.errors import InputError
-from companion.rulebook.schema import Fault
+from companion.rulebook.schema import Fault, faults_in_words
 from companion.rulebook.values import write_spelled
 from companion.text import keyword, listing, nearest, printable, shorten, suggestion
 
@@ -45,7 +45,7 @@ class Key(Struct, frozen=True):
         faults: list[Fault] = []
         value = Reader(faults).read(raw, self.type, self.name)
         if faults:
-            raise InputError(" ".join(f"{key}: {problem}" for key, problem in faults))
+            raise InputError(faults_in_words(faults))
         return value
 
 

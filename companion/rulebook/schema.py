@@ -156,6 +156,10 @@ class Rules(Section, Generic[S, W], kw_only=True):
             yield from unlisted(f"turn.deeds.{name}.takes", "action", deed.takes, self.turn.actions)
 
 
+def faults_in_words(faults: Iterable[Fault]) -> str:
+    return " ".join(f"{key}: {problem}" for key, problem in faults)
+
+
 def unlisted(key: str, what: str, words: Iterable[str], known: Iterable[str]) -> Iterator[Fault]:
     names = list(known)
     for word in words:

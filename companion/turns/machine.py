@@ -133,7 +133,7 @@ class TurnMachine:
 
     def _playing(self) -> list[str]:
         """The sides that still take turns, in order. One that joined during the battle comes last."""
-        present = dict.fromkeys(fighter.side for fighter in self._state.in_play())
+        present = self._state.sides_in_play()
         self.turn.sides += [side for side in present if side not in self.turn.sides]
         return [side for side in self.turn.sides if side in present and side not in self.turn.withdrawn]
 

@@ -5,8 +5,8 @@ import msgspec
 import pytest
 
 from companion import paths
-from companion.commands.house_rules import effective
 from companion.games import game_ids
+from companion.rulebook.document import effective
 
 NAIL_GUN = '[weapons.nail-gun]\ntype = "firearm"\nrange = 8\ndamage = 1\n'
 HEAD = 'format = 1\nname = "Reavers"\ngame = "flesh-wound"\n'

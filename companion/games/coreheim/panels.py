@@ -53,7 +53,7 @@ def badges(table: Table[Rules], warrior: Fighter) -> list[str]:
         return []
     turn = table.state.turn
     shown = _this_turn(table, warrior) if warrior.in_play and (turn is None or turn.side == warrior.side) else []
-    if warrior.in_play and warriors.has_routed(table, warrior.side):
+    if warrior.in_play and table.state.has_withdrawn(warrior.side):
         shown = ["fled"]
     if advances := warriors.ADVANCES.get(warrior):
         shown.append(f"{count_of(advances, 'advance')} due")
@@ -77,7 +77,7 @@ def _this_turn(table: Table[Rules], warrior: Fighter) -> list[str]:
 
 def side_summary(table: Table[Rules], side: str) -> str:
     parts = [f"rating {rating(table, side)}"]
-    if warriors.has_routed(table, side):
+    if table.state.has_withdrawn(side):
         parts.insert(0, "routed")
     elif table.in_battle:
         out = losses(table, side)

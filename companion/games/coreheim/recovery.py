@@ -6,7 +6,7 @@ from companion.engine.table import Table
 from companion.errors import RuleRefusal
 from companion.games.coreheim.checks import stat_test
 from companion.games.coreheim.schema import Rules
-from companion.games.coreheim.warriors import KNOCKED_DOWN, STOOD_UP, STUNNED, has_routed, is_down, is_leader
+from companion.games.coreheim.warriors import KNOCKED_DOWN, STOOD_UP, STUNNED, is_down, is_leader
 from companion.model.fighter import Fighter
 
 
@@ -19,7 +19,7 @@ def is_recovery(table: Table[Rules], phase: str | None) -> bool:
 def recover(table: Table[Rules], side: str) -> Procedure[None]:
     if reason := rout_test_due(table, side):
         yield from _rout_test(table, side, reason)
-    if has_routed(table, side):
+    if table.state.has_withdrawn(side):
         return
     warriors = table.state.in_play(side)
     for warrior in warriors:
@@ -50,7 +50,7 @@ def rout_test_due(table: Table[Rules], side: str) -> str | None:
 
 def _on_field(table: Table[Rules]) -> list[str]:
     sides = dict.fromkeys(warrior.side for warrior in table.state.in_play())
-    return [side for side in sides if not has_routed(table, side)]
+    return [side for side in sides if not table.state.has_withdrawn(side)]
 
 
 def _rout_test(table: Table[Rules], side: str, reason: str) -> Procedure[None]:

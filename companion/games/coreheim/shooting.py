@@ -28,7 +28,6 @@ from companion.games.coreheim.warriors import (
     MOVED_UNMEASURED,
     down_refusal,
     half_move,
-    has_routed,
 )
 from companion.model.fighter import Fighter
 from companion.text import count_of, listing
@@ -134,7 +133,7 @@ class _Shot:
 
     def lay_template(self) -> Procedure[list[Strike]]:
         table, named = self.table, distinct(self.order.targets)
-        present = (w for w in table.state.in_play() if w is not self.shooter and not has_routed(table, w.side))
+        present = (w for w in table.state.in_play() if w is not self.shooter and not table.state.has_withdrawn(w.side))
         enemies_first = sorted(present, key=lambda warrior: warrior.side == self.shooter.side)
         caught = yield from pick_fighters("Who is under the template?", distinct([*named, *enemies_first]), named)
         strikes = self.strikes(caught)

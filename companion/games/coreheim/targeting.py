@@ -9,7 +9,7 @@ from companion.engine.names import FighterName, Fighters, ForSome, Some, enemies
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.coreheim.schema import Rules
-from companion.games.coreheim.warriors import HIDDEN, enemy_refusal, has_routed, is_down
+from companion.games.coreheim.warriors import HIDDEN, enemy_refusal, is_down
 from companion.model.fighter import Fighter
 from companion.text import possessive
 
@@ -106,5 +106,5 @@ def _closest_refusal(table: Table[Rules], order: Order[ShotOptions], target: Fig
 
 
 def _may_be_passed_over(table: Table[Rules], shooter: Fighter, closest: Fighter) -> bool:
-    gone = not closest.in_play or has_routed(table, closest.side)
+    gone = not closest.in_play or table.state.has_withdrawn(closest.side)
     return gone or is_down(closest) or closest.has(HIDDEN) or _friend_in_melee(table, shooter, closest) is not None

@@ -33,14 +33,10 @@ def down_refusal(warrior: Fighter, verb: str) -> str | None:
     return f"{warrior.name} is {posture(warrior)}, and can't {verb}." if is_down(warrior) else None
 
 
-def has_routed(table: Table[Rules], side: str) -> bool:
-    return table.state.turn is not None and side in table.state.turn.withdrawn
-
-
 def enemy_refusal(table: Table[Rules], attacker: Fighter, target: Fighter) -> str | None:
     if target.side == attacker.side:
         return f"{target.name} is in {possessive(attacker.name)} own warband."
-    return f"{target.name} has fled with {target.side}." if has_routed(table, target.side) else None
+    return f"{target.name} has fled with {target.side}." if table.state.has_withdrawn(target.side) else None
 
 
 def half_move(table: Table[Rules], warrior: Fighter) -> int:

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from companion.commands.attacks import forecast, headline, make_order
-from companion.commands.binding import read_words
+from companion.commands.attacks import forecast, headline, read_order
 from companion.commands.completion import Completion, complete
 from companion.errors import InputError
 from companion.model.event import Call
@@ -100,8 +99,8 @@ class CommandBar(Dialog):
             call = self._referee.read(self.editor.text)
             if call is None or call.name not in attacks:
                 return []
-            attack, arguments = attacks[call.name], read_words(table, self._referee.commands[call.name], call.words)
-            shot = forecast(attack, table, make_order(attack, table, **arguments))
+            attack = attacks[call.name]
+            shot = forecast(attack, table, read_order(attack, table, self._referee.commands[call.name], call.words))
             odds = odds_table([OddsRow("", shot.odds())], Line(), width)
         except InputError:
             return []

@@ -3,8 +3,15 @@
 from copy import copy
 from typing import Any
 
-from companion.commands.attacks import AnyAttack, Forecast, forecast, last_distance, make_order, order_words, verb
-from companion.commands.binding import read_words
+from companion.commands.attacks import (
+    AnyAttack,
+    Forecast,
+    forecast,
+    last_distance,
+    order_words,
+    read_order,
+    verb,
+)
 from companion.engine.attack import Mode, Option, options_of
 from companion.engine.command import Command
 from companion.engine.kinds import NOBODY
@@ -57,7 +64,7 @@ class Declaration:
 
     @classmethod
     def as_made(cls, table: Table[Any], command: Command, attack: AnyAttack, words: dict[str, str]) -> "Declaration":
-        order = make_order(attack, table, **read_words(table, command, words))
+        order = read_order(attack, table, command, words)
         new = cls(table, command, attack, order.attacker)
         new.weapons, new.target, new.earlier_targets = (
             order.weapons,
@@ -109,8 +116,7 @@ class Declaration:
         return words | (self.options if options is None else options)
 
     def forecast(self, options: dict[str, str] | None = None) -> Forecast:
-        arguments = read_words(self.table, self.command, self.words(options))
-        return forecast(self.attack, self.table, make_order(self.attack, self.table, **arguments))
+        return forecast(self.attack, self.table, read_order(self.attack, self.table, self.command, self.words(options)))
 
     def refusals(self, options: dict[str, str] | None = None) -> list[str]:
         try:
@@ -131,8 +137,7 @@ class Declaration:
 
     def modes(self) -> list[Mode]:
         try:
-            arguments = read_words(self.table, self.command, self.words({}))
-            return self.attack.modes(self.table, make_order(self.attack, self.table, **arguments))
+            return self.attack.modes(self.table, read_order(self.attack, self.table, self.command, self.words({})))
         except InputError:
             return []
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from companion.commands.corrections import Slot, fighter_slots, shown_value, table_slots
-from companion.commands.house_rules import effective
 from companion.commands.roster import LIST_KEYS
 from companion.engine.kinds import NOBODY
 from companion.engine.names import listed_names
@@ -15,7 +14,7 @@ from companion.errors import InputError
 from companion.model.event import Call
 from companion.model.fighter import Fighter
 from companion.rulebook.checking import profile_keys, setting_keys, stat_keys, weapon_keys
-from companion.rulebook.document import split_carried
+from companion.rulebook.document import effective, split_carried
 from companion.rulebook.reading import Key
 from companion.text import stat_title, title
 from companion.ui.kit.dialog import Dialog

@@ -59,8 +59,7 @@ def _has_an_attack(referee: Referee, table: Table[Any], fighter: Fighter) -> boo
 
 
 def sides_left(state: Campaign) -> list[str]:
-    gone = state.turn.withdrawn if state.turn else []
-    return [side for side in dict.fromkeys(fighter.side for fighter in state.in_play()) if side not in gone]
+    return [side for side in state.sides_in_play() if not state.has_withdrawn(side)]
 
 
 def likely_actions(table: Table[Any], fighter: Fighter | None) -> list[str]:
