@@ -112,9 +112,10 @@ def source_rules(state: Campaign) -> Document:
 
     if state.source and not Path(state.source).is_file():
         own = [path for path in files.installed() if path.name == Path(state.source).name]
-        if not own or files.load(own[-1], schema_for).shipped:
+        moved = files.load(own[-1], schema_for) if own else None
+        if moved is None or moved.shipped:
             raise InputError(f"The ruleset file {state.source} is gone: put it back, or in your rulesets folder.")
-        return files.load(own[-1], schema_for).sound().document
+        return moved.sound().document
     path = Path(state.source) if state.source else files.shipped_file(state.ruleset)
     return files.load(path, schema_for).sound().document
 

@@ -43,15 +43,10 @@ class Declaration:
     ) -> "Declaration":
         """Filled in with this fighter's last weapon and target, where they can still be used."""
         new = cls(table, command, attack, fighter)
-        candidates = new.candidates
-        if not candidates:
+        if not new.candidates:
             way_out = "finish the battle" if table.in_battle else "add a fighter to another side"
             raise InputError(f"{fighter.name} has no enemy on the field: {way_out}.")
-        last = fighter.habits.get("target")
-        new.target = min(
-            candidates,
-            key=lambda each: (each is None or each.id not in fighter.engaged, each is None or each.id != last),
-        )
+        new.target = new.likely_target()
         habit = fighter.habits.get(f"{verb(attack)} weapon", "").split("+")
         last_used = [each for label in habit for each in new.usable if each.label == label]
         choices = [[weapon]] if weapon else [*filter(None, [last_used]), new.weapons, *([each] for each in new.usable)]
@@ -84,6 +79,12 @@ class Declaration:
         enemies: list[Fighter | None] = [f for f in state.fighters.values() if state.opposes(self.fighter, f)]
         points = bool(self.weapons) and all(self.attack.aims_at_points(self.table, each) for each in self.weapons)
         return enemies + [None] * points
+
+    def likely_target(self) -> Fighter | None:
+        """One that it is engaged with, then the one that it last attacked, then the first."""
+        engaged, last = self.fighter.engaged, self.fighter.habits.get("target")
+        enemies = filter(None, self.candidates)
+        return min(enemies, key=lambda each: (each.id not in engaged, each.id != last), default=None)
 
     @property
     def targets(self) -> list[Fighter]:

@@ -107,7 +107,7 @@ def draw_prospects(referee: Referee, fighter: Fighter | None, keymap: Keymap, wi
         (table.game.melee, "fight") if fighter.engaged and table.game.melee else (table.game.shooting, "shoot")
     )
     with suppress(InputError):
-        if target := Declaration.likely(table, referee.commands[name], attack, fighter).target:
+        if target := Declaration(table, referee.commands[name], attack, fighter).likely_target():
             weapons = ", ".join(map(table.rules.weapon_name, target.weapons)) or "none"
             lines += [Line(), Line("── Likely target", "key"), *card(table, target, width)]
             lines += Line("Weapons ", "dim").add(weapons).wrapped(width, 2)

@@ -32,13 +32,13 @@ def draw_shot(
     head = [_target_line(declared, shot, press, measures, typing, width), _weapon_line(declared, press)]
     plan = plan_lines(shot.plan, width) if shot else []
     odds, dimmed = _modes(declared, refusals, width)
-    offered = declared.offered_options(shot)
-    options = flow((_option(declared, shot, each, press, each.name.replace("-", " ")) for each in offered), width)
+    offered = [(each, _breaks_a_rule(declared, shot, each)) for each in declared.offered_options(shot)]
+    options = flow((_option(declared, each, dim, press, each.name.replace("-", " ")) for each, dim in offered), width)
     why_not = problem or paragraph(" ".join(f"✗ {refusal}" for refusal in refusals), width, "bad", 2)
     if not why_not:
         why_not = paragraph(dimmed, width, "dim", 2)[: max(0, height - len([*head, *plan, *odds, *options]))]
     if len([*head, *plan, *odds, *offered]) + max(1, len(why_not)) <= height:
-        options = [_option(declared, shot, each, press, _explained(each, width)) for each in offered]
+        options = [_option(declared, each, dim, press, _explained(each, width)) for each, dim in offered]
     # Where room runs out, each part gives up lines down to what it can't do without.
     parts = [head, plan, odds, options, why_not]
     for part, least in ((why_not, 3), (plan, 3), (why_not, 2), (plan, 2), (options, 2), (why_not, 1), (plan, 1)):
@@ -110,14 +110,16 @@ def _explained(option: Option, width: int) -> str:
     return f"{name}: {option.help[0].lower()}{option.help[1:]}"
 
 
-def _option(declared: Declaration, shot: Forecast | None, option: Option, press: Press, name: str) -> Line:
+def _breaks_a_rule(declared: Declaration, shot: Forecast | None, option: Option) -> bool:
+    """Whether switching this option on would add a refusal."""
+    if shot is None or option.name in declared.options or not isinstance(option.kind, Flag | ForSome):
+        return False
+    return not set(declared.refusals(declared.options | {option.name: ""})) <= set(shot.refusals)
+
+
+def _option(declared: Declaration, option: Option, dim: bool, press: Press, name: str) -> Line:
     raw = declared.options.get(option.name)
     line = Line(option.key, "key", partial(press, option.key))
-    if raw is not None:
-        line.add(" ").add(f"✓{clip(unquote(raw), 12) + ' ' if raw else ''}{name}", "on-key")
-    elif shot and isinstance(option.kind, Flag | ForSome):
-        worse = set(declared.refusals(declared.options | {option.name: ""})) - set(shot.refusals)
-        line.add(f" {name}", "dim" if worse else "")
-    else:
-        line.add(f" {name}")
-    return line
+    if raw is None:
+        return line.add(f" {name}", "dim" if dim else "")
+    return line.add(" ").add(f"✓{clip(unquote(raw), 12) + ' ' if raw else ''}{name}", "on-key")
