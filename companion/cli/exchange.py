@@ -14,7 +14,7 @@ from companion.exchange import files
 from companion.model.event import Call
 from companion.referee.referee import Referee
 from companion.referee.reply import Reply
-from companion.referee.soundness import check_state, game_of, rules_of
+from companion.referee.validation import check_state, game_of, rules_of
 from companion.storage import library
 from companion.storage.store import peek
 from companion.text import printable
@@ -34,7 +34,7 @@ def import_roster(arguments: Namespace) -> None:
 
 
 def export_roster(arguments: Namespace) -> None:
-    from companion.exchange import csv_export
+    from companion.exchange.rosters import csv_export
 
     store = peek(library.find(arguments.name), check_state)
     table = Table(store.state, game_of(store.state), rules_of(store.state))
@@ -48,7 +48,7 @@ def export_roster(arguments: Namespace) -> None:
 
 
 def report(arguments: Namespace) -> None:
-    from companion.exchange.report import Format, battle_report, file_name
+    from companion.exchange.reports.report import Format, battle_report, file_name
 
     store = peek(library.find(arguments.name), check_state)
     wanted = arguments.format or Path(arguments.output or "").suffix.lower().removeprefix(".")

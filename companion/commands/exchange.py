@@ -60,7 +60,7 @@ class SavedWarband(Kind):
     hint = "WARBAND"
 
     def read(self, raw: str, scope: Scope) -> Path:
-        from companion.exchange.warband_shelf import find_warband
+        from companion.exchange.rosters.warband_folder import find_warband
 
         try:
             return find_warband(unquote(raw), scope.table.rules.game)
@@ -71,7 +71,7 @@ class SavedWarband(Kind):
             raise
 
     def choices(self, scope: Scope) -> list[Choice]:
-        from companion.exchange.warband_shelf import saved_warbands
+        from companion.exchange.rosters.warband_folder import saved_warbands
 
         usable = (each for each in saved_warbands() if each.game in ("", keyword(scope.table.rules.game)))
         return [Choice(quote(each.path.name), each.label) for each in usable]
@@ -98,8 +98,8 @@ class _SideOfList(SideName):
     family=FAMILY,
 )
 def import_roster(table: Table[Any], file: Path, side: str = "") -> Procedure[Result]:
-    from companion.exchange.importing import read_roster, source_name
-    from companion.exchange.muster import muster
+    from companion.exchange.rosters.importing import read_roster, source_name
+    from companion.exchange.rosters.joining import add_to_roster
 
     roster = read_roster(table, file)
     if not side and not roster.names_its_sides:
@@ -112,7 +112,7 @@ def import_roster(table: Table[Any], file: Path, side: str = "") -> Procedure[Re
                 f"{source_name(file)} doesn't say whose fighters these are: "
                 "name their side with side=SIDE, or with --side on the command line."
             )
-    joined = muster(table, roster, source_name(file), side)
+    joined = add_to_roster(table, roster, source_name(file), side)
     return {"fighters": [fighter.name for fighter in joined], "problems": roster.problems}
 
 
@@ -137,7 +137,8 @@ def recruit(table: Table[Any], warband: Path, side: str = "") -> Procedure[Resul
     only_looks=True,
 )
 def export(table: Table[Any], file: Path | None = None, side: str | None = None) -> Result:
-    from companion.exchange import csv_export, files
+    from companion.exchange import files
+    from companion.exchange.rosters import csv_export
 
     fighters = csv_export.exported_fighters(table, side)
     default = paths.exports_folder() / csv_export.file_name(table.state, side)
@@ -154,14 +155,14 @@ def export(table: Table[Any], file: Path | None = None, side: str | None = None)
     only_looks=True,
 )
 def save_warband(table: Table[Any], side: str, name: str = "") -> Result:
-    from companion.exchange.warband import warband_toml
-    from companion.exchange.warband_shelf import shelve
+    from companion.exchange.rosters.warband import warband_toml
+    from companion.exchange.rosters.warband_folder import store_warband
 
     name, members = name or side, table.state.of_side(side)
     living = [fighter for fighter in members if not fighter.dead]
     if not living:
         raise InputError(f"Everyone in {side} is dead, so there is no warband to save: add fighters first.")
-    written = shelve(name, table.rules.game, warband_toml(table, name, side, living))
+    written = store_warband(name, table.rules.game, warband_toml(table, name, side, living))
     result = _tell(table, f"Save the warband {name}", count_of(len(living), "fighter"), written)
     if dead := [fighter.name for fighter in members if fighter.dead]:
         table.log.note(f"The dead stay behind: {listing(dead)}")

@@ -18,7 +18,7 @@ from companion.model.tracker import Tracker
 from companion.rulebook.schema import Rules
 
 if TYPE_CHECKING:
-    from companion.engine.rosters import ArmyList, Conversion
+    from companion.engine.army_list import ArmyList, Conversion
     from companion.engine.table import Table
 
 R = TypeVar("R", bound=Rules[Any, Any])

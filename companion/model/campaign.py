@@ -8,11 +8,11 @@ from companion.model.fighter import Count, Fighter
 
 # opening: before the first round. choosing: a side picks who goes. acting: one fighter's activation.
 # phase: a whole side acts, in one phase of its turn.
-Stage = Literal["opening", "choosing", "acting", "phase"]
+TurnStage = Literal["opening", "choosing", "acting", "phase"]
 
 
 class Turn(Struct, forbid_unknown_fields=True):
-    stage: Stage
+    stage: TurnStage
     sides: list[str]  # in playing order
     side: str
     round: Count = 1

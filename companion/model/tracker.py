@@ -7,7 +7,7 @@ from msgspec import Struct
 from companion.model.fighter import Tracked, Value
 
 V = TypeVar("V", bool, int, float, str)
-Span = Literal["this_turn", "this_battle", "lasting"]
+Lifetime = Literal["this_turn", "this_battle", "lasting"]
 
 
 class Tracker(Struct, Generic[V], frozen=True):
@@ -18,7 +18,7 @@ class Tracker(Struct, Generic[V], frozen=True):
 
     key: str
     default: V
-    span: Span
+    lifetime: Lifetime
     help: str = ""
 
     def get(self, bearer: Tracked) -> V:
@@ -38,5 +38,5 @@ class Tracker(Struct, Generic[V], frozen=True):
         self._values(bearer).pop(self.key, None)
 
     def _values(self, bearer: Tracked) -> dict[str, Value]:
-        values: dict[str, Value] = getattr(bearer, self.span)
+        values: dict[str, Value] = getattr(bearer, self.lifetime)
         return values

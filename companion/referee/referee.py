@@ -22,7 +22,7 @@ from companion.referee import amending
 from companion.referee.attempt import Amended, Attempt, Question, Unanswered
 from companion.referee.faults import recorded
 from companion.referee.reply import Reply
-from companion.referee.soundness import check_state, complete_edit, game_of, rules_of
+from companion.referee.validation import check_state, complete_edit, game_of, rules_of
 from companion.storage.store import Store
 
 

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from companion import limits
 from companion.model.fighter import Fighter, WeaponState
-from companion.rulebook.values import Span, Trait, find_trait, read_spelled, write_spelled
+from companion.rulebook.values import Results, Trait, find_trait, read_spelled, write_spelled
 from companion.text import listing, suggestion, title
 
 # A dotted key, and what is wrong with it.
@@ -80,7 +80,7 @@ class Profile(Section, kw_only=True):
 class Row(Section, kw_only=True):
     """One row of a table that is rolled on."""
 
-    roll: Annotated[Span, about('The results that it covers: 5, "11-26" or "36+"')]
+    roll: Annotated[Results, about('The results that it covers: 5, "11-26" or "36+"')]
     text: Annotated[str, about("What the log says")]
 
 

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from typing import Protocol
 
 from companion.asks import Procedure, Steps, follow, pick_fighter
-from companion.model.campaign import Campaign, Stage, Turn
+from companion.model.campaign import Campaign, Turn, TurnStage
 from companion.model.fighter import Fighter
 from companion.model.log import Log
 from companion.rulebook.schema import TurnRules
 from companion.text import title
 
-TRANSITIONS: dict[Stage, tuple[Stage, ...]] = {
+TRANSITIONS: dict[TurnStage, tuple[TurnStage, ...]] = {
     "opening": ("choosing", "phase"),
     "choosing": ("acting", "choosing"),
     "acting": ("choosing",),
@@ -108,7 +108,7 @@ class TurnMachine:
         current = self.turn.round
         return [fighter for fighter in self._state.in_play(side) if fighter.went < current]
 
-    def _enter(self, stage: Stage) -> None:
+    def _enter(self, stage: TurnStage) -> None:
         assert stage in TRANSITIONS[self.turn.stage], f"no way from {self.turn.stage} to {stage}"
         self.turn.stage, self.turn.active = stage, None
 

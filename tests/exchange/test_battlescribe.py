@@ -4,9 +4,9 @@ import zipfile
 import pytest
 
 from companion import limits
-from companion.engine.rosters import ArmyList, Selection, StatLine
+from companion.engine.army_list import ArmyList, Selection, StatLine
 from companion.errors import InputError
-from companion.exchange.battlescribe import read_army_list
+from companion.exchange.rosters.battlescribe import read_army_list
 
 OLD = """<forces><force><categories><category name="Troops"><selections>
   <selection name="Wardens" type="unit" number="1"><rules><rule name=" Stubborn"/></rules><selections>

@@ -6,8 +6,8 @@ import pytest
 
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.exchange.csv_import import read_csv
-from companion.exchange.muster import muster
+from companion.exchange.rosters.csv_import import read_csv
+from companion.exchange.rosters.joining import add_to_roster
 from companion.model.change import copy_of
 
 PLAIN = 'name,bs,health,weapons\nZoë,6,7,"carbine, knife"\nOld Tom,4,9,pistol\n'
@@ -170,7 +170,7 @@ def test_mangled_bytes_give_a_result_or_a_clear_error(table):
             data[place : place + random.randint(0, 3)] = random.choice(pieces)
         draft = Table(copy_of(view.state), view.game, view.rules)
         try:
-            outcomes.add(bool(muster(draft, read_csv(draft, bytes(data), "f"), "f", "Red")))
+            outcomes.add(bool(add_to_roster(draft, read_csv(draft, bytes(data), "f"), "f", "Red")))
         except InputError:
             outcomes.add(False)
     assert outcomes == {True, False}

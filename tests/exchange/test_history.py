@@ -1,6 +1,6 @@
 import pytest
 
-from companion.exchange.history import campaign_history
+from companion.exchange.reports.history import campaign_history
 
 FIRST_BATTLE = """add Vex side=Red profile=trooper
     add Spare side=Red

@@ -8,9 +8,9 @@ from companion import paths
 from companion.cli import main
 from companion.engine.syntax import quote
 from companion.errors import InputError
-from companion.exchange.history import FaceCounts, SideLuck
-from companion.exchange.outline import bars, charted, other_dice
-from companion.exchange.report import battle_report, save_report
+from companion.exchange.reports.history import FaceCounts, SideLuck
+from companion.exchange.reports.outline import bars, charted, other_dice
+from companion.exchange.reports.report import battle_report, save_report
 from companion.referee import campaigns
 from companion.storage.store import peek
 

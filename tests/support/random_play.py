@@ -9,7 +9,7 @@ from companion.engine.kinds import Distance, Flag, ListOf, Name, Pairs, Scope, T
 from companion.errors import CompanionError, InputError
 from companion.referee.attempt import Question
 from companion.referee.faces import Faces
-from companion.referee.soundness import check_state
+from companion.referee.validation import check_state
 from companion.rulebook.checking import profile_keys, setting_keys, weapon_keys
 
 WEIGHTS = {

@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from companion.rulebook import schema
 from companion.rulebook.schema import D66, Fault, Row, Section, about, coverage_faults, unlisted, whole
-from companion.rulebook.values import Needed, Span
+from companion.rulebook.values import Needed, Results
 from companion.text import keyword
 
 SIDES = 12
@@ -93,7 +93,7 @@ class Exploration(Section, kw_only=True):
 
 
 class Market(Section, kw_only=True):
-    warriors: Annotated[Span, about('The sizes of warband that get these prices: "4-6" or "13+"')]
+    warriors: Annotated[Results, about('The sizes of warband that get these prices: "4-6" or "13+"')]
     gold: Annotated[
         list[Annotated[int, Meta(ge=0, le=99_999)]],
         Meta(min_length=1, description="Gold for selling one shard, two shards and so on"),

@@ -19,7 +19,7 @@ def stat_lines(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
     values |= {
         t.key: t.get(fighter)
         for t in table.game.trackers
-        if t.span == "lasting" and type(t.default) is int and t.get(fighter)
+        if t.lifetime == "lasting" and type(t.default) is int and t.get(fighter)
     }
     needless = table.game.needless(table, fighter)
     values = {stat_title(name): value for name, value in values.items() if name not in needless}

@@ -107,7 +107,7 @@ def _guided(screen: PlayScreen, command: Command) -> None:
 def _start(screen: PlayScreen) -> None:
     if screen.referee.state.turn:
         raise InputError(f"A battle is under way: press {screen.key_for('finish')} to finish it.")
-    screen.open(forms.muster_menu(screen.referee.view(), screen.conductor.run))
+    screen.open(forms.start_menu(screen.referee.view(), screen.conductor.run))
 
 
 def _next(screen: PlayScreen) -> None:

@@ -164,7 +164,7 @@ def house_rule_menu(table: Table[Any], what: str, send: Send, show: Callable[[Di
     return Menu(f"House rule: {what}", f"Change or copy which {what}?", items, edit)
 
 
-def muster_menu(table: Table[Any], send: Send) -> Dialog:
+def start_menu(table: Table[Any], send: Send) -> Dialog:
     living = [fighter for fighter in table.state.fighters.values() if not fighter.dead]
     if len({fighter.side for fighter in living}) < 2:
         raise InputError("A battle needs fighters on two sides: add one, and change its Side with ←→.")

@@ -7,8 +7,8 @@ from typing import Literal
 from rich.cells import cell_len
 from textual.app import ComposeResult
 
-from companion.exchange.history import BattleHistory, FaceCounts, FighterRecord, SideLuck, campaign_history
-from companion.exchange.report import save_report
+from companion.exchange.reports.history import BattleHistory, FaceCounts, FighterRecord, SideLuck, campaign_history
+from companion.exchange.reports.report import save_report
 from companion.model.event import Event
 from companion.referee.referee import Referee
 from companion.ui.kit.dialog import Hint

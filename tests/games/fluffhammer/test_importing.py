@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from companion.engine import recruiting
-from companion.engine.rosters import ArmyList, Selection, StatLine
+from companion.engine.army_list import ArmyList, Selection, StatLine
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.referee.soundness import game_of, rules_of
+from companion.referee.validation import game_of, rules_of
 
 
 def model(name, **changes):

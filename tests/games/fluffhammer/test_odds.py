@@ -5,7 +5,7 @@ from icepool import Die, d6
 
 from companion.commands.attacks import forecast, make_order
 from companion.engine.table import Table
-from companion.referee.soundness import game_of, rules_of
+from companion.referee.validation import game_of, rules_of
 
 
 def passes(needs, again=7):

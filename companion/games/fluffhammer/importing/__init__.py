@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from companion import limits
-from companion.engine.rosters import ArmyList, Conversion, Recruit
+from companion.engine.army_list import ArmyList, Conversion, Recruit
 from companion.errors import InputError
 from companion.games.fluffhammer.importing.arming import Body, arm, entries
 from companion.games.fluffhammer.importing.armoury import Armoury

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from companion import limits
-from companion.engine.rosters import StatLine
+from companion.engine.army_list import StatLine
 from companion.errors import InputError
 from companion.games.fluffhammer.importing.lines import cells
 from companion.games.fluffhammer.schema import Rules, Weapon

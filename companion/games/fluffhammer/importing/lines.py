@@ -2,7 +2,7 @@
 
 import re
 
-from companion.engine.rosters import ArmyList, StatLine
+from companion.engine.army_list import ArmyList, StatLine
 from companion.errors import InputError
 from companion.text import fold, shorten
 

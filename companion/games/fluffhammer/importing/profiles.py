@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from companion.engine.rosters import StatLine
+from companion.engine.army_list import StatLine
 from companion.errors import InputError
 from companion.games.fluffhammer.importing.lines import cells, is_vehicle
 from companion.games.fluffhammer.importing.squads import Squad

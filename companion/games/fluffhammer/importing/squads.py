@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from companion.engine.rosters import Selection, StatLine
+from companion.engine.army_list import Selection, StatLine
 from companion.games.fluffhammer.importing.lines import is_model, is_weapon
 from companion.text import fold
 

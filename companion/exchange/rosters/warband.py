@@ -8,14 +8,14 @@ import tomli_w
 from msgspec import Meta, Struct
 
 from companion import limits
+from companion.engine.army_list import Recruit
 from companion.engine.names import listed_names
-from companion.engine.rosters import Recruit
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.exchange.armoury import Catalogue
-from companion.exchange.csv_export import weapon_entry
 from companion.exchange.house_rules import shipped_base
-from companion.exchange.muster import Arrival, Roster, lasting_trackers
+from companion.exchange.rosters.csv_export import weapon_entry
+from companion.exchange.rosters.joining import Arrival, Roster, lasting_trackers
+from companion.exchange.rosters.weapon_cells import Catalogue
 from companion.model.fighter import Condition, Fighter, Value
 from companion.rulebook.document import Document, merged, split_carried
 from companion.rulebook.reading import Reader, keys_of

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from companion import limits
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.exchange import cells
-from companion.exchange.cells import BadLine, Row
-from companion.exchange.columns import LISTS, Column, columns_of, likelier_game, squashed
-from companion.exchange.csv_rows import RowReader
-from companion.exchange.muster import Arrival, Roster
+from companion.exchange.rosters import cells
+from companion.exchange.rosters.cells import BadLine, Row
+from companion.exchange.rosters.columns import LISTS, Column, columns_of, likelier_game, squashed
+from companion.exchange.rosters.csv_rows import RowReader
+from companion.exchange.rosters.joining import Arrival, Roster
 from companion.rulebook.checking import stat_keys
 from companion.text import decode, listing, nearest, shorten, stat_title
 

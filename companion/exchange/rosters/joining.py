@@ -5,9 +5,9 @@ from typing import Any
 
 from companion import limits
 from companion.engine import recruiting
+from companion.engine.army_list import Conversion, Recruit
 from companion.engine.game import Game
 from companion.engine.names import spelled_side
-from companion.engine.rosters import Conversion, Recruit
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Condition, Fighter, Readiness, Value
@@ -51,10 +51,10 @@ class Roster(Conversion):
 
 
 def lasting_trackers(game: Game[Any]) -> list[Tracker[Any]]:
-    return [tracker for tracker in game.trackers if tracker.span == "lasting"]
+    return [tracker for tracker in game.trackers if tracker.lifetime == "lasting"]
 
 
-def muster(table: Table[Any], roster: Roster, source: str, side: str = "") -> list[Fighter]:
+def add_to_roster(table: Table[Any], roster: Roster, source: str, side: str = "") -> list[Fighter]:
     """Everyone joins `side` or, without one, the side that the file gives."""
     arrivals = [_arrival(recruit) for recruit in roster.recruits]
     _check_room(table, arrivals, source)

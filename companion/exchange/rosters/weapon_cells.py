@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from companion.exchange.cells import items_in
-from companion.exchange.columns import squashed
+from companion.exchange.rosters.cells import items_in
+from companion.exchange.rosters.columns import squashed
 
 _JOINED = re.compile(r"[/+&]|\band\b", re.IGNORECASE)
 _COUNTED = (

@@ -7,7 +7,7 @@ from typing import Any
 from companion import limits
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.exchange.muster import Roster
+from companion.exchange.rosters.joining import Roster
 from companion.text import decode, read_bytes, shorten
 
 _AS_CSV = "save the sheet as CSV, and import that"
@@ -38,16 +38,16 @@ def read_roster(table: Table[Any], path: Path) -> Roster:
         return _read_army_list(table, data, source)
     # Any two signs will do, so that a damaged warband is still told what is wrong with it as a warband.
     if sum(map(bool, (_TOML.match(head), _OUR_KEYS.search(head), path.suffix.lower() == ".toml"))) >= 2:
-        from companion.exchange.warband import read_warband
+        from companion.exchange.rosters.warband import read_warband
 
         return read_warband(table, data, source)
-    from companion.exchange.csv_import import read_csv
+    from companion.exchange.rosters.csv_import import read_csv
 
     return read_csv(table, data, source)
 
 
 def _read_army_list(table: Table[Any], data: bytes, source: str) -> Roster:
-    from companion.exchange.battlescribe import read_army_list
+    from companion.exchange.rosters.battlescribe import read_army_list
 
     army = read_army_list(data, source)
     converted = table.game.convert_army_list(table, army)

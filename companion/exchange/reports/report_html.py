@@ -4,9 +4,8 @@ import html
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from companion.exchange.chronicle import Chapter, Passage, is_phase
-from companion.exchange.history import FaceCounts, SideLuck
-from companion.exchange.outline import (
+from companion.exchange.reports.history import FaceCounts, SideLuck
+from companion.exchange.reports.outline import (
     FIGURES,
     FIGURES_KEY,
     Outline,
@@ -19,6 +18,7 @@ from companion.exchange.outline import (
     hits_in_words,
     other_dice,
 )
+from companion.exchange.reports.rounds import Chapter, Passage, is_phase
 from companion.model.log import SIGNS, Die, Entry
 from companion.text import count_of, printable
 

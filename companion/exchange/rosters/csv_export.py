@@ -6,9 +6,9 @@ from typing import Any
 
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.exchange.cells import guarded, joined
-from companion.exchange.csv_rows import STATUSES
-from companion.exchange.muster import lasting_trackers
+from companion.exchange.rosters.cells import guarded, joined
+from companion.exchange.rosters.csv_rows import STATUSES
+from companion.exchange.rosters.joining import lasting_trackers
 from companion.model.campaign import Campaign
 from companion.model.fighter import Fighter, Value, WeaponState
 from companion.rulebook.checking import stat_keys

@@ -4,9 +4,8 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 
-from companion.exchange.chronicle import Chapter, is_phase
-from companion.exchange.history import FaceCounts, SideLuck
-from companion.exchange.outline import (
+from companion.exchange.reports.history import FaceCounts, SideLuck
+from companion.exchange.reports.outline import (
     FIGURES,
     FIGURES_KEY,
     Outline,
@@ -19,6 +18,7 @@ from companion.exchange.outline import (
     hits_in_words,
     other_dice,
 )
+from companion.exchange.reports.rounds import Chapter, is_phase
 from companion.model.log import Entry
 from companion.text import printable
 

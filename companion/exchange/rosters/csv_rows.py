@@ -11,10 +11,10 @@ from companion import limits
 from companion.engine.names import listed_names
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.exchange.armoury import Carried, Catalogue, carried_in
-from companion.exchange.cells import items_in, means_nothing, unguarded
-from companion.exchange.columns import GUESS, LISTS, Column, is_protection, squashed
-from companion.exchange.muster import Arrival
+from companion.exchange.rosters.cells import items_in, means_nothing, unguarded
+from companion.exchange.rosters.columns import GUESS, LISTS, Column, is_protection, squashed
+from companion.exchange.rosters.joining import Arrival
+from companion.exchange.rosters.weapon_cells import Carried, Catalogue, carried_in
 from companion.model.fighter import Condition
 from companion.rulebook.checking import profile_keys, stat_keys
 from companion.rulebook.reading import Key, type_of

@@ -11,7 +11,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from companion import limits
-from companion.engine.rosters import ArmyList, Selection, StatLine
+from companion.engine.army_list import ArmyList, Selection, StatLine
 from companion.errors import InputError
 from companion.text import printable, shorten
 

@@ -7,8 +7,8 @@ from math import ceil
 from typing import NamedTuple
 
 from companion.errors import InputError
-from companion.exchange.chronicle import Chapter, chapters
-from companion.exchange.history import BattleHistory, FaceCounts, FighterRecord, SideLuck, campaign_history
+from companion.exchange.reports.history import BattleHistory, FaceCounts, FighterRecord, SideLuck, campaign_history
+from companion.exchange.reports.rounds import Chapter, chapters
 from companion.model.campaign import Campaign
 from companion.model.event import Event
 from companion.rulebook.document import effective

@@ -6,9 +6,9 @@ from typing import Literal
 
 from companion import paths
 from companion.exchange import files
-from companion.exchange.outline import outline
-from companion.exchange.report_html import as_html
-from companion.exchange.report_markdown import as_markdown
+from companion.exchange.reports.outline import outline
+from companion.exchange.reports.report_html import as_html
+from companion.exchange.reports.report_markdown import as_markdown
 from companion.model.campaign import Campaign
 from companion.model.event import Event
 from companion.text import slug

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from companion.engine.game import Game
-from companion.exchange.muster import lasting_trackers
+from companion.exchange.rosters.joining import lasting_trackers
 from companion.games import game_for, game_ids
 from companion.rulebook.checking import stat_keys
 from companion.text import fold

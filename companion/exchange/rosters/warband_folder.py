@@ -6,11 +6,11 @@ from typing import NamedTuple
 from companion import paths
 from companion.errors import InputError
 from companion.exchange import files
-from companion.exchange.warband import MOST_BYTES, parse_toml
+from companion.exchange.rosters.warband import MOST_BYTES, parse_toml
 from companion.text import count_of, fold, keyword, match, read_bytes, shorten, slug
 
 
-class Shelved(NamedTuple):
+class SavedFile(NamedTuple):
     path: Path
     name: str
     game: str  # empty where the file can't be read: recruiting it says why
@@ -21,23 +21,23 @@ class Shelved(NamedTuple):
         return f"{self.name} ({count_of(self.fighters, 'fighter') if self.game else 'damaged'})"
 
 
-def saved_warbands() -> list[Shelved]:
+def saved_warbands() -> list[SavedFile]:
     try:
         found = sorted(path for path in paths.warbands_folder().iterdir() if path.suffix.lower() == ".toml")
     except OSError:
         return []
-    return [_shelved(path) for path in found if not path.name.startswith(".")]
+    return [_summary(path) for path in found if not path.name.startswith(".")]
 
 
-def _shelved(path: Path) -> Shelved:
+def _summary(path: Path) -> SavedFile:
     try:
         document = parse_toml(read_bytes(path, MOST_BYTES), path.name)
     except InputError:
         document = {}
     match document:
         case {"name": str(name), "game": str(game), "fighters": list(fighters)}:
-            return Shelved(path, shorten(name, 100), keyword(game), len(fighters))
-    return Shelved(path, shorten(path.stem, 100), "", 0)
+            return SavedFile(path, shorten(name, 100), keyword(game), len(fighters))
+    return SavedFile(path, shorten(path.stem, 100), "", 0)
 
 
 def find_warband(name: str, game: str) -> Path:
@@ -50,7 +50,7 @@ def find_warband(name: str, game: str) -> Path:
     return by_file.get(name) or match(name, known, "saved warband")
 
 
-def shelve(name: str, game: str, text: str) -> files.Written:
+def store_warband(name: str, game: str, text: str) -> files.Written:
     """Saving a warband again replaces its file and keeps a copy. Another whose name makes the same slug is safe."""
     for each in saved_warbands():
         if (fold(each.name), each.game) == (fold(name), keyword(game)):

@@ -1,0 +1,1 @@
+"""What happened, for reading: the history in figures, and battle reports."""

@@ -1,0 +1,1 @@
+"""Fighters in and out: CSV sheets, army lists and saved warbands."""
