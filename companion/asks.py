@@ -24,12 +24,14 @@ class Roll(Struct, frozen=True):
     needs: str = ""
     passes: Callable[[int], bool] | None = None  # given where only the count of successes matters
     app_only: bool = False  # it stands in for something that real dice show by themselves
+    fails: frozenset[int] = frozenset()  # the faces that "re-roll failures" picks
 
 
 class Landed(list[int]):
     """The faces of one roll."""
 
     on_table = True  # False where the app rolled any of them
+    counted = False  # only the number of successes was typed, so each face is a `StandIn`
 
 
 class Choice(NamedTuple):
@@ -92,18 +94,27 @@ def roll(
     *,
     needs: str = "",
     passes: Callable[[int], bool] | None = None,
+    fails: Iterable[int] = (),
 ) -> Procedure[Landed]:
-    """One roll of like dice. Rolling no dice asks nothing."""
+    """One roll of like dice. Rolling no dice asks nothing.
+
+    `passes` lets the players type a count of successes in place of the faces, and so says which faces fail.
+    Where each face matters, give `fails` alone.
+    """
     if count > limits.DICE_PER_ROLL:
         raise InputError(f"That is {count:,} dice {purpose}; one roll can have at most {limits.DICE_PER_ROLL:,}.")
     if count <= 0:
         return Landed()
-    faces: Landed = yield Roll(count, sides, purpose, by, needs, passes)
+    if passes:
+        fails = (face for face in range(1, sides + 1) if not passes(face))
+    faces: Landed = yield Roll(count, sides, purpose, by, needs, passes, fails=frozenset(fails))
     return faces
 
 
-def roll_one(sides: int, purpose: str, by: Fighter | None = None, *, needs: str = "") -> Procedure[int]:
-    (face,) = yield from roll(1, sides, purpose, by, needs=needs)
+def roll_one(
+    sides: int, purpose: str, by: Fighter | None = None, *, needs: str = "", fails: Iterable[int] = ()
+) -> Procedure[int]:
+    (face,) = yield from roll(1, sides, purpose, by, needs=needs, fails=fails)
     return face
 
 

@@ -22,6 +22,7 @@ class Rolled(Struct, omit_defaults=True):
     side: str = ""
     needs: str = ""
     counted: bool = False  # only the number of successes was given, so the faces are stand-ins
+    fails: list[int] = []  # the faces that would have failed, where the rule says
 
 
 class Answered(Struct):

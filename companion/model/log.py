@@ -15,6 +15,13 @@ SIGNS: dict[Mark, str] = {"plain": "", "pass": "✓", "great": "★", "fail": "�
 MOST_DICE_SHOWN_SINGLY = 11
 
 
+class StandIn(int):
+    """A face that nobody rolled: it makes up a roll of which only the number of successes was typed.
+
+    Hand it to `Log.dice` as it came, bare or in a `Die`, and the log leaves it out.
+    """
+
+
 class Die(Struct, array_like=True, frozen=True):
     face: int
     mark: Mark = "plain"
@@ -68,7 +75,11 @@ class Log:
         self._add(Entry("modifier", text))
 
     def dice(self, what: str, dice: Iterable[Die | int], outcome: str = "") -> None:
-        self._add(Entry("dice", what, [die if isinstance(die, Die) else Die(die) for die in dice], outcome))
+        given = [die if isinstance(die, Die) else Die(die) for die in dice]
+        rolled = [die for die in given if not isinstance(die.face, StandIn)]
+        if counted := len(given) - len(rolled):
+            what += f", {counted} {'die' if counted == 1 else 'dice'} counted on the table"
+        self._add(Entry("dice", what, rolled, outcome))
 
     def change(self, what: str, before: object, after: object, why: str = "") -> None:
         """A value before and after, and the rule that changed it."""

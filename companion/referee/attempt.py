@@ -18,6 +18,7 @@ from companion.engine.command import Command
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.event import Answered, Event, Rolled
+from companion.model.log import StandIn
 from companion.referee.faces import Faces, TypedDice, dice_in_words
 
 # app: rolled at once. table: asked for. shown: rolled by the app, and offered for a re-roll before it counts.
@@ -170,9 +171,9 @@ class Attempt:
         typed = fresh.typed and (reused is None or reused.typed)
         counted = fresh.counted_for is not None or bool(reused and reused.counted)
         side = ask.by.side if ask.by else ""
-        self.rolls.append(Rolled(ask.purpose, ask.sides, faces, typed, by, side, ask.needs, counted))
-        landed = Landed(faces)
-        landed.on_table = typed
+        self.rolls.append(Rolled(ask.purpose, ask.sides, faces, typed, by, side, ask.needs, counted, sorted(ask.fails)))
+        landed = Landed(map(StandIn, faces) if counted else faces)
+        landed.on_table, landed.counted = typed, counted
         return landed
 
     def _throw(self, key: Hashable, ask: Roll) -> Thrown:

@@ -100,10 +100,8 @@ class Referee:
             try:
                 result = drive(self._procedure(table, attempt, words), attempt.reply_to)
             except Unanswered as stop:
-                _hide_stand_ins(table.log.entries, attempt)
                 return Question(stop.ask, table, stop.earlier, attempt.can_go_back)
             attempt.finish()
-            _hide_stand_ins(table.log.entries, attempt)
             if not table.only_looked:
                 self._commit(table, attempt, words)
             return Reply(table.log.entries, attempt.rolls, result, saved=not table.only_looked)
@@ -189,13 +187,3 @@ class Referee:
             return Reply([Entry("title", "Undone", outcome=self.store.undo().label)])
         event = self.store.redo()
         return Reply([Entry("title", "Redone", outcome=event.label), *event.entries], event.rolls)
-
-
-def _hide_stand_ins(entries: list[Entry], attempt: Attempt) -> None:
-    """Where only a count of successes was typed, the log must not show faces that nobody rolled."""
-    for rolled in attempt.rolls:
-        if rolled.counted:
-            for entry in entries:
-                if entry.dice and sorted(die.face for die in entry.dice) == sorted(rolled.faces):
-                    entry.text, entry.dice = f"{entry.text}, {len(entry.dice)} dice counted on the table", []
-                    break

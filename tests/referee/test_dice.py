@@ -64,6 +64,19 @@ def test_a_count_of_successes_stands_for_the_faces():
         read_roll("=61", SIXTY_D6)
 
 
+def test_a_real_die_stays_in_the_log_beside_a_stand_in_with_the_same_face(table):
+    reply = type_in(table, at_the_table(table, "roll (d6 3+) + (d6 4+)"), "4", "=1")
+    assert [rolled.faces for rolled in reply.rolls] == [[4], [4]]
+    assert reply.lines()[1].endswith(", 1 die counted on the table: [4✓]")
+
+
+def test_the_journal_keeps_which_faces_would_have_failed(table):
+    table.do("roll 2d6 4+ dice=1,5")
+    table.restart()
+    _, event = next(table.referee.store.steps())
+    assert event.rolls[0].fails == [1, 2, 3]
+
+
 def test_a_counted_roll_shows_no_faces_that_nobody_rolled(table):
     reply = type_in(table, at_the_table(table, "roll 9d6 4+"), "=4")
     assert reply.result == {"total": 4}
