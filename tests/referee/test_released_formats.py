@@ -2,23 +2,17 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
+from companion.referee import campaigns
 from companion.referee.referee import Referee
+from tests.support.frozen import FIXTURES, as_far_as
 from tests.support.random_play import undo_everything
 from tests.support.screen import GAMES
 
-FROZEN = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*/*"))
+FROZEN = sorted(FIXTURES.glob("format-*/*"))
 each_frozen = pytest.mark.parametrize("frozen", FROZEN, ids=lambda path: f"{path.parent.name}-{path.name}")
-
-
-def as_far_as(expected, actual):
-    """The actual value without the keys that have been added since."""
-    if isinstance(expected, dict) and isinstance(actual, dict):
-        return {key: as_far_as(expected[key], value) for key, value in actual.items() if key in expected}
-    return actual
 
 
 def test_each_game_has_a_frozen_campaign():
@@ -44,3 +38,25 @@ def test_its_history_can_be_redone_and_undone_and_play_goes_on(frozen, tmp_path)
         referee.run("finish")
         undo_everything(referee)
         assert (referee.state.fighters, referee.state.battles, referee.state.house) == ({}, [], {})
+
+
+def expected_of(frozen, name):
+    return json.loads((frozen / "expected-files.json").read_text(encoding="utf-8"))[name]
+
+
+@each_frozen
+def test_its_warband_is_recruited_whole(frozen):
+    expected = expected_of(frozen, "warband")
+    with Referee.open(campaigns.create("New", campaigns.load_ruleset(frozen.name))) as referee:
+        referee.run(f'recruit "{frozen / "warband.toml"}"')
+        assert as_far_as(expected, referee.run("show").result) == expected
+
+
+@each_frozen
+def test_its_house_rules_start_a_campaign(frozen):
+    expected = expected_of(frozen, "house-rules")
+    with Referee.open(campaigns.create("New", campaigns.load_ruleset(str(frozen / "house-rules.toml")))) as referee:
+        referee.run("add Ash side=Red weapons=old-faithful")
+        referee.run("add Bru side=Blue")
+        actual = {"odds": referee.run("odds Ash Bru 8").result, "settings": referee.run("show").result["settings"]}
+        assert as_far_as(expected, actual) == expected
