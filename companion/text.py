@@ -48,11 +48,24 @@ def stat_title(stat: str) -> str:
 
 
 def slug(text: str, fallback: str = "untitled") -> str:
-    """A file name that is safe on every system, whatever the text."""
-    plain = unicodedata.normalize("NFKD", fold(text).replace("'", ""))
-    plain = "".join(letter for letter in plain if not unicodedata.combining(letter))
-    name = re.sub(r"[^a-z0-9]+", "-", plain)[:48].strip("-") or fallback
+    """A key or file name that is safe on every system. Latin letters lose their accents, and other scripts stay."""
+    kept = ""
+    for letter in unicodedata.normalize("NFKD", fold(text).replace("'", "")).lower():
+        category = unicodedata.category(letter)[0]
+        if category in "LN" or (category == "M" and not kept[-1:].isascii()):
+            kept += letter
+        elif category != "M":
+            kept += " "
+    name = unicodedata.normalize("NFC", "-".join(kept.split()))[:48].strip("-") or fallback
     return f"{name}-{fallback}" if _WINDOWS_DEVICE.fullmatch(name) else name
+
+
+def free_key(name: str, fallback: str, taken: Iterable[str]) -> str:
+    """A key for a new weapon or profile, which none of the `taken` keys and names can be mistaken for."""
+    key, known = slug(name, fallback), set(map(keyword, taken))
+    while key in known:
+        key += "-x"
+    return key
 
 
 def printable(text: str) -> str:

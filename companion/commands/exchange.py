@@ -29,6 +29,7 @@ class FilePath(Name):
     """A path as it is typed, pasted or dropped on the terminal."""
 
     hint = "FILE"
+    is_path = True
 
     def read(self, raw: str, scope: Scope) -> Any:
         text = unquote(raw)
@@ -45,7 +46,8 @@ class FilePath(Name):
 
 def _as_meant(text: str) -> str:
     if wrapped := re.fullmatch(r"""(?:& )?(?:"(.+)"|'(.+)'|[“‘](.+)[”’])""", text):
-        return next(filter(None, wrapped.groups())).replace("'\\''", "'")
+        # A shell writes an apostrophe within single quotes as '\'', and PowerShell as ''.
+        return re.sub(r"'\\?''|''", "'", next(filter(None, wrapped.groups())))
     if text.startswith("file://"):
         from urllib.parse import unquote as unescape
 
@@ -58,6 +60,7 @@ class SavedWarband(Kind):
     """One from the warbands folder, or any warband's file."""
 
     hint = "WARBAND"
+    is_path = True
 
     def read(self, raw: str, scope: Scope) -> Path:
         from companion.exchange.rosters.warband_folder import find_warband

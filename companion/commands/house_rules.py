@@ -18,7 +18,7 @@ from companion.rulebook.checking import check, profile_keys, setting_keys, weapo
 from companion.rulebook.document import Document, build, difference, effective, merged
 from companion.rulebook.reading import Key
 from companion.rulebook.schema import faults_in_words
-from companion.text import count_of, keyword, slug, unknown
+from companion.text import count_of, free_key, keyword, unknown
 
 MOST_CHANGES_SHOWN = 200
 SOURCE_CHANGED = "The ruleset's file differs from this campaign's copy. The command `rules update` shows how."
@@ -72,9 +72,7 @@ def _define(table: Table[Any], what: str, name: str, like: str, values: Document
     key = next((key for key, shown in listed.items() if keyword(name) in (keyword(key), keyword(shown))), None)
     model = effective(table.state)[f"{what}s"][like] if like else {}
     if key is None:
-        key = slug(name, what)
-        while key in listed:
-            key += "-x"
+        key = free_key(name, what, [*listed, *listed.values()])
         values = {"name": name if name != key else ""} | values
     table.log.title(f"House rule: {what} {name}")
     _change(table, {f"{what}s": {key: {k: v for k, v in model.items() if k != "name"} | values}})

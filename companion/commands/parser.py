@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from companion import limits
+from companion.commands.dropped_paths import quote_dropped_paths
 from companion.engine.command import Command, Param, named
 from companion.engine.kinds import Flag, Kind, Text
 from companion.engine.syntax import is_number, split_option, split_words
@@ -35,6 +36,8 @@ def parse(name: str, rest: str, commands: Mapping[str, Command]) -> Call:
     command = commands[name]
     if text := command.rest:
         return Call(name, _with_text(text, rest))
+    if any(param.kind.is_path for param in command.params):
+        rest = quote_dropped_paths(rest)
     return Call(name, sort_words(command, split_words(rest)))
 
 

@@ -31,6 +31,7 @@ class Scope(Struct):
 class Kind:
     hint = "TEXT"  # its place in a usage line
     stands_alone = False  # whether the option's bare name means something
+    is_path = False  # a file can be dropped on the terminal to give it
 
     def read(self, raw: str, scope: Scope) -> Any:
         raise NotImplementedError

@@ -55,7 +55,7 @@ def _numbered(folder: Path) -> list[tuple[int, Path]]:
         paths = list((folder / files.BACKUPS).iterdir())
     except OSError:
         return []
-    named = ((re.fullmatch(r"([0-9]{4,6})-[a-z0-9-]+", path.name), path) for path in paths)
+    named = ((re.fullmatch(r"([0-9]{4,6})-[^.]+", path.name), path) for path in paths)
     return sorted(((int(found[1]), path) for found, path in named if found and path.is_dir()), reverse=True)
 
 

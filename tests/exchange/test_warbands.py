@@ -71,13 +71,13 @@ def test_a_warband_never_changes_a_weapon_that_the_campaign_has(veterans, player
 
 
 def test_saving_again_keeps_a_copy_and_names_with_one_slug_stay_apart(veterans, table):
-    veterans.do("set Vex bs=2\nsave-warband Reavers\nsave-warband Reavers 影\nsave-warband Blue 狼")
+    veterans.do("set Vex bs=2\nsave-warband Reavers\nsave-warband Reavers 影\nsave-warband Blue 影!")
     names = sorted(path.name for path in paths.warbands_folder().iterdir())
-    assert names == ["reavers.toml", "reavers.toml.bak", "warband-2.toml", "warband.toml"]
-    (ask,) = table.asked("recruit", ['"warband-2.toml"'])
-    assert [choice.label for choice in ask.choices] == ["Reavers (1 fighter)", "狼 (1 fighter)", "影 (1 fighter)"]
+    assert names == ["reavers.toml", "reavers.toml.bak", "影-2.toml", "影.toml"]
+    (ask,) = table.asked("recruit", ['"影-2.toml"'])
+    assert [choice.label for choice in ask.choices] == ["Reavers (1 fighter)", "影! (1 fighter)", "影 (1 fighter)"]
     table.do("recruit 影")
-    assert (table["Grim"]["side"], table["Vex"]["stats"]["bs"]) == ("狼", 2)
+    assert (table["Grim"]["side"], table["Vex"]["stats"]["bs"]) == ("影!", 2)
 
 
 @pytest.mark.parametrize(

@@ -44,11 +44,16 @@ def for_spreadsheets(text: str) -> bytes:
     return text.encode("utf-8-sig")
 
 
-def weapon_entry(fighter: Fighter, weapon: WeaponState) -> str:
-    """The weapon as a profile would list it."""
+def weapon_entry(fighter: Fighter, weapon: WeaponState, word: str) -> str:
+    """The weapon as a profile would list it, by this key or name."""
     if weapon.carriers is None:
-        return weapon.kind
-    return f"{weapon.kind}*{max(1, min(weapon.carriers, fighter.full_models))}"
+        return word
+    return f"{word}*{max(1, min(weapon.carriers, fighter.full_models))}"
+
+
+def _portable(key: str, name: str) -> str:
+    """The key, unless it leaves out letters of the name: another campaign may then use it for something else."""
+    return key if name.isascii() or slug(name) == key else name
 
 
 def _cell(value: Value) -> str:
@@ -59,11 +64,15 @@ def _cell(value: Value) -> str:
 
 def _sheet(table: Table[Any], fighter: Fighter) -> dict[str, Value]:
     profile = table.rules.profiles.get(fighter.profile, {})
-    weapons = [weapon_entry(fighter, weapon) for weapon in fighter.weapons if weapon.carriers != 0]
+    weapons = [
+        weapon_entry(fighter, weapon, _portable(weapon.kind, table.rules.weapon(weapon).name))
+        for weapon in fighter.weapons
+        if weapon.carriers != 0
+    ]
     return {
         "name": fighter.name,
         "side": fighter.side,
-        "profile": fighter.profile,
+        "profile": _portable(fighter.profile, profile.get("name", "")),
         **{stat: fighter.stats.get(stat, "") for stat in stat_keys(table.game.schema)},
         # An empty cell would bring back the profile's own.
         "weapons": joined(weapons) or (NOTHING if profile.get("weapons") else ""),

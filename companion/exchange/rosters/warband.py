@@ -1,6 +1,7 @@
 """A side as a file that another campaign can recruit: what lasts between battles, and nothing of the one under way."""
 
 import tomllib
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -20,7 +21,7 @@ from companion.model.fighter import Condition, Fighter, Value
 from companion.rulebook.document import Document, merged, split_carried
 from companion.rulebook.reading import Reader, keys_of
 from companion.rulebook.schema import Fault, faults_in_words
-from companion.text import clean_name, decode, keyword, printable, shorten
+from companion.text import clean_name, decode, free_key, keyword, printable, shorten, title
 
 FORMAT = 1
 MOST_BYTES = 2_000_000
@@ -96,7 +97,7 @@ def _member(fighter: Fighter) -> _Member:
     return _Member(
         name=fighter.name,
         profile=fighter.profile,
-        weapons=[weapon_entry(fighter, weapon) for weapon in weapons],
+        weapons=[weapon_entry(fighter, weapon, weapon.kind) for weapon in weapons],
         traits=fighter.traits,
         kit=fighter.kit,
         models=fighter.full_models,
@@ -135,22 +136,37 @@ def read_warband(table: Table[Any], data: bytes, source: str) -> Roster:
             "recruit it in a campaign of its own game."
         )
     roster = Roster(name=clean_name(warband.name, f"The name in {source}"), purse=warband.purse)
-    own = _weapon_documents(table)
-    for key, weapon in warband.weapons.items():
-        if key not in own:
-            roster.weapons[key] = weapon
-        elif own[key] != weapon:
-            roster.problems.append(
-                f"The warband's \"{key}\" differs from this campaign's, which is the one that counts."
-            )
-    weapons = Catalogue(listed_names(table.rules, "weapon") | {key: key for key in roster.weapons})
+    find_weapon = _bring_weapons(table, warband, roster)
     for place, member in enumerate(warband.fighters, 1):
         where = f"fighter {place} ({shorten(member.name)})"
         try:
-            roster.recruits.append(_recruit(table, member, where, weapons, roster))
+            roster.recruits.append(_recruit(table, member, where, find_weapon, roster))
         except InputError as error:
             raise InputError(f"{source}, {where}: {error}") from None
     return roster
+
+
+def _bring_weapons(table: Table[Any], warband: _Warband, roster: Roster) -> Callable[[str], str | None]:
+    """Returns what finds this campaign's key for a weapon of the warband.
+
+    A weapon is known by its name, since two campaigns can give one key to different weapons.
+    """
+    own, names = _weapon_documents(table), listed_names(table.rules, "weapon")
+    keys: dict[str, str] = {}
+    for key, weapon in warband.weapons.items():
+        name = str(weapon.get("name") or title(key))
+        alike = [each for each in own if keyword(name) in (keyword(names[each]), keyword(each))]
+        if alike:
+            keys[key] = key if key in alike else alike[0]
+            if own[keys[key]] | {"name": ""} != weapon | {"name": ""}:
+                roster.problems.append(
+                    f"The warband's \"{shorten(key)}\" differs from this campaign's, which is the one that counts."
+                )
+        else:
+            keys[key] = free_key(name, "weapon", [*names, *warband.weapons]) if key in own else key
+            roster.weapons[keys[key]], names[keys[key]] = weapon, name
+    catalogue = Catalogue(names)
+    return lambda entry: keys.get(entry) or catalogue.find(entry)
 
 
 def _checked(document: Document, source: str) -> _Warband:
@@ -177,7 +193,9 @@ def _checked(document: Document, source: str) -> _Warband:
     return warband
 
 
-def _recruit(table: Table[Any], member: _Member, where: str, weapons: Catalogue, roster: Roster) -> Recruit:
+def _recruit(
+    table: Table[Any], member: _Member, where: str, find_weapon: Callable[[str], str | None], roster: Roster
+) -> Recruit:
     if spare := [each.weapon for each in member.wear if each.weapon > len(member.weapons)]:
         raise InputError(f"wear is for weapon {spare[0]}, and it lists {len(member.weapons)}: count them from 1.")
     arrival = Arrival(
@@ -202,7 +220,7 @@ def _recruit(table: Table[Any], member: _Member, where: str, weapons: Catalogue,
     entries: list[str] = []
     for place, entry in enumerate(member.weapons, 1):
         name, carriers = split_carried(entry)
-        if key := weapons.find(name):
+        if key := find_weapon(name):
             if place in wear:
                 arrival.weapon_states[len(entries)] = wear[place].state, _trackers(wear[place].trackers)
             entries.append(f"{key}*{carriers}" if carriers else key)
