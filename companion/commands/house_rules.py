@@ -9,13 +9,13 @@ from companion.commands.corrections import shown_value
 from companion.commands.roster import typed_value
 from companion.engine.command import Param, command, named
 from companion.engine.kinds import Name, OneOf, Pairs
-from companion.engine.names import Listed, listed_names
+from companion.engine.names import Listed, find_listed, listed_names
 from companion.engine.table import Table
 from companion.errors import Declined, InputError
 from companion.games import schema_for
 from companion.model.campaign import Campaign
 from companion.rulebook.checking import check, profile_keys, setting_keys, weapon_keys
-from companion.rulebook.document import Document, build, difference, effective, merged
+from companion.rulebook.document import Document, build, effective, merged, selected
 from companion.rulebook.reading import Key
 from companion.rulebook.schema import faults_in_words
 from companion.text import count_of, free_key, keyword, unknown
@@ -70,12 +70,24 @@ def setting(table: Table[Any], changes: dict[str, str]) -> None:
 def _define(table: Table[Any], what: str, name: str, like: str, values: Document) -> None:
     listed = listed_names(table.rules, what)
     key = next((key for key, shown in listed.items() if keyword(name) in (keyword(key), keyword(shown))), None)
-    model = effective(table.state)[f"{what}s"][like] if like else {}
     if key is None:
         key = free_key(name, what, [*listed, *listed.values()])
         values = {"name": name if name != key else ""} | values
+    if "counts_as" in values:
+        values["counts_as"] = [find_listed(listed, each, what) for each in values["counts_as"]]
     table.log.title(f"House rule: {what} {name}")
-    _change(table, {f"{what}s": {key: {k: v for k, v in model.items() if k != "name"} | values}})
+    _change(table, {f"{what}s": {key: _copied(table, what, like, key) | values}})
+
+
+def _copied(table: Table[Any], what: str, like: str, key: str) -> Document:
+    """What the weapon or profile `key` takes from the one that it is like."""
+    if like in ("", key):
+        return {}
+    original = effective(table.state)[f"{what}s"][like]
+    lineage = table.rules.weapon_lineage(like) if what == "weapon" else table.rules.profile_lineage(like)
+    values = {name: value for name, value in original.items() if name != "name"}
+    # The whole lineage is written, so that it holds in a warband that travels without the copies in between.
+    return values | {"counts_as": [each for each in lineage if each != key]}
 
 
 @command(
@@ -153,7 +165,8 @@ def rules(table: Table[Any], action: str) -> Procedure[None]:
         }
         for part, keys in needed.items()
     }
-    after, faults = check(merged(merged(fresh, state.house), kept), table.game.schema, fresh)
+    house = merged(state.house, kept)
+    after, faults = check(merged(fresh, house), table.game.schema, fresh)
     if faults:
         problems = faults_in_words(faults)
         raise InputError(f"The new rules don't fit this campaign's house rules. {problems}")
@@ -163,12 +176,14 @@ def rules(table: Table[Any], action: str) -> Procedure[None]:
         table.log.effect(line)
     for key in kept["weapons"]:
         table.log.note(f"weapons.{key} is no longer in the file, and is kept as a house rule")
+    for line in differences(selected(state.rules, state.house), selected(fresh, state.house)):
+        table.log.note(f"This campaign keeps its own value, where the file has {line}")
     if action == "diff" or fresh == state.rules:
         table.only_looked = True
         return
     if changes and not (yield from confirm("Apply these changes to the campaign?", default=True)):
         raise Declined("The rules stay as they were.")
-    state.rules, state.house = fresh, difference(fresh, after)
+    state.rules, state.house = fresh, selected(after, house)
     table.rules = build(after, table.game.schema)
     if turn := state.turn:
         phases = table.rules.turn.phases

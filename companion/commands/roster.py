@@ -10,10 +10,10 @@ from companion.engine.names import CarriedWeapon, Listed, SideName
 from companion.engine.syntax import split_list, unquote
 from companion.engine.table import Table
 from companion.model.fighter import Fighter, WeaponState
-from companion.rulebook.checking import profile_keys
+from companion.rulebook.checking import recruit_keys
 from companion.text import keyword, listing
 
-LIST_KEYS = ("weapons", "traits", "kit")
+LIST_KEYS = ("weapons", "traits", "kit", "counts-as")
 NEW_SIDE = SideName(or_new=True)
 COUNT = named("count", Whole(1, limits.FIGHTERS), "How many")
 
@@ -25,10 +25,6 @@ def typed_value(key: str, raw: str) -> str | list[str]:
     return unquote(raw)
 
 
-def _sheet_keys(scope: Scope) -> list[str]:
-    return [key for key in profile_keys(scope.table.game.schema) if key != "name"]
-
-
 @command(
     "add",
     "Add a fighter or unit",
@@ -36,7 +32,7 @@ def _sheet_keys(scope: Scope) -> list[str]:
     Param("side", NEW_SIDE, "For which side?", positional=False),
     named("profile", Listed("profile"), "From which profile?", prompted=True),
     COUNT,
-    named("values", Pairs(_sheet_keys)),
+    named("values", Pairs(lambda scope: recruit_keys(scope.table.game.schema))),
     key="a",
     family="Roster",
 )

@@ -10,7 +10,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.campaign import Campaign
 from companion.model.fighter import Fighter, WeaponState
-from companion.rulebook.checking import profile_keys, stat_keys
+from companion.rulebook.checking import recruit_keys, stat_keys
 from companion.rulebook.document import merged, split_carried
 from companion.rulebook.values import Trait
 from companion.text import clean_name, fold, keyword, shorten, unknown
@@ -50,7 +50,7 @@ def starting_stats(table: Table[Any], profile: str, values: Mapping[str, Any] = 
 
 
 def read_values(table: Table[Any], values: Mapping[str, Any]) -> dict[str, Any]:
-    keys = {keyword(name): key for name, key in profile_keys(table.game.schema).items() if name != "name"}
+    keys = {keyword(name): key for name, key in recruit_keys(table.game.schema).items()}
     for spelled in values:
         if keyword(spelled) not in keys:
             raise unknown("stat or option", spelled, [*keys, "side", "profile", "count"])

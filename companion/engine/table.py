@@ -14,7 +14,7 @@ from companion.model.event import Tally
 from companion.model.fighter import Condition, Fighter, Readiness, WeaponState
 from companion.model.log import Log
 from companion.rulebook.checking import check
-from companion.rulebook.document import Document, build, difference, effective, merged
+from companion.rulebook.document import Document, build, effective, merged, selected
 from companion.rulebook.schema import Row, faults_in_words, row_for
 from companion.text import count_of, listing, possessive, stat_title, title
 
@@ -237,5 +237,6 @@ class Table(Generic[R]):
         clean, faults = check(merged(current, changes), self.game.schema, current)
         if faults:
             raise InputError(faults_in_words(faults))
-        self.state.house = difference(self.state.rules, clean)
+        # A value stays the campaign's own even while the ruleset agrees with it: the file may change again.
+        self.state.house = selected(clean, merged(self.state.house, changes))
         self.rules = build(clean, self.game.schema)

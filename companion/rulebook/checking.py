@@ -30,6 +30,11 @@ def profile_keys(schema: Schema) -> dict[str, Key]:
     return {"name": general["name"]} | stat_keys(schema) | general
 
 
+def recruit_keys(schema: Schema) -> dict[str, Key]:
+    """The keys of a profile that one new fighter can be given."""
+    return {name: key for name, key in profile_keys(schema).items() if name not in ("name", "counts_as")}
+
+
 def check(document: Document, schema: Schema, inherited: Document | None = None) -> tuple[Document, list[Fault]]:
     """The document in its plain spellings, less whatever is faulty, and every fault."""
     faults: list[Fault] = []

@@ -40,6 +40,18 @@ def difference(base: Document, changed: Document) -> Document:
     return result
 
 
+def selected(document: Document, shape: Document) -> Document:
+    """The part of `document` that has the keys of `shape`, however they are spelled there."""
+    wanted = {keyword(key): value for key, value in shape.items()}
+    result = {}
+    for key, value in document.items():
+        if keyword(key) in wanted:
+            within = wanted[keyword(key)]
+            both_tables = isinstance(value, dict) and isinstance(within, dict)
+            result[key] = selected(value, within) if both_tables else value
+    return result
+
+
 def twice_spelled(document: Document, within: str = "") -> Iterator[Fault]:
     """Keys of one table that differ only in letter case or hyphens, and so would be taken for one."""
     seen: dict[str, str] = {}

@@ -3,7 +3,7 @@
 A field's `Meta(description=...)` is shown in the forms and the reference.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 import msgspec
@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from companion import limits
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.values import Results, Trait, find_trait, read_spelled, write_spelled
-from companion.text import listing, suggestion, title
+from companion.text import keyword, listing, suggestion, title
 
 # A dotted key, and what is wrong with it.
 Fault = tuple[str, str]
@@ -44,6 +44,7 @@ class Stats(Section, kw_only=True):
 class Weapon(Section, kw_only=True):
     name: Annotated[str, about("The name on screen; the key if left out")] = ""
     traits: Annotated[list[Trait], about("Special rules; one that the app doesn't know shows as a reminder")] = []
+    counts_as: Annotated[list[str], about("Weapon keys: a rule that names one of them holds for this one too")] = []
 
     @property
     def ranged(self) -> bool:
@@ -75,6 +76,7 @@ class Profile(Section, kw_only=True):
     traits: Annotated[list[Trait], about("Skills and special rules")] = []
     models: Annotated[int, whole(1, limits.MODELS, "How many models it has")] = 1
     ammo: Annotated[int, whole(0, 999, "Ammo that it starts with")] | None = None
+    counts_as: Annotated[list[str], about("Profile keys: a rule that names one of them holds for this one too")] = []
 
 
 class Row(Section, kw_only=True):
@@ -102,6 +104,7 @@ class TurnRules(Section, kw_only=True):
     deeds: Annotated[dict[str, Deed], about("The timing and cost of each thing that a fighter can do")] = {}
 
 
+T = TypeVar("T")
 S = TypeVar("S", bound=Stats)
 W = TypeVar("W", bound=Weapon)
 RowT = TypeVar("RowT", bound=Row)
@@ -132,6 +135,14 @@ class Rules(Section, Generic[S, W], kw_only=True):
     def weapon(self, carried: WeaponState) -> W:
         return self.weapons[carried.kind]
 
+    def weapon_lineage(self, key: str) -> list[str]:
+        """This key, then those that it counts as. A rule that names a weapon must look for the name among these."""
+        return _lineage(key, self.weapons, lambda weapon: weapon.counts_as)
+
+    def profile_lineage(self, key: str) -> list[str]:
+        """The same for a profile."""
+        return _lineage(key, self.profiles, lambda profile: profile.get("counts_as", []))
+
     def weapon_name(self, carried: WeaponState) -> str:
         """`Pistol`, and `Pistol 2` for a second copy."""
         name = self.weapon(carried).name or title(carried.kind)
@@ -154,6 +165,17 @@ class Rules(Section, Generic[S, W], kw_only=True):
             yield from unlisted(f"turn.deeds.{name}", "deed", [name], self.DEEDS)
             yield from unlisted(f"turn.deeds.{name}.phases", "phase", deed.phases, phases)
             yield from unlisted(f"turn.deeds.{name}.takes", "action", deed.takes, self.turn.actions)
+
+
+def _lineage(key: str, entries: Mapping[str, T], counts_as: Callable[[T], list[str]]) -> list[str]:
+    """Nearest first. A key that the ruleset lacks stays in: a warband may bring a copy without its original."""
+    lineage = [key]
+    for each in lineage:  # it grows as it is read
+        for spelled in counts_as(entries[each]) if each in entries else ():
+            original = next((known for known in entries if keyword(known) == keyword(spelled)), spelled)
+            if original not in lineage:
+                lineage.append(original)
+    return lineage
 
 
 def faults_in_words(faults: Iterable[Fault]) -> str:

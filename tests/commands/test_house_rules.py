@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 from companion.commands.house_rules import source_has_changed
 
 
@@ -62,3 +64,61 @@ def test_an_update_from_a_broken_or_missing_file_changes_nothing(table):
 def test_comparing_the_rules_is_no_undo_step(table):
     table.do("damage Cy 1\nundo\nrules diff\nrules update\nredo")
     assert table["Cy"]["damage"] == 1
+
+
+@pytest.mark.parametrize("meanwhile", ["show", "setting check=over", "weapon stick like=burp"])
+def test_an_own_value_outlasts_a_file_that_passes_through_it(table, meanwhile):
+    table.do("weapon burp damage=1")
+    edit_source(table, "rof = [3, 2], damage = 2", "rof = [3, 2], damage = 1")
+    table.do(f"rules update\n{meanwhile}")
+    edit_source(table, "rof = [3, 2], damage = 1", "rof = [3, 2], damage = 5")
+    assert "keeps its own value, where the file has weapons.burp.damage: 1 → 5" in table.log("rules update")
+    table.restart()
+    assert table.referee.view().rules.weapons["burp"].damage == 1
+
+
+def test_a_changed_weapon_still_follows_the_file_in_its_other_values(table):
+    table.do("weapon burp range=30")
+    edit_source(table, "rof = [3, 2], damage = 2", "rof = [3, 2], damage = 5")
+    table.do("rules update")
+    assert table.referee.view().rules.weapons["burp"].damage == 5
+
+
+@pytest.mark.parametrize(("original", "skill"), [("pistol", "gunslinger"), ("bow", "yeoman")])
+def test_a_skill_holds_for_a_copy_of_a_copy(players, original, skill):
+    table = players("coreheim")
+    table.do(f"weapon First like={original}\nweapon Second like=first")
+    table.do(f"add Otto side=a weapons={original},second traits={skill}\nadd Rat side=b")
+    unhindered = table.odds(f"Otto Rat {original} 3")
+    assert table.odds("Otto Rat second 3 moved=2") == unhindered
+
+
+def test_a_copy_keeps_its_lineage_in_a_warband(players):
+    table, other = players("coreheim"), players("coreheim")
+    table.do("weapon First like=bow\nweapon Second like=first\nadd Otto side=a weapons=second traits=yeoman")
+    table.do("save-warband a")
+    other.do("recruit a\nadd Rat side=b")
+    assert other.odds("Otto Rat second 3 moved=2") == other.odds("Otto Rat second 3")
+
+
+def test_a_copy_can_be_cut_from_its_original_and_a_circle_does_no_harm(players):
+    table = players("coreheim")
+    table.do("weapon First like=bow\nweapon bow counts_as=first\nadd Otto side=a weapons=first traits=yeoman")
+    table.do("add Rat side=b")
+    steady = table.odds("Otto Rat first 3 moved=2")["hit"]
+    table.do("weapon first counts_as=-")
+    assert table.odds("Otto Rat first 3 moved=2")["hit"] < steady
+    assert 'did you mean "pistol"' in table.refused("weapon first counts_as=pistl").lower()
+
+
+def test_a_copied_profile_starts_with_its_originals_experience(players):
+    table = players("coreheim")
+    table.do("profile Boss like=captain\nprofile Overboss like=boss\nadd Otto side=a profile=overboss")
+    assert table["Otto"]["tracked"]["xp"] == 20
+
+
+def test_special_ammo_fits_a_copy(players):
+    table = players("wrath-and-glory")
+    table.do("weapon Relic like=boltgun\nweapon Torch like=lasgun\nadd Ada side=a weapons=relic,torch ammo=3")
+    assert "Piercing" in table.log("load Ada relic piercing")
+    assert "choose from standard" in table.refused("load Ada torch piercing")

@@ -56,7 +56,8 @@ class Coreheim(Game[Rules]):
         _ready_spent_weapons(table)
 
     def enlisted(self, table: Table[Rules], fighter: Fighter) -> None:
-        warriors.XP.set(fighter, table.rules.experience.starting.get(fighter.profile, 0))
+        starting, lineage = table.rules.experience.starting, table.rules.profile_lineage(fighter.profile)
+        warriors.XP.set(fighter, next((starting[key] for key in lineage if key in starting), 0))
 
     def purse(self, table: Table[Rules]) -> dict[str, int]:
         return {treasury.GOLD: table.rules.warband.gold, treasury.SHARDS: 0}

@@ -158,8 +158,9 @@ class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     skills: Annotated[dict[str, str], about("The skills that an advance offers, each with a reminder")] = {}
 
     def is_kind(self, key: str, kind: Literal["bow", "pistol"]) -> bool:
-        """A weapon is a bow or a pistol by a trait of that name, or by the word in its key."""
-        words = keyword(key).replace("cross-bow", "crossbow").split("-")
+        """A weapon is a bow or a pistol by a trait of that name, or by the word in a key that it counts as."""
+        keys = (keyword(each).replace("cross-bow", "crossbow") for each in self.weapon_lineage(key))
+        words = [word for each in keys for word in each.split("-")]
         return self.weapons[key].has(kind) or any(word.endswith(kind) and word != "crossbow" for word in words)
 
     def faults(self) -> Iterator[Fault]:

@@ -17,7 +17,8 @@ def types_for(rules: Rules, carried: WeaponState) -> dict[str, AmmoType]:
     """The special Ammo that this weapon takes."""
     if not rules.weapon(carried).reloadable:
         return {}
-    return {key: ammo for key, ammo in rules.ammo_types.items() if not ammo.fits or carried.kind in ammo.fits}
+    lineage = set(rules.weapon_lineage(carried.kind))
+    return {key: ammo for key, ammo in rules.ammo_types.items() if not ammo.fits or lineage.intersection(ammo.fits)}
 
 
 def loaded_type(rules: Rules, carried: WeaponState) -> str:

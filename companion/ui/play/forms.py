@@ -16,7 +16,7 @@ from companion.model.fighter import Fighter
 from companion.rulebook.checking import profile_keys, setting_keys, stat_keys, weapon_keys
 from companion.rulebook.document import effective, split_carried
 from companion.rulebook.reading import Key
-from companion.text import stat_title, title
+from companion.text import keyword, stat_title, title
 from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
 from companion.ui.kit.menu import Item, Menu
@@ -28,7 +28,7 @@ NEW = "\0"
 
 def _pairs(changes: dict[str, str]) -> str:
     def word(key: str, text: str) -> str:
-        if key in LIST_KEYS:
+        if keyword(key) in LIST_KEYS:
             return ",".join(quote(part.strip()) for part in text.split(",") if part.strip()) or NOBODY
         return quote(text)
 
@@ -42,7 +42,7 @@ def _sender(send: Send, name: str, words: dict[str, str]) -> Callable[[dict[str,
 
 def _field(key: Key, label: str, value: object) -> Field:
     takes = {"text": "type over it", "true or false": "yes or no"}.get(
-        key.takes, "separate them with commas" if key.name in LIST_KEYS else key.takes
+        key.takes, "separate them with commas" if keyword(key.name) in LIST_KEYS else key.takes
     )
     meaning = f"{key.meaning}. " * bool(key.meaning) + takes[0].upper() + takes[1:] + "."
     return Field(key.name, label, shown_value(value), meaning, key.choices)
