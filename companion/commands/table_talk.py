@@ -26,19 +26,23 @@ def note(table: Table[Any], text: str) -> None:
 @command(
     "roll",
     "Roll any dice",
-    Param("expression", Text("EXPR"), "Roll what? 2d6+1, d66, 10d6 4+"),
+    Param("expression", Text("EXPR"), "Roll what? 2d6+1, d66, 2d6>=7, 10d6 4+, 10d6r1 4+"),
     key="x",
     family="Table",
 )
 def roll(table: Table[Any], expression: str) -> Procedure[Result]:
-    from companion.dice.notation import Dice
+    from companion.dice.notation import FreeRoll
 
-    dice = Dice.parse(expression)
+    dice = FreeRoll(expression)
     title = table.log.title(f"Roll {dice}")
-    thrown = yield from dice.roll(str(dice))
+    thrown = yield from dice.roll()
     if thrown.dice:
         table.log.dice(str(dice), thrown.dice)
-    title.outcome = str(thrown.total)
+    if doubt := dice.doubt():
+        table.log.note(doubt)
+    title.outcome = dice.outcome(thrown.total)
+    if dice.goal:
+        return {"total": thrown.total, "passed": dice.goal.met_by(thrown.total)}
     return {"total": thrown.total}
 
 

@@ -1,13 +1,14 @@
-"""Dice as players write them: `d20`, `3d6+2`, `d66`, `4d6kh3`, `2d6!`, `10d6 4+`."""
+"""Dice as players write them: `d20`, `3d6+2`, `d66`, `4d6kh3`, `2d6!`, `10d6r1 4+`, `2d6>=7`."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
 from companion import limits
+from companion.dice import hints
 from companion.dice.distribution import Distribution, Work
 from companion.dice.parser import EXAMPLES, Parser
-from companion.dice.terms import Term, Throw
+from companion.dice.terms import Pool, Term, Throw
 from companion.errors import InputError
 
 if TYPE_CHECKING:
@@ -88,3 +89,31 @@ class Dice:
 
     def __hash__(self) -> int:
         return hash(self._text)
+
+
+class FreeRoll:
+    """What `roll` takes: dice, and perhaps a target for their total."""
+
+    def __init__(self, text: str) -> None:
+        parser = Parser(text)
+        self._term, self.goal = parser.read_roll()
+        self._explodes = any(pool.explodes for pool in parser.pools)
+
+    def roll(self) -> Procedure[Thrown]:
+        return Dice(self._term, exact=not self._explodes).roll(str(self))
+
+    def outcome(self, total: int) -> str:
+        if self.goal is None:
+            return str(total)
+        return f"{total}, {'passed' if self.goal.met_by(total) else 'failed'}"
+
+    def doubt(self) -> str:
+        """A warning for `10d6>=4`, which other dice rollers read as a count; empty for anything else."""
+        pool, goal = self._term, self.goal
+        if not (goal and goal.sign == ">=" and isinstance(pool, Pool) and pool.target is None and pool.size > 1):
+            return ""
+        count = hints.as_count(hints.Place("", pool, ""), goal.number)
+        return f"{self} compares the total: {hints.either(count)}." if count and not pool.keep else ""
+
+    def __str__(self) -> str:
+        return self.goal.after(self._term) if self.goal else str(self._term)

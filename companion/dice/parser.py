@@ -3,23 +3,27 @@
 import re
 
 from companion import limits
-from companion.dice.terms import D66, Keep, Negation, Number, Operation, Pool, Term
+from companion.dice import hints
+from companion.dice.terms import D66, Goal, Keep, Negation, Number, Operation, Pool, Term
 from companion.errors import InputError
 from companion.text import refuse_control, shorten
 
 EXAMPLES = "write dice like d20, 3d6+2, 4d6kh3 or 10d6 4+"
 
-_SAME_SIGN = str.maketrans("×x−–", "**--")
+_SAME_SIGN = str.maketrans({"×": "*", "x": "*", "−": "-", "–": "-", "≥": ">=", "≤": "<="})
 _POOL = re.compile(r"([0-9]*) ?d ?([0-9]+|%)?")
 _NUMBER = re.compile(r"[0-9]+")
 _KEEP = re.compile(r"k([hl])(?: ?([0-9]+))?")
 _TARGET = re.compile(r"([0-9]+) ?\+")
+_REROLL = re.compile(r"ro?(1(?![0-9])|f(?![a-jl-z]))")
+_GOAL = re.compile(r"(>=|<=) ?([+-]?) ?([0-9]+)$")
+_COMPARISON = re.compile(r"[<>=]")
 _OPERAND = re.compile(r"[0-9d(]")
 _END = re.compile(r"\)|$")
 
 
 class Parser:
-    """Recursive descent over one text. After `read`, `pools` lists its dice from left to right."""
+    """Recursive descent over one text. After reading, `pools` lists its dice from left to right."""
 
     def __init__(self, text: str) -> None:
         if len(text) > limits.EXPRESSION_LENGTH:
@@ -28,19 +32,46 @@ class Parser:
             )
         self._typed = " ".join(text.split())
         refuse_control(self._typed, "The dice notation")
-        self._text = self._typed.lower().translate(_SAME_SIGN)
+        self._text = self._typed.lower().translate(_SAME_SIGN).replace("=>", ">=").replace("=<", "<=")
         self._at = 0
         self._depth = 0
+        self._pool_start = self._pool_end = 0  # where the last pool stands in the text
+        self._impossible_count: hints.Place | None = None
         self.pools: list[Pool] = []
 
     def read(self) -> Term:
+        """Dice that give a number, as in a ruleset.
+
+        A count that no die can reach is let through, since a saved campaign's rules may hold one.
+        """
+        term, goal = self._whole()
+        if goal:
+            count = hints.as_count(hints.Place("", term, ""), goal.number) if isinstance(term, Pool) else ""
+            advice = hints.either(f"{term} for the total", count if goal.sign == ">=" else "")
+            raise self._error(f"passes or fails, and a number is needed here: {advice}.")
+        return term
+
+    def read_roll(self) -> tuple[Term, Goal | None]:
+        """Dice that are rolled for their own sake, with the target of their total if they have one."""
+        term, goal = self._whole()
+        if place := self._impossible_count:
+            target, sides = place.pool.target or 0, place.pool.sides
+            total = hints.as_total(place, target) or f"{hints.added_up(place.pool)}>={target} for a total"
+            advice = hints.either(total, hints.as_count(place, sides))
+            raise self._error(f"counts dice that show {target} or more, and no d{sides} can: {advice}.")
+        return term, goal
+
+    def _whole(self) -> tuple[Term, Goal | None]:
         if not self._text:
             raise InputError(f"There is nothing to roll: {EXAMPLES}.")
         self._take("+")
         term = self._sum()
+        if found := self._match(_GOAL):
+            number = self._number(found[3])
+            return term, Goal(found[1], -number if found[2] == "-" else number)
         if self._rest():
-            raise self._stray()
-        return term
+            raise self._stray(term)
+        return term, None
 
     def _sum(self) -> Term:
         term = last = self._product()
@@ -72,6 +103,7 @@ class Parser:
         if self._take("("):
             return self._bracketed()
         if found := self._match(_POOL):
+            self._pool_start = found.start()
             return self._pool(found[1], found[2])
         if found := self._match(_NUMBER):
             return Number(self._number(found[0]))
@@ -85,7 +117,7 @@ class Parser:
             raise self._error(f"has brackets deeper than the limit of {limits.BRACKET_DEPTH}: take some out.")
         term = self._sum()
         if not self._take(")"):
-            raise self._stray() if self._rest() else self._error("leaves a bracket open: add a ).")
+            raise self._stray(term) if self._rest() else self._error("leaves a bracket open: add a ).")
         self._depth -= 1
         return term
 
@@ -101,9 +133,27 @@ class Parser:
             raise self._error(f"has an impossible die: a die has from 1 to {limits.DIE_SIDES:,} sides.")
         if sum(each.dice_needed for each in [*self.pools, pool]) > limits.DICE_PER_ROLL:
             raise self._error(f"rolls more than the limit of {limits.DICE_PER_ROLL:,} dice: split it up.")
-        pool = self._with_target(self._with_explosion(self._with_keep(pool)))
+        pool = self._with_target(self._with_explosion(self._with_keep(self._with_reroll(pool))))
         self.pools.append(pool)
+        self._pool_end = self._at
+        if pool.reroll == "rf" and pool.target is None:
+            raise self._failures_unknown(pool)
+        if pool.target is not None and pool.target > pool.sides:
+            self._impossible_count = self._place_of_last_pool(self._rest())
         return pool
+
+    def _with_reroll(self, pool: Pool) -> Pool:
+        if not (found := self._match(_REROLL)):
+            return pool
+        if pool.sides == D66:
+            raise self._error("is unclear, since a d66 is two dice read as tens and units: roll it again instead.")
+        return pool._replace(reroll="r1" if found[1] == "1" else "rf")
+
+    def _failures_unknown(self, pool: Pool) -> InputError:
+        typed = re.match(r"(?:>=)? ?([0-9]{1,4})", self._rest())
+        target = int(typed[1]) if typed and int(typed[1]) <= pool.sides else pool.sides // 2 + 1
+        example = pool._replace(target=target)
+        return self._error(f"re-rolls each die that fails, so it needs a number for each die, as in {example}.")
 
     def _with_keep(self, pool: Pool) -> Pool:
         if not (found := self._match(_KEEP)):
@@ -120,10 +170,13 @@ class Parser:
             raise self._error("would explode for ever: use a die with 2 sides or more.")
         if pool.sides == D66:
             raise self._error("is unclear, since a d66 is two dice read as tens and units: write d66 or 2d6!.")
+        if pool.reroll or _REROLL.match(self._rest()):
+            raise self._error("is unclear, since games differ on re-rolling dice that explode: use either ! or r1/rf.")
         if pool.keep or _KEEP.match(self._rest()):
             raise self._error("is unclear, since games differ on keeping dice that explode: use either ! or kh/kl.")
         if _NUMBER.match(self._text, self._at):
-            raise self._error(f"is unclear: only the top face explodes, and a count needs a space, as in {pool}! 4+.")
+            example = f"{pool}! {pool.sides // 2 + 1}+"
+            raise self._error(f"is unclear: only the top face explodes, and a count needs a space, as in {example}.")
         return pool._replace(explodes=True)
 
     def _with_target(self, pool: Pool) -> Pool:
@@ -131,7 +184,11 @@ class Parser:
             return pool
         counted = pool._replace(target=self._number(found[1]))
         if _OPERAND.match(rest := self._rest()):
-            raise self._error(f"is unclear: to add to the count, write ({counted})+{shorten(rest, 20)}.")
+            place = hints.Place(self._text[: self._pool_start], pool, f"+{rest}")
+            target = int(found[1])
+            adding = f"{place.holding(counted)} to add to the count" if target <= pool.sides else ""
+            summing = f"{place.before}{pool}+{target}+{rest} to add to the total"
+            raise self._error(f"is unclear: {hints.either(adding, summing)}.")
         return counted
 
     def _number(self, digits: str) -> int:
@@ -164,54 +221,39 @@ class Parser:
             return self._error(f"isn't dice notation: {EXAMPLES}.")
         return self._error(f'can\'t be read from "{shorten(rest, 20)}" on: {EXAMPLES}.')
 
-    def _unfinished_sum(self, term: Term, last: Term) -> InputError:
-        """A + with nothing after it is half a sum, or a count that lost its space."""
-        meant = None
-        if isinstance(last, Pool) and last.target is None:
-            meant = _count_meant_by(last)
-        elif isinstance(last, Number) and isinstance(term, Operation) and isinstance(term.left, Pool):
-            meant = term.left._replace(target=last.value)
-        counting = f", or write {meant} to count dice at {meant.target} or more" if meant else ""
-        return self._error(f"has nothing after its +: put a number there{counting}.")
+    def _place_of_last_pool(self, after: str) -> hints.Place:
+        return hints.Place(self._text[: self._pool_start], self.pools[-1], after)
 
-    def _stray(self) -> InputError:
+    def _unfinished_sum(self, term: Term, last: Term) -> InputError:
+        """A + with nothing after it is half a sum, or a target that lost its space."""
+        hint = ""
+        if isinstance(last, Pool) and last.target is None:
+            hint = hints.lost_space(self._place_of_last_pool(self._rest()))
+        elif isinstance(last, Number) and isinstance(term, Operation) and term.sign == "+" and not self._depth:
+            hint = _goal_hint(term.left, f"{last.value}+")
+        return self._error(f"has nothing after its +: put a number there{', or ' + hint if hint else ''}.")
+
+    def _stray(self, term: Term) -> InputError:
         """Explains text that follows a whole term."""
         rest = self._rest()
         if rest[0] == ")":
             return self._error("closes a bracket that isn't open: take out the ) or add a (.")
         if rest[0] in "/÷":
             return self._error("divides, and games differ on rounding: roll it whole, or use d3 for half a d6.")
-        after_bracket = self._text.removesuffix(rest).rstrip().endswith(")")
-        if self.pools and not after_bracket and (hint := _hint_after(self.pools[-1], rest)):
+        hint = ""
+        if self.pools and self._at == self._pool_end:
+            hint = hints.after_pool(self._place_of_last_pool(rest))
+        if not hint and not self._depth:
+            hint = _goal_hint(term, rest)
+        if hint:
             return self._error(f"is unclear: {hint}.")
         if _OPERAND.match(rest):
             return self._error(f'is unclear: put +, - or * before "{shorten(rest, 20)}".')
+        if _COMPARISON.match(rest):
+            return self._error("is unclear: a total's target is one whole number, at the end, as in d20+5>=12.")
         return self._unreadable()
 
 
-def _count_meant_by(pool: Pool) -> Pool:
-    """`10d64+` most likely lost the space of `10d6 4+`."""
-    digits = str(pool.sides)
-    for sides in ("100", "20", "12", "10", "8", "6", "4", "3"):
-        target = digits.removeprefix(sides)
-        if digits.startswith(sides) and target and 0 < int(target) <= int(sides):
-            return pool._replace(sides=int(sides), target=int(target))
-    return pool._replace(target=pool.sides // 2 + 1)
-
-
-def _hint_after(pool: Pool, rest: str) -> str:
-    """The way to write here what other dice rollers write after a pool."""
-    plain = Pool(pool.size, pool.sides)
-    if found := re.match(r"k ?([0-9]{0,4})(?![0-9hl])", rest):
-        number = found[1] or "1"
-        return f"write {plain}kh{number} to keep the highest, or {plain}kl{number} the lowest"
-    if (found := re.match(r"d[hl]?([0-9]+)", rest)) and 0 < (kept := pool.size - int(found[1])) < pool.size:
-        return f"write {plain}kh{kept} to drop the lowest, {plain}kl{kept} to drop the highest, or + between two rolls"
-    if pool.target is not None:
-        return ""
-    if found := re.match(r"([0-9]{1,7})(?! ?[0-9d])", rest):
-        return f"write {pool}+{found[1]} to add, or {pool} {found[1]}+ to count dice at {found[1]} or more"
-    if found := re.match(r"(>=|≥|>) ?([0-9]{1,7})", rest):
-        target = int(found[2]) + (found[1] == ">")
-        return f"write {pool} {target}+ to count dice at {target} or more"
-    return ""
+def _goal_hint(term: Term, after: str) -> str:
+    alone = term if isinstance(term, Pool) else None
+    return hints.after_total(f"({term})" if alone and alone.target is not None else str(term), after, alone)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from math import comb
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from companion import limits
-from companion.asks import Procedure, roll
+from companion.asks import Landed, Procedure, roll
 from companion.dice.distribution import Distribution, Work
 from companion.errors import InputError
 from companion.model.log import Die, Mark
@@ -59,11 +59,13 @@ class Pool(NamedTuple):
     keep: Keep | None = None
     explodes: bool = False
     target: int | None = None
+    reroll: Literal["", "r1", "rf"] = ""  # 1s or failures, once, before any die is kept
 
     def __str__(self) -> str:
         keep = f"{self.keep.end}{self.keep.number}" if self.keep else ""
         target = "" if self.target is None else f" {self.target}+"
-        return f"{self.size if self.size > 1 else ''}d{self.sides}{keep}{'!' if self.explodes else ''}{target}"
+        size = self.size if self.size > 1 else ""
+        return f"{size}d{self.sides}{self.reroll}{keep}{'!' if self.explodes else ''}{target}"
 
     @property
     def dice_needed(self) -> int:
@@ -81,31 +83,51 @@ class Pool(NamedTuple):
             marks = self._marks(values)
             throw.dice.extend(Die(face, marks[index // 2]) for index, face in enumerate(faces))
         else:
-            values = yield from self._faces(throw)
-            marks = self._marks(values)
+            faces_rolled = yield from self._faces(throw)
+            replaced = [place for place, face in enumerate(faces_rolled[: self.size]) if self._rerolls(face)]
+            values = faces_rolled + (yield from self._roll_again(throw, len(replaced)))
+            marks = self._marks(values, replaced)
             throw.dice.extend(map(Die, values, marks))
         return sum(self._score(value) for value, mark in zip(values, marks, strict=True) if mark != "dropped")
 
     def _faces(self, throw: Throw) -> Procedure[list[int]]:
-        needs = "" if self.target is None else f"{self.target} or more"
-        passes = self._reaches_target if needs and not self.keep and not self.explodes else None
-        wave = yield from roll(self.size, self.sides, throw.purpose, throw.by, needs=needs, passes=passes)
+        # A count of successes wouldn't say how many 1s there are to re-roll.
+        wave = yield from self._ask(throw, self.size, throw.purpose, faces_matter=self.reroll == "r1")
         faces = list(wave)
         waves = 0
         while self.explodes and (extra := wave.count(self.sides)):
             waves += 1
             if waves > limits.EXPLOSIONS:
                 raise InputError(f"{self} exploded more than the limit of {limits.EXPLOSIONS} times: roll it again.")
-            wave = yield from roll(extra, self.sides, f"{throw.purpose} (exploding)", throw.by, needs=needs)
+            wave = yield from self._ask(throw, extra, f"{throw.purpose} (exploding)")
             faces += wave
         return faces
 
-    def _marks(self, values: list[int]) -> list[Mark]:
+    def _roll_again(self, throw: Throw, count: int) -> Procedure[Landed]:
+        return self._ask(throw, count, f"{throw.purpose} (re-roll)")
+
+    def _ask(self, throw: Throw, count: int, purpose: str, *, faces_matter: bool = False) -> Procedure[Landed]:
+        if self.target is None:
+            return roll(count, self.sides, purpose, throw.by)
+        needs = f"{self.target} or more"
+        if faces_matter or self.keep or self.explodes:
+            fails = range(1, min(self.target, self.sides + 1))
+            return roll(count, self.sides, purpose, throw.by, needs=needs, fails=fails)
+        return roll(count, self.sides, purpose, throw.by, needs=needs, passes=self._reaches_target)
+
+    def _rerolls(self, face: int) -> bool:
+        return (self.reroll == "r1" and face == 1) or (self.reroll == "rf" and not self._reaches_target(face))
+
+    def _marks(self, values: list[int], replaced: Sequence[int] = ()) -> list[Mark]:
+        """`replaced` gives the places of the dice that were re-rolled."""
         marks: list[Mark] = [
             "plain" if self.target is None else "pass" if self._reaches_target(value) else "fail" for value in values
         ]
+        for index in replaced:
+            marks[index] = "dropped"
         if self.keep:
-            best_first = sorted(range(len(values)), key=values.__getitem__, reverse=self.keep.end == "kh")
+            standing = [index for index, mark in enumerate(marks) if mark != "dropped"]
+            best_first = sorted(standing, key=values.__getitem__, reverse=self.keep.end == "kh")
             for index in best_first[self.keep.number :]:
                 marks[index] = "dropped"
         return marks
@@ -122,6 +144,10 @@ class Pool(NamedTuple):
         die = Distribution.die(self.sides)
         if self.sides == D66:
             die = Distribution.die(6).combine(Distribution.die(6), lambda tens, units: 10 * tens + units)
+        if self.reroll:
+            # Out of sides² pairs of throws, a face stands on the first throw or comes up on the second.
+            again = sum(map(self._rerolls, die.weights))
+            die = Distribution({face: again if self._rerolls(face) else again + self.sides for face in die.weights})
         scores = die.map(self._score)
         if not self.keep or self.keep.number == self.size:
             return scores.times(self.size)
@@ -178,6 +204,19 @@ class Operation(NamedTuple):
 
 
 Term = Number | Pool | Negation | Operation
+
+
+class Goal(NamedTuple):
+    """What a total must reach, or stay within."""
+
+    sign: str  # >= or <=
+    number: int
+
+    def met_by(self, total: int) -> bool:
+        return total >= self.number if self.sign == ">=" else total <= self.number
+
+    def after(self, term: Term) -> str:
+        return f"{_written(term, bracketed=False)}{self.sign}{self.number}"
 
 
 def _is_sum(term: Term) -> bool:

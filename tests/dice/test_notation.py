@@ -1,7 +1,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 
 import icepool
 import msgspec
@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion import limits
-from companion.asks import Roll
+from companion.asks import Roll, drive
 from companion.dice.distribution import Distribution
 from companion.dice.notation import Dice, Thrown
 from companion.errors import InputError
@@ -48,6 +48,7 @@ def refusal(raw: object) -> str:
         ("D%", "d100"),
         ("2D20 KH", "2d20kh1"),
         ("4d6 kl 3", "4d6kl3"),
+        ("10D6 RO1 4+", "10d6r1 4+"),
         ("2d6 !", "2d6!"),
         ("10d6   4 +", "10d6 4+"),
         ("10d6 4+ + 1", "(10d6 4+)+1"),
@@ -77,6 +78,10 @@ def test_any_spelling_has_one_tidy_text(raw: str | int, tidy: str) -> None:
         ("d4+d8*2-d6-1", [3, 5, 2], 10, [(1, 4), (1, 8), (1, 6)]),
         ("-(d6+1)*2", [4], -10, [(1, 6)]),
         ("3d6!", [6, 2, 6, 6, 1, 3], 24, [(3, 6), (2, 6), (1, 6)]),
+        ("3d6r1 4+", [1, 3, 1, 1, 5], 1, [(3, 6), (2, 6)]),
+        ("3d6rf 4+", [1, 3, 4, 2, 5], 2, [(3, 6), (2, 6)]),
+        ("2d6r1+d4", [1, 3, 6, 2], 11, [(2, 6), (1, 6), (1, 4)]),
+        ("2d6rf 4+", [4, 5], 2, [(2, 6)]),
         ("2d6! 5+", [6, 2, 5], 2, [(2, 6), (1, 6)]),
     ],
 )
@@ -93,6 +98,8 @@ def test_each_term_is_one_roll_from_left_to_right(
     ("text", "faces", "total", "marks"),
     [
         ("4d6kh3", [2, 5, 2, 6], 13, "plain plain dropped plain"),
+        ("3d6r1kh2", [1, 2, 4, 3], 7, "dropped dropped plain plain"),
+        ("2d6rf 4+", [3, 4, 2], 1, "dropped pass fail"),
         ("2d20kl", [17, 4], 4, "dropped plain"),
         ("3d6 4+", [4, 3, 6], 2, "pass fail pass"),
         ("3d6kh2 5+", [1, 5, 4], 1, "dropped pass fail"),
@@ -111,9 +118,9 @@ def test_a_plain_count_can_be_answered_with_the_number_of_successes() -> None:
     assert list(filter(ask.passes, range(1, 7))) == [4, 5, 6]
 
 
-@pytest.mark.parametrize("text", ["2d6", "2d6! 4+", "2d6kh1 4+", "d66 41+"])
+@pytest.mark.parametrize("text", ["2d6", "2d6! 4+", "2d6kh1 4+", "d66 41+", "2d6r1 4+"])
 def test_other_rolls_need_their_faces(text: str) -> None:
-    _, [ask] = throw(text, [1, 1])
+    _, [ask] = throw(text, [2, 2])
     assert ask.passes is None
 
 
@@ -124,6 +131,18 @@ def test_other_rolls_need_their_faces(text: str) -> None:
 def test_odds_match_rolling_every_set_of_faces(text: str) -> None:
     sides = [ask.sides for ask in asks_of(Dice.parse(text), random.Random(1)) for _ in range(ask.count)]
     totals = Counter(throw(text, list(faces))[0].total for faces in product(*(range(1, top + 1) for top in sides)))
+    assert Dice.parse(text).distribution() == Distribution(totals)
+
+
+@pytest.mark.parametrize("text", ["3d4r1 3+", "3d4rf 3+", "2d6r1+1", "3d4r1kh2", "3d4rfkl2 3+", "2d4rf 1+", "d1r1"])
+def test_odds_with_a_reroll_match_rolling_every_set_of_faces(text: str) -> None:
+    first = next(asks_of(Dice.parse(text), random.Random(1)))
+    totals: Counter[int] = Counter()
+    # Every die has a second face ready, so that each set of faces is as likely as any other.
+    for faces in product(range(1, first.sides + 1), repeat=2 * first.count):
+        supply = iter(faces)
+        thrown = drive(Dice.parse(text).roll("test"), lambda ask, supply=supply: list(islice(supply, ask.count)))
+        totals[thrown.total] += 1
     assert Dice.parse(text).distribution() == Distribution(totals)
 
 
@@ -247,7 +266,7 @@ def test_any_text_is_read_or_refused(text: str) -> None:
 
 
 def test_jumbled_notation_is_read_or_refused() -> None:
-    pieces = [*"0123dk!%()+-*x/> ٣²İ\0\ud800", "d6", "3d6", "2d66", "kh", "kl2", " 4+", "+d4"]
+    pieces = [*"0123dk!%()+-*x/> ٣²İ\0\ud800", "d6", "3d6", "2d66", "kh", "kl2", "r1", "rf", ">=", " 4+", "+d4"]
     source = random.Random(1)
     read = [check_read_or_refused("".join(source.choices(pieces, k=source.randint(1, 6)))) for _ in range(10_000)]
     assert 100 < sum(read) < len(read)
