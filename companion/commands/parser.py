@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from companion import limits
 from companion.commands.dropped_paths import quote_dropped_paths
 from companion.engine.command import Command, Param, named
-from companion.engine.kinds import Flag, Kind, Text
+from companion.engine.kinds import Distance, Flag, Kind, Text
 from companion.engine.syntax import is_number, split_option, split_words
 from companion.errors import InputError
 from companion.model.event import Call
+from companion.numerals import plain_signs
 from companion.text import keyword, refuse_control, shorten, suggestion, unknown
 
 FORCE = named("force", Flag(), "Go ahead against the rules")
@@ -27,7 +28,7 @@ def split_command(line: str) -> tuple[str, str] | None:
         return None
     refuse_control(line, "The command")
     name, *rest = line.split(maxsplit=1)
-    return keyword(name), "".join(rest)
+    return keyword(plain_signs(name)), "".join(rest)
 
 
 def parse(name: str, rest: str, commands: Mapping[str, Command]) -> Call:
@@ -38,7 +39,8 @@ def parse(name: str, rest: str, commands: Mapping[str, Command]) -> Call:
         return Call(name, _with_text(text, rest))
     if any(param.kind.is_path for param in command.params):
         rest = quote_dropped_paths(rest)
-    return Call(name, sort_words(command, split_words(rest)))
+    measures = any(isinstance(param.kind, Distance) for param in command.params)
+    return Call(name, sort_words(command, split_words(rest, keep_inch_marks=measures)))
 
 
 def _with_text(param: Param, rest: str) -> dict[str, str]:
@@ -76,7 +78,7 @@ def sort_words(command: Command, words: list[str]) -> dict[str, str]:
 
 def _as_option(command: Command, params: Mapping[str, Param], word: str) -> tuple[str, str] | None:
     spelled, value = split_option(word)
-    key = keyword(spelled)
+    key = keyword(plain_signs(spelled))
     param = params.get(key)
     if value is not None:
         # Where any KEY=VALUE is taken, only true options are claimed, so that a key may share a positional's name.

@@ -12,6 +12,7 @@ from companion import limits
 from companion.asks import Choice
 from companion.engine.syntax import quote, split_list, split_option, split_words, unquote
 from companion.errors import InputError
+from companion.numerals import TABLE_UNITS, Quantity, plain_signs, read_quantity, wrong_unit
 from companion.text import clean_name, keyword, match, shorten, stat_title, unknown
 
 if TYPE_CHECKING:
@@ -64,27 +65,50 @@ class Whole(Kind):
         self.high = high
 
     def read(self, raw: str, scope: Scope) -> int:
-        found = re.fullmatch(r"([-+]?[0-9]{1,9})\+?", unquote(raw).strip())
-        if not found or not self.low <= int(found[1]) <= self.high:
+        found = read_quantity(unquote(raw).strip().removesuffix("+"), scope.table.rules.unit)
+        if not (found and found.amount.is_integer() and self.low <= found.amount <= self.high):
             raise InputError(f'must be a whole number from {self.low:,} to {self.high:,}, not "{shorten(raw)}".')
-        return int(found[1])
+        return int(_amount(found, scope))
 
 
 class Distance(Kind):
     hint = "DISTANCE"
 
     def read(self, raw: str, scope: Scope) -> Any:
-        found = re.fullmatch(r"([0-9]{1,6}\.?[0-9]{0,6}|\.[0-9]{1,6})(?:in|m|yd|”|″)?", unquote(raw).lower())
-        if not found or float(found[1]) >= limits.NUMBER:
+        found = read_quantity(unquote(raw), scope.table.rules.unit)
+        if not found or not 0 <= found.amount < limits.NUMBER:
             raise InputError(f'must be a distance such as 12 or 7.5, below {limits.NUMBER:,}, not "{shorten(raw)}".')
-        return float(found[1])
+        return _amount(found, scope)
 
 
 class Distances(Distance):
     """One distance for all targets, or one each."""
 
     def read(self, raw: str, scope: Scope) -> list[float]:
+        # With one target, `7,5` can only be a decimal comma. `10,14` is more likely a target left out.
+        if len(scope.values.get("target", [])) < 2 and re.fullmatch(r"[0-9]+,(?:[0-9]|25|50|75)[^0-9,.]*", raw):
+            return [Distance.read(self, raw, scope)]
         return [Distance.read(self, part, scope) for part in split_list(raw) or [""]]
+
+
+def _amount(found: Quantity, scope: Scope) -> float:
+    """A player is refused another game's unit. A script goes ahead with a note, so that old ones still run."""
+    table = scope.table
+    if problem := wrong_unit(found, table.rules.unit):
+        if table.attended or found.unit not in TABLE_UNITS:
+            raise InputError(f"{problem} Give the number alone.")
+        table.log.warning(f"{problem} It counts as {table.rules.distance(found.amount)}.")
+    return found.amount
+
+
+def read_distance(text: str, unit: str) -> float:
+    """A distance typed on its own, in a game that measures in this unit."""
+    found = read_quantity(text, unit)
+    if not found or not 0 <= found.amount < limits.NUMBER:
+        raise InputError(f'"{shorten(text, 20)}" is not a distance such as 12, 7.5 or 7 1/2.')
+    if problem := wrong_unit(found, unit):
+        raise InputError(problem)
+    return found.amount
 
 
 class Name(Kind):
@@ -184,7 +208,8 @@ class ListOf(Kind):
         self.hint = f"{kind.hint}{separator}…"
 
     def read(self, raw: str, scope: Scope) -> Any:
-        return [self.kind.read(part, scope) for part in split_list(raw, self.separator) if part != NOBODY]
+        parts = split_list(raw, self.separator)
+        return [self.kind.read(part, scope) for part in parts if plain_signs(part) != NOBODY]
 
     def choices(self, scope: Scope) -> list[Choice]:
         return self.kind.choices(scope)

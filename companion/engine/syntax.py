@@ -3,35 +3,58 @@
 import re
 
 from companion.errors import InputError
+from companion.numerals import FRACTION, read_quantity
 from companion.text import shorten
 
 _QUOTED = r'"(?:[^"]|"")*"'
-_PIECE = re.compile(rf'{_QUOTED}|“[^”"]*[”"]|[^"“]+|["“]')
-_ENDS_IN_NUMBER = re.compile(r"(?:^|[\s=,])[0-9]+(?:\.[0-9]+)?$")
-_NUMBER = r"[-+]?\.?[0-9][0-9.]*(?:in|m|yd|”|″)?"
+# Other languages' quotes count only around a whole value, since they can be letters of a name.
+_FOREIGN_QUOTED = r'(?<![^\s,=+/:])(?:„[^„“”"]*[“”"]|”[^”]*”|«[^«»]*»|»[^«»]*«|「[^「」]*」)(?![^\s,=+/:.*])'
+_PIECE = re.compile(
+    rf'(?P<quoted>{_QUOTED}|“[^”"]*[”"])|(?P<foreign>{_FOREIGN_QUOTED})|(?P<plain>(?:(?!{_FOREIGN_QUOTED})[^"“])+)|["“]'
+)
+_ENDS_IN_NUMBER = re.compile(rf"(?:^|[\s=,])(?:[0-9]+(?:\.[0-9]+)?|[0-9]*{FRACTION})$")
+_NUMBER_SHAPE = r"[-+]?\.?[0-9][0-9.]*(?:in|m|yd|”|″)?"
 _INCH_MARK = re.compile(r'"(?=$|[\s,])')
+# Not `m` or `in`, which can be the start of a weapon's name.
+_UNIT_WORDS = ("yd", "yds", "yards", "cm", "inches", "metres", "meters")
 
 
-def split_words(line: str) -> list[str]:
-    """Each word keeps its quotes. Spaces around `,` and `=` don't end a word, and `12"` is a number."""
+def split_words(line: str, keep_inch_marks: bool = False) -> list[str]:
+    """Each word keeps its quotes. Spaces around `,` and `=` don't end a word, and `12"` and `7 1/2` are numbers."""
     words = [""]
     place = 0
     while place < len(line):
         if _INCH_MARK.match(line, place) and _ENDS_IN_NUMBER.search(words[-1]):
+            if keep_inch_marks:
+                words[-1] += "″"
             place += 1
             continue
         found = _PIECE.match(line, place)
         assert found
         piece, place = found[0], found.end()
-        if piece in ('"', "“"):
-            raise InputError(f'A double quote is never closed in: {shorten(line)}. Inside a name, write it as "".')
-        if piece[0] in '"“':
+        if found["quoted"]:
             words[-1] += f'"{piece[1:-1]}"'
-        else:
+        elif found["foreign"]:
+            words[-1] += quote(piece[1:-1].strip())
+        elif found["plain"]:
             first, *others = re.sub(r" ?([,=]) ?", r"\1", re.sub(r"\s+", " ", piece)).split(" ")
             words[-1] += first
             words += others
-    return [word for word in words if word]
+        else:
+            raise InputError(f'A double quote is never closed in: {shorten(line)}. Inside a name, write it as "".')
+    return _join_numbers([word for word in words if word])
+
+
+def _join_numbers(words: list[str]) -> list[str]:
+    """A fraction or a unit belongs to the number before it."""
+    joined: list[str] = []
+    for word in words:
+        continues = word.lower() in _UNIT_WORDS or (re.match(FRACTION, word) and is_number(word))
+        if continues and joined and _ENDS_IN_NUMBER.search(joined[-1]):
+            joined[-1] += f" {word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def split(raw: str, separator: str) -> list[str]:
@@ -63,4 +86,5 @@ def quote(text: str) -> str:
 
 
 def is_number(word: str) -> bool:
-    return re.fullmatch(rf"{_NUMBER}(?:,{_NUMBER})*", word.lower()) is not None
+    """Whether it is meant as a number or a list of them, even a faulty one such as `7..5`."""
+    return all(re.fullmatch(_NUMBER_SHAPE, part) or read_quantity(part) for part in word.lower().split(","))

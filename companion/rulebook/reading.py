@@ -10,13 +10,13 @@ from typing import Any
 from msgspec import Struct, inspect
 
 from companion.errors import InputError
+from companion.numerals import TABLE_UNITS, plain_signs, read_quantity
 from companion.rulebook.schema import Fault, faults_in_words
 from companion.rulebook.values import write_spelled
 from companion.text import keyword, listing, nearest, printable, shorten, suggestion
 
 BAD: Any = object()
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_NUMBER = re.compile(r"([+-]?)\s*([0-9]{1,9}(?:\.[0-9]{1,6})?)\s*(?:\"|''|in|m|yd)?")
 
 
 class Key(Struct, frozen=True):
@@ -204,13 +204,13 @@ def _scalar(raw: Any, kind: inspect.Type) -> Any:
         case inspect.BoolType():
             return _TRUTHS.get(keyword(str(raw)), BAD)
         case inspect.LiteralType():
-            spelled = keyword(str(raw).replace("–", "-").replace("—", "-"))
+            spelled = keyword(plain_signs(str(raw)))
             return next((value for value in kind.values if keyword(str(value)) == spelled), BAD)
         case inspect.StrType() if isinstance(raw, str) and not _has_control(raw):
             return raw
         case inspect.IntType() | inspect.FloatType():
-            found = _NUMBER.fullmatch(str(raw).strip().replace("−", "-").replace("–", "-").replace("”", '"'))
-            number = float(found[1] + found[2]) if found else None
+            found = read_quantity(str(raw))
+            number = found.amount if found and found.unit in ("", *TABLE_UNITS) else None
             if number is None or (isinstance(kind, inspect.IntType) and not number.is_integer()):
                 return BAD
             if (kind.ge is None or number >= kind.ge) and (kind.le is None or number <= kind.le):

@@ -58,9 +58,8 @@ class Dialog:
         return [*self.hints(), *[Hint(BACK, "back")] * bool(self.on_back), Hint("escape", "cancel")]
 
     def paste(self, text: str) -> None:
-        for letter in text.strip()[:200]:
-            if letter.isprintable():
-                self.press(letter)
+        """Pasted text is only ever text: it must never reach `press`."""
+        raise InputError("There is nowhere to paste here.")
 
     def cancel(self) -> None:
         self.host.close(self)
@@ -68,7 +67,11 @@ class Dialog:
             self.on_cancel()
 
     def problem_lines(self, width: int) -> list[Line]:
-        return paragraph(self.problem and f"✗ {self.problem}", width, "bad", 2)
+        return problem_lines(self.problem, width)
+
+
+def problem_lines(problem: str, width: int) -> list[Line]:
+    return paragraph(f"✗ {problem}", width, "bad", 2) if problem else []
 
 
 def with_footing(body: list[Line], footing: list[Line], height: int) -> list[Line]:

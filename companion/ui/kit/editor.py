@@ -3,6 +3,8 @@
 Textual's Input takes keys only once focus has reached it, so a fast `s14⏎` could lose or misplace them.
 """
 
+import re
+
 from rich.cells import cell_len
 
 from companion import limits
@@ -20,8 +22,11 @@ class Editor:
         self.text, self.caret, self.offered = text, len(text), offered and bool(text)
 
     def insert(self, typed: str) -> None:
-        typed = printable(typed.strip("\r\n").replace("\r", "").replace("\n", " ").replace("\t", " "))
         before, after = ("", "") if self.offered else (self.text[: self.caret], self.text[self.caret :])
+        if not before:
+            typed = typed.lstrip("\r\n")
+        # A terminal pastes a line break as \r, \n or both. Even the last one stays, as a space before what comes next.
+        typed = printable(re.sub(r"[\r\n\t\v\f\x85\u2028\u2029]+", " ", typed))
         self._replace((before + typed)[: limits.LINE_LENGTH + 1], after)
 
     def press(self, key: str) -> bool:

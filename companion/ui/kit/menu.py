@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from companion.text import fold
+from companion.text import fold, shorten
 from companion.ui.kit.dialog import Dialog, Hint
 from companion.ui.kit.line import Line, fit, paragraph, window
 
@@ -91,6 +91,9 @@ class Menu(Dialog):
                 self._pick(shown[int(key) - 1])
         elif key == "backspace" or len(key) == 1:
             self._filter, self._cursor = self._filter[:-1] if key == "backspace" else self._filter + key, 0
+
+    def paste(self, text: str) -> None:
+        self._filter, self._cursor = shorten(" ".join(text.split())), 0
 
     def _pick(self, item: Item) -> None:
         if not self._many:

@@ -115,7 +115,8 @@ class Stage(Screen[None]):
             dialog.press(key)
 
     def paste(self, text: str) -> None:
-        if self.dialog:
+        if self.dialog and not self.has_class("cramped"):
+            self.dialog.problem = ""
             self.dialog.paste(text)
 
     # Drawing

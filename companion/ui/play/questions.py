@@ -5,6 +5,7 @@ from typing import Any
 
 from companion.asks import Number, Pick, Roll
 from companion.errors import InputError
+from companion.numerals import read_quantity, wrong_unit
 from companion.referee.attempt import Question, Thrown
 from companion.referee.faces import Faces, read_roll
 from companion.text import listing, shorten
@@ -28,22 +29,21 @@ def dialog_for(question: Question, title: str, answer: Answer, throw: Callable[[
         return NumberPrompt(
             title,
             ask.prompt,
-            lambda text: answer(_number(ask, text)),
+            lambda text: answer(_number(ask, text, question.table.rules.unit)),
             "" if offered is None else f"{offered:g}",
             bounds,
         )
     return TextPrompt(title, ask.prompt, answer, earlier or "", listing(ask.examples, "or", 30))
 
 
-def _number(ask: Number, text: str) -> float:
-    try:
-        number = float(text.lower().rstrip('"inmyd+ ').replace(",", "."))
-    except ValueError:
-        number = ask.low - 1
-    if not ask.low <= number <= ask.high or (ask.whole and not float(number).is_integer()):
+def _number(ask: Number, text: str, unit: str) -> float:
+    found = read_quantity(text.removesuffix("+"), unit)
+    if not found or not ask.low <= found.amount <= ask.high or (ask.whole and not found.amount.is_integer()):
         kind = "a whole number" if ask.whole else "a number"
         raise InputError(f'"{shorten(text, 20)}" is not {kind} from {ask.low:g} to {ask.high:,.0f}.')
-    return number
+    if problem := wrong_unit(found, unit):
+        raise InputError(f"{problem} Give the number alone.")
+    return found.amount
 
 
 class NumberPrompt(TextPrompt):

@@ -6,19 +6,20 @@ from functools import partial
 from string import ascii_uppercase
 
 from companion.commands.parser import FORCE
-from companion.engine.attack import Option
+from companion.engine.attack import Option, options_of
 from companion.engine.kinds import Flag, ListOf, OneOf, Scope
 from companion.engine.names import ForSome
 from companion.engine.syntax import quote, split_list
 from companion.errors import InputError
 from companion.model.fighter import Fighter
 from companion.text import stat_title
-from companion.ui.kit.dialog import Dialog, Hint, TextPrompt
+from companion.ui.kit.dialog import Dialog, Hint, TextPrompt, problem_lines
 from companion.ui.kit.line import Line, clip_name
 from companion.ui.kit.menu import Item, Menu
 from companion.ui.panels.roster import Marks
 from companion.ui.play.conductor import FORCE_KEY
 from companion.ui.play.declaration import Declaration
+from companion.ui.play.distance_field import DistanceField, starts_a_number
 from companion.ui.play.shot_view import draw_shot
 
 NOT_GIVEN = "\0"
@@ -33,7 +34,7 @@ class ShotPanel(Dialog):
         self.ask_again = False
         self._send = send
         self._letters = _letters([each for each in declared.candidates if each])
-        self._typing = False  # the first digit replaces the distance that is offered
+        self._distance = DistanceField(declared)
 
     @property
     def measures(self) -> bool:
@@ -44,104 +45,137 @@ class ShotPanel(Dialog):
 
     def hints(self) -> list[Hint]:
         declared, attack = self.declared, self.declared.attack
-        go = (
-            "resolve again"
-            if self.amending
-            else "fight"
-            if not attack.ranged
-            else "fire"
-            if self.measures
-            else "declare"
-        )
-        return [
+        go = self._enter_does()
+        hints = [
             Hint("enter", go) if declared.is_legal() else Hint(FORCE_KEY, f"{go} anyway"),
             Hint("↑↓", "target (or Shift+letter)"),
-            *[Hint("*", f"ask again: {'yes' if self.ask_again else 'no'}")] * self.amending,
-            *[Hint(" ", "add a target")] * declared.takes_another_target(),
-            *[Hint("+", "second weapon")] * (attack.pairs_weapons and len(declared.usable) > 1),
-            *[Hint("-", "aim at the ground")] * (None in declared.candidates),
-            *[Hint("/", "one target")] * bool(declared.earlier_targets),
-            Hint("?", "help"),
         ]
+        if self.amending:
+            hints.append(Hint("*", f"ask again: {'yes' if self.ask_again else 'no'}"))
+        if declared.takes_another_target():
+            hints.append(Hint(" ", "add a target"))
+        if attack.pairs_weapons and len(declared.usable) > 1:
+            hints.append(Hint("+", "second weapon"))
+        if None in declared.candidates:
+            hints.append(Hint("-", "aim at the ground"))
+        if declared.earlier_targets:
+            hints.append(Hint("/", "one target"))
+        return [*hints, Hint("?", "help")]
+
+    def _enter_does(self) -> str:
+        if self.amending:
+            return "resolve again"
+        if not self.declared.attack.ranged:
+            return "fight"
+        return "fire" if self.measures else "declare"
 
     def draw(self, width: int, height: int) -> list[Line]:
-        return draw_shot(
-            self.declared, self.host.press, self.measures, self._typing, self.problem_lines(width), width, height
-        )
+        problem = problem_lines(self.problem or self._distance.problem, width)
+        return draw_shot(self.declared, self.host.press, self.measures, self._distance.typed, problem, width, height)
 
     def aim_at(self, target: Fighter | None) -> None:
+        """For a click on the roster."""
         if target is not self.declared.fighter:
-            self.declared.target, self._typing = target, False
+            self._aim(target)
+            self._distance.drop()
+
+    def paste(self, text: str) -> None:
+        if self.measures:
+            self._distance.paste(text)
+        else:
+            super().paste(text)
 
     def press(self, key: str) -> None:
-        declared = self.declared
-        if key in ("enter", FORCE_KEY):
-            self._send(declared.words() | ({FORCE.name: ""} if key == FORCE_KEY else {}))
-        elif key in ("up", "down", "tab", "shift+tab"):
-            self._step_target(1 if key in ("down", "tab") else -1)
-        elif key in self._letters.values():
-            self.aim_at(next(each for each in declared.candidates if each and self._letters.get(each.id) == key))
-        elif key == "backspace" or (len(key) == 1 and key in "0123456789."):
-            self._type_distance(key)
-        elif key in ("m", "left", "right") and (modes := declared.modes()):
-            place = modes.index(declared.mode(modes) or modes[0]) + (-1 if key == "left" else 1)
-            declared.choose(modes[place % len(modes)])
-        else:
-            self._other_key(key)
+        action = self._hotkey(key)
+        if self.measures:
+            if self._distance.take(key, is_hotkey=action is not None):
+                return
+        elif self.declared.attack.ranged and starts_a_number(key):
+            # Starting to type the distance declares the shot, which can't be changed once it is measured.
+            self._fire()
+            if isinstance(self.host.dialog, TextPrompt):
+                self.host.press(key)
+        if action:
+            self._distance.finish()
+            action()
 
-    def _other_key(self, key: str) -> None:
+    def _hotkey(self, key: str) -> Callable[[], object] | None:
+        """What this key does at the moment, if anything."""
         declared = self.declared
         match key:
+            case "enter":
+                return self._fire
+            case _ if key == FORCE_KEY:
+                return partial(self._fire, force=True)
+            case "down" | "tab":
+                return partial(self._step_target, 1)
+            case "up" | "shift+tab":
+                return partial(self._step_target, -1)
+            case "m" | "right" | "left" if len(declared.modes()) > 1:
+                return partial(self._step_mode, -1 if key == "left" else 1)
             case "w" if declared.usable:
-                place = declared.usable.index(declared.weapons[0]) if declared.weapons else -1
-                declared.take([declared.usable[(place + 1) % len(declared.usable)]])
+                return self._step_weapon
             case "+" if declared.attack.pairs_weapons and declared.weapons:
-                self._step_pair()
+                return self._step_pair
             case "-" if None in declared.candidates:
-                declared.earlier_targets = []
-                self.aim_at(None)
+                return self._aim_at_ground
             case " " if declared.attack.many_targets and declared.target:
-                declared.earlier_targets.append(declared.target)
-                self._step_target(1)
-            case "/":
-                declared.earlier_targets = []
-            case "*":
-                self.ask_again = not self.ask_again
-            case _:
-                shot = None
-                with suppress(InputError):
-                    shot = declared.forecast()
-                for option in declared.offered_options(shot):
-                    if option.key == key:
-                        self._change(option)
+                return self._add_target
+            case "/" if declared.earlier_targets:
+                return declared.earlier_targets.clear
+            case "*" if self.amending:
+                return self._toggle_asking
+        for target in declared.candidates:
+            if target and self._letters.get(target.id) == key:
+                return partial(self._aim, target)
+        return self._option_with(key)
+
+    def _option_with(self, key: str) -> Callable[[], object] | None:
+        if not any(option.key == key for option in options_of(self.declared.attack.options)):
+            return None
+        shot = None
+        with suppress(InputError):
+            shot = self.declared.forecast()
+        offered = self.declared.offered_options(shot)
+        return next((partial(self._change, option) for option in offered if option.key == key), None)
+
+    def _fire(self, force: bool = False) -> None:
+        self._send(self.declared.words() | ({FORCE.name: ""} if force else {}))
+
+    def _toggle_asking(self) -> None:
+        self.ask_again = not self.ask_again
+
+    def _aim(self, target: Fighter | None) -> None:
+        self.declared.target = target
+
+    def _aim_at_ground(self) -> None:
+        self.declared.earlier_targets = []
+        self._aim(None)
+
+    def _add_target(self) -> None:
+        self.declared.earlier_targets = self.declared.targets
+        self._step_target(1)
+
+    def _step_mode(self, step: int) -> None:
+        modes = self.declared.modes()
+        place = modes.index(self.declared.mode(modes) or modes[0])
+        self.declared.choose(modes[(place + step) % len(modes)])
+
+    def _step_weapon(self) -> None:
+        declared = self.declared
+        place = declared.usable.index(declared.weapons[0]) if declared.weapons else -1
+        declared.take([declared.usable[(place + 1) % len(declared.usable)]])
 
     def _step_target(self, step: int) -> None:
         if candidates := self.declared.candidates:
             place = next((at for at, each in enumerate(candidates) if each is self.declared.target), -step)
-            self.aim_at(candidates[(place + step) % len(candidates)])
+            self._aim(candidates[(place + step) % len(candidates)])
 
     def _step_pair(self) -> None:
         first, *second = self.declared.weapons
         others = sorted((w for w in self.declared.usable if w is not first), key=lambda w: w.kind != first.kind)
         place = others.index(second[0]) + 1 if second else 0
         self.declared.take([first, *others[place : place + 1]])
-
-    def _type_distance(self, key: str) -> None:
-        declared = self.declared
-        if not declared.attack.ranged:
-            return
-        if not self.measures:
-            # Starting to type the distance declares the shot, which can't be changed once it is measured.
-            if key.isdecimal():
-                self.press("enter")
-                if isinstance(self.host.dialog, TextPrompt):
-                    self.host.press(key)
-            return
-        text = declared.distance_to(declared.target)
-        typed = text[:-1] if key == "backspace" else (text if self._typing else "") + key
-        if typed.count(".") <= 1 and len(typed) <= 6:
-            declared.set_distance("0." if typed == "." else typed)
-            self._typing = True
 
     def _set(self, option: Option, raw: str | None) -> None:
         self.declared.options.pop(option.name, None)

@@ -21,7 +21,7 @@ MOST_MODES_SHOWN = 4
 
 
 def draw_shot(
-    declared: Declaration, press: Press, measures: bool, typing: bool, problem: list[Line], width: int, height: int
+    declared: Declaration, press: Press, measures: bool, typed: str | None, problem: list[Line], width: int, height: int
 ) -> list[Line]:
     shot: Forecast | None
     try:
@@ -29,7 +29,7 @@ def draw_shot(
         refusals = shot.refusals
     except InputError as error:
         shot, refusals = None, [str(error)]
-    head = [_target_line(declared, shot, press, measures, typing, width), _weapon_line(declared, press)]
+    head = [_target_line(declared, shot, press, measures, typed, width), _weapon_line(declared, press)]
     plan = plan_lines(shot.plan, width) if shot else []
     odds, dimmed = _modes(declared, refusals, width)
     offered = [(each, _breaks_a_rule(declared, shot, each)) for each in declared.offered_options(shot)]
@@ -45,23 +45,25 @@ def draw_shot(
         while sum(map(len, parts)) > height and len(part) > least:
             part.pop()
             part[-1].add(" …", "dim")
-    gap = [Line()] * (sum(map(len, parts)) + 2 <= height)
+    gap = [Line()] if sum(map(len, parts)) + 2 <= height else []
     return [*head, *plan, *gap, *odds, *gap, *options, *why_not]
 
 
 def _target_line(
-    declared: Declaration, shot: Forecast | None, press: Press, measures: bool, typing: bool, width: int
+    declared: Declaration, shot: Forecast | None, press: Press, measures: bool, typed: str | None, width: int
 ) -> Line:
     table, target = declared.table, declared.target
     distance = Line()
-    if measures and (shot is None or shot.plan.measured):
+    if measures and (typed or shot is None or shot.plan.measured):
         text = declared.distance_to(target)
         # By mouse, a distance is given at the question that firing without one raises.
-        distance.click = partial(declared.set_distance, "") if text else partial(press, "enter")
-        if text:
-            distance.add("  at ", "dim").add(text, "bold" if typing else "field").add(" ", "caret").add(
-                table.rules.unit, "dim"
-            )
+        distance.click = partial(press, "delete" if text or typed else "enter")
+        if typed:
+            distance.add("  at ", "dim").add(typed, "bold").add(" ", "caret")
+            if typed[-1].isnumeric():
+                distance.add(table.rules.unit, "dim")
+        elif text:
+            distance.add("  at ", "dim").add(text, "field").add(" ", "caret").add(table.rules.unit, "dim")
         else:
             distance.add("  type the distance ", "warn").add(" ", "caret")
     elif shot and shot.plan.measured:
