@@ -7,11 +7,12 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, inspect
 
 from companion import limits
-from companion.commands.roster import typed_value
+from companion.commands.edits import Edit, edited, edits_in
 from companion.engine.command import FIGHTER, Param, command
 from companion.engine.kinds import Pairs
 from companion.engine.names import find_weapon, spelled_side
 from companion.engine.recruiting import trait_words, unused_name
+from companion.engine.sides import change_side
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.campaign import Turn
@@ -47,7 +48,7 @@ def fighter_slots(table: Table[Any], fighter: Fighter) -> Iterator[Slot]:
         return Slot(Key(name, kind, "", False), title(name), value, write, shown)
 
     yield special("name", text, fighter.name, lambda name: setattr(fighter, "name", unused_name(state, name, fighter)))
-    yield special("side", text, fighter.side, lambda side: setattr(fighter, "side", spelled_side(state, side)))
+    yield special("side", text, fighter.side, lambda side: change_side(table, fighter, spelled_side(state, side)))
     stats = table.rules.stats(fighter)
     yield _slot("damage", AMOUNT, "Damage taken", fighter, "damage", shown=False)
     health = type_of(Annotated[int, Meta(ge=0, le=stats.health)])
@@ -139,7 +140,7 @@ def table_slots(table: Table[Any]) -> Iterator[Slot]:
         yield Slot(
             Key(pool, AMOUNT, "", False), title(pool), state.pools.get(pool, 0), partial(state.pools.__setitem__, pool)
         )
-    for side in state.sides():
+    for side in state.sides_with_purses():
         for item, amount in table.purse(side).items():
             yield Slot(
                 Key(f"{side}.{item}", AMOUNT, "", False),
@@ -167,17 +168,19 @@ def shown_value(value: object) -> str:
     return ("yes" if value else "no") if isinstance(value, bool) else "" if value is None else str(value)
 
 
-def _correct(table: Table[Any], slots: list[Slot], changes: dict[str, str], owner: str) -> set[str]:
+def _correct(table: Table[Any], slots: list[Slot], edits: list[Edit], owner: str) -> set[str]:
     by_key = {keyword(slot.key.name): slot for slot in slots}
-    typed = {keyword(key): raw for key, raw in changes.items()}
-    for key in typed:
+    typed: dict[str, Edit] = {}
+    for edit in edits:
+        key = keyword(edit.key)
         if key not in by_key:
             raise unknown("value to set called", key, [slot.key.name for slot in slots])
+        if typed.setdefault(key, edit) is not edit:
+            raise InputError(f'"{by_key[key].key.name}" is given twice: keep one.')
     # In the slots' own order, so that a weapon's state is set before its wait.
     for key, slot in by_key.items():
         if key in typed:
-            raw = typed_value(key, typed[key])
-            value = slot.key.read([] if raw == "-" and key == "withdrawn" else raw)
+            value = edited(slot.key, slot.value, typed[key])
             slot.write(value)
             table.log.change(f"{owner}{slot.label}", shown_value(slot.value) or "none", shown_value(value) or "none")
     return {by_key[key].key.name for key in typed}
@@ -198,15 +201,15 @@ def _fighter_keys(scope: Any) -> list[str]:
     "set",
     "Correct anything about a fighter",
     FIGHTER,
-    Param("changes", Pairs(_fighter_keys), "Set what? Write KEY=VALUE", positional=False),
+    Param("changes", Pairs(_fighter_keys), "Set what? Write KEY=VALUE, KEY+=N or KEY-=N", positional=False),
     key="e",
     family="Table",
 )
 def set_values(table: Table[Any], fighter: Fighter, changes: dict[str, str]) -> None:
     table.log.title(f"{fighter.name} is corrected")
-    changes = {_in_full(table, fighter, key): raw for key, raw in changes.items()}
+    edits = [edit._replace(key=_in_full(table, fighter, edit.key)) for edit in edits_in(changes)]
     vitals = table.game.vitals(table, fighter)
-    changed = _correct(table, list(fighter_slots(table, fighter)), changes, f"{fighter.name}: ")
+    changed = _correct(table, list(fighter_slots(table, fighter)), edits, f"{fighter.name}: ")
     fighter.full_models = max(fighter.full_models, fighter.models, 1)
     if "out" not in changed and vitals != table.game.vitals(table, fighter):
         table.game.reassess(table, fighter)
@@ -226,7 +229,7 @@ def set_values(table: Table[Any], fighter: Fighter, changes: dict[str, str]) -> 
 )
 def adjust(table: Table[Any], changes: dict[str, str]) -> None:
     table.log.title("The table is corrected")
-    _correct(table, list(table_slots(table)), changes, "")
+    _correct(table, list(table_slots(table)), edits_in(changes), "")
     if turn := table.state.turn:
         for fighter in table.state.fighters.values():
             fighter.went = min(fighter.went, turn.round)

@@ -3,26 +3,29 @@
 from typing import Any
 
 from companion import limits
-from companion.engine import recruiting
+from companion.engine import recruiting, sides
 from companion.engine.command import FIGHTER, Param, command, named, optional
 from companion.engine.kinds import NOBODY, Name, Pairs, Scope, Whole
 from companion.engine.names import CarriedWeapon, Listed, SideName
 from companion.engine.syntax import split_list, unquote
 from companion.engine.table import Table
+from companion.errors import InputError
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.checking import recruit_keys
-from companion.text import keyword, listing
+from companion.text import fold, keyword, listing
 
-LIST_KEYS = ("weapons", "traits", "kit", "counts-as")
+LIST_KEYS = ("weapons", "traits", "kit", "counts-as", "withdrawn")
 NEW_SIDE = SideName(or_new=True)
 COUNT = named("count", Whole(1, limits.FIGHTERS), "How many")
 
 
 def typed_value(key: str, raw: str) -> str | list[str]:
     """A `KEY=VALUE` word's value, for the ruleset reader."""
-    if keyword(key) in LIST_KEYS:
-        return [unquote(part) for part in split_list(raw) if part != NOBODY]
-    return unquote(raw)
+    return typed_list(raw) if keyword(key) in LIST_KEYS else unquote(raw)
+
+
+def typed_list(raw: str) -> list[str]:
+    return [unquote(part) for part in split_list(raw) if part != NOBODY]
 
 
 @command(
@@ -86,6 +89,23 @@ def rename(table: Table[Any], fighter: Fighter, name: str) -> None:
     fighter.name = recruiting.unused_name(table.state, name, fighter)
 
 
+@command(
+    "rename-side",
+    "Give a side a new name; it keeps its purse, score and record",
+    Param("side", SideName(), "Rename which side?"),
+    Param("name", Name(), "What is its new name?"),
+    family="Roster",
+)
+def rename_side(table: Table[Any], side: str, name: str) -> None:
+    if any(fold(other) == fold(name) and other != side for other in table.state.known_sides()):
+        raise InputError(
+            f'This campaign has, or had, a side called "{name}": choose another name, '
+            "or move fighters there with set NAME side=SIDE."
+        )
+    table.log.title(f"{side} is now {name}")
+    sides.rename_side(table.state, side, name)
+
+
 class _Stocked(Listed):
     """A weapon of the ruleset, with `*3` where only some models get it."""
 
@@ -121,4 +141,4 @@ def field(table: Table[Any], fighter: Fighter) -> None:
     fighter.benched = fighter.dead = False
 
 
-COMMANDS = (add, copy, remove, rename, equip, unequip, bench, field)
+COMMANDS = (add, copy, remove, rename, rename_side, equip, unequip, bench, field)

@@ -59,7 +59,7 @@ def show(table: Table[Any]) -> Result:
         "turn": turn
         and {"round": turn.round, "side": turn.side, "phase": turn.phase, "active": active and active.name},
         "pools": dict.fromkeys(table.game.pools, 0) | state.pools,
-        "purses": {side: purse for side in state.sides() if (purse := table.purse(side))},
+        "purses": {side: purse for side in state.sides_with_purses() if (purse := table.purse(side))},
         "battles": len(state.battles),
         "aftermath": list(state.aftermath),
         "settings": msgspec.to_builtins(table.rules.settings, enc_hook=write_spelled),

@@ -51,7 +51,7 @@ def find_listed(entries: dict[str, str], name: str, what: str) -> str:
 def spelled_side(state: Campaign, name: str) -> str:
     """An existing side's own spelling, or else the name of a new side."""
     name = clean_name(name, "A side's name")
-    return next((side for side in state.sides() if fold(side) == fold(name)), name)
+    return next((side for side in state.known_sides() if fold(side) == fold(name)), name)
 
 
 class FighterName(Kind):

@@ -20,7 +20,7 @@ _UNIT_WORDS = ("yd", "yds", "yards", "cm", "inches", "metres", "meters")
 
 
 def split_words(line: str, keep_inch_marks: bool = False) -> list[str]:
-    """Each word keeps its quotes. Spaces around `,` and `=` don't end a word, and `12"` and `7 1/2` are numbers."""
+    """Each word keeps its quotes. Spaces around `,` `=` `+=` don't end a word, and `12"` and `7 1/2` are numbers."""
     words = [""]
     place = 0
     while place < len(line):
@@ -37,7 +37,7 @@ def split_words(line: str, keep_inch_marks: bool = False) -> list[str]:
         elif found["foreign"]:
             words[-1] += quote(piece[1:-1].strip())
         elif found["plain"]:
-            first, *others = re.sub(r" ?([,=]) ?", r"\1", re.sub(r"\s+", " ", piece)).split(" ")
+            first, *others = re.sub(r" ?([-+−–]?=|,) ?", r"\1", re.sub(r"\s+", " ", piece)).split(" ")
             words[-1] += first
             words += others
         else:

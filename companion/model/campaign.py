@@ -37,6 +37,12 @@ class Battle(Struct, forbid_unknown_fields=True):
     kills: dict[str, Count] = {}
 
 
+class Side(Struct, forbid_unknown_fields=True):
+    """What a campaign keeps about a side, besides its purse. It outlasts the side's fighters."""
+
+    split_from: str = ""  # the side that its first fighter was moved from
+
+
 class Campaign(Struct, forbid_unknown_fields=True):
     name: str
     ruleset: str  # the id of the ruleset that `rules` is a copy of
@@ -46,13 +52,28 @@ class Campaign(Struct, forbid_unknown_fields=True):
     aftermath: list[str] = []  # the steps still to take after the last battle
     pools: dict[str, Count] = {}
     purses: dict[str, dict[str, Count]] = {}  # by side
+    side_records: dict[str, Side] = {}  # by side, for those that have needed one
     battles: list[Battle] = []
     fighters: dict[str, Fighter] = {}  # by id, in roster order
     house: dict[str, Any] = {}  # this campaign's own changes, laid over `rules`
     rules: dict[str, Any] = {}
 
     def sides(self) -> list[str]:
+        """Those with anyone on the roster."""
         return list(dict.fromkeys(fighter.side for fighter in self.fighters.values()))
+
+    def sides_with_purses(self) -> list[str]:
+        """A side keeps its purse when its last fighter leaves."""
+        return list(dict.fromkeys([*self.sides(), *self.purses]))
+
+    def known_sides(self) -> list[str]:
+        """Every side that the campaign remembers, with fighters or without."""
+        fought = [side for battle in self.battles for side in battle.sides] + (self.turn.sides if self.turn else [])
+        return list(dict.fromkeys([*self.sides_with_purses(), *fought]))
+
+    def side_record(self, side: str) -> Side:
+        """The record to write to, made when it is first needed. To read, use `side_records.get`."""
+        return self.side_records.setdefault(side, Side())
 
     def in_play(self, side: str | None = None) -> list[Fighter]:
         return [f for f in self.fighters.values() if (side is None or f.side == side) and f.in_play]

@@ -1,9 +1,11 @@
 """Forms and menus that build a command, so that nothing needs to be typed as one."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from companion.commands.corrections import Slot, fighter_slots, shown_value, table_slots
+from companion.commands.edits import is_count, is_number
 from companion.commands.roster import LIST_KEYS
 from companion.engine.kinds import NOBODY
 from companion.engine.names import listed_names
@@ -44,25 +46,51 @@ def _field(key: Key, label: str, value: object) -> Field:
     takes = {"text": "type over it", "true or false": "yes or no"}.get(
         key.takes, "separate them with commas" if keyword(key.name) in LIST_KEYS else key.takes
     )
-    meaning = f"{key.meaning}. " * bool(key.meaning) + takes[0].upper() + takes[1:] + "."
+    meaning = takes[0].upper() + takes[1:] + "."
+    if key.meaning:
+        meaning = f"{key.meaning}. {meaning}"
     return Field(key.name, label, shown_value(value), meaning, key.choices)
 
 
 def _slot_fields(slots: Iterable[Slot]) -> list[Field]:
-    return [_field(slot.key, slot.label, slot.value) for slot in slots if slot.shown]
+    fields = []
+    for slot in slots:
+        if slot.shown:
+            fields.append(_field(slot.key, slot.label, slot.value))
+            if is_count(slot.key, slot.value):
+                fields[-1].meaning += " +2 adds, -2 subtracts."
+            elif is_number(slot.value):
+                fields[-1].meaning += " +=2 adds, -=2 subtracts."
+    return fields
+
+
+def _as_edit(slot: Slot, text: str) -> tuple[str, str]:
+    """A field's key and value, as `KEY+=N` or `KEY-=N` where what was typed is a change to the number."""
+    old = re.escape(shown_value(slot.value))
+    found = re.fullmatch(rf"({old} ?)?([-+−–])(=?) ?([0-9.]+)", text)
+    if found and is_number(slot.value) and (found[1] or found[3] or is_count(slot.key, slot.value)):
+        return slot.key.name + found[2], found[4]
+    return slot.key.name, text
+
+
+def _corrector(slots: list[Slot], send: Send, name: str, words: dict[str, str]) -> Callable[[dict[str, str]], object]:
+    by_key, save = {slot.key.name: slot for slot in slots}, _sender(send, name, words)
+    return lambda changes: save(dict(_as_edit(by_key[key], text) for key, text in changes.items()))
 
 
 def fighter_form(table: Table[Any], fighter: Fighter, send: Send, at: str = "damage") -> Dialog:
-    fields = _slot_fields(fighter_slots(table, fighter))
+    slots = list(fighter_slots(table, fighter))
+    fields = _slot_fields(slots)
     next(field for field in fields if field.key == "side").choices = table.state.sides()
-    return Form(f"Edit · {fighter.name}", fields, _sender(send, "set", {"fighter": quote(fighter.name)}), at)
+    return Form(f"Edit · {fighter.name}", fields, _corrector(slots, send, "set", {"fighter": quote(fighter.name)}), at)
 
 
 def table_form(table: Table[Any], send: Send) -> Dialog:
-    fields = _slot_fields(table_slots(table))
+    slots = list(table_slots(table))
+    fields = _slot_fields(slots)
     if not fields:
         raise InputError("There is no round, pool or purse to correct until a battle starts.")
-    return Form("Edit the table", fields, _sender(send, "adjust", {}))
+    return Form("Edit the table", fields, _corrector(slots, send, "adjust", {}))
 
 
 def settings_form(table: Table[Any], send: Send) -> Dialog:
@@ -80,7 +108,9 @@ def _summary(table: Table[Any], what: str, key: str) -> str:
         stats = {
             name: value for name, value in (rules["defaults"] | entry).items() if name in stat_keys(table.game.schema)
         }
-        words = [f"{entry.get('models')} models"] * (entry.get("models", 1) > 1) + entry.get("traits", []) + carried
+        words = [*entry.get("traits", []), *carried]
+        if entry.get("models", 1) > 1:
+            words.insert(0, f"{entry['models']} models")
         return ", ".join(words + [f"{stat_title(name)} {value}" for name, value in stats.items()])
     return ", ".join(f"{title(name)} {shown_value(value)}" for name, value in entry.items())
 
@@ -145,7 +175,8 @@ def house_rule_menu(table: Table[Any], what: str, send: Send, show: Callable[[Di
         keys = (weapon_keys if what == "weapon" else profile_keys)(table.game.schema)
         values = (rules["defaults"] if what == "profile" else {}) | rules[f"{what}s"].get(key, {})
         name = listed_names(table.rules, what).get(key, "")
-        fields = [Field("name", "Name", name, f"A new name makes a new {what}" + ", and keeps this one." * bool(name))]
+        ending = ", and keeps this one." if name else "."
+        fields = [Field("name", "Name", name, f"A new name makes a new {what}{ending}")]
         fields += [
             _field(each, stat_title(each.name), values.get(each.name)) for each in keys.values() if each.name != "name"
         ]
@@ -172,6 +203,6 @@ def start_menu(table: Table[Any], send: Send) -> Dialog:
     def start(fielded: list[str]) -> None:
         send(Call("start", {"bench": ",".join(quote(f.name) for f in living if f.id not in fielded) or NOBODY}))
 
-    items = [Item(f.id, f.name, aside=f.side + ", out" * f.out) for f in living]
+    items = [Item(f.id, f.name, aside=f"{f.side}, out" if f.out else f.side) for f in living]
     chosen = [fighter.id for fighter in living if not fighter.benched]
     return Menu("Start a battle", "Who takes the field?", items, start, chosen, many=True)
