@@ -31,7 +31,7 @@ class Landed(list[int]):
     """The faces of one roll."""
 
     on_table = True  # False where the app rolled any of them
-    counted = False  # only the number of successes was typed, so each face is a `StandIn`
+    counted = False  # only the number of successes was typed, so it holds `StandIn` faces
 
 
 class Choice(NamedTuple):

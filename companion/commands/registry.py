@@ -27,8 +27,8 @@ AMEND = Command(
 )
 REROLL = Command(
     "reroll",
-    "Roll some dice of the last attack again, and keep the rest",
-    (optional("which", Text("N,…")),),
+    "Roll some dice of the last attack, test or roll again, and keep the rest",
+    (optional("which", Text("N,…|ones|failures")),),
     _by_the_referee,
     "R",
     "History",

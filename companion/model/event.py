@@ -21,8 +21,12 @@ class Rolled(Struct, omit_defaults=True):
     by: str = ""  # the id of the fighter who rolled
     side: str = ""
     needs: str = ""
-    counted: bool = False  # only the number of successes was given, so the faces are stand-ins
+    counted: bool = False  # only the number of successes was given, so faces are stand-ins
     fails: list[int] = []  # the faces that would have failed, where the rule says
+    real: list[int] = []  # of a counted roll that was partly re-rolled: the places, from 0, of faces that were seen
+
+    def is_stand_in(self, place: int) -> bool:
+        return self.counted and place not in self.real
 
 
 class Answered(Struct):
@@ -50,9 +54,16 @@ class Event(Struct, omit_defaults=True):
     rolls: list[Rolled] = []
     tallies: list[Tally] = []
     battle: int = 0  # the battle that it belongs to, aftermath included; 0 for none
-    # An attack keeps its words and answers, for `amend` alone: opening a campaign never runs them.
-    call: Call | None = None
+    # A command keeps its words and answers so that `amend` can run it again. Opening a campaign never runs them.
+    call: Call | None = None  # of an attack
+    other_call: Call | None = None  # of any other command; format 1 and edits by hand have none
     answers: list[Answered] = []
-    replaces: int = 0  # the journal line of the attack that this one amends
-    own_changes: list[Change] = []  # of an amended attack: its changes as if it had been made where the first was
-    since: list[Change] = []  # of an amended attack: the changes of the steps between the first and this
+    attended: bool = False  # it was given on screen, where questions are asked
+    replaces: int = 0  # the journal line of the command that this one amends
+    own_changes: list[Change] = []  # of an amendment: its changes as if it had been made where the first was
+    since: list[Change] = []  # of an amendment: the changes of the steps between the first and this
+    names: dict[str, str] = {}  # of an amendment: by id, the name that it uses for each fighter renamed since the first
+
+    @property
+    def made(self) -> Call | None:
+        return self.call or self.other_call

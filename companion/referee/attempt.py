@@ -4,31 +4,30 @@ The referee runs the command from the top after each answer, on a fresh draft. T
 `amend`, and forcing a refused shot without losing its dice.
 """
 
-from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Generator
+from functools import partial
 from random import Random
-from typing import Any, Literal, cast
+from typing import Any, Literal, NoReturn
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.asks import Ask, Landed, Number, Pick, Roll
-from companion.commands.parser import DICE, FORCE
-from companion.engine.command import Command
+from companion.asks import Ask, Landed, Number, Pick, Procedure, Roll, Words, drive
+from companion.commands.binding import bind
+from companion.commands.parser import DICE, DROPPED, FORCE
+from companion.engine.command import Command, Result
+from companion.engine.kinds import Scope
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.model.event import Answered, Event, Rolled
-from companion.model.log import StandIn
-from companion.referee.faces import Faces, TypedDice, dice_in_words
+from companion.model.event import Answered, Rolled
+from companion.referee.answer_memory import AnswerKey, AnswerMemory
+from companion.referee.dice_memory import DiceMemory, RollKey
+from companion.referee.faces import TypedDice, dice_in_words
+from companion.referee.timeline import Amended
 
 # app: rolled at once. table: asked for. shown: rolled by the app, and offered for a re-roll before it counts.
 DiceMode = Literal["app", "table", "shown"]
-
-
-class Thrown(Struct, frozen=True):
-    faces: list[int]
-    typed: bool
-    counted_for: str | None = None  # what the dice needed, where only a count was given
+Key = RollKey | AnswerKey
 
 
 class Question(Struct, frozen=True):
@@ -46,15 +45,6 @@ class Unanswered(Exception):
         self.earlier = earlier
 
 
-class Amended(Struct, frozen=True):
-    """The attack that an attempt replaces, and the steps since."""
-
-    line: int
-    event: Event
-    later: list[Event]
-    verb: str
-
-
 class Attempt:
     def __init__(self, command: Command, words: dict[str, str], random: Random) -> None:
         self.command = command
@@ -64,152 +54,123 @@ class Attempt:
         self.app_may_roll = True
         self.dice_mode: Callable[[Roll], DiceMode] = lambda roll: "app"
         self.amended: Amended | None = None
-        self.rolls: list[Rolled] = []
-        self.answers: list[Answered] = []
-        self._random = random
-        self._known: dict[Hashable, Any] = {}
-        self._kept: dict[Hashable, list[int | None]] = {}  # an amended attack's faces; None where one is re-rolled
-        self._kept_from: dict[Hashable, Rolled] = {}
-        self._by_player: set[Hashable] = set()
-        self._doubted: set[Hashable] = set()
-        self._reopened: Hashable | None = None
-        self._pending: tuple[Hashable, Ask] | None = None
-        self._trail: list[Hashable] = []
-        self._seen: Counter[Hashable] = Counter()
-        self._typed = TypedDice("", False)
+        self.dice = DiceMemory(random)
+        self.answers = AnswerMemory()
+        self.words_used: dict[str, str] = {}  # of the last run: with those that were asked for, and without dice=
+        self._waiting_for: tuple[Key, Ask] | None = None
+        self._from_player: set[Key] = set()
+        self._back_steps: list[Key] = []  # the player's answers in the order that the last run used them
+        self._reopened: Key | None = None
+        self._dice_option = TypedDice("", False)
 
     @property
     def can_go_back(self) -> bool:
-        return bool(self._trail)
+        return bool(self._back_steps)
 
     def force(self) -> None:
         self.words[FORCE.name] = ""
 
     def keep(self, rolls: list[Rolled], answers: list[Answered], rerolled: frozenset[int] = frozenset()) -> None:
-        """Takes over an earlier attack's dice and answers. `rerolled` counts dice from 1, across its rolls."""
-        self._seen.clear()
-        place = 0
-        for rolled in rolls:
-            key = self._key((rolled.purpose, rolled.sides, rolled.by))
-            self._kept[key] = [None if place + at in rerolled else face for at, face in enumerate(rolled.faces, 1)]
-            self._kept_from[key] = rolled
-            place += len(rolled.faces)
-        for answered in answers:
-            self._known[self._key(answered.prompt)] = answered.answer
+        """Takes over an earlier command's dice and answers. `rerolled` counts dice from 1, across its rolls."""
+        self.dice.keep(rolls, rerolled)
+        self.answers.keep(answers)
 
     def answer(self, value: Any) -> None:
         """Answers the question that stopped the last run: Faces, a list of keys, a number or text."""
-        assert self._pending is not None
-        key, ask = self._pending
-        if isinstance(ask, Roll):
-            value = self._fill(ask, value, typed=not value.by_app)
-        self._known[key] = value
-        self._by_player.add(key)
-        self._doubted.discard(key)
+        assert self._waiting_for is not None
+        key, ask = self._waiting_for
+        if isinstance(key, RollKey):
+            assert isinstance(ask, Roll)
+            self.dice.remember(key, ask, value)
+        else:
+            self.answers.remember(key, value)
+        self._from_player.add(key)
         self._reopened = None
 
     def back(self) -> None:
         """Reopens the previous answer. The others are kept for as long as their questions come up again."""
-        if self._trail:
-            self._reopened = self._trail[-1]
+        if self._back_steps:
+            self._reopened = self._back_steps[-1]
 
-    def doubt_answers(self) -> None:
-        """Has an amended attack ask its questions again, offering the old answers."""
-        self._doubted = set(self._known)
+    def run(self, table: Table[Any]) -> Result:
+        """Runs the command from the top. Raises Unanswered at the first question that needs a player."""
+        self.dice.rewind()
+        self.answers.rewind()
+        self._back_steps = []
+        self.words_used = dict(self.words)
+        self._dice_option = TypedDice(self.words_used.pop(DICE.name, ""), self.attended)
+        table.attended, table.only_looked = self.attended, self.command.only_looks
+        table.force = FORCE.kind.read(self.words.get(FORCE.name, "no").replace(DROPPED, "no"), Scope(table))
+        result = drive(self._procedure(table), partial(self._reply_to, table))
+        self._dice_option.finish()
+        return result
 
-    def throw(self, sides: int) -> int:
-        return self._random.randint(1, sides)
+    def _procedure(self, table: Table[Any]) -> Procedure[Result]:
+        arguments = yield from bind(table, self.command, self.words_used, self.guided)
+        outcome = self.command.run(table, **arguments)
+        result: Result | None = (yield from outcome) if isinstance(outcome, Generator) else outcome
+        if not table.only_looked:
+            yield from table.turn.machine.settle()
+            table.game.settle(table)
+        return result or {}
 
-    # What the referee calls during a run
+    def _reply_to(self, table: Table[Any], ask: Ask) -> Any:
+        return self._roll(ask) if isinstance(ask, Roll) else self._choose(table, ask)
 
-    def rewind(self) -> None:
-        self.rolls, self.answers, self._trail = [], [], []
-        self._seen.clear()
-        self._typed = TypedDice(self.words.get(DICE.name, ""), self.attended)
+    def _stop_for(self, key: Key, ask: Ask, earlier: Any) -> NoReturn:
+        self._waiting_for = key, ask
+        raise Unanswered(ask, earlier)
 
-    def reply_to(self, ask: Ask) -> Any:
-        return self._roll(ask) if isinstance(ask, Roll) else self._choose(ask)
-
-    def finish(self) -> None:
-        self._typed.finish()
-
-    def _key(self, question: Hashable) -> Hashable:
-        self._seen[question] += 1
-        return question, self._seen[question]
-
-    def _recall(self, key: Hashable, ask: Ask, fits: bool) -> Any:
-        if not fits or key == self._reopened or key in self._doubted:
-            self._pending = key, ask
-            raise Unanswered(ask, self._known.get(key))
-        if key in self._by_player:
-            self._trail.append(key)
-        return self._known[key]
-
-    def _choose(self, ask: Ask) -> Any:
-        assert not isinstance(ask, Roll)
-        key = self._key(ask.prompt)
-        fits = key in self._known and _fits(ask, self._known[key])
-        if not fits and not self.attended:
-            return _default(ask)
-        answer = self._recall(key, ask, fits)
-        if isinstance(ask, Pick | Number):
-            self.answers.append(Answered(ask.prompt, answer))
-        return answer
+    def _choose(self, table: Table[Any], ask: Pick | Number | Words) -> Any:
+        key = self.answers.next_key(ask.prompt)
+        if self.answers.settles(key, ask) and key != self._reopened:
+            if key in self._from_player:
+                self._back_steps.append(key)
+            return self.answers.use(key, ask)
+        earlier = self.answers.earlier(key)
+        if self.attended:
+            self._stop_for(key, ask, earlier)
+        default = _default(ask)
+        if earlier not in (None, default):
+            table.log.warning(f'The question is now "{ask.prompt}", so the answer given on screen was not kept.')
+        return default
 
     def _roll(self, ask: Roll) -> Landed:
-        by = ask.by.id if ask.by else ""
-        key = self._key((ask.purpose, ask.sides, by))
-        old = self._kept_from.get(key)
-        usable = old is not None and not (old.counted and (old.needs, len(old.faces)) != (ask.needs, ask.count))
-        kept = (self._kept[key] if usable else [])[: ask.count]
-        kept += [None] * (ask.count - len(kept))
-        missing = kept.count(None)
-        fresh = self._throw(key, replace(ask, count=missing)) if missing else Thrown([], True)
-        supply = iter(fresh.faces)
-        faces = [next(supply) if face is None else face for face in kept]
-        reused = old if missing < ask.count else None
-        typed = fresh.typed and (reused is None or reused.typed)
-        counted = fresh.counted_for is not None or bool(reused and reused.counted)
-        side = ask.by.side if ask.by else ""
-        self.rolls.append(Rolled(ask.purpose, ask.sides, faces, typed, by, side, ask.needs, counted, sorted(ask.fails)))
-        landed = Landed(map(StandIn, faces) if counted else faces)
-        landed.on_table, landed.counted = typed, counted
-        return landed
+        key = self.dice.next_key(ask)
+        kept = self.dice.kept_faces(key, ask)
+        if missing := kept.count(None):
+            self._throw(key, replace(ask, count=missing))
+        return self.dice.land(key, ask, kept)
 
-    def _throw(self, key: Hashable, ask: Roll) -> Thrown:
-        if self._typed and not ask.app_only:
-            given = self._typed.take(ask)
-            if None not in given.values:
-                return self._fill(ask, given)
-            if key not in self._known or len(self._known[key].faces) != ask.count:
-                self._known[key] = self._fill(ask, given)
-            return cast(Thrown, self._known[key])
-        mode = self.dice_mode(ask) if self.attended and not ask.app_only else "app"
-        known: Thrown | None = self._known.get(key)
-        fits = known is not None and len(known.faces) == ask.count and known.counted_for in (None, ask.needs)
-        if not fits and mode != "table" and not (known and known.typed):
+    def _throw(self, key: RollKey, ask: Roll) -> None:
+        """Gets new faces into the dice memory: from dice=, from the app or from a player."""
+        thrown = self.dice.thrown.get(key)
+        if self._dice_option and not ask.app_only:
+            given = self._dice_option.take(ask)
+            # A face that dice= leaves to the app is rolled once, not at each run.
+            if None not in given.values or thrown is None or len(thrown.faces) != ask.count:
+                self.dice.remember(key, ask, given)
+            return
+        mode = self._mode_for(key, ask)
+        if thrown is None or not thrown.fits(ask):
+            if mode == "table" or (thrown and thrown.typed):
+                self._stop_for(key, ask, thrown)
             if not self.app_may_roll:
                 raise InputError(f"{dice_in_words(ask)} has no faces, and the app may not roll: give them with dice=.")
-            faces: list[int | None] = [*(known.faces if known else []), *[None] * ask.count]
-            self._known[key], fits = self._fill(ask, Faces(faces[: ask.count]), typed=False), True
-            self._by_player.discard(key)
-        thrown: Thrown = self._recall(key, ask, fits and (mode != "shown" or key in self._by_player))
-        return thrown
+            self.dice.roll_by_app(key, ask)
+            self._from_player.discard(key)
+        if key == self._reopened or (mode == "shown" and key not in self._from_player):
+            self._stop_for(key, ask, self.dice.thrown[key])
+        if key in self._from_player:
+            self._back_steps.append(key)
 
-    def _fill(self, ask: Roll, given: Faces, typed: bool = True) -> Thrown:
-        faces = [self.throw(ask.sides) if face is None else face for face in given.values]
-        return Thrown(faces, typed and None not in given.values, ask.needs if given.counted else None)
-
-
-def _fits(ask: Ask, answer: Any) -> bool:
-    if isinstance(ask, Pick):
-        return isinstance(answer, list) and set(answer) <= {choice.key for choice in ask.choices}
-    if isinstance(ask, Number):
-        return isinstance(answer, int | float) and ask.low <= answer <= ask.high
-    return True
+    def _mode_for(self, key: RollKey, ask: Roll) -> DiceMode:
+        if not self.attended or ask.app_only:
+            return "app"
+        return "table" if self.dice.rerolls_real_dice(key) else self.dice_mode(ask)
 
 
-def _default(ask: Ask) -> Any:
+def _default(ask: Pick | Number | Words) -> Any:
     if isinstance(ask, Pick):
         return list(ask.default)
     assert isinstance(ask, Number), "only the screen asks for free text"

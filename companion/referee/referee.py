@@ -1,17 +1,13 @@
 """Runs each command against a draft, and commits it whole or not at all."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from typing import Any, Self
 
-from companion.asks import Procedure, drive
-from companion.commands.binding import bind
-from companion.commands.parser import DICE, DROPPED, FORCE, parse, split_command
+from companion.commands.parser import DICE, parse, split_command
 from companion.commands.registry import AMEND, REDO, REROLL, UNDO, commands_for
-from companion.engine.command import Result
-from companion.engine.kinds import Scope
 from companion.engine.table import Table
 from companion.errors import CompanionError, InputError
 from companion.model.campaign import Campaign
@@ -19,8 +15,10 @@ from companion.model.change import copy_of, diff, patched
 from companion.model.event import Call, Event
 from companion.model.log import Entry
 from companion.referee import amending
-from companion.referee.attempt import Amended, Attempt, Question, Unanswered
+from companion.referee.attempt import Attempt, Question, Unanswered
+from companion.referee.faces import TypedDice
 from companion.referee.faults import recorded
+from companion.referee.later_steps import READ_FILES
 from companion.referee.reply import Reply
 from companion.referee.validation import check_state, complete_edit, game_of, rules_of
 from companion.storage.store import Store
@@ -82,7 +80,7 @@ class Referee:
             self.store.refresh()
             command = self.commands[call.name]
             if command in (AMEND, REROLL):
-                attempt = self._begin_again(call)
+                attempt = amending.begin(self.store, call, self._random)
             else:
                 attempt = Attempt(command, dict(call.words), self._random)
             attempt.app_may_roll = self._app_may_roll
@@ -91,27 +89,17 @@ class Referee:
     def advance(self, attempt: Attempt) -> Reply | Question:
         """Commits the command, or stops at its next question. After an error or a question, nothing has changed."""
         with self._guard(attempt.command.name):
-            attempt.rewind()
             if attempt.command in (UNDO, REDO):
-                attempt.finish()
+                TypedDice(attempt.words.get(DICE.name, ""), attempt.attended).finish()
                 return self._step(attempt.command.name)
             table = self._fresh_table(attempt)
-            words = dict(attempt.words)
             try:
-                result = drive(self._procedure(table, attempt, words), attempt.reply_to)
+                result = attempt.run(table)
             except Unanswered as stop:
                 return Question(stop.ask, table, stop.earlier, attempt.can_go_back)
-            attempt.finish()
             if not table.only_looked:
-                self._commit(table, attempt, words)
-            return Reply(table.log.entries, attempt.rolls, result, saved=not table.only_looked)
-
-    def last_attack(self, verb: str = "amend") -> Amended:
-        return amending.last_attack(self.store.steps(), verb)
-
-    def view_before(self, amended: Amended) -> Table[Any]:
-        state = amending.before_attack(self.state, amended)
-        return Table(state, self.game, rules_of(state))
+                self._commit(table, attempt)
+            return Reply(table.log.entries, attempt.dice.rolls, result, saved=not table.only_looked)
 
     @contextmanager
     def _guard(self, doing: str) -> Iterator[None]:
@@ -123,59 +111,22 @@ class Referee:
             self._draft, self._draft_matches = copy_of(self.state), self.state
             raise recorded(error, doing) from error
 
-    def _begin_again(self, call: Call) -> Attempt:
-        amended = self.last_attack(call.name)
-        assert amended.event.call is not None
-        command, old = self.commands[amended.event.call.name], amended.event.call.words
-        words = amending.changed_words(command, old, call.words.get("changes", ""))
-        words |= {name: raw for name, raw in call.words.items() if name in (DICE.name, FORCE.name)}
-        rolls = amending.handed_over(amended.event.rolls, amending.before_attack(self.state, amended), old, words)
-        attempt = Attempt(command, words, self._random)
-        attempt.amended = amended
-        if call.name == REROLL.name:
-            attempt.keep(rolls, amended.event.answers, amending.dice_to_reroll(call.words.get("which", ""), rolls))
-        elif not call.words:
-            raise InputError("Say what to change: amend cover, amend 14, amend no-cover or amend target=NAME.")
-        else:
-            attempt.keep(rolls, amended.event.answers)
-        return attempt
-
     def _fresh_table(self, attempt: Attempt) -> Table[Any]:
-        base = self.view_before(attempt.amended) if attempt.amended else self.view()
+        base = amending.table_of(attempt.amended.before) if attempt.amended else self.view()
         if self._draft_matches is not base.state:
             # Committed states share their untouched fighters, so comparing two of them is quickest.
             self._draft = patched(self._draft, diff(self._draft_matches or self._draft, base.state))
         self._draft_matches = base.state if attempt.command.only_looks else None
-        table = Table(self._draft, self.game, base.rules, attended=attempt.attended)
-        table.only_looked = attempt.command.only_looks
-        table.force = FORCE.kind.read(attempt.words.get(FORCE.name, "no").replace(DROPPED, "no"), Scope(table))
-        return table
+        return Table(self._draft, self.game, base.rules)
 
-    def _procedure(self, table: Table[Any], attempt: Attempt, words: dict[str, str]) -> Procedure[Result]:
-        arguments = yield from bind(table, attempt.command, words, attempt.guided)
-        outcome = attempt.command.run(table, **arguments)
-        result: Result | None = (yield from outcome) if isinstance(outcome, Generator) else outcome
-        if not table.only_looked:
-            yield from table.turn.machine.settle()
-            self.game.settle(table)
-        return result or {}
-
-    def _commit(self, table: Table[Any], attempt: Attempt, words: dict[str, str]) -> None:
-        entries, amended = table.log.entries, attempt.amended
-        label = next((entry.text for entry in entries if entry.kind == "title"), attempt.command.name)
-        event = Event(label, entries=entries, rolls=attempt.rolls, tallies=list(table.tallies.values()))
-        if table.declared:
-            words |= table.declared
-            event.call = Call(attempt.command.name, {name: raw for name, raw in words.items() if name != DICE.name})
-            event.answers = attempt.answers
+    def _commit(self, table: Table[Any], attempt: Attempt) -> None:
+        event = _event_of(table, attempt)
         if self.state.turn or self.state.aftermath or self._draft.turn:
             event.battle = len(self._draft.battles)
-        if amended:
-            event.label, event.replaces = f"{amended.verb.capitalize()}: {label}", amended.line
-            event.own_changes = diff(amending.before_attack(self.state, amended), self._draft)
-            event.since = amending.later_changes(amended)
-            entries.insert(1, Entry("note", "Amended, with the same dice" if amended.verb == "amend" else "Re-rolled"))
-            self._draft = amending.with_later_steps(self._draft, amended)
+        if amended := attempt.amended:
+            if amended.timeline.end != self.state:
+                raise InputError(f"The campaign has changed meanwhile: look again, then {amended.verb}.")
+            self._draft = amending.conclude(amended, event, table)
         event.changes = diff(self.state, self._draft)
         if self._draft.turn and not self.state.turn:
             self.store.backup(f"before battle {len(self._draft.battles)}")
@@ -187,3 +138,16 @@ class Referee:
             return Reply([Entry("title", "Undone", outcome=self.store.undo().label)])
         event = self.store.redo()
         return Reply([Entry("title", "Redone", outcome=event.label), *event.entries], event.rolls)
+
+
+def _event_of(table: Table[Any], attempt: Attempt) -> Event:
+    entries, name = table.log.entries, attempt.command.name
+    label = next((entry.text for entry in entries if entry.kind == "title"), name)
+    event = Event(label, entries=entries, rolls=attempt.dice.rolls, tallies=list(table.tallies.values()))
+    event.answers, event.attended = attempt.answers.given, attempt.attended
+    if table.declared:
+        event.call = Call(name, attempt.words_used | table.declared)
+    else:
+        # A file's path is of no use without the file, and would tell of this machine wherever the journal is shared.
+        event.other_call = Call(name, {} if name in READ_FILES else attempt.words_used)
+    return event

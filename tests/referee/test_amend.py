@@ -64,3 +64,95 @@ def test_there_must_be_a_shot_and_a_change(table):
 def test_a_name_that_holds_an_option_can_be_amended_to(table):
     table.do('add "Task force A" side=south\nshoot Ada Cy burp 5 dice=1,9,10\namend target="Task force A"')
     assert table["Task force A"]["damage"] == 2
+
+
+def test_a_later_step_that_only_read_the_outcome_refuses_and_counts_the_undos(table):
+    table.do("set Cy health=2\nstart first=north\nshoot Ada Cy burp 20 dice=7,6,9\namend 21\nnext\nmove Cy\nnote hm")
+    assert not table["Cy"]["out"]
+    assert '"Cy moves' in (refusal := table.refused("amend 5"))
+    assert "(3 undos)" in refusal
+    table.do("undo\nundo\nundo\namend 5")
+    assert table["Cy"]["out"]
+
+
+def test_a_kill_stands_once_the_battle_has_counted_it(table):
+    table.do("set Cy health=2\nstart first=north\nshoot Ada Cy burp 5 dice=7,6,9\nfinish winner=north")
+    assert "(1 undo)" in table.refused("amend 20")
+
+
+def test_a_step_from_before_the_last_amendment_is_checked_too(table):
+    table.do("set Cy health=2\nshoot Ada Cy burp 20 dice=7,6,9\nengage Cy Bo\ndisengage Cy\namend 21")
+    assert "(3 undos)" in table.refused("amend 5")
+
+
+def test_an_amendment_follows_fighters_through_a_swap_of_names(table):
+    table.do("shoot Ada Cy burp 5 los=Di dice=1,2,9,10\nrename Ada Zed\nrename Cy Ada\nrename Di Cy")
+    log = table.log("amend 6")
+    assert log.startswith("Zed shoots Ada")
+    assert "Di" not in log
+    assert [table[name]["damage"] for name in ("Zed", "Ada", "Cy")] == [0, 4, 2]
+    table.restart()
+    table.do("rename Zed Yan\namend target=Cy los=-")
+    assert [table[name]["damage"] for name in ("Yan", "Ada", "Cy")] == [0, 0, 4]
+
+
+def test_a_name_of_a_newcomer_is_not_taken_for_the_start_of_another(table):
+    table.do("add Rat-10 side=south\nshoot Ada Cy burp 5 dice=1,2,3\nadd Rat-1 side=south")
+    assert "Rat-1 came after that attack" in table.refused("amend target=Rat-1")
+
+
+def test_an_answer_given_on_screen_outlives_a_rename(table):
+    table.asked("shoot Ada Cy burp 5 dice=1,2,9,10", [table.id_of("Di")])
+    table.do("rename Ada Jess\namend 6")
+    assert table["Di"]["damage"] == 2
+
+
+def test_an_import_since_the_shot_stands_without_its_file(table, tmp_path):
+    (file := tmp_path / "band.csv").write_text("name,side\nEve,south\n", encoding="utf-8")
+    table.do(f'shoot Ada Cy burp 5 dice=7,6,1\nimport "{file}"')
+    file.unlink()
+    table.do("amend 20")
+    assert (table["Cy"]["damage"], table["Eve"]["side"]) == (2, "south")
+
+
+def as_format_1(table, line):
+    """Gives a command whose words aren't kept."""
+    table.do(line)
+    _, event = next(table.referee.store.steps())
+    table.do("undo")
+    event.other_call = None
+    table.referee.store.commit(event)
+
+
+def test_a_step_without_its_words_stands_only_if_it_cannot_depend_on_the_shot(table):
+    table.do("shoot Ada Cy burp 5 dice=7,6,1")
+    as_format_1(table, "note hm")
+    as_format_1(table, "rename Cy Zed")
+    assert table.log("amend 20").startswith("Ada shoots Zed")
+    as_format_1(table, "move Zed")
+    assert "can't be run again" in table.refused("amend 5")
+
+
+def test_ones_and_failures_are_picked_from_the_roll_that_is_named(table):
+    table.do("roll (3d6 4+) + (2d8 5+) dice=1,3,6,1,8")
+    assert faces(table.do("reroll ones 2 dice=2")) == [[1, 3, 6], [2, 8]]
+    assert faces(table.do("reroll failures 1 dice=4,5")) == [[4, 5, 6], [2, 8]]
+    assert "no ones" in table.refused("reroll ones")
+    assert "pick out a roll" in table.refused("reroll ones to wound")
+    table.do("shoot Ada Cy burp 5 los=Di dice=1,2,9,1")
+    assert faces(table.do("reroll ones stray dice=2")) == [[1, 2, 9], [2]]
+    assert faces(table.do("reroll ones dice=3")) == [[3, 2, 9], [2]]
+
+
+def test_bare_places_mean_the_attack_even_after_a_test_or_roll(table):
+    table.do("shoot Ada Cy burp 5 dice=1,9,2\ntest Bo luck dice=10\nroll 2d6 dice=1,2")
+    assert faces(table.do("reroll 2 dice=3")) == [[1, 3, 2]]
+    assert table.result("reroll test 1 dice=1") == {"passed": True}
+    assert table.result("reroll roll ones dice=6") == {"total": 8}
+    assert faces(table.do("reroll attack ones dice=4")) == [[4, 3, 2]]
+    assert len([event for _, event in table.referee.store.story() if event.rolls]) == 3
+
+
+def test_a_test_is_rerolled_across_a_shot_and_the_shot_amended_across_that(table):
+    table.do("test Bo luck dice=10\nshoot Ada Cy burp 5 dice=7,6,1\namend 10\nreroll test 1 dice=1\namend 20")
+    assert table["Cy"]["damage"] == 2

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.ui.play.questions import DicePrompt
+from companion.ui.play.dice_prompt import DicePrompt
 from tests.support.screen import GAMES, campaign, demo, playing
 
 SKIRMISH = """
@@ -66,9 +66,9 @@ async def test_one_side_can_roll_real_dice_while_the_app_rolls_for_the_other():
 
 async def test_a_die_is_rerolled_before_it_counts_and_the_others_are_kept():
     async with skirmish() as player:
-        await player.keys("dx3d1000<enter>1 2 3r2<enter><enter>")
+        await player.keys("dx3d1000<enter>1 2 3r2<enter><enter><enter>")
         first, second, third = player.last.rolls[0].faces
-        assert (first, second != 2, third) == (1, True, 3)
+        assert (first, second != 2, third, player.last.rolls[0].typed) == (1, True, 3, False)
 
 
 async def test_the_apps_dice_can_wait_to_be_accepted():

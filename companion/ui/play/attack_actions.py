@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from companion.commands.attacks import AnyAttack, verb
 from companion.commands.parser import DROPPED, FORCE
 from companion.engine.attack import options_of
 from companion.engine.syntax import quote
 from companion.errors import InputError
-from companion.model.event import Call
+from companion.model.event import Call, Event
 from companion.model.fighter import Fighter, WeaponState
-from companion.ui.kit.menu import Item, Menu
+from companion.referee import amending
+from companion.referee.timeline import ATTACK, REROLLABLE, find_last, subject_of
 from companion.ui.play.declaration import Declaration
+from companion.ui.play.reroll_menu import RerollMenu
 from companion.ui.play.shot_panel import ShotPanel
 
 if TYPE_CHECKING:
@@ -30,7 +32,7 @@ def declare(screen: PlayScreen, attack: AnyAttack, weapon: WeaponState | None = 
         table, command, attack, fighter, weapon if weapon in attack.usable(table, fighter) else None
     )
     if attack.ranged and (last := _last_shot(screen, fighter)):
-        declared.keep_mode_of(last.words)
+        declared.keep_mode_of(last.call.words)
     screen.open(ShotPanel(declared, lambda words: screen.conductor.run(Call(command.name, words))))
 
 
@@ -42,24 +44,40 @@ def use_weapon(screen: PlayScreen, place: int) -> None:
             return
 
 
-def _last_shot(screen: PlayScreen, by: Fighter | None) -> Call | None:
-    calls = (event.call for _, event in islice(screen.dice_log.events(), STEPS_SEARCHED))
-    shots = (call for call in calls if call and call.name == "shoot")
-    return next((shot for shot in shots if by is None or shot.words["fighter"] == quote(by.name)), None)
+class _Shot(NamedTuple):
+    line: int
+    event: Event
+    call: Call
+
+
+def _last_shot(screen: PlayScreen, by: Fighter | None) -> _Shot | None:
+    for line, event in islice(screen.dice_log.events(), STEPS_SEARCHED):
+        if event.call and event.call.name == "shoot":
+            shot = _Shot(line, event, event.call)
+            if by is None or _fired_by(shot, by):
+                return shot
+    return None
+
+
+def _fired_by(shot: _Shot, fighter: Fighter) -> bool:
+    """A shot's tallies hold the shooter's id beside the name that it had."""
+    name = shot.call.words["fighter"]
+    return any(tally.fighter == fighter.id and quote(tally.name) == name for tally in shot.event.tallies)
 
 
 def shoot_again(screen: PlayScreen) -> None:
     last = _last_shot(screen, screen.fighter) or _last_shot(screen, None)
     if last is None:
         raise InputError(f"There is no shot to repeat: press {screen.key_for('shoot')} to shoot.")
+    call = amending.repeated(screen.referee.store, last.line, last.event)
     spent = [FORCE.name, *(option.name for option in options_of(screen.referee.game.shooting.options) if option.once)]
-    screen.conductor.run(Call(last.name, {name: raw for name, raw in last.words.items() if name not in spent}))
+    screen.conductor.run(Call(call.name, {name: raw for name, raw in call.words.items() if name not in spent}))
 
 
 def amend(screen: PlayScreen) -> None:
-    referee, amended = screen.referee, screen.referee.last_attack()
-    made = amended.event.call
-    assert made
+    referee = screen.referee
+    amended = amending.go_back(referee.store, (ATTACK,), "amend")
+    made = amended.call
     command = referee.commands[made.name]
 
     def send(words: dict[str, str]) -> None:
@@ -70,20 +88,22 @@ def amend(screen: PlayScreen) -> None:
         )
         screen.conductor.run(Call("amend", {"changes": " ".join(changes)}), ask_again=panel.ask_again)
 
-    declared = Declaration.as_made(referee.view_before(amended), command, referee.game.attacks[made.name], made.words)
+    declared = Declaration.as_made(
+        amending.table_of(amended.before), command, referee.game.attacks[made.name], made.words
+    )
     panel = ShotPanel(declared, send, amending=True)
     screen.open(panel)
 
 
 def reroll(screen: PlayScreen) -> None:
-    rolls = screen.referee.last_attack("re-roll").event.rolls
-    dice = enumerate(((rolled, face) for rolled in rolls for face in rolled.faces), 1)
-    items = [Item(str(place), f"[{face}] {rolled.purpose}") for place, (rolled, face) in dice if not rolled.counted]
-    if not items:
-        raise InputError("The last attack has no dice to roll again.")
+    _, event = find_last(screen.referee.store.steps(), REROLLABLE, "re-roll")
+    subject = subject_of(event)
 
-    def send(places: list[str]) -> None:
+    def send(places: list[int]) -> None:
         if places:
-            screen.conductor.run(Call("reroll", {"which": ",".join(places)}))
+            screen.conductor.run(Call("reroll", {"which": f"{subject} {','.join(map(str, places))}"}))
 
-    screen.open(Menu("Re-roll", "Which dice are rolled again?", items, send, many=True))
+    menu = RerollMenu(event.rolls, send, event.label)
+    if menu.is_empty:
+        raise InputError(f"The last {subject} has no dice to roll again.")
+    screen.open(menu)

@@ -32,7 +32,7 @@ class Conductor:
         attempt = self._referee.begin(call)
         attempt.attended, attempt.guided, attempt.dice_mode = True, guided, self._stage.dice_mode
         if ask_again:
-            attempt.doubt_answers()
+            attempt.answers.doubt()
         self._stage.messages.clear()
         self._advance(attempt)
 
@@ -46,7 +46,7 @@ class Conductor:
         if isinstance(step, Question):
             self.draft = step.table
             answer = partial(self._answer, attempt)
-            self._ask(attempt, dialog_for(step, _heading(attempt, step), answer, attempt.throw))
+            self._ask(attempt, dialog_for(step, _heading(attempt, step), answer, attempt.dice.throw))
         else:
             self.cancel()
             self.unsaved &= not step.saved

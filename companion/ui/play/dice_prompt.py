@@ -1,0 +1,140 @@
+"""The prompt for one roll's faces, from the table or from the app, where dice can be rolled again before they count."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from companion.asks import Roll
+from companion.errors import InputError
+from companion.model.event import Rolled
+from companion.referee.dice_memory import Thrown
+from companion.referee.faces import Faces, read_roll
+from companion.referee.rerolling import none_to_reroll, places_of
+from companion.ui.kit.dialog import Hint, TextPrompt
+from companion.ui.kit.line import Line, paragraph
+from companion.ui.play.reroll_menu import KIND_KEYS, RerollMenu, kind_hints
+
+
+class DicePrompt(TextPrompt):
+    def __init__(
+        self, roll: Roll, earlier: Thrown | None, answer: Callable[[Faces], object], throw: Callable[[int], int]
+    ) -> None:
+        super().__init__("Your dice", "", lambda _: answer(self._faces()))
+        self.roll = roll
+        self.keypad = _keypad(roll)
+        self._throw = throw
+        # Each is the line as it was last filled in, so that typing over it makes the dice the player's own again.
+        self._some_by_app: str | None = None
+        self._all_by_app: str | None = None
+        if earlier:
+            counted = earlier.counted_for is not None and roll.passes is not None
+            self._show(earlier.faces, counted, some_by_app=not earlier.typed, all_by_app=not earlier.typed)
+
+    def _show(self, faces: list[int], counted: bool, *, some_by_app: bool, all_by_app: bool) -> None:
+        if counted and self.roll.passes:
+            self.editor.set(f"={sum(map(self.roll.passes, faces))}", offered=True)
+        else:
+            self.editor.set(" ".join(map(str, faces)), offered=True)
+        self._some_by_app = self.editor.text if some_by_app else None
+        self._all_by_app = self.editor.text if all_by_app else None
+
+    def hints(self) -> list[Hint]:
+        text = self.editor.text.strip()
+        if not text:
+            return [Hint("enter", "the app rolls"), Hint("r", "see the app's roll first")]
+        return [Hint("enter", "OK"), Hint("r", "re-roll a die"), *kind_hints(self._as_rolled([], text[0] == "="))]
+
+    def press(self, key: str) -> None:
+        if key == "r" or key in KIND_KEYS:
+            self._pick_dice(key)
+        elif len(key) > 1 or key in "0123456789 ,;=?":
+            super().press(key)
+
+    def submit(self) -> None:
+        """An empty line is an answer too: the app rolls."""
+        self._accept(self.editor.text)
+        self.host.close(self)
+
+    def _faces(self) -> Faces:
+        return replace(read_roll(self.editor.text, self.roll), by_app=self.editor.text == self._some_by_app)
+
+    def _filled(self, given: Faces) -> list[int]:
+        return [self._throw(self.roll.sides) if face is None else face for face in given.values]
+
+    def _as_rolled(self, faces: list[int], counted: bool) -> Rolled:
+        return Rolled(self.roll.purpose, self.roll.sides, faces, counted=counted, fails=sorted(self.roll.fails))
+
+    def _pick_dice(self, key: str) -> None:
+        given = self._faces()
+        rolled = self._as_rolled(self._filled(given), given.counted)
+        if None in given.values:
+            self._show(rolled.faces, False, some_by_app=True, all_by_app=not any(given.values))
+        elif key in KIND_KEYS:
+            places = places_of(KIND_KEYS[key], rolled)
+            if not places:
+                raise none_to_reroll(KIND_KEYS[key], rolled)
+            self._reroll(places)
+        elif given.counted:
+            raise InputError("Only a count was typed: press f to re-roll the failures, or type a new count.")
+        elif len(rolled.faces) == 1:
+            self._reroll([0])
+        else:
+            self.host.open(RerollMenu([rolled], lambda places: self._reroll([place - 1 for place in places])))
+
+    def _reroll(self, places: list[int]) -> None:
+        """The app rolls its own dice again. Real ones are asked for."""
+        if not places:
+            return
+        if self.editor.text == self._all_by_app:
+            self._put_in(places, Faces([None] * len(places)))
+        else:
+            prompt = DicePrompt(replace(self.roll, count=len(places)), None, partial(self._put_in, places), self._throw)
+            prompt.title = "Re-roll: the new faces"
+            self.host.open(prompt)
+
+    def _put_in(self, places: list[int], fresh: Faces) -> None:
+        old = self._faces()
+        faces = self._filled(old)
+        for place, face in zip(places, self._filled(fresh), strict=True):
+            faces[place] = face
+        self._show(
+            faces,
+            old.counted or fresh.counted,
+            some_by_app=old.by_app or fresh.by_app or None in fresh.values,
+            all_by_app=self.editor.text == self._all_by_app,
+        )
+
+    def heading(self, width: int) -> list[Line]:
+        roll = self.roll
+        dice = f"{roll.count}d{roll.sides}"
+        line = Line(f" {dice} ", "on-key")
+        if roll.purpose != dice:
+            line.add(f" {roll.purpose}", "bold")
+        if roll.by:
+            line.add(f" · {roll.by.name}")
+        needs = f"Needs {roll.needs}" if roll.needs[:1].isdigit() else roll.needs[:1].upper() + roll.needs[1:]
+        return line.wrapped(width) + paragraph(needs, width)
+
+    def notes(self, width: int) -> list[Line]:
+        roll = self.roll
+        example = [str(min(roll.sides, face)) for face in (4, 1, 6)[: roll.count]]
+        if roll.count == 1:
+            ways = "Type the face."
+        else:
+            joined = f" or {''.join(example)}" if roll.sides <= 10 else ""
+            ways = f"Type the faces in order, as {' '.join(example)}{joined}; ? is one for the app."
+        if roll.sides == 10:
+            ways += " 0 is 10."
+        if roll.passes and roll.count > 1:
+            ways += "\nOr type = and the number of successes."
+        return paragraph(ways, width, "dim")
+
+
+def _keypad(roll: Roll) -> list[str]:
+    keys = list("1234567890" if roll.passes else "1234567890"[: roll.sides])
+    if roll.sides > 10 and roll.count > 1:
+        keys.append(" ")
+    if roll.passes:
+        keys.append("=")
+    return [*keys, "backspace"]
