@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -94,7 +95,7 @@ class _SideOfList(SideName):
 
 @command(
     "import",
-    "Add fighters from a CSV file, a BattleScribe roster or a saved warband",
+    "Add fighters from a CSV file, a BattleScribe or New Recruit list, or a saved warband",
     Param("file", FilePath(), "Type or paste the path of a CSV, BattleScribe or warband file"),
     JOINS,
     key="I",
@@ -102,7 +103,7 @@ class _SideOfList(SideName):
 )
 def import_roster(table: Table[Any], file: Path, side: str = "") -> Procedure[Result]:
     from companion.exchange.rosters.importing import read_roster, source_name
-    from companion.exchange.rosters.joining import add_to_roster
+    from companion.exchange.rosters.joining import add_to_roster, guess_in_words
 
     roster = read_roster(table, file)
     if not side and not roster.names_its_sides:
@@ -116,7 +117,10 @@ def import_roster(table: Table[Any], file: Path, side: str = "") -> Procedure[Re
                 "name their side with side=SIDE, or with --side on the command line."
             )
     joined = add_to_roster(table, roster, source_name(file), side)
-    return {"fighters": [fighter.name for fighter in joined], "problems": roster.problems}
+    guesses = [asdict(guess) | {"text": guess_in_words(table, guess)} for guess in roster.guesses]
+    problems = [guess["text"] for guess in guesses] + roster.problems
+    result = {"fighters": [fighter.name for fighter in joined], "problems": problems}
+    return result | {"guesses": guesses} if guesses else result
 
 
 @command(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 
 @dataclass
@@ -24,9 +24,12 @@ class Selection:
     kind: str = ""  # as the file has it, which is often wrong
     number: int = 1  # a total, not a number for each of its parent's models
     lines: list[StatLine] = field(default_factory=list)
-    rules: list[str] = field(default_factory=list)  # the names of its special rules
+    rules: dict[str, str] = field(default_factory=dict)  # the description of each special rule, by name
     children: list[Selection] = field(default_factory=list)
-    costs_points: bool = False  # itself, apart from what is under it
+    points: float = 0  # its own cost, apart from what is under it
+    categories: list[str] = field(default_factory=list)  # its role and keywords
+    custom_name: str = ""  # the player's own
+    notes: str = ""  # the player's own
 
     def walk(self) -> Iterator[Selection]:
         """Itself and everything under it, in the file's order."""
@@ -40,6 +43,18 @@ class ArmyList:
     name: str
     system: str  # the game and edition that it was built for
     selections: list[Selection] = field(default_factory=list)  # the top ones, of every force in turn
+    rules: dict[str, str] = field(default_factory=dict)  # those of the whole army and its forces
+    notes: str = ""
+
+
+@dataclass(frozen=True)
+class Guess:
+    """Something that a list left open, and the command that corrects it."""
+
+    text: str  # a sentence that follows the name of the unit or weapon
+    key: str = ""  # the value that was guessed, where it is a single one
+    command: Literal["set", "equip", "weapon"] = "set"
+    target: str = ""  # a weapon's key, or the unit's name once it has joined
 
 
 @dataclass
@@ -47,6 +62,8 @@ class Recruit:
     name: str
     values: dict[str, Any]  # the keys of a profile, as `recruiting.enlist` takes them
     profile: str = ""
+    kit: list[str] | None = None
+    guesses: list[Guess] = field(default_factory=list)
 
 
 @dataclass
@@ -54,3 +71,4 @@ class Conversion:
     recruits: list[Recruit] = field(default_factory=list)
     weapons: dict[str, dict[str, Any]] = field(default_factory=dict)  # new ruleset weapons, by key
     problems: list[str] = field(default_factory=list)  # a sentence for each thing that couldn't be converted
+    guesses: list[Guess] = field(default_factory=list)  # about the weapons; each recruit has its own

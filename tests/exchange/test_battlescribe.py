@@ -1,4 +1,5 @@
 import io
+import json
 import zipfile
 
 import pytest
@@ -22,11 +23,11 @@ NEW = """<forces><force><forces><force><selections>
         <characteristics><characteristic name="BS"> 3 </characteristic></characteristics>
       </profile>
       <profile name="Mounted Warden" typeName="Unit" hidden="true"/>
-    </profiles><categories><category name="Infantry"/></categories></selection>
+    </profiles></selection>
   </selections></selection>
 </selections></force></forces></force></forces>"""
 WARDEN = Selection("Warden", "model", 4, [StatLine("Warden", "Unit", {"BS": "3"})])
-READ = ArmyList("Höst", "Some Game", [Selection("Wardens", "unit", 1, [], ["Stubborn"], [WARDEN])])
+READ = ArmyList("Höst", "Some Game", [Selection("Wardens", "unit", 1, [], {"Stubborn": ""}, [WARDEN])])
 
 
 def roster(body, encoding="utf-8"):
@@ -48,6 +49,7 @@ READABLE = {
     "version 2.01": roster(NEW.replace("typeName", "profileTypeName")),
     "UTF-16": roster(NEW, "utf-16"),
     "byte order mark": b"\xef\xbb\xbf" + roster(NEW),
+    "saved again as Windows-1252": roster(NEW).decode().encode("cp1252"),
     "zipped": zipped({"host.ros": roster(OLD), "__MACOSX/._host.ros": b"\0", "notes.txt": b""}),
 }
 UNREADABLE = {
@@ -76,11 +78,34 @@ def test_anything_else_is_refused_with_its_name_and_the_reason(reason):
         read_army_list(UNREADABLE[reason], "host.rosz")
 
 
-@pytest.mark.parametrize(("points", "costly"), [("0.0", False), ("-5.0", False), ("0.5", True), ("10", True)])
-def test_a_selection_says_whether_it_costs_points(points, costly):
-    old = f'<selections><selection points="{points}"/></selections>'
-    new = f'<selections><selection><costs><cost value="0"/><cost value="{points}"/></costs></selection></selections>'
-    assert [each.costs_points for each in read_army_list(roster(old + new), "host.ros").selections] == [costly] * 2
+@pytest.mark.parametrize(("spelled", "points"), [("0.0", 0), ("-5.0", 0), ("0.5", 0.5), ("10", 10)])
+def test_a_selection_has_its_points(spelled, points):
+    old = f'<selections><selection points="{spelled}"/></selections>'
+    new = f'<selections><selection><costs><cost value="0"/><cost value="{spelled}"/></costs></selection></selections>'
+    assert [each.points for each in read_army_list(roster(old + new), "host.ros").selections] == [points] * 2
+
+
+def test_xml_and_json_keep_the_same_texts_categories_names_and_notes():
+    xml = """<forces><force><rules><rule name="Oath"><description>Hold fast.</description></rule></rules><selections>
+      <selection name="Wardens" type="unit" number="2" customName="Third Watch"><customNotes>Gate</customNotes>
+        <rules><rule name="Stubborn"><description>Never runs.</description></rule>
+        <rule name="Old" hidden="true"/></rules>
+        <profiles><profile name="Ward" typeName="Ability"><characteristics>
+          <characteristic name="Text">It glows.</characteristic><characteristic name="Cost"/>
+        </characteristics></profile></profiles>
+        <categories><category name="Infantry"/></categories><costs><cost name="pts" value="45.0"/></costs>
+      </selection></selections></force></forces>"""
+    ward = {"name": "Ward", "typeName": "Ability", "characteristics": [{"name": "Text", "$text": "It glows."}]}
+    ward["characteristics"].append({"name": "Cost"})
+    unit = {"name": "Wardens", "type": "unit", "number": 2, "customName": "Third Watch", "customNotes": "Gate"}
+    unit |= {"rules": [{"name": "Stubborn", "description": "Never runs."}, {"name": "Old", "hidden": True}]}
+    unit |= {"profiles": [ward], "categories": [{"name": "Infantry"}], "costs": [{"name": "pts", "value": 45}]}
+    force = {"rules": [{"name": "Oath", "description": "Hold fast."}], "selections": [unit]}
+    as_json = json.dumps({"roster": {"name": "Höst", "gameSystemName": "Some Game", "forces": [force]}}).encode()
+    lines = [StatLine("Ward", "Ability", {"Text": "It glows.", "Cost": ""})]
+    wardens = Selection("Wardens", "unit", 2, lines, {"Stubborn": "Never runs."}, [], 45, ["Infantry"], "Third Watch", "Gate")
+    expected = ArmyList("Höst", "Some Game", [wardens], {"Oath": "Hold fast."})
+    assert read_army_list(roster(xml), "host.ros") == read_army_list(as_json, "host.json") == expected
 
 
 def test_the_size_limit_holds_after_unzipping(monkeypatch):

@@ -1,11 +1,12 @@
-"""Reads a BattleScribe roster, of versions 1.15 to 2.03, without knowing what game it is for."""
+"""Reads a BattleScribe roster, of versions 1.15 to 2.03 or as New Recruit's JSON, whatever game it is for."""
 
 import io
+import json
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, SubElement
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
@@ -13,7 +14,8 @@ from defusedxml.ElementTree import fromstring
 from companion import limits
 from companion.engine.army_list import ArmyList, Selection, StatLine
 from companion.errors import InputError
-from companion.text import printable, shorten
+from companion.exchange.rosters.other_formats import AS_ROSTER
+from companion.text import decode, printable, shorten
 
 DEEPEST_NESTING = 100
 _GROUPINGS = {"forces", "force", "categories", "category", "selections"}
@@ -32,7 +34,11 @@ def read_army_list(data: bytes, file_name: str) -> ArmyList:
             raise _Unreadable("is an empty roster: add some units in BattleScribe first.")
     except _Unreadable as reason:
         raise InputError(f"{shorten(file_name, 200)} {reason}") from None
-    return ArmyList(_text(roster.get("name")), _text(roster.get("gameSystemName")), selections)
+    forces = [each for each in roster.iter() if _tag(each) == "force"]
+    rules = {name: text for holder in (roster, *forces) for name, text in _rules(holder).items()}
+    return ArmyList(
+        _text(roster.get("name")), _text(roster.get("gameSystemName")), selections, rules, _field(roster, "customNotes")
+    )
 
 
 def _unzipped(data: bytes) -> bytes:
@@ -52,20 +58,56 @@ def _unzipped(data: bytes) -> bytes:
         raise _Unreadable("is a damaged or locked zip file: save it from BattleScribe again.") from None
 
 
-def _roster(xml: bytes) -> Element:
-    if len(xml) > limits.ROSTER_BYTES:
+def is_json(text: str) -> bool:
+    return bool(re.match(r'\s*(?:\[\s*)?\{\s*["}]', text))
+
+
+def _roster(data: bytes) -> Element:
+    if len(data) > limits.ROSTER_BYTES:
         raise _Unreadable(f"holds more than the limit of {limits.ROSTER_BYTES:,} bytes. Is it the right file?")
+    root = _from_json(decode(data)) if is_json(decode(data[:200])) else _from_xml(data)
+    if _tag(root) in _DATA_FILES:
+        raise _Unreadable(f"is {_DATA_FILES[_tag(root)]}, not a roster: import a list that was built from it.")
+    if _tag(root) != "roster":
+        raise _Unreadable(f"is XML, but not a BattleScribe roster: {AS_ROSTER}.")
+    return root
+
+
+def _from_xml(data: bytes) -> Element:
+    # An editor that saves in another encoding leaves the declaration as it was, so the bytes decide.
+    declared = re.match(rb"\s*<\?xml[^>]*encoding=.(?!utf)", data, re.IGNORECASE)
     try:
-        root: Element = fromstring(xml.lstrip(), forbid_dtd=True)
+        root: Element = fromstring(data.lstrip() if declared else decode(data).lstrip(), forbid_dtd=True)
     except DefusedXmlException:
         raise _Unreadable("declares a document type, which no BattleScribe roster does.") from None
     except (ParseError, LookupError, ValueError) as error:
         raise _Unreadable(f"isn't a readable BattleScribe roster ({shorten(str(error))}): save it again.") from None
-    if _tag(root) in _DATA_FILES:
-        raise _Unreadable(f"is {_DATA_FILES[_tag(root)]}, not a roster: import a list that was built from it.")
-    if _tag(root) != "roster":
-        raise _Unreadable("is XML, but not a BattleScribe roster: import a .ros or .rosz file.")
     return root
+
+
+def _from_json(text: str) -> Element:
+    try:
+        document = json.loads(text)
+        for tag in ("roster", *_DATA_FILES):
+            body = document.get(tag) if isinstance(document, dict) else None
+            if isinstance(body, dict) and (tag != "roster" or "forces" in body):
+                return _as_element(tag, body)
+    except (ValueError, RecursionError) as error:
+        raise _Unreadable(f"is JSON that can't be read ({shorten(str(error))}): export it again.") from None
+    builder = "Army Forge" if re.search(r'"(armyId|selectedUpgrades)"', text) else "another program"
+    raise _Unreadable(f"is JSON from {builder}, not a New Recruit roster: {AS_ROSTER}.")
+
+
+def _as_element(tag: str, body: dict[str, object]) -> Element:
+    """New Recruit writes BattleScribe's elements as objects, with a list for each group and `$text` for text."""
+    element = Element(tag)
+    for key, value in body.items():
+        if isinstance(value, list):
+            item_tag = re.sub(r"ies$", "y", key).removesuffix("s")
+            SubElement(element, key).extend([_as_element(item_tag, item) for item in value if isinstance(item, dict)])
+        elif isinstance(value, str | int | float):
+            element.set("value" if key == "$text" else key, value if isinstance(value, str) else json.dumps(value))
+    return element
 
 
 def _selections(parent: Element, depth: int) -> Iterator[Selection]:
@@ -81,16 +123,29 @@ def _selections(parent: Element, depth: int) -> Iterator[Selection]:
                 kind=_text(child.get("type")).lower(),
                 number=_number(child),
                 lines=_lines(child),
-                rules=[name for rule in _listed(child, "rules") if (name := _text(rule.get("name")))],
+                rules=_rules(child),
                 children=list(_selections(child, depth + 1)),
-                costs_points=_costs_points(child),
+                points=_points(child),
+                categories=[name for each in _listed(child, "categories") if (name := _text(each.get("name")))],
+                custom_name=_field(child, "customName"),
+                notes=_field(child, "customNotes"),
             )
 
 
-def _costs_points(selection: Element) -> bool:
-    """Version 1 has its points in an attribute, and version 2 a list of costs."""
-    costs = [selection.get("points"), *(cost.get("value") for cost in _listed(selection, "costs"))]
-    return any(re.match(r"[0.]*[1-9]", _text(cost)) for cost in costs)
+def _rules(holder: Element) -> dict[str, str]:
+    shown = [rule for rule in _listed(holder, "rules") if rule.get("hidden") != "true"]
+    return {name: _field(rule, "description") for rule in shown if (name := _text(rule.get("name")))}
+
+
+def _points(selection: Element) -> float:
+    """Version 1 has its points in an attribute, and version 2 a list of costs, of which points are the largest."""
+    costs = [_text(selection.get("points")), *(_text(cost.get("value")) for cost in _listed(selection, "costs"))]
+    return max((float(cost) for cost in costs if re.fullmatch(r"[0-9]{0,9}\.?[0-9]{1,20}", cost)), default=0)
+
+
+def _field(element: Element, name: str) -> str:
+    """An attribute in some versions, and an element in others."""
+    return _text(element.get(name) or next((child.text for child in element if _tag(child) == name), ""))
 
 
 def _number(selection: Element) -> int:

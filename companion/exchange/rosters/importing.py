@@ -7,17 +7,12 @@ from typing import Any
 from companion import limits
 from companion.engine.table import Table
 from companion.errors import InputError
+from companion.exchange.rosters.battlescribe import is_json, read_army_list
 from companion.exchange.rosters.joining import Roster
+from companion.exchange.rosters.other_formats import refuse_by_start, refuse_printed_list
 from companion.text import decode, read_bytes, shorten
 
-_AS_CSV = "save the sheet as CSV, and import that"
-_UNREADABLE = (
-    (rb"(?s)PK.*?(?:\[Content_Types\]\.xml|xl/work|opendocument\.|Index/Document\.iwa)", "a workbook", _AS_CSV),
-    (rb"\xd0\xcf\x11\xe0", "an old Excel workbook", _AS_CSV),
-    (rb"%PDF-", "a PDF", "save the roster as CSV or as a BattleScribe file"),
-    (rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"', "JSON", "save the roster as CSV or as a BattleScribe .ros file"),
-)
-_XML = re.compile(r"\s*<(?:\?xml|!|(?:\w+:)?(?:roster|catalogue|gameSystem|html)\b)", re.IGNORECASE)
+_XML = re.compile(r"\s*<(?:\?xml|!|(?:\w+:)?(?:roster|catalogue|gameSystem)\b)", re.IGNORECASE)
 _TOML = re.compile(r"""(?:\s|#.*)*+(?:["']?(?!sep\b)[\w.-]+["']?[ \t]*=|\[\[?[\w. -]+\]\]?[ \t]*(?:#.*)?\n)""", re.I)
 _OUR_KEYS = re.compile(r"""^[ \t]*(?:["']?(?:format|game|extends)["']?[ \t]*=|\[\[fighters\]\])""", re.I | re.M)
 HEAD_BYTES = 20_000
@@ -30,11 +25,9 @@ def source_name(path: Path) -> str:
 def read_roster(table: Table[Any], path: Path) -> Roster:
     """Reads the whole file and changes nothing."""
     data, source = read_bytes(path, limits.ROSTER_BYTES), source_name(path)
-    for signature, what, advice in _UNREADABLE:
-        if re.match(signature, data[:HEAD_BYTES]):
-            raise InputError(f"{source} is {what}, which can't be imported: {advice}.")
     head = decode(data[:HEAD_BYTES])
-    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")) or _XML.match(head):
+    refuse_by_start(data[:HEAD_BYTES], head, source)
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")) or _XML.match(head) or is_json(head):
         return _read_army_list(table, data, source)
     # Any two signs will do, so that a damaged warband is still told what is wrong with it as a warband.
     if sum(map(bool, (_TOML.match(head), _OUR_KEYS.search(head), path.suffix.lower() == ".toml"))) >= 2:
@@ -43,15 +36,19 @@ def read_roster(table: Table[Any], path: Path) -> Roster:
         return read_warband(table, data, source)
     from companion.exchange.rosters.csv_import import read_csv
 
-    return read_csv(table, data, source)
+    try:
+        return read_csv(table, data, source)
+    except InputError as error:
+        if not str(error).startswith(f"{source}, line"):
+            refuse_printed_list(head, source)
+        raise
 
 
 def _read_army_list(table: Table[Any], data: bytes, source: str) -> Roster:
-    from companion.exchange.rosters.battlescribe import read_army_list
-
     army = read_army_list(data, source)
     converted = table.game.convert_army_list(table, army)
     if not converted.recruits:
         raise InputError(f"{source} holds no models with stats: add units to it in BattleScribe, and save it again.")
     name = shorten(" ".join(army.name.split()), limits.NAME_LENGTH)
-    return Roster(converted.recruits, converted.weapons, converted.problems, name=name)
+    notes = [f"The list's notes: {shorten(army.notes, 1000)}"] if army.notes else []
+    return Roster(converted.recruits, converted.weapons, converted.problems, converted.guesses, name=name, notes=notes)

@@ -1,13 +1,13 @@
 """Puts the fighters that a file describes on the roster, and says in the log what became of each."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from companion import limits
 from companion.engine import recruiting
-from companion.engine.army_list import Conversion, Recruit
+from companion.engine.army_list import Conversion, Guess, Recruit
 from companion.engine.game import Game
-from companion.engine.names import spelled_side
+from companion.engine.names import listed_names, spelled_side
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Condition, Fighter, Readiness, Value
@@ -24,7 +24,6 @@ class Arrival(Recruit):
     place: str = ""  # where the file has it, for messages
     side: str = ""
     count: int = 1
-    kit: list[str] | None = None
     ammo: int | None = None
     damage: int = 0
     shock: int = 0
@@ -55,19 +54,18 @@ def lasting_trackers(game: Game[Any]) -> list[Tracker[Any]]:
 
 
 def add_to_roster(table: Table[Any], roster: Roster, source: str, side: str = "") -> list[Fighter]:
-    """Everyone joins `side` or, without one, the side that the file gives."""
+    """Everyone joins `side` or, without one, the side that the file gives. The roster gains their guesses."""
     arrivals = [_arrival(recruit) for recruit in roster.recruits]
     _check_room(table, arrivals, source)
     heading = table.log.title(f"Import {source}")
-    for note in roster.notes:
-        table.log.note(note)
     _add_weapons(table, roster, source)
     earlier_sides = table.state.sides()
-    joined, renamed = [], []
+    joined, renamed, guesses = [], [], []
     for arrival in arrivals:
         try:
             for name in _names(table, arrival):
                 joined.append(_enlist(table, arrival, name, side or arrival.side))
+                guesses += [replace(guess, target=name) for guess in arrival.guesses]
                 if arrival.count == 1 and name != clean_name(arrival.name):
                     renamed.append(f"{arrival.name} is taken, so this one is {name}")
         except InputError as error:
@@ -75,6 +73,11 @@ def add_to_roster(table: Table[Any], roster: Roster, source: str, side: str = ""
     # Wounds that a fighter came with are no part of this campaign's history.
     table.tallies.clear()
 
+    roster.guesses[:0] = guesses
+    for line in _capped([guess_in_words(table, guess) for guess in roster.guesses]):
+        table.log.warning(printable(line))
+    for note in roster.notes:
+        table.log.note(note)
     sides = list(dict.fromkeys(fighter.side for fighter in joined))
     for line in _capped([_in_words(table, fighter, with_side=len(sides) > 1) for fighter in joined]):
         table.log.effect(line)
@@ -85,14 +88,21 @@ def add_to_roster(table: Table[Any], roster: Roster, source: str, side: str = ""
         table.log.warning(f"The file lists {listing(listed.values())}, and all join {side}: name no side to keep them.")
     for line in _capped(roster.problems):
         table.log.warning(printable(line))
-    heading.outcome = _summary(joined, sides, roster.problems)
+    heading.outcome = _summary(joined, sides, len(roster.guesses or roster.problems))
     return joined
+
+
+def guess_in_words(table: Table[Any], guess: Guess) -> str:
+    name = listed_names(table.rules, "weapon")[guess.target] if guess.command == "weapon" else guess.target
+    return f"{name}: {guess.text}"
 
 
 def _arrival(recruit: Recruit) -> Arrival:
     if isinstance(recruit, Arrival):
         return recruit
-    return Arrival(recruit.name, recruit.values, recruit.profile, place=shorten(recruit.name))
+    return Arrival(
+        recruit.name, recruit.values, recruit.profile, recruit.kit, recruit.guesses, place=shorten(recruit.name)
+    )
 
 
 def _check_room(table: Table[Any], arrivals: list[Arrival], source: str) -> None:
@@ -112,7 +122,7 @@ def _add_weapons(table: Table[Any], roster: Roster, source: str) -> None:
             way_out = "Mend it in the file, or give this campaign the house rules that it relies on."
             raise InputError(f"A weapon of {source} doesn't fit this campaign's rules. {error} {way_out}") from None
         names = (table.rules.weapons[key].name or key for key in roster.weapons)
-        table.log.note(f"Weapons added to this campaign's house rules: {listing(names, most=40)}")
+        roster.notes.append(f"Weapons added to this campaign's house rules: {listing(names, most=40)}")
 
 
 def _names(table: Table[Any], arrival: Arrival) -> list[str]:
@@ -159,19 +169,21 @@ def _hand_over_purse(table: Table[Any], roster: Roster, side: str, is_new: bool)
 
 
 def _in_words(table: Table[Any], fighter: Fighter, with_side: bool) -> str:
-    about = [fighter.side] * with_side + [count_of(fighter.full_models, "model")] * (fighter.full_models > 1)
+    about = [fighter.side] if with_side else []
+    if fighter.full_models > 1:
+        about.append(count_of(fighter.full_models, "model"))
     weapons = [table.rules.weapon_name(w) + (f" ×{w.carriers}" if w.carriers else "") for w in fighter.weapons]
     stats = [f"{stat_title(stat)} {value}" for stat, value in fighter.stats.items()]
     parts = " · ".join(", ".join(part) for part in (stats, weapons, fighter.traits, fighter.kit) if part)
     return f"{fighter.name} ({', '.join(about)}): {parts}" if about else f"{fighter.name}: {parts}"
 
 
-def _summary(joined: list[Fighter], sides: list[str], problems: list[str]) -> str:
+def _summary(joined: list[Fighter], sides: list[str], to_check: int) -> str:
     models = sum(fighter.full_models for fighter in joined)
     who = count_of(len(joined), "fighter")
     if models > len(joined):
         who = f"{count_of(len(joined), 'unit')} ({models} models)"
-    ending = f", {count_of(len(problems), 'thing')} to check" if problems else ""
+    ending = f", {count_of(to_check, 'thing')} to check" if to_check else ""
     return f"{who} {'joins' if len(joined) == 1 else 'join'} {listing(sides, most=4)}{ending}"
 
 

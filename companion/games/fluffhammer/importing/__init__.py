@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import count
+from textwrap import wrap
 
 from companion import limits
-from companion.engine.army_list import ArmyList, Conversion, Recruit
+from companion.engine.army_list import ArmyList, Conversion, Guess, Recruit
 from companion.errors import InputError
-from companion.games.fluffhammer.importing.arming import Body, arm, entries
-from companion.games.fluffhammer.importing.armoury import Armoury
-from companion.games.fluffhammer.importing.lines import require_convertible
-from companion.games.fluffhammer.importing.profiles import convert_profile, unapplied_saves
-from companion.games.fluffhammer.importing.squads import Squad, short_name, squads_in
+from companion.games.fluffhammer.importing.arming import Body, arm, weapon_entries
+from companion.games.fluffhammer.importing.editions import require_convertible
+from companion.games.fluffhammer.importing.profiles import convert_profile
+from companion.games.fluffhammer.importing.squads import Squad, squads_in
+from companion.games.fluffhammer.importing.wargear import apply_wargear
+from companion.games.fluffhammer.importing.weapon_keys import WeaponKeys
 from companion.games.fluffhammer.schema import Rules
 from companion.text import fold, listing
 
@@ -21,61 +23,71 @@ _LEADER_STATS = ("a", "ld", "i")
 
 def convert(rules: Rules, army: ArmyList) -> Conversion:
     require_convertible(army)
-    problems: list[str] = []
+    remarks: list[str] = []
     reminders: list[str] = []
-    armoury = Armoury(rules, problems)
+    weapons = WeaponKeys(rules, remarks)
     recruits: dict[str, Recruit] = {}
-    for squad in (squad for top in army.selections for squad in squads_in(top)):
-        if extras := list(dict.fromkeys(filter(None, squad.extras))):
-            reminders.append(f"{squad.name}: the players apply {listing(extras, most=30)} themselves.")
-        for recruit in _recruits(rules, squad, armoury, problems):
+    for squad in squads_in(army):
+        for recruit in _recruits(rules, squad, weapons, remarks):
             stem = recruit.name[: limits.NAME_LENGTH - 10]
             names = (stem if copy == 1 else f"{stem}-{copy}" for copy in count(1))
             recruit.name = next(name for name in names if fold(name) not in recruits)
             recruits[fold(recruit.name)] = recruit
             if len(recruits) > limits.FIGHTERS:
                 raise InputError(f"This roster has more than the limit of {limits.FIGHTERS:,} units.")
+        unapplied = [extra.name for extra in squad.extras if extra.name and not extra.applied]
+        if unapplied and squad.members:
+            names_once = listing(dict.fromkeys(unapplied), most=30)
+            reminders.append(f"{squad.name}: the players apply {names_once} themselves.")
     if not recruits:
         raise InputError("This roster has no models in it: add some units in BattleScribe first.")
-    if armoury.reminders:
-        reminders.insert(
-            0, f"These rules of weapons are only reminders: {listing(armoury.reminders.values(), most=60)}."
-        )
-    # The log is cut short, so what may need correcting comes first.
-    return Conversion(list(recruits.values()), armoury.added, list(dict.fromkeys(problems + reminders)))
+    if weapons.reminders:
+        remarks.append(f"These rules of weapons are only reminders: {listing(weapons.reminders.values(), most=60)}.")
+    problems = list(dict.fromkeys(remarks + reminders))
+    return Conversion(list(recruits.values()), weapons.added, problems, list(dict.fromkeys(weapons.guesses)))
 
 
-def _recruits(rules: Rules, squad: Squad, armoury: Armoury, problems: list[str]) -> Iterator[Recruit]:
-    problems += squad.problems
-    bodies = _bodies(rules, squad, problems)
-    if not bodies:
-        problems += [f"{gear.line.name} is left out: no model of {squad.name} carries it." for gear in squad.shared]
+def _recruits(rules: Rules, squad: Squad, weapons: WeaponKeys, remarks: list[str]) -> Iterator[Recruit]:
+    remarks += squad.remarks
+    if not squad.members:
+        remarks += [f"{gear.line.name} is left out: no model of {squad.name} carries it." for gear in squad.shared]
         return
-    arm(squad, bodies, armoury, problems)
-    problems += unapplied_saves(rules, squad, bodies[0].stats)
+    for member in squad.members:
+        convert_profile(rules, member, squad, remarks)
+    apply_wargear(rules, squad)
+    bodies = _bodies(squad, remarks)
+    arm(squad, bodies, weapons, remarks)
     bodies.sort(key=lambda body: not any(member.heads_squad for member in body.members))
-    names = [squad.name, *(short_name(body.members[0].line.name) for body in bodies[1:])]
-    if apart := [name for name, body in zip(names[1:], bodies[1:], strict=True) if not body.stats["av"]]:
-        problems.append(f"{squad.name}: a unit has one profile, so {listing(apart)} must stand apart from it.")
+    names = [squad.name, *(body.members[0].name for body in bodies[1:])]
+    if apart := [name for name, body in zip(names[1:], bodies[1:], strict=True) if not body.is_vehicle]:
+        remarks.append(f"{squad.name}: a unit has one profile, so {listing(apart)} must stand apart from it.")
     for name, body in zip(names, bodies, strict=True):
         if body.models > limits.MODELS:
             raise InputError(f"{name} has {body.models:,} models, and a unit can have at most {limits.MODELS}.")
-        yield Recruit(name, body.stats | {"models": body.models, "weapons": entries(name, body, armoury, problems)})
+        entries = weapon_entries(name, body, weapons, remarks)
+        recruit = Recruit(name, body.stats | {"models": body.models, "weapons": entries})
+        guesses = [guess for member in body.members for guess in member.guesses] + body.guesses
+        if not entries and not any(guess.command == "equip" for guess in guesses):
+            guesses.append(Guess("is unarmed, as the list gives it no weapon's profile.", command="equip"))
+        recruit.guesses = list(dict.fromkeys(guesses))
+        if body is bodies[0] and squad.notes:
+            recruit.kit = wrap("; ".join(squad.notes), limits.NAME_LENGTH)
+        yield recruit
 
 
-def _bodies(rules: Rules, squad: Squad, problems: list[str]) -> list[Body]:
+def _bodies(squad: Squad, remarks: list[str]) -> list[Body]:
     """The squad's main body comes first, and its vehicles last."""
     sizes: Counter[str] = Counter()
     for member in squad.members:
         sizes[member.line.name] += member.number
     bodies: dict[str, Body] = {}
-    for member in sorted(squad.members, key=lambda each: -sizes[each.line.name]):
-        stats = convert_profile(rules, member.line, problems)
+    for member in sorted(squad.members, key=lambda each: (-sizes[each.line.name], each.is_character)):
+        stats = member.stats
         alike = {stat: value for stat, value in stats.items() if stat not in _LEADER_STATS}
-        body = bodies.setdefault(repr(alike) + (member.line.name if stats["av"] else ""), Body(stats))
+        body = bodies.setdefault(repr(alike) + (member.name if member.is_vehicle else ""), Body(dict(stats)))
         body.members.append(member)
         if "ld" in stats:
             body.stats["ld"] = max(body.stats["ld"], stats["ld"])
         if lost := [f"{stat.upper()} {stats[stat]}" for stat in ("a", "i") if stats[stat] != body.stats[stat]]:
-            problems.append(f"{member.line.name} plays with the profile of its unit, without its own {listing(lost)}.")
-    return sorted(bodies.values(), key=lambda body: bool(body.stats["av"]))
+            remarks.append(f"{member.name} plays with the profile of its unit, without its own {listing(lost)}.")
+    return sorted(bodies.values(), key=lambda body: body.is_vehicle)

@@ -2,166 +2,271 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
-from companion.engine.army_list import Selection, StatLine
-from companion.games.fluffhammer.importing.lines import is_model, is_weapon
-from companion.text import fold
+from companion.engine.army_list import ArmyList, Guess, Selection, StatLine
+from companion.games.fluffhammer.importing import names, stat_lines
+from companion.games.fluffhammer.importing.models import (
+    holds_models,
+    is_model_without_profile,
+    rank_of,
+    share_out,
+)
+from companion.games.fluffhammer.importing.special_rules import rules_in_name, weapon_rule
+from companion.games.fluffhammer.importing.stat_lines import is_model, is_weapon
+from companion.rulebook.values import Trait
+from companion.text import fold, possessive
 
-# A list names what every model has in the plural, or as standard wargear, and still numbers it 1.
-_ISSUED_TO_ALL = re.compile(r"\b(standard|default|basic)\b|[^s]s$")
+# These print rules that a model may gain in play, or only refer to.
+_FOR_REFERENCE = re.compile(r"psychic|discipline|warlord|\bpowers\b|\btraits?\b|reaction")
 
 
 @dataclass
 class Gear:
+    """One profile of a weapon."""
+
     line: StatLine
     number: int
-    for_all: bool = False
-    free: bool = True  # what a unit comes with costs no points, and an upgrade does
-    source: int = 0  # the same for the profiles of one weapon
+    copies: int  # 2 for `2x Lascannon`
+    for_all: bool
+    plural: bool
+    points: float  # what a unit comes with costs none, and an upgrade does
+    source: int  # the same for the profiles of one weapon
+    rules: list[Trait]  # those that its selection states
+    listed_as: str  # the name of its selection, where that is this weapon alone
 
 
-@dataclass
+@dataclass(eq=False)
 class Member:
     """Models of one profile."""
 
     line: StatLine
     number: int
+    custom_name: str = ""
     gear: list[Gear] = field(default_factory=list)
     heads_squad: bool = False  # the squad is named after it, as a character with a retinue
+    stats: dict[str, Any] = field(default_factory=dict)
+    guesses: list[Guess] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.custom_name or names.short(self.line.name)
+
+    @property
+    def is_vehicle(self) -> bool:
+        return stat_lines.is_vehicle(self.line)
+
+    @property
+    def is_character(self) -> bool:
+        return stat_lines.is_character(self.line)
+
+
+@dataclass
+class Extra:
+    """A special rule, or wargear that isn't a weapon."""
+
+    name: str
+    text: str
+    is_rule: bool
+    context: str = ""  # of a rule: the text of the wargear that lists it
+    holders: list[Member] = field(default_factory=list)
+    is_certain: bool = True  # that every one of the holders' models has it
+    applied: bool = False
 
 
 @dataclass
 class Squad:
     name: str
+    listed_as: str
     members: list[Member] = field(default_factory=list)
     shared: list[Gear] = field(default_factory=list)  # listed beside the models, and not under any
-    extras: list[str] = field(default_factory=list)  # special rules and wargear, by name
-    wargear: list[StatLine] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    extras: list[Extra] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # the player's own
+    remarks: list[str] = field(default_factory=list)
 
 
-def squads_in(top: Selection) -> Iterator[Squad]:
-    """A selection and all under it are one squad, but for any unit within it, which is its own."""
-    waiting = [top]
-    while waiting:
-        root = waiting.pop(0)
-        squad = Squad(short_name(root.name))
-        waiting += _gather(squad, root)
-        yield squad
+def squads_in(army: ArmyList) -> Iterator[Squad]:
+    """A top selection and all under it are one squad, but for any unit within it, which is its own."""
+    lines = [line for top in army.selections for each in top.walk() for line in each.lines]
+    printed = {names.words(line.name): line for line in reversed(lines)}
+    for top in army.selections:
+        waiting = [top]
+        while waiting:
+            reader = _SquadReader(waiting.pop(0), printed)
+            yield reader.read()
+            waiting += reader.units_within
 
 
-def short_name(name: str) -> str:
-    """Lists add qualifiers after a comma, and a name with one would need quotes in every command."""
-    return re.split(r"[,\[]", name.replace('"', ""))[0].strip() or name.strip() or "Unit"
+class _Place(NamedTuple):
+    """What a selection takes from those above it."""
+
+    bearer: Member | None = None
+    standard: bool = False
+    plural: bool = False
+    points: float = 0
+    for_reference: bool = False
 
 
-def _gather(squad: Squad, root: Selection) -> list[Selection]:
-    """Fills the squad, and returns the units within it."""
-    within: list[Selection] = []
-    counted: set[int] = set()
+class _SquadReader:
+    def __init__(self, root: Selection, printed: dict[frozenset[str], StatLine]) -> None:
+        self.units_within: list[Selection] = []
+        self._root = root
+        self._printed = printed  # every profile in the list, by name
+        self._squad = Squad(root.custom_name or names.short(root.name), root.name)
+        self._lent: dict[int, StatLine] = {}
+        self._ranks: set[int] = set()
+        self._without_profile: list[Member] = []
+        self._beside_models: list[tuple[Extra, Selection, _Place]] = []
 
-    def visit(
-        selection: Selection, bearer: Member | None, lent: dict[int, StatLine], for_all: bool, free: bool
-    ) -> None:
+    def read(self) -> Squad:
+        self._visit(self._root, _Place())
+        for member in self._without_profile:
+            self._find_profile(member)
+        holders = _on_foot(self._squad.members)
+        models = sum(member.number for member in holders)
+        for extra, selection, place in self._beside_models:
+            extra.holders = holders
+            # A squad buys its armour once.
+            once_for_all = place.standard or place.plural or not place.points or "armo" in fold(selection.name)
+            extra.is_certain = selection.number >= models or (selection.number == 1 and once_for_all)
+        return self._squad
+
+    def _visit(self, selection: Selection, place: _Place) -> None:
         if not selection.number:
             return
-        if selection is not root and selection.kind == "unit" and _holds_models(selection):
-            within.append(selection)
+        is_root, squad = selection is self._root, self._squad
+        if not is_root and selection.kind == "unit" and holds_models(selection):
+            self.units_within.append(selection)
             return
-        own, lending = ([], {}) if id(selection) in counted else _share_out(squad, selection, bearer)
-        lent = lent | lending
-        if id(selection) in lent:
-            own = [lent[id(selection)]]
-        elif rank := _rank_of(selection):
-            own = [line for line in rank.lines if is_model(line)]
-            counted.add(id(rank))
-        members = [Member(line, selection.number) for line in own]
-        squad.members += members
-        if members and not lending and (len(members) == 1 or selection.kind == "model"):
-            bearer = members[0]
-            bearer.heads_squad = selection is root
-        elif not members and _lacks_a_profile(selection, lent):
-            squad.problems.append(f'"{selection.name}" has no profile of a model, so it isn\'t counted as one.')
-        if selection is not root:
-            for_all = for_all or bool(_ISSUED_TO_ALL.search(fold(short_name(selection.name))))
-        free = bool(members) or selection is root or (free and not selection.costs_points)
-        for line in selection.lines:
-            if is_weapon(line):
-                gear = Gear(line, selection.number, for_all or selection is root, free, id(selection))
-                (bearer.gear if bearer else squad.shared).append(gear)
-            elif not is_model(line):
-                squad.extras.append(line.name)
-                squad.wargear.append(line)
-        squad.extras += selection.rules
+        first_member = len(squad.members)
+        place = self._count_models(selection, place)
+        counts_models = len(squad.members) > first_member
+        if counts_models or is_root or holds_models(selection):
+            place = _Place(place.bearer)
+        else:
+            place = place._replace(
+                standard=place.standard or names.is_standard_issue(selection.name),
+                plural=place.plural or names.is_plural(selection.name),
+                points=place.points + max(0, selection.points),
+                for_reference=place.for_reference or bool(_FOR_REFERENCE.search(fold(selection.name))),
+            )
+        lines = selection.lines if counts_models or is_root else self._lines_of(selection)
+        self._add_weapons(selection, lines, place, is_a_model=counts_models or is_root)
+        if selection.notes:
+            squad.notes.append(selection.notes)
         for child in selection.children:
-            visit(child, bearer, lent, for_all, free)
+            self._visit(child, place)
+        self._add_extras(selection, lines, place, squad.members[first_member:])
 
-    visit(root, None, {}, False, True)
-    return within
+    def _count_models(self, selection: Selection, place: _Place) -> _Place:
+        own: list[StatLine] = []
+        lending: dict[int, StatLine] = {}
+        if id(selection) not in self._ranks:
+            bearer = place.bearer
+            own = list({line.name: line for line in selection.lines if is_model(line)}.values())
+            upgrades_all = bearer and selection.kind == "upgrade" and selection.number == bearer.number
+            if bearer and upgrades_all and len(own) == 1 and names.is_variant(own[0].name, bearer.line.name):
+                bearer.line = own[0]
+                return place
+            own, lending = share_out(selection, own, self._squad.remarks)
+        self._lent |= lending
+        if id(selection) in self._lent:
+            own = [self._lent[id(selection)]]
+        elif rank := rank_of(selection):
+            own = [line for line in rank.lines if is_model(line)]
+            self._ranks.add(id(rank))
+        members = [Member(line, selection.number, selection.custom_name if len(own) == 1 else "") for line in own]
+        lends_below = any(id(each) in self._lent for each in selection.walk())
+        if not own and not lends_below and is_model_without_profile(selection, self._root, self._lines_of(selection)):
+            members = [Member(StatLine(selection.name, ""), selection.number, selection.custom_name)]
+            self._without_profile += members
+        self._squad.members += members
+        if members and not lending and (len(members) == 1 or selection.kind == "model"):
+            members[0].heads_squad = selection is self._root
+            return place._replace(bearer=members[0])
+        return place
+
+    def _find_profile(self, member: Member) -> None:
+        """Its own from elsewhere in the list, or else that of a model in its squad."""
+        elsewhere = self._printed.get(names.words(member.line.name))
+        if elsewhere and is_model(elsewhere):
+            member.line = elsewhere
+            return
+        others = [each for each in self._squad.members if each not in self._without_profile and not each.is_vehicle]
+        who = f"{member.number} {member.name}" if member.number > 1 else member.name
+        if others:
+            lender = min(others, key=lambda each: (each.is_character, -each.number))
+            values = stat_lines.cells(lender.line) | {"type": stat_lines.type_without_character(lender.line)}
+            member.line = replace(member.line, values=values)
+            member.guesses.append(Guess(f"the list has no profile for {who}, so {possessive(lender.name)} is used."))
+        else:
+            member.guesses.append(Guess(f"the list has no profile for {who}, so the ruleset's defaults are used."))
+
+    def _lines_of(self, selection: Selection) -> list[StatLine]:
+        """A list may print a weapon or wargear once, and only name it after that."""
+        if selection.lines or selection.children:
+            return selection.lines
+        line = self._printed.get(names.words(names.plain_weapon(selection.name)))
+        return [line] if line and not is_model(line) else []
+
+    def _add_weapons(self, selection: Selection, lines: list[StatLine], place: _Place, is_a_model: bool) -> None:
+        weapons = [line for line in lines if is_weapon(line)]
+        is_one_weapon = len(weapons) == 1 and not is_a_model
+        bare_below = [each for child in selection.children for each in child.walk() if not each.lines + each.children]
+        named_below = {names.words(names.plain_weapon(each.name)) for each in bare_below}
+        for line in weapons:
+            if is_a_model and names.words(line.name) in named_below:
+                continue  # the selection that names it says how many there are
+            gear = Gear(
+                line,
+                selection.number,
+                copies=1 if is_a_model else names.copies(selection.name),
+                for_all=selection is self._root or place.standard or (place.plural and not place.points),
+                plural=place.plural,
+                points=place.points,
+                source=id(selection),
+                rules=[] if is_a_model else _weapon_rules(selection, line, weapons),
+                listed_as=names.without_count(selection.name) if is_one_weapon else "",
+            )
+            (place.bearer.gear if place.bearer else self._squad.shared).append(gear)
+
+    def _add_extras(self, selection: Selection, lines: list[StatLine], place: _Place, within: list[Member]) -> None:
+        wargear = [line for line in lines if not is_model(line) and not is_weapon(line)]
+        extras = [Extra(line.name, ". ".join(line.values.values()), is_rule=False) for line in wargear]
+        context = ". ".join(extra.text for extra in extras)
+        is_weapon_alone = any(map(is_weapon, lines)) and not within
+        rules = {name: text for name, text in selection.rules.items() if not (is_weapon_alone and weapon_rule(name))}
+        extras += [Extra(name, text, True, "" if within else context) for name, text in rules.items()]
+        self._squad.extras += extras
+        if place.for_reference:
+            return
+        reference_lines = {line.name for line in wargear if _FOR_REFERENCE.search(fold(line.kind))}
+        bearer = place.bearer
+        for extra in extras:
+            if extra.name in reference_lines or (extra.is_rule and reference_lines and not within):
+                continue
+            if within:
+                # A character's rules aren't its retinue's, and a squad's aren't its transport's.
+                is_its_own = bearer is within[0] and (within[0].is_character or within[0].is_vehicle)
+                extra.holders = within[:1] if is_its_own else _on_foot(within)
+            elif bearer:
+                extra.holders = [bearer]
+                extra.is_certain = selection.number >= bearer.number or (selection.number == 1 and not place.points)
+            else:
+                self._beside_models.append((extra, selection, place))
 
 
-def _rank_of(selection: Selection) -> Selection | None:
-    """The upgrade that holds a model's only profile, where its rank is a choice listed beside its weapons."""
-    holders = [(each, line) for each in selection.walk() for line in each.lines if is_model(line)]
-    if selection.kind != "model" or len(holders) != 1 or any(each.kind == "unit" for each in selection.walk()):
-        return None
-    rank = holders[0][0]
-    return rank if rank.kind == "upgrade" and rank.number == selection.number else None
+def _on_foot(members: list[Member]) -> list[Member]:
+    return [member for member in members if not member.is_vehicle] or members
 
 
-def _share_out(squad: Squad, selection: Selection, bearer: Member | None) -> tuple[list[StatLine], dict[int, StatLine]]:
-    """Of a selection's model profiles, those that are models themselves, and those that selections under it take.
-
-    Many lists print a squad's profiles on the squad, and count its models in selections that have none.
-    """
-    lines = list({line.name: line for line in selection.lines if is_model(line)}.values())
-    upgrades_all = bearer and selection.kind == "upgrade" and selection.number == bearer.number
-    if bearer and upgrades_all and len(lines) == 1 and _is_variant(lines[0], bearer.line):
-        bearer.line = lines[0]
-        return [], {}
-    lending = {}
-    if lines and selection.kind != "model":
-        lending = {id(child): line for child, line in _borrowers(selection, lines)}
-        below = [
-            line.name for child in selection.children for each in child.walk() for line in each.lines if is_model(line)
-        ]
-        taken = {*below, *(line.name for line in lending.values())}
-        lines = [line for line in lines if line.name not in taken]
-    variants = [line for line in lines if any(_is_variant(line, other) for other in lines)]
-    squad.problems += [f'"{line.name}" is taken for a second profile of one model, and not used.' for line in variants]
-    return [line for line in lines if line not in variants], lending
-
-
-def _borrowers(selection: Selection, lines: list[StatLine]) -> Iterator[tuple[Selection, StatLine]]:
-    for child in selection.children:
-        if any(map(is_model, child.lines)) or not child.number:
-            continue
-        name = _words(child.name)
-        line = max(lines, key=lambda each: (len(name & _words(each.name)), -len(_words(each.name))))
-        armed = any(map(is_weapon, child.lines))
-        is_a_weapon = any(is_weapon(each) and _words(each.name) == name for each in child.lines)
-        named_for_it = _words(re.split(r"(?i) w/| with ", child.name)[0]) == _words(line.name)
-        seems_a_model = child.kind == "model" and (name & _words(line.name) or not armed)
-        if (named_for_it or seems_a_model) and not is_a_weapon and not _holds_models(child):
-            yield child, line
-        elif child.kind != "unit":
-            yield from _borrowers(child, lines)
-
-
-def _lacks_a_profile(selection: Selection, lent: dict[int, StatLine]) -> bool:
-    has_one = _holds_models(selection) or any(id(each) in lent for each in selection.walk())
-    return selection.kind in ("model", "unit") and not has_one and not any(map(is_weapon, selection.lines))
-
-
-def _holds_models(selection: Selection) -> bool:
-    return any(is_model(line) for each in selection.walk() for line in each.lines)
-
-
-def _is_variant(line: StatLine, of: StatLine) -> bool:
-    """`Captain (Bike)` and `Captain on Bike` are the Captain again."""
-    return bool(re.match(rf"{re.escape(fold(of.name))}( ?\(| on | in | with | w/)", fold(line.name)))
-
-
-def _words(name: str) -> set[str]:
-    return {re.sub(r"men$", "man", word.rstrip("sz")) for word in re.findall(r"\w+", fold(name))}
+def _weapon_rules(selection: Selection, line: StatLine, weapons: list[StatLine]) -> list[Trait]:
+    """Where a selection holds several profiles, its rules may be for any one of them."""
+    upgrades = [child.name for child in selection.children if not child.lines and not child.children]
+    stated = [trait for name in (*selection.rules, *upgrades) if (trait := weapon_rule(name))]
+    named = rules_in_name(names.head(selection.name))
+    if len(weapons) == 1:
+        return named + stated
+    claimed = fold(" ".join(f"{each.name} {' '.join(each.values.values())}" for each in weapons if each is not line))
+    return [trait for trait in named if trait not in rules_in_name(claimed)]

@@ -1,61 +1,15 @@
-"""Tells the kinds of profile in an ordinary 40k list apart, and the editions that we can convert from the others."""
+"""Tells the editions that we can convert from the others."""
 
 import re
 
 from companion.engine.army_list import ArmyList, StatLine
 from companion.errors import InputError
+from companion.games.fluffhammer.importing.stat_lines import cells, is_model, is_vehicle, is_weapon
 from companion.text import fold, shorten
 
 FIRST_EDITION, LAST_EDITION = 3, 7
-_SYNONYMS = {
-    "sv": "save",
-    "armoursave": "save",
-    "armorsave": "save",
-    "strength": "s",
-    "str": "s",
-    "toughness": "t",
-    "wounds": "w",
-    "initiative": "i",
-    "attacks": "a",
-    "leadership": "ld",
-    "weaponskill": "ws",
-    "ballisticskill": "bs",
-    "f": "front",
-    "fa": "front",
-    "frontarmour": "front",
-    "armourfront": "front",
-    "hullpoints": "hp",
-    "unittype": "type",
-    "weapontype": "type",
-    "invulnerablesave": "invulnerable",
-    "inv": "invulnerable",
-    "move": "m",
-    "movement": "m",
-}
 _OUR_SYSTEM = re.compile(r"[34]0[,. ]?000|[34]0k|horus heresy|fluffhammer")
 _EDITION = re.compile(r"\b([0-9]{1,2})(?:st|nd|rd|th|e)\b")
-
-
-def cells(line: StatLine) -> dict[str, str]:
-    """Its values, each under one spelling of its key."""
-    spelled = ((re.sub(r"[^a-z]", "", fold(key)), value) for key, value in line.values.items())
-    return {_SYNONYMS.get(key, key): value for key, value in spelled}
-
-
-def is_vehicle(line: StatLine) -> bool:
-    return cells(line).keys() >= {"bs", "front"}
-
-
-def is_model(line: StatLine) -> bool:
-    return is_vehicle(line) or cells(line).keys() >= {"ws", "bs", "t", "w"}
-
-
-def is_weapon(line: StatLine) -> bool:
-    return not is_model(line) and cells(line).keys() >= {"range", "s", "ap"}
-
-
-def is_character(line: StatLine) -> bool:
-    return bool(re.search(r"character|\bch\b", fold(cells(line).get("type", ""))))
 
 
 def require_convertible(army: ArmyList) -> None:
@@ -92,5 +46,5 @@ def _is_later(line: StatLine) -> bool:
     if values.keys() >= {"cl", "wp"}:
         return True
     if is_model(line) and not is_vehicle(line):
-        return "i" not in values or any(re.fullmatch(r"[2-6]\+", values[skill]) for skill in ("ws", "bs"))
+        return "i" not in values or any(re.fullmatch(r"[2-6]\+", values.get(skill, "")) for skill in ("ws", "bs"))
     return values.keys() >= {"m", "t", "oc"} or ("ap" in values and bool(values.keys() & {"d", "damage"}))

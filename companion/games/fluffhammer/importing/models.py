@@ -1,0 +1,72 @@
+"""Tells which selections of an army list are models, since their `type` is unreliable."""
+
+from collections.abc import Iterator
+
+from companion.engine.army_list import Selection, StatLine
+from companion.games.fluffhammer.importing import names
+from companion.games.fluffhammer.importing.stat_lines import is_model, is_weapon
+
+
+def holds_models(selection: Selection) -> bool:
+    return any(is_model(line) for each in selection.walk() for line in each.lines)
+
+
+def is_model_without_profile(selection: Selection, root: Selection, lines: list[StatLine]) -> bool:
+    """`lines` are its own, or the one of its name that the list prints elsewhere."""
+    below = [each for child in selection.children for each in child.walk()]
+    name = names.words(names.head(selection.name))
+    if any(is_model(line) for line in lines) or any(each.kind == "model" and not each.lines for each in below):
+        return False
+    if holds_models(selection):
+        # Troopers may hold their leader.
+        return selection.kind == "model" and selection.number > sum(e.number for e in below if holds_models(e))
+    if any(name & names.words(line.name) for line in lines):
+        return False
+    if selection.kind == "upgrade":
+        return not lines and selection.number > 1 and selection.points > 0 and name <= names.words(root.name)
+    return selection.kind == "model" or (selection.kind == "unit" and selection is root and selection.points > 0)
+
+
+def rank_of(selection: Selection) -> Selection | None:
+    """The upgrade that holds a model's only profile, where its rank is a choice listed beside its weapons."""
+    holders = [each for each in selection.walk() for line in each.lines if is_model(line)]
+    if selection.kind != "model" or len(holders) != 1 or any(each.kind == "unit" for each in selection.walk()):
+        return None
+    rank = holders[0]
+    return rank if rank.kind == "upgrade" and rank.number == selection.number else None
+
+
+def share_out(
+    selection: Selection, lines: list[StatLine], remarks: list[str]
+) -> tuple[list[StatLine], dict[int, StatLine]]:
+    """Of a selection's model profiles, those that are models themselves, and those that selections under it take.
+
+    Many lists print a squad's profiles on the squad, and count its models in selections that have none.
+    """
+    lending = {}
+    if lines and selection.kind != "model":
+        lending = {id(child): line for child, line in _borrowers(selection, lines)}
+        below = [
+            line.name for child in selection.children for each in child.walk() for line in each.lines if is_model(line)
+        ]
+        taken = {*below, *(line.name for line in lending.values())}
+        lines = [line for line in lines if line.name not in taken]
+    variants = [line for line in lines if any(names.is_variant(line.name, other.name) for other in lines)]
+    remarks += [f'"{line.name}" is taken for a second profile of one model, and not used.' for line in variants]
+    return [line for line in lines if line not in variants], lending
+
+
+def _borrowers(selection: Selection, lines: list[StatLine]) -> Iterator[tuple[Selection, StatLine]]:
+    for child in selection.children:
+        if any(map(is_model, child.lines)) or not child.number:
+            continue
+        name = names.words(child.name)
+        line = max(lines, key=lambda each: (len(name & names.words(each.name)), -len(names.words(each.name))))
+        armed = any(map(is_weapon, child.lines))
+        is_a_weapon = any(is_weapon(each) and names.words(each.name) == name for each in child.lines)
+        named_for_it = names.words(names.head(child.name)) == names.words(line.name)
+        seems_a_model = child.kind == "model" and (name & names.words(line.name) or not armed)
+        if (named_for_it or seems_a_model) and not is_a_weapon and not holds_models(child):
+            yield child, line
+        elif child.kind != "unit":
+            yield from _borrowers(child, lines)

@@ -1,0 +1,135 @@
+"""After an import, lists what was guessed. Each correction is an ordinary command."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from companion.commands.corrections import fighter_slots, shown_value
+from companion.engine.army_list import Guess
+from companion.engine.names import find_fighter, listed_names
+from companion.engine.syntax import quote
+from companion.model.event import Call
+from companion.rulebook.document import effective
+from companion.text import count_of, stat_title
+from companion.ui.kit.dialog import Dialog, Hint, TextPrompt
+from companion.ui.kit.line import Line, fit, window
+from companion.ui.kit.menu import STEPS, Item, Menu, stepped
+
+if TYPE_CHECKING:
+    from companion.ui.play.screen import PlayScreen
+
+LIST_VALUES = ("modes", "traits")
+
+
+class ImportChecklist(Dialog):
+    def __init__(self, stage: "PlayScreen", guesses: list[Guess]) -> None:
+        self._stage = stage
+        self._guesses = guesses
+        self._cursor = 0
+        self._ticked: set[int] = set()
+        self._corrected: list[int] = []  # the latest last
+        self._retitle()
+
+    def _retitle(self) -> None:
+        self.title = f"Imported · {count_of(len(self._guesses) - len(self._ticked), 'guess', 'guesses')} to check"
+
+    def all_hints(self) -> list[Hint]:
+        undo = [Hint("u", "undo")] if self._corrected else []
+        return [Hint("enter", "correct it"), Hint(" ", "it's right"), Hint("↑↓", "move"), *undo, Hint("escape", "done")]
+
+    def paste(self, text: str) -> None:
+        """There is nowhere to put text, and it must not act as keys."""
+
+    def press(self, key: str) -> None:
+        if key in STEPS:
+            self._cursor = stepped(self._cursor, key, len(self._guesses))
+        elif key == " ":
+            self._tick()
+            if len(self._ticked) == len(self._guesses):
+                self.host.close(self)
+        elif key == "enter":
+            self._ask(self._cursor)
+        elif key == "u" and self._corrected:
+            self._run(Call("undo"))
+            self._cursor = self._corrected.pop()
+            self._ticked.discard(self._cursor)
+        self._retitle()
+
+    def _tick(self) -> None:
+        self._ticked.add(self._cursor)
+        waiting = [place for place in range(len(self._guesses)) if place not in self._ticked]
+        self._cursor = min(waiting, key=lambda place: (place < self._cursor, place), default=self._cursor)
+
+    def _ask(self, place: int) -> None:
+        self._cursor, guess = place, self._guesses[place]
+        if guess.command == "equip":
+            weapons = [Item(key, name) for key, name in listed_names(self._stage.referee.view().rules, "weapon").items()]
+            prompt = f"Which weapon does {guess.target} get?"
+            self.host.open(Menu("Equip", prompt, weapons, lambda keys: self._correct(quote(keys[0]))))
+        elif guess.key:
+            label = "How many models carry it?" if guess.key.endswith(".carriers") else f"{stat_title(guess.key)}?"
+            self.host.open(TextPrompt("Correct it", label, self._set_value, self._value(guess), guess.text))
+        else:
+            note = f"{guess.text} Write any of its stats, as in: a=1 ld=8"
+            self.host.open(TextPrompt("Correct it", "Which stats differ?", self._correct, note=note))
+
+    def _set_value(self, typed: str) -> None:
+        key = self._guesses[self._cursor].key
+        parts = typed.split(",") if key in LIST_VALUES else [typed]
+        self._correct(f"{quote(key)}={','.join(quote(part.strip()) for part in parts)}")
+
+    def _correct(self, words: str) -> None:
+        guess, referee = self._guesses[self._cursor], self._stage.referee
+        call = referee.read(f"{guess.command} {quote(guess.target)} {words}")
+        assert call
+        before = referee.state
+        self._run(call)
+        if referee.state != before:
+            self._corrected.append(self._cursor)
+        # A new name would leave the other guesses without their unit.
+        for old, new in zip(before.fighters.values(), referee.state.fighters.values(), strict=True):
+            self._guesses = [replace(g, target=new.name) if g.target == old.name else g for g in self._guesses]
+        self._tick()
+        self._retitle()
+
+    def _run(self, call: Call) -> None:
+        """A finished command closes every dialog, and the checklist has more to do."""
+        self._stage.conductor.run(call)
+        if self not in self._stage.dialogs:
+            self._stage.open(self)
+
+    def _value(self, guess: Guess) -> str:
+        table = self._stage.referee.view()
+        if guess.command == "weapon":
+            return shown_value(effective(table.state)["weapons"][guess.target].get(guess.key))
+        slots = fighter_slots(table, find_fighter(table.state, guess.target))
+        return next((shown_value(slot.value) for slot in slots if slot.key.name == guess.key), "")
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        entries = [self._entry(place, width) for place in range(len(self._guesses))]
+        problem = self.problem_lines(width)
+        room = height - len(problem)
+        if sum(map(len, entries)) <= room:
+            return [*(line for entry in entries for line in entry), *problem]
+        # Where they don't all fit, only the one under the cursor is written out.
+        current = entries[self._cursor][: max(1, room - 1)]
+        lines = []
+        for place in window(len(entries), self._cursor, max(1, room - len(current) + 1)):
+            short = self._start(place).add(fit(self._guesses[place].text, width - 5), self._ink(place))
+            lines += current if place == self._cursor else [short]
+        return [*lines, *problem]
+
+    def _entry(self, place: int, width: int) -> list[Line]:
+        guess = self._guesses[place]
+        line = self._start(place).add(guess.text, self._ink(place))
+        if place in self._corrected:
+            line.add(f" Corrected to {self._value(guess)}." if guess.key else " Corrected.", "bold")
+        return line.wrapped(width, 5)
+
+    def _start(self, place: int) -> Line:
+        here = place == self._cursor
+        line = Line("▶" if here else " ", "key", partial(self._ask, place)).on("cursor" if here else "")
+        return line.add("[x] " if place in self._ticked else "[ ] ", "dim")
+
+    def _ink(self, place: int) -> str:
+        return "dim" if place in self._ticked else ""
