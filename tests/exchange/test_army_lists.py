@@ -80,7 +80,10 @@ async def test_the_guesses_come_first_and_each_correction_is_a_step_to_undo(shee
         await player.keys("<enter>36<enter>")
         assert player.state.house["weapons"]["spark-gun"]["range"] == 36
         await player.keys("uuu")
-        assert (player["Scouts"].weapons[0].carriers, player.state.house["weapons"]["spark-gun"]["range"]) == (None, 240)
+        assert (player["Scouts"].weapons[0].carriers, player.state.house["weapons"]["spark-gun"]["range"]) == (
+            None,
+            240,
+        )
         await player.keys("  ")
         assert player.dialog is None
 

@@ -103,7 +103,9 @@ def test_xml_and_json_keep_the_same_texts_categories_names_and_notes():
     force = {"rules": [{"name": "Oath", "description": "Hold fast."}], "selections": [unit]}
     as_json = json.dumps({"roster": {"name": "Höst", "gameSystemName": "Some Game", "forces": [force]}}).encode()
     lines = [StatLine("Ward", "Ability", {"Text": "It glows.", "Cost": ""})]
-    wardens = Selection("Wardens", "unit", 2, lines, {"Stubborn": "Never runs."}, [], 45, ["Infantry"], "Third Watch", "Gate")
+    wardens = Selection(
+        "Wardens", "unit", 2, lines, {"Stubborn": "Never runs."}, [], 45, ["Infantry"], "Third Watch", "Gate"
+    )
     expected = ArmyList("Höst", "Some Game", [wardens], {"Oath": "Hold fast."})
     assert read_army_list(roster(xml), "host.ros") == read_army_list(as_json, "host.json") == expected
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from companion.commands.corrections import fighter_slots, shown_value
 from companion.engine.army_list import Guess
@@ -22,9 +22,10 @@ LIST_VALUES = ("modes", "traits")
 
 
 class ImportChecklist(Dialog):
-    def __init__(self, stage: "PlayScreen", guesses: list[Guess]) -> None:
+    def __init__(self, stage: "PlayScreen", guesses: list[dict[str, Any]]) -> None:
+        """`guesses` are those in the result of `import`."""
         self._stage = stage
-        self._guesses = guesses
+        self._guesses = [Guess(**guess) for guess in guesses]
         self._cursor = 0
         self._ticked: set[int] = set()
         self._corrected: list[int] = []  # the latest last
@@ -63,7 +64,9 @@ class ImportChecklist(Dialog):
     def _ask(self, place: int) -> None:
         self._cursor, guess = place, self._guesses[place]
         if guess.command == "equip":
-            weapons = [Item(key, name) for key, name in listed_names(self._stage.referee.view().rules, "weapon").items()]
+            weapons = [
+                Item(key, name) for key, name in listed_names(self._stage.referee.view().rules, "weapon").items()
+            ]
             prompt = f"Which weapon does {guess.target} get?"
             self.host.open(Menu("Equip", prompt, weapons, lambda keys: self._correct(quote(keys[0]))))
         elif guess.key:

@@ -137,6 +137,10 @@ class PlayScreen(Stage):
         self._catch_up()
         if attempt.command.name in ("add", "copy", "import", "recruit"):
             self._selected = next(reversed(self.referee.state.fighters), "")
+        if guesses := reply.result.get("guesses"):
+            from companion.ui.play.import_checklist import ImportChecklist
+
+            self.open(ImportChecklist(self, guesses))
         self._long_result = reply.saved and len(entry_lines(reply.entries, self._log_pane.size.width or 78)) > LOG_ROWS
         if self._idle:
             self._idle.reset()
