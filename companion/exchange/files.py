@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from companion import disk
 from companion.errors import StorageError
 from companion.text import shorten
 
@@ -21,7 +22,7 @@ def write_new(path: Path, data: bytes) -> Written:
     with _reporting(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         path = next(place for place in _numbered(path) if not place.exists() or _holds(place, data))
-        _replace(path, data)
+        disk.write_atomically(path, data)
     return Written(path.absolute())
 
 
@@ -36,7 +37,7 @@ def write_over(path: Path, data: bytes) -> Written:
         path = Path(os.path.realpath(path))
         if path.exists() and path.stat().st_size and not _holds(path, data):
             earlier = write_new(path.with_name(f"{path.name}.bak"), path.read_bytes()).path
-        _replace(path, data)
+        disk.write_atomically(path, data)
     return Written(path, earlier)
 
 
@@ -60,19 +61,6 @@ def _numbered(path: Path) -> Iterator[Path]:
 
 def _holds(path: Path, data: bytes) -> bool:
     return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
-
-
-def _replace(path: Path, data: bytes) -> None:
-    draft = path.with_name(f".{os.urandom(6).hex()}.new")
-    try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 @contextmanager

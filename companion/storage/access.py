@@ -5,13 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from companion import disk
 from companion.errors import StorageError
 from companion.model.campaign import Campaign
 from companion.storage import files, lock
 from companion.storage.checkpoint import Checkpoints, Snapshot
 from companion.storage.journal import Journal
+from companion.storage.loaded import Check, Complete, Loaded, as_edited
 from companion.storage.loading import load, require_campaign
-from companion.storage.reading import Check, Complete, Reading, as_edited
+from companion.text import listing, shorten
 
 # An editor may empty or remove a file for an instant as it saves.
 EDITOR_PAUSE = 0.05
@@ -40,12 +42,14 @@ class Access:
         self._lines_since_checkpoint = 0
         with files.reporting("This campaign can't be read", folder):
             require_campaign(folder)
-            if for_play and self._take_over(None):
-                return
-            reading = self._follow()
-        # Beside a writer, what looks torn may be a line on its way, and the writer tells of the rest.
-        self._notices += [] if self._refusal == _ELSEWHERE else reading.notices
-        self._notices += [self._refusal] if for_play else []
+            if not (for_play and self._take_over(None)):
+                loaded = self._follow()
+                # Beside a writer, what looks torn may be a line on its way, and the writer tells of the rest.
+                if self._refusal != _ELSEWHERE:
+                    self._notices += loaded.notices
+                if for_play:
+                    self._notices.append(self._refusal)
+        self._mention_conflict_copies()
 
     @property
     def read_only(self) -> bool:
@@ -100,25 +104,35 @@ class Access:
             self._complaints.add(text)
             self._notices.append(text)
 
+    def _mention_conflict_copies(self) -> None:
+        if names := files.conflict_copies(self.folder):
+            self._complain(
+                f"This campaign's folder also holds {shorten(listing(names, most=4), 400)}, probably from a sync "
+                "conflict. Any play in there is not in this campaign. To see it, move it to a folder of its own as "
+                f"{files.STATE} or {files.JOURNAL}, and open that folder. It is in {shorten(str(self.folder), 200)}."
+            )
+
     def _ready_to_write(self) -> None:
         self._catch_up(edits_too=False)
         if self.read_only:
             raise StorageError(self._refusal)
 
     def _catch_up(self, *, edits_too: bool) -> None:
-        state, mark = self.state, self._journal.tip_mark
+        state, last = self.state, self._journal.tip.sum
         with files.reporting("This campaign can't be read", self.folder):
             if not self.read_only:
                 if not self._journal.undisturbed() or (edits_too and self._checkpoints.edited()):
                     self._reload(self._remembered())
-                    self._notices += [self._refusal] if self.read_only else []
+                    self._mention_conflict_copies()
+                    if self.read_only:
+                        self._notices.append(self._refusal)
             elif self._for_play and self._take_over(self._remembered()):
                 self._notices.append("This campaign is no longer read-only: you can play on here.")
             elif self._outdated():
                 self._follow()
         if self.state is not state and self.state == state:
             self.state = state
-        self._changed |= self.state is not state or self._journal.tip_mark != mark
+        self._changed |= self.state is not state or self._journal.tip.sum != last
 
     def _remembered(self) -> Snapshot | None:
         """What this window has saved, in case the journal has lost it. A reader knows no more than the files."""
@@ -135,8 +149,9 @@ class Access:
             if self._release is None:
                 self._refusal = _ELSEWHERE
                 return False
-            with suppress(FileNotFoundError), files.opened(self.folder / files.JOURNAL, files.WRITE):
+            with suppress(FileNotFoundError), disk.opened(self.folder / files.JOURNAL, disk.WRITE):
                 pass
+            disk.remove_drafts(self.folder)
         except OSError as error:
             self._cannot_write(error)
             return False
@@ -149,30 +164,30 @@ class Access:
 
     def _reload(self, remembered: Snapshot | None) -> None:
         """Reads the folder and puts it right, or else becomes read-only."""
-        reading = load(self.folder, self._check, remembered, self._complete)
-        if remembered and reading.damaged:
+        loaded = load(self.folder, self._check, remembered, self._complete)
+        if remembered and loaded.damaged:
             time.sleep(EDITOR_PAUSE)
-            reading = load(self.folder, self._check, remembered, self._complete)
+            loaded = load(self.folder, self._check, remembered, self._complete)
         try:
-            reading.settle(self.folder)
+            loaded.settle(self.folder)
         except OSError as error:
             self._cannot_write(error)
             return
-        self._adopt(reading, [])
-        self._notices += reading.notices
-        self._lines_since_checkpoint = reading.line - reading.checkpoints.cached
-        if reading.notices or not reading.checkpoints.cached:
+        self._adopt(loaded, [])
+        self._notices += loaded.notices
+        self._lines_since_checkpoint = loaded.line - loaded.checkpoints.cached
+        if loaded.notices or not loaded.checkpoints.cached:
             self.checkpoint()
 
-    def _follow(self) -> Reading:
+    def _follow(self) -> Loaded:
         # Stamped first, so that a write during the reading is seen next time.
         self._stamps = self._file_stamps()
-        reading = load(self.folder, self._check, None, self._complete)
-        self._adopt(reading, self._stamps)
-        return reading
+        loaded = load(self.folder, self._check, None, self._complete)
+        self._adopt(loaded, self._stamps)
+        return loaded
 
-    def _adopt(self, reading: Reading, stamps: list[files.Stamp | None]) -> None:
-        self.state, self._journal, self._checkpoints = reading.state, reading.journal, reading.checkpoints
+    def _adopt(self, loaded: Loaded, stamps: list[files.Stamp | None]) -> None:
+        self.state, self._journal, self._checkpoints = loaded.state, loaded.journal, loaded.checkpoints
         self._stamps = stamps
 
     def _file_stamps(self) -> list[files.Stamp | None]:

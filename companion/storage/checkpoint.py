@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from companion import disk
 from companion.model.campaign import Campaign
 from companion.storage import files, migrations
 from companion.storage.journal import Journal
@@ -20,18 +21,27 @@ class Snapshot(Struct):
 
     format: int
     line: int
-    mark: str  # of that journal line
+    sum: str  # of that journal line
     seen: str  # the checksum of the last campaign.toml that was written or dealt with
     written: int  # the line that that file shows, or 0 if it is due to be rewritten
     state: Campaign
 
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.state, self.line, self.sum)
+
 
 def read_snapshot(folder: Path) -> Snapshot | None:
     try:
-        snapshot = msgspec.json.decode(files.read(folder / files.SNAPSHOT) or b"", type=Snapshot)
-    except (OSError, ValueError, msgspec.DecodeError, RecursionError):
+        document = msgspec.json.decode(files.read(folder / files.SNAPSHOT) or b"", type=dict)
+        if document["format"] == 1:
+            # Its mark is the line's offset, a colon, the line's checksum and its length.
+            document["sum"] = document["mark"].partition(":")[2][:8]
+        migrations.upgrade_state(document["state"], document["format"])
+        snapshot = msgspec.convert(document, Snapshot)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, msgspec.DecodeError, RecursionError):
         return None
-    return snapshot if snapshot.format == migrations.FORMAT else None
+    return snapshot if snapshot.format <= migrations.FORMAT else None
 
 
 class Checkpoints:
@@ -46,7 +56,7 @@ class Checkpoints:
         self.cached = cached  # the line that the snapshot on disk shows
 
     def snapshot(self, journal: Journal, state: Campaign) -> Snapshot:
-        return Snapshot(migrations.FORMAT, journal.tip.n, journal.tip_mark, self._seen, self._written, state)
+        return Snapshot(migrations.FORMAT, journal.tip.n, journal.tip.sum, self._seen, self._written, state)
 
     def edited(self) -> bool:
         """Whether someone else has changed campaign.toml. Usually one stat."""
@@ -63,18 +73,16 @@ class Checkpoints:
         line = journal.tip.n
         try:
             if self._written != line and not self.edited():
-                self._write_state_file(Moment(state, line))
+                self._write_state_file(Moment(state, line, journal.tip.sum))
         finally:
             if self.cached != line:
-                files.write(self._snapshot_file, msgspec.json.encode(self.snapshot(journal, state)))
+                disk.write_atomically(self._snapshot_file, msgspec.json.encode(self.snapshot(journal, state)))
                 self.cached = line
 
     def _write_state_file(self, moment: Moment) -> None:
         from companion.storage.statefile import dump
 
         data = dump(moment)
-        with files.staged(self._state_file, data) as draft:
-            # Writing took a while, and an editor may have saved meanwhile.
-            if not self.edited():
-                files.move(draft, self._state_file)
-                self._seen, self._written, self.cached = files.checksum(data), moment.line, 0
+        # Writing takes a while, and an editor may save meanwhile.
+        if disk.write_atomically(self._state_file, data, unless=self.edited):
+            self._seen, self._written, self.cached = files.checksum(data), moment.line, 0

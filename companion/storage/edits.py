@@ -12,26 +12,30 @@ from companion.model.campaign import Campaign
 from companion.model.change import Change, Misfit, Path, diff, patched
 from companion.model.event import Event
 from companion.model.log import Entry
-from companion.storage import files, replay
+from companion.storage import files
 from companion.storage.faults import dotted, sense_fault
 from companion.storage.journal import Journal
-from companion.storage.reading import Check, Complete
+from companion.storage.loaded import Check, Complete
+from companion.storage.replay import Moment
+from companion.storage.steps import steps_from
 from companion.text import shorten
 
 _MOST_LOGGED = 12
 
 
-def as_last_saved(journal: Journal, now: Campaign, line: int) -> Campaign:
-    """What the editor held before this edit: the state at that line, and any edits saved from it already."""
-    original = replay.moved(journal, replay.Moment(now, journal.tip.n), line) or replay.rebuilt(journal, line)
-    if original is None:
-        raise InputError(f"the journal has no line {line} to compare it with")
-    steps = replay.steps_from(journal, journal.tip.undo, on_damage=lambda _: None)
-    for number, event in reversed(list(takewhile(lambda step: step[0] > line, steps))):
-        if (step := journal.get(number)) and step.edited == line:
+def as_last_saved(journal: Journal, written: Campaign, edited: Moment) -> Campaign:
+    """What the editor held before this edit: the state as the app wrote it, and any edits saved from it already."""
+    held = written
+    later_steps = takewhile(lambda step: step[0] > edited.line, steps_from(journal, journal.tip.undo))
+    for number, event in reversed(list(later_steps)):
+        if (step := journal.get(number)) and step.edited == edited.line:
             with suppress(Misfit):
-                original = patched(original, [change for change in event.changes if change.path != ["next_id"]])
-    return original
+                held = patched(held, [change for change in event.changes if change.path != ["next_id"]])
+    # This may as well be a copy from before those edits, and a guess must not cost a fighter.
+    for key, fighter in held.fighters.items():
+        if key not in written.fighters and key not in edited.state.fighters:
+            raise InputError(f"it lacks {fighter.name}, who was added by hand after that copy was written")
+    return held
 
 
 def edit_event(original: Campaign, edited: Campaign, now: Campaign, check: Check, complete: Complete) -> Event | None:

@@ -1,13 +1,15 @@
-"""The files of a campaign folder, and writes that land whole or not at all."""
+"""The files of a campaign folder, and what to say when one of them fails."""
 
 import errno
 import os
-import time
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
+from companion import disk
 from companion.errors import StorageError
 from companion.text import shorten
 
@@ -19,9 +21,8 @@ BACKUPS = "backups"
 ABOUT_BACKUP = "backup.json"
 DAMAGED = "damaged"
 
-WRITE = os.O_WRONLY | getattr(os, "O_BINARY", 0)
-# Windows refuses to replace a file while a virus scanner, an indexer or another window is reading it.
-RETRY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2)
+# As Dropbox, Syncthing, OneDrive, iCloud and others name the file that lost: the same name with something added.
+_CONFLICT_COPY = re.compile(r"campaign.+\.toml|journal.+\.jsonl|(campaign\.toml|journal\.jsonl).*conflict.*", re.I)
 
 Stamp = tuple[int, int, int]
 
@@ -57,39 +58,15 @@ def read(path: Path, most: int = -1) -> bytes | None:
         return None
 
 
-@contextmanager
-def opened(path: Path, flags: int) -> Iterator[int]:
-    descriptor = os.open(path, flags, 0o666)
-    try:
-        yield descriptor
-    finally:
-        # Whatever had to last has been synced, so a failure here loses nothing.
-        with suppress(OSError):
-            os.close(descriptor)
-
-
-def write_synced(descriptor: int, data: bytes) -> None:
-    while data:
-        data = data[os.write(descriptor, data) :]
-    os.fsync(descriptor)
-
-
-@contextmanager
-def staged(path: Path, data: bytes) -> Iterator[Path]:
-    """A synced file beside `path`, to `move` onto it. It is removed if it isn't moved."""
-    draft = path.with_name(f".{path.name.lstrip('.')}.new")
-    try:
-        with opened(draft, WRITE | os.O_CREAT | os.O_TRUNC) as descriptor:
-            write_synced(descriptor, data)
-        yield draft
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+def conflict_copies(folder: Path) -> list[str]:
+    with suppress(OSError):
+        return sorted(path.name for path in folder.iterdir() if _CONFLICT_COPY.fullmatch(path.name))
+    return []
 
 
 @contextmanager
 def staged_folder(parent: Path) -> Iterator[Path]:
-    """A hidden folder to fill and then `move` into place. It is removed if it isn't moved."""
+    """A hidden folder to fill and then move into place. It is removed if it isn't moved."""
     draft = parent / f".new-{os.urandom(6).hex()}"
     try:
         draft.mkdir(parents=True)
@@ -105,31 +82,13 @@ def remove_folder(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def move(source: Path, target: Path) -> None:
-    for pause in (*RETRY_PAUSES, None):
-        try:
-            source.replace(target)
-            break
-        except PermissionError:
-            if pause is None:
-                raise
-            time.sleep(pause)
-    # This makes the new name outlast a power cut. Windows and some network drives can't sync a folder.
-    with suppress(OSError), opened(target.parent, os.O_RDONLY) as descriptor:
-        os.fsync(descriptor)
-
-
-def write(path: Path, data: bytes) -> None:
-    with staged(path, data) as draft:
-        move(draft, path)
-
-
 def copy_campaign(source: Path, target: Path) -> None:
     """Copies contents alone, so that the copy of a read-only campaign can be written."""
     # The journal goes last: if the campaign is in play, the copy's journal must not be behind its state.
     for name in (SNAPSHOT, STATE, JOURNAL):
-        if (data := read(source / name)) is not None:
-            write(target / name, data)
+        if (source / name).exists():
+            with (source / name).open("rb") as file:
+                disk.write_atomically(target / name, iter(partial(file.read, 1 << 20), b""))
 
 
 def keep_damaged(path: Path) -> str:
@@ -139,7 +98,7 @@ def keep_damaged(path: Path) -> str:
         return ""
     kept = path.parent / DAMAGED / f"{path.stem}-{checksum(data)[:8]}{path.suffix}"
     kept.parent.mkdir(exist_ok=True)
-    write(kept, data)
+    disk.write_atomically(kept, data)
     return f"{DAMAGED}/{kept.name}"
 
 

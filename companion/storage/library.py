@@ -6,15 +6,15 @@ from pathlib import Path
 
 from msgspec import Struct, structs
 
-from companion import limits, paths
+from companion import disk, limits, paths
 from companion.errors import InputError, StorageError
 from companion.model.campaign import Campaign, Turn
 from companion.model.change import copy_of
 from companion.storage import files, lock
-from companion.storage.checkpoint import Checkpoints
-from companion.storage.journal import NO_LINE, Journal, state_line
+from companion.storage.backups import write_campaign
+from companion.storage.lines import state_line
+from companion.storage.loaded import accept_any
 from companion.storage.loading import load, require_campaign
-from companion.storage.reading import accept_any
 from companion.storage.store import peek
 from companion.text import clean_name, fold, listing, printable, shorten, slug, unknown
 
@@ -67,8 +67,7 @@ def create(state: Campaign) -> Path:
     state = copy_of(structs.replace(state, name=_unused(state.name)))
     home = _home()
     with files.reporting("The campaign wasn't made", home), files.staged_folder(home) as draft:
-        journal = Journal(draft / files.JOURNAL).saved_as(draft / files.JOURNAL, state_line(1, state, NO_LINE))
-        Checkpoints(draft, files.checksum(None)).write(journal, state)
+        write_campaign(draft, state)
         return _move_into(home, draft, state.name)
 
 
@@ -173,7 +172,7 @@ def _move_into(home: Path, folder: Path, name: str) -> Path:
     choices = (home / (stem if number == 1 else f"{stem}-{number}") for number in count(1))
     target = next(path for path in choices if not path.exists())
     home.mkdir(parents=True, exist_ok=True)
-    files.move(folder, target)
+    disk.move(folder, target)
     return target
 
 
@@ -196,13 +195,13 @@ def _copy(source: Path, name: str) -> Path:
 
 def _set_name(folder: Path, name: str) -> None:
     """Not a step, so undo leaves it. Needs the lock, unless nobody else can see the folder."""
-    reading = load(folder, accept_any)
-    if reading.notices:
+    loaded = load(folder, accept_any)
+    if loaded.notices:
         # Only opening can check an edit or a recovery against the rules, and tell the player of it.
-        raise StorageError(f'"{reading.state.name}" was edited by hand or needs repair. Open it once, then try again.')
-    reading.settle(folder)
-    journal, state = reading.journal, structs.replace(reading.state, name=name)
-    if state != reading.state:
+        raise StorageError(f'"{loaded.state.name}" was edited by hand or needs repair. Open it once, then try again.')
+    loaded.settle(folder)
+    journal, state = loaded.journal, structs.replace(loaded.state, name=name)
+    if state != loaded.state:
         journal.append(state_line(journal.tip.n + 1, state, journal.tip))
     with suppress(OSError):
-        reading.checkpoints.write(journal, state)
+        loaded.checkpoints.write(journal, state)

@@ -15,12 +15,15 @@ Document = dict[str, Any]
 class Migration(NamedTuple):
     """From one format to the next. Both functions change plain data in place."""
 
-    state: Callable[[Document], None]  # a whole state, from campaign.toml or a journal line
-    line: Callable[[Document], None]  # the rest of a journal line: its event and changes
+    state: Callable[[Document], None] = lambda _: None  # a whole state, from campaign.toml or a journal line
+    line: Callable[[Document], None] = lambda _: None  # the rest of a journal line: its event and changes
 
 
-FORMAT = 1
-MIGRATIONS: dict[int, Migration] = {}  # by the format that each one reads
+FORMAT = 2
+FIRST_WITH_CHECKSUMS = 2
+# By the format that each one reads. Format 2 only adds keys: the model's have defaults, and the journal's are filled
+# in as it is written out again.
+MIGRATIONS: dict[int, Migration] = {1: Migration()}
 
 
 class NewerFormat(StorageError):
@@ -45,9 +48,11 @@ def upgrade_line(line: Document, found: int) -> None:
 
 
 def journal_format(path: Path) -> int:
-    """A journal whose first line is damaged is taken to be of today's format."""
-    found = re.search(rb'"format": ?([1-9]\d{0,8})', files.read(path, 100) or b"")
-    return int(found[1]) if found else FORMAT
+    """As its first line gives it. Where that is damaged, a journal with lines but no checksums is of format 1."""
+    if found := re.search(rb'"format": ?([1-9]\d{0,8})', files.read(path, 100) or b""):
+        return int(found[1])
+    rows = files.read(path) or b""
+    return 1 if b'{"n":' in rows and not re.search(rb'"sum":"[0-9a-f]{8}"\}', rows) else FORMAT
 
 
 def refuse_newer(folder: Path) -> None:

@@ -1,12 +1,11 @@
-"""Following the journal: to the state at any line, and down the undo stack."""
+"""Following the journal to the state at any line."""
 
-from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from companion.model.campaign import Campaign
 from companion.model.change import Misfit, patched, reverse
-from companion.model.event import Event
-from companion.storage.journal import Journal, Line
+from companion.storage.journal import Journal
+from companion.storage.lines import JournalLine
 
 
 class Moment(NamedTuple):
@@ -14,9 +13,10 @@ class Moment(NamedTuple):
 
     state: Campaign
     line: int
+    sum: str = ""  # that line's, where it is known
 
 
-def after(state: Campaign, line: Line) -> Campaign:
+def after(state: Campaign, line: JournalLine) -> Campaign:
     return line.state or patched(state, line.effect)
 
 
@@ -44,10 +44,10 @@ def furthest(journal: Journal, target: int) -> Moment | None:
         if line.n > target:
             continue
         if line.state:
-            reached = Moment(line.state, line.n)
+            reached = Moment(line.state, line.n, line.sum)
         elif reached and line.n == reached.line + 1:
             try:
-                reached = Moment(after(reached.state, line), line.n)
+                reached = Moment(after(reached.state, line), line.n, line.sum)
             except Misfit:
                 continue
     return reached
@@ -58,23 +58,6 @@ def rebuilt(journal: Journal, target: int) -> Campaign | None:
     return reached.state if reached and reached.line == target else None
 
 
-def steps_from(journal: Journal, number: int, on_damage: Callable[[int], None]) -> Iterator[tuple[int, Event]]:
-    """The undo stack from this step down, going round any line that is damaged."""
-    while number > 0:
-        line = journal.get(number)
-        if line and line.event:
-            yield number, line.event
-            below = line.below
-        else:
-            on_damage(number)
-            # A step goes onto whatever the line before it had on top.
-            below = next((earlier.undo for earlier in map(journal.get, range(number - 1, 0, -1)) if earlier), 0)
-        number = min(below, number - 1)
-
-
-def without_amended(steps: Iterator[tuple[int, Event]]) -> Iterator[tuple[int, Event]]:
-    hidden = set()
-    for number, event in steps:
-        hidden.add(event.replaces)
-        if number not in hidden:
-            yield number, event
+def state_at(journal: Journal, now: Campaign, target: int) -> Campaign | None:
+    """`now` is the state at the journal's end."""
+    return moved(journal, Moment(now, journal.tip.n), target) or rebuilt(journal, target)

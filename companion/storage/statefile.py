@@ -14,7 +14,7 @@ from companion.text import decode, shorten
 
 _OPENING = """\
 # A Skirmish Companion campaign. You may edit it, even during a game: an edit is one step that undo takes back.
-# Leave `format` and `journal_line` as they are. Comments are not kept.
+# Leave `format`, `journal_line` and `journal_sum` as they are. Comments are not kept.
 """
 _CLOSING = "\n# Keep this line: without it the file counts as cut short.\n[end]\n"
 # TOML has no null, and in `rules` and `house` a missing key need not mean the same.
@@ -24,7 +24,8 @@ _NULL = {"$null": True}
 def dump(moment: Moment) -> bytes:
     import tomli_w
 
-    document = {"format": migrations.FORMAT, "journal_line": moment.line, **_plain(moment.state)}
+    document = {"format": migrations.FORMAT, "journal_line": moment.line, "journal_sum": moment.sum}
+    document |= _plain(moment.state)
     return (_OPENING + tomli_w.dumps(document) + _CLOSING).encode()
 
 
@@ -40,13 +41,16 @@ def parse(data: bytes | None) -> Moment:
         raise InputError("it is cut short: its closing [end] line is missing")
     if document.pop("end") != {}:
         raise InputError("there are keys under [end]: move them to the table that they belong to")
+    checksum = document.pop("journal_sum", None if found >= migrations.FIRST_WITH_CHECKSUMS else "")
+    if not isinstance(checksum, str):
+        raise InputError("its journal_sum is missing or isn't the text that the app wrote")
     migrations.upgrade_state(document, found)
     if fault := shape_fault(document):
         raise InputError(fault)
     state = msgspec.convert(document, Campaign)
     state.rules, state.house = _with_nulls(state.rules), _with_nulls(state.house)
     state.fighters = {key: state.fighters[key] for key in sorted(state.fighters, key=roster_order)}
-    return Moment(state, line)
+    return Moment(state, line, checksum)
 
 
 def _read(data: bytes | None) -> dict[str, Any]:

@@ -8,10 +8,11 @@ from typing import Self
 from companion.errors import InputError, StorageError
 from companion.model.change import Change, Misfit, diff, patched, reverse
 from companion.model.event import Event
-from companion.storage import files, replay
+from companion.model.identities import BattleLog
+from companion.storage import backups, files, replay, steps
 from companion.storage.access import Access
-from companion.storage.journal import Line, as_saved, step_line
-from companion.storage.reading import Check, Complete, accept_any, as_edited
+from companion.storage.lines import JournalLine, as_saved
+from companion.storage.loaded import Check, Complete, accept_any, as_edited
 
 CHECKPOINT_EVERY = 200
 
@@ -33,7 +34,9 @@ class Store(Access):
                 patched(self.state, event.changes, exact=True)
             except Misfit:
                 raise StorageError("Not saved: the campaign was changed elsewhere. Look again, then repeat.") from None
-        self._append(step_line(self._journal.tip, event))
+        with files.reporting("Not saved, so nothing has changed", self.folder):
+            line = steps.step_line(self._journal, self.state, event)
+        self._append(line)
 
     def undo(self) -> Event:
         self._ready_to_write()
@@ -44,7 +47,9 @@ class Store(Access):
         changes = self._fitted(reverse(event.changes), "undo")
         number = tip.n + 1
         self._append(
-            Line(n=number, kind="undo", undo=step.below, redo=number, below=tip.redo, step=step.n, changes=changes)
+            JournalLine(
+                n=number, kind="undo", undo=step.below, redo=number, below=tip.redo, step=step.n, changes=changes
+            )
         )
         return event
 
@@ -56,31 +61,39 @@ class Store(Access):
         undone = self._line(tip.redo, "redo")
         step, event = self._step(undone.step, "redo")
         changes = self._fitted(event.changes, "redo")
-        self._append(Line(n=tip.n + 1, kind="redo", undo=step.n, redo=undone.below, step=step.n, changes=changes))
+        self._append(
+            JournalLine(n=tip.n + 1, kind="redo", undo=step.n, redo=undone.below, step=step.n, changes=changes)
+        )
         return event
 
     def steps(self) -> Iterator[tuple[int, Event]]:
         """The steps in force at this moment, newest first, each with its line number."""
-        return self._reported(replay.steps_from(self._journal, self._journal.tip.undo, self._tell_of_damage))
+        return self._reported(steps.steps_from(self._journal, self._journal.tip.undo, self._tell_of_damage))
 
     def story(self) -> Iterator[tuple[int, Event]]:
         """The steps, less those that an amendment replaces."""
-        return replay.without_amended(self.steps())
+        return steps.without_amended(self.steps())
+
+    def events(self) -> Iterator[Event]:
+        """The story with each amended attack where it was first made, newest first."""
+        return steps.amendments_in_place(self.steps())
+
+    def battle_log(self, number: int) -> BattleLog:
+        with files.reporting("The log can't be read", self.folder):
+            return steps.battle_log(self._journal, number, self._tell_of_damage)
 
     def backup(self, reason: str) -> None:
         """A failure becomes a notice."""
-        from companion.storage import shelf
-
         if self.read_only:
             return
         self.checkpoint()
         try:
-            shelf.take(self.folder, reason)
-            shelf.rotate(self.folder)
+            backups.take(self.folder, reason)
+            backups.rotate(self.folder)
         except OSError as error:
             self._notices.append(f"No backup was made: {files.explain(error, self.folder)}")
 
-    def _append(self, line: Line) -> None:
+    def _append(self, line: JournalLine) -> None:
         line = as_saved(line)
         state = replay.after(self.state, line)
         try:
@@ -94,13 +107,13 @@ class Store(Access):
         if self._lines_since_checkpoint >= CHECKPOINT_EVERY:
             self.checkpoint()
 
-    def _line(self, number: int, action: str) -> Line:
+    def _line(self, number: int, action: str) -> JournalLine:
         with files.reporting(f"Can't {action}", self.folder):
             if line := self._journal.get(number):
                 return line
         raise _cannot(action, f"line {number} of {files.JOURNAL} is damaged")
 
-    def _step(self, number: int, action: str) -> tuple[Line, Event]:
+    def _step(self, number: int, action: str) -> tuple[JournalLine, Event]:
         line = self._line(number, action)
         if line.event is None:
             raise _cannot(action, f"line {number} of {files.JOURNAL} is damaged")
@@ -116,9 +129,9 @@ class Store(Access):
         except Misfit:
             raise _cannot(action, "that step doesn't fit the campaign as it was recovered") from None
 
-    def _reported(self, steps: Iterator[tuple[int, Event]]) -> Iterator[tuple[int, Event]]:
+    def _reported(self, found: Iterator[tuple[int, Event]]) -> Iterator[tuple[int, Event]]:
         with files.reporting("The log can't be read", self.folder):
-            yield from steps
+            yield from found
 
     def _tell_of_damage(self, number: int) -> None:
         self._complain(f"Line {number} of {files.JOURNAL} is damaged: the log skips it, and undo stops there.")

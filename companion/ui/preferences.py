@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from companion import limits, paths
+from companion import disk, limits, paths
 from companion.errors import InputError
 from companion.referee.attempt import DiceMode
 from companion.text import decode, read_bytes, shorten, suggestion
@@ -72,7 +72,7 @@ class Memory(Struct):
     def write(self) -> None:
         self.lines = self.lines[-MOST_LINES_REMEMBERED:]
         with suppress(OSError):
-            _memory_file().write_text(json.dumps(msgspec.to_builtins(self)), encoding="utf-8")
+            disk.write_atomically(_memory_file(), json.dumps(msgspec.to_builtins(self)).encode())
 
 
 def _memory_file() -> Path:

@@ -27,7 +27,7 @@ def test_it_opens_whole_even_from_its_journal_alone(frozen, lost, tmp_path):
     with Referee.open(folder) as referee:
         assert as_far_as(expected["show"], referee.run("show").result) == expected["show"]
         assert [event.label for _, event in referee.store.story()] == expected["story"]
-        assert bool(referee.store.take_notices()) == bool(lost)
+        assert any("upgraded" not in notice for notice in referee.store.take_notices()) == bool(lost)
 
 
 @each_frozen

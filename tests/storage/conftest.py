@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from companion.storage import access, files, library
+from companion import disk
+from companion.storage import access, library
 from companion.storage.store import Store
 from tests.storage.support import check, sample
 
@@ -12,7 +13,7 @@ from tests.storage.support import check, sample
 def own_home_and_no_waiting(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setenv("COMPANION_HOME", str(tmp_path / "home"))
     monkeypatch.setattr(access, "EDITOR_PAUSE", 0)
-    monkeypatch.setattr(files, "RETRY_PAUSES", (0, 0, 0))
+    monkeypatch.setattr(disk, "RETRY_PAUSES", (0, 0, 0))
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """A small campaign, and the things that players and accidents do to one."""
 
+import re
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -94,6 +95,15 @@ def spoil_line(folder: Path, number: int) -> None:
 
 def keep_lines(folder: Path, count: int) -> None:
     (folder / JOURNAL).write_bytes(b"".join((folder / JOURNAL).read_bytes().splitlines(keepends=True)[:count]))
+
+
+def as_format_1(folder: Path) -> None:
+    """Takes out what format 2 added."""
+    journal = (folder / JOURNAL).read_bytes().replace(b'"format":2', b'"format":1')
+    added = rb',"(prev|sum)":"\w+"|,"skip":\d+|,"roster":\{.*?\}(?=,"event")'
+    (folder / JOURNAL).write_bytes(re.sub(added, b"", journal))
+    save(folder, re.sub(r"journal_sum = .*\n", "", text_of(folder).replace("format = 2", "format = 1")))
+    (folder / SNAPSHOT).unlink()
 
 
 def as_if_killed(folder: Path) -> Path:

@@ -17,6 +17,7 @@ import pytest
 from companion import paths
 from companion.errors import StorageError
 from companion.storage import backups, library
+from companion.storage.restoring import restore
 from companion.storage.store import Store
 from tests.storage.support import (
     JOURNAL,
@@ -205,7 +206,7 @@ def test_a_restore_cut_off_anywhere_leaves_the_present_or_the_past(store: Store)
     store.close()
     kills: list[Path] = []
     with before_each_write(lambda: kills.append(as_if_killed(store.folder))):
-        backups.restore(store.folder, backups.backups(store.folder)[0])
+        restore(store.folder, backups.backups(store.folder)[0])
     outcomes = [_outcome(killed) for killed in kills]
     turn = outcomes.index(past)
     assert turn

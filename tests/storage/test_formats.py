@@ -11,22 +11,36 @@ from companion.model.campaign import Battle, Campaign, Turn
 from companion.model.event import Event
 from companion.model.fighter import Condition, Fighter, WeaponState
 from companion.storage import backups, library, migrations
-from companion.storage.journal import Line
+from companion.storage.lines import JournalLine
 from companion.storage.migrations import Document, Migration
+from companion.storage.restoring import restore
 from companion.storage.store import Store, peek
-from tests.storage.support import JOURNAL, STATE, assert_sound, check, contents, damage, edit, hit, labels, play, told
+from tests.storage.support import (
+    JOURNAL,
+    STATE,
+    as_format_1,
+    assert_sound,
+    check,
+    contents,
+    damage,
+    edit,
+    hit,
+    labels,
+    play,
+    told,
+)
 
 MANUAL = Path(__file__).parents[2] / "docs" / "saves.md"
 
 
 @pytest.mark.parametrize(
-    ("name", "old", "new"), [(STATE, b"format = 1", b"format = 2\n?!"), (JOURNAL, b'"format":1', b'"format":2')]
+    ("name", "old", "new"), [(STATE, b"format = 2", b"format = 3\n?!"), (JOURNAL, b'"format":2', b'"format":3')]
 )
 def test_a_newer_save_is_refused_untouched(folder: Path, name: str, old: bytes, new: bytes) -> None:
     (folder / name).write_bytes((folder / name).read_bytes().replace(old, new))
     before = contents(folder)
     for attempt in (lambda: Store.open(folder, check), lambda: library.rename(folder, "B"), lambda: peek(folder)):
-        with pytest.raises(StorageError, match=r"format 2.*Upgrade the app"):
+        with pytest.raises(StorageError, match=r"format 3.*Upgrade the app"):
             attempt()
     assert contents(folder) == before
     assert "newer" in library.campaigns()[0].problem
@@ -48,9 +62,9 @@ def older(folder: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
     with Store.open(folder, check) as store:
         hit(store, 3)
         store.undo()
+    as_format_1(folder)
     for name in (STATE, JOURNAL):
         (folder / name).write_bytes((folder / name).read_bytes().replace(b"damage", b"hurt"))
-    monkeypatch.setattr(migrations, "FORMAT", 2)
     monkeypatch.setitem(migrations.MIGRATIONS, 1, Migration(_rename_in_state, _rename_in_line))
     return folder
 
@@ -80,13 +94,13 @@ def test_an_edit_to_an_older_save_is_applied(older: Path) -> None:
 
 def test_a_backup_in_an_older_format_can_be_restored(older: Path) -> None:
     play(older, 3)
-    backups.restore(older, backups.backups(older)[0])
+    restore(older, backups.backups(older)[0])
     assert labels(peek(older)) == ["f1 2", "f1 1"]
 
 
 def test_the_manual_names_every_key() -> None:
     manual = MANUAL.read_text(encoding="utf-8")
-    kinds: list[type[msgspec.Struct]] = [Campaign, Turn, Battle, Fighter, WeaponState, Condition, Line, Event]
+    kinds: list[type[msgspec.Struct]] = [Campaign, Turn, Battle, Fighter, WeaponState, Condition, JournalLine, Event]
     assert [name for kind in kinds for name in kind.__struct_fields__ if f"`{name}`" not in manual] == []
 
 

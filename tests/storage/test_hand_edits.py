@@ -44,8 +44,8 @@ def test_awkward_values_come_back_exactly() -> None:
     state.fighters["f1"].weapons[0].carriers = 0
     state.fighters["f1"].lasting = {"a": False, "b": 1.0, "c": "", "d": 0}
     state.house = {"none": None, "list": [], "table": {}, "mixed": [1, None, {"a": None}, []], "end": "a\n[end]\nb"}
-    back = statefile.parse(statefile.dump(Moment(state, 7)))
-    assert back == (state, 7)
+    back = statefile.parse(statefile.dump(Moment(state, 7, "0a1b2c3d")))
+    assert back == (state, 7, "0a1b2c3d")
     assert repr(back.state.fighters) == repr(state.fighters)
 
 
@@ -206,7 +206,8 @@ def test_an_oddity_that_the_game_made_does_not_block_edits(store: Store) -> None
         ("range = 24", "range = 2024-01-01", "is a date"),
         ("range = 24", f"range = {'[' * 50}{']' * 50}", "nested more than"),
         ("[rules.weapons.carbine]\nrange = 24\n\n[rules.weapons.pistol]", "[rules.guns]", "its rules can't use it"),
-        ("format = 1\n", "", "its format is missing"),
+        ("format = 2\n", "", "its format is missing"),
+        ("journal_sum =", "# journal_sum =", "its journal_sum is missing"),
         ("journal_line = 2", "journal_line = 222222222", "its journal_line"),
         ("[end]\n", "[end]\nammo = 3\n", "keys under [end]"),
     ],

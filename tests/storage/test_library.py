@@ -9,7 +9,8 @@ import pytest
 
 from companion import paths
 from companion.errors import InputError, StorageError
-from companion.storage import backups, library, shelf
+from companion.storage import backups, library
+from companion.storage.restoring import restore
 from companion.storage.store import Store, peek
 from tests.storage.support import (
     JOURNAL,
@@ -141,7 +142,7 @@ def test_an_archived_campaign_frees_its_name_and_comes_back_under_another(folder
         lambda folder: library.rename(folder, "B"),
         lambda folder: library.duplicate(folder, "B"),
         library.archive,
-        lambda folder: backups.restore(folder, backups.backups(folder)[0]),
+        lambda folder: restore(folder, backups.backups(folder)[0]),
     ],
     ids=["rename", "duplicate", "archive", "restore"],
 )
@@ -153,13 +154,13 @@ def test_an_open_campaign_is_left_alone(store: Store, action: Callable[[Path], o
 
 
 def test_backups_rotate_and_even_the_oldest_can_be_restored(store: Store) -> None:
-    for number in range(1, shelf.KEPT + 3):
+    for number in range(1, backups.KEPT + 3):
         hit(store)
         store.backup(f"Battle {number}: ../灰")
     store.close()
     found = backups.backups(store.folder)
-    assert [backup.reason for backup in found] == [f"Battle {n}: ../灰" for n in range(shelf.KEPT + 2, 2, -1)]
-    backups.restore(store.folder, found[-1])
+    assert [backup.reason for backup in found] == [f"Battle {n}: ../灰" for n in range(backups.KEPT + 2, 2, -1)]
+    restore(store.folder, found[-1])
     assert labels(peek(store.folder)) == ["f1 3", "f1 2", "f1 1"]
 
 
@@ -169,9 +170,9 @@ def test_a_restore_keeps_the_name_and_can_itself_be_taken_back(store: Store) -> 
     store.close()
     folder = library.rename(store.folder, "Cinders")
     present = peek(folder).state
-    backups.restore(folder, backups.backups(folder)[0])
+    restore(folder, backups.backups(folder)[0])
     assert_sound(folder, sample("Cinders"))
-    backups.restore(folder, backups.backups(folder)[0])
+    restore(folder, backups.backups(folder)[0])
     assert_sound(folder, present)
 
 
@@ -183,5 +184,5 @@ def test_a_ruined_backup_is_refused_and_the_campaign_stands(store: Store) -> Non
         path.write_text("?")
     (backup,) = backups.backups(store.folder)
     with pytest.raises(StorageError, match="choose another"):
-        backups.restore(store.folder, backup)
+        restore(store.folder, backup)
     assert_sound(store.folder, store.state)

@@ -125,6 +125,8 @@ def test_an_older_pair_of_files_put_back_is_not_overruled_by_the_snapshot(folder
     play(folder, 3)
     for name in (STATE, JOURNAL):
         shutil.copy(older / name, folder)
+    with Store.open(folder, check) as store:
+        assert 'restore the backup "as last played here"' in told(store)
     assert_sound(folder, state)
 
 

@@ -176,8 +176,14 @@ def test_opening_after_a_long_game_and_a_kill_reads_only_the_tail(
     hit(store, CHECKPOINT_EVERY * 15 + 20)
     assert f"journal_line = {CHECKPOINT_EVERY * 15 + 1}" in text_of(store.folder)
     lengths = []
-    read = Journal._read
-    monkeypatch.setattr(Journal, "_read", lambda self, at, length: lengths.append(length) or read(self, at, length))
+    rows = Journal._rows
+
+    def measured(self, start, stop):
+        for end, row in rows(self, start, stop):
+            lengths.append(len(row))
+            yield end, row
+
+    monkeypatch.setattr(Journal, "_rows", measured)
     with Store.open(as_if_killed(store.folder), check) as reopened:
         assert reopened.state == store.state
     assert sum(lengths) < (store.folder / JOURNAL).stat().st_size / 8
@@ -191,4 +197,4 @@ def test_an_ordinary_opening_imports_nothing_slow_and_skips_the_check(folder: Pa
         "store.Store.open(library.find('Ashfall'), sys.exit).close(); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"tomllib", "tomli_w", "filelock", "shutil", "companion.storage.salvage"} & set(loaded)
+    assert not {"tomllib", "tomli_w", "filelock", "shutil", "companion.storage.recovery"} & set(loaded)

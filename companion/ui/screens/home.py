@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from companion.errors import InputError
 from companion.referee import campaigns
 from companion.rulebook.files import Ruleset
-from companion.storage import backups, library
+from companion.storage import backups, library, restoring
 from companion.storage.library import Summary
 from companion.storage.store import peek
 from companion.text import count_of, shorten, title
@@ -182,7 +182,7 @@ class HomeScreen(Stage):
             raise InputError(f"{campaign.name} has no backups yet: one is made as each battle starts.")
 
         def restore(backup: backups.Backup) -> None:
-            backups.restore(campaign.folder, backup)
+            restoring.restore(campaign.folder, backup)
             self._reload(campaign.folder)
             self.say(f"Restored. {campaign.name} as it was a moment ago is now a backup too.")
 
