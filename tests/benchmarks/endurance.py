@@ -15,11 +15,11 @@ from companion import paths
 from companion.referee import campaigns
 from companion.referee.referee import Referee
 from tests.benchmarks.speed import PLAY
-from tests.benchmarks.terminal import Terminal
 from tests.support.killing import SETUP, SHOT, kill_once
 from tests.support.random_keys import mash
 from tests.support.random_play import prove
 from tests.support.screen import GAMES, campaign, demo
+from tests.support.terminal import Terminal
 
 
 def kills():

@@ -11,8 +11,8 @@ from statistics import median
 
 from companion.referee.referee import Referee
 from tests.benchmarks.speed import PLAY, SKIRMISH, first_frame, time_a_shot
-from tests.benchmarks.terminal import Terminal
 from tests.support.screen import campaign
+from tests.support.terminal import Terminal
 
 COMMANDS = 10_000
 DISTANCES = cycle(range(1, 12))

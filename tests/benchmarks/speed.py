@@ -19,8 +19,8 @@ from companion.dice.distribution import Distribution
 from companion.referee import campaigns
 from companion.referee.referee import Referee
 from companion.storage import library
-from tests.benchmarks.terminal import Terminal
 from tests.support.screen import GAMES, campaign
+from tests.support.terminal import Terminal
 
 BASELINE = [sys.executable, str(Path(__file__).with_name("baseline_app.py"))]
 PLAY = [sys.executable, "-m", "companion", "play"]

@@ -21,7 +21,10 @@ _KEY_NAMES = {
 
 
 def key_name(key: str) -> str:
-    return _KEY_NAMES.get(key) or (key if len(key) <= 2 and not key[1:].isdigit() else key.title())
+    """As it is shown: `s`, `↑↓`, `F5`, `Ctrl+Z`."""
+    if key in _KEY_NAMES:
+        return _KEY_NAMES[key]
+    return key.title() if len(key) > 1 and key.isascii() else key
 
 
 class Hint(NamedTuple):
@@ -55,7 +58,8 @@ class Dialog:
         return []
 
     def all_hints(self) -> list[Hint]:
-        return [*self.hints(), *[Hint(BACK, "back")] * bool(self.on_back), Hint("escape", "cancel")]
+        back = [Hint(BACK, "back")] if self.on_back else []
+        return [*self.hints(), *back, Hint("escape", "cancel")]
 
     def paste(self, text: str) -> None:
         """Pasted text is only ever text: it must never reach `press`."""
@@ -74,9 +78,9 @@ def problem_lines(problem: str, width: int) -> list[Line]:
     return paragraph(f"✗ {problem}", width, "bad", 2) if problem else []
 
 
-def with_footing(body: list[Line], footing: list[Line], height: int) -> list[Line]:
-    """Where room runs out, the footing is what stays."""
-    return [*body[: max(1, height - len(footing))], *footing]
+def with_footer(body: list[Line], footer: list[Line], height: int) -> list[Line]:
+    """Where room runs out, the body is cut and the footer stays."""
+    return [*body[: max(1, height - len(footer))], *footer]
 
 
 class Notice(Dialog):
@@ -99,7 +103,7 @@ class Notice(Dialog):
 
     def draw(self, width: int, height: int) -> list[Line]:
         buttons = [button(self.host, hint) for hint in self.all_hints()]
-        return with_footing(
+        return with_footer(
             [*self.problem_lines(width), *paragraph(self._text, width, self._ink), Line()], buttons, height
         )
 

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from companion.ui.kit.dialog import BACK, Dialog, Hint
 from companion.ui.kit.editor import Editor
-from companion.ui.kit.line import Line, fit, paragraph, window
+from companion.ui.kit.line import Line, exactly, fit, paragraph, window
 from companion.ui.kit.menu import STEPS, stepped
 
 
@@ -48,7 +48,10 @@ class Form(Dialog):
             pairs = zip(self._fields, self._editors, strict=True)
             self._save({field.key: each.text.strip() for field, each in pairs if each.text.strip() != field.value})
             self.host.close(self)
-        elif not (key in ("left", "right") and self._step(1 if key == "right" else -1)):
+        elif key in ("left", "right"):
+            if not self._step(1 if key == "right" else -1):
+                editor.press(key)
+        else:
             editor.press(key)
 
     def _go(self, place: int) -> None:
@@ -56,7 +59,7 @@ class Form(Dialog):
         self._editors[place].set(self._editors[place].text, offered=True)
 
     def _step(self, step: int) -> bool:
-        """Moves through a field's choices, or counts a number up or down."""
+        """Moves through a field's choices, or counts a number up or down. False where it has neither."""
         choices, editor = self._fields[self._cursor].choices, self._editors[self._cursor]
         if choices:
             place = choices.index(editor.text) + step if editor.text in choices else 0
@@ -73,16 +76,15 @@ class Form(Dialog):
             self._step(step)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        room = max(3, height // 4)
-        meaning = [*paragraph(self._fields[self._cursor].meaning, width, "dim"), *[Line()] * room][:room]
-        foot = self.problem_lines(width)[: height - 3] or meaning
+        meaning = exactly(paragraph(self._fields[self._cursor].meaning, width, "dim"), max(3, height // 4))
+        footer = self.problem_lines(width)[: height - 3] or meaning
         labels = min(max(cell_len(field.label) for field in self._fields), width * 2 // 3 + 5, width - 11)
-        rows = window(len(self._fields), self._cursor, height - len(foot))
+        rows = window(len(self._fields), self._cursor, height - len(footer))
         lines = [self._row(place, labels, width) for place in rows]
         for edge, hidden, arrow in ((0, rows.start, "↑"), (-1, len(self._fields) - rows.stop, "↓")):
             if hidden and lines[edge].width < width:
                 lines[edge].pad_to(width - 1).add(arrow, "key")
-        return [*lines, *foot]
+        return [*lines, *footer]
 
     def _row(self, place: int, labels: int, width: int) -> Line:
         field, editor, here = self._fields[place], self._editors[place], place == self._cursor

@@ -21,26 +21,27 @@ class Inks:
             colour = Color.parse(variables[name])
             return colour if colour.ansi is None and colour.a == 1 else Color.parse(fallback)
 
-        paper = solid("background", "#121212" if dark else "#f0f0f0")
-        pen = solid("foreground", "#e0e0e0" if dark else "#1e1e1e")
+        background = solid("background", "#121212" if dark else "#f0f0f0")
+        foreground = solid("foreground", "#e0e0e0" if dark else "#1e1e1e")
         colours = {
             "good": solid("success", "#4ebf71"),
             "bad": solid("error", "#d04860"),
             "warn": solid("warning", "#ffa62b"),
             "key": solid("primary", "#2f8fe0"),
-            "plain": paper.blend(pen, 0.7),
+            "plain": background.blend(foreground, 0.7),
         } | {f"side{place}": Color.parse(colour) for place, colour in enumerate(SIDE_COLOURS)}
         self._styles = {
-            "": Style(color=pen.rich_color, bgcolor=paper.rich_color),
+            "": Style(color=foreground.rich_color, bgcolor=background.rich_color),
             "bold": Style(bold=True),
-            "dim": Style(color=paper.blend(pen, 0.62 if dark else 0.72).rich_color),
+            "dim": Style(color=background.blend(foreground, 0.62 if dark else 0.72).rich_color),
             "caret": Style(reverse=True),
             "field": Style(underline=True, bold=True),
-            "cursor": Style(bgcolor=paper.blend(colours["key"], 0.28).rich_color),
-            "band": Style(bgcolor=paper.blend(pen, 0.1).rich_color),
+            "cursor": Style(bgcolor=background.blend(colours["key"], 0.28).rich_color),
+            "band": Style(bgcolor=background.blend(foreground, 0.1).rich_color),
         }
         for name, colour in colours.items():
-            self._styles[name] = Style(color=colour.blend(pen, 0.25 if dark else 0.45).rich_color, bold=name == "key")
+            readable = colour.blend(foreground, 0.25 if dark else 0.45)
+            self._styles[name] = Style(color=readable.rich_color, bold=name == "key")
             lettering = "#101010" if colour.brightness > 0.47 else "#ffffff"
             self._styles[f"on-{name}"] = Style(color=lettering, bgcolor=colour.rich_color, bold=True)
         self._mixed: dict[str, Style] = {}

@@ -36,13 +36,18 @@ def clip_name(name: str, width: int) -> str:
 
 
 def pips(left: int, full: int, most: int = 6) -> str:
-    """Filled for what is left. Past `most`, the number beside them has to do."""
+    """`●●○` for 2 left of 3. Empty where it would take more than `most`."""
     return "●" * left + "○" * max(0, full - left) if max(left, full) <= most else ""
 
 
 def bar(share: float, width: int) -> tuple[str, str]:
-    """The filled and the empty part. Only nothing looks empty, and only everything looks full."""
-    filled = 0 if share <= 0 else width if share >= 1 else min(width - 1, max(1, round(share * width)))
+    """The filled and the empty part. It looks empty only at 0, and full only at 1."""
+    if share <= 0:
+        filled = 0
+    elif share >= 1:
+        filled = width
+    else:
+        filled = min(width - 1, max(1, round(share * width)))
     return "■" * filled, "·" * (width - filled)
 
 
@@ -50,7 +55,7 @@ class Line:
     def __init__(self, text: str = "", ink: str = "", click: Click | None = None) -> None:
         self.spans = [Span(text, ink)] if text else []
         self.click = click  # for the whole row
-        self.ground = ""  # an ink under the whole row
+        self.background = ""  # an ink under the whole row
 
     def add(self, text: str, ink: str = "", click: Click | None = None) -> Self:
         if text:
@@ -61,8 +66,8 @@ class Line:
         self.spans += [span._replace(click=span.click or other.click) for span in other.spans]
         return self
 
-    def on(self, ground: str) -> Self:
-        self.ground = ground
+    def on(self, background: str) -> Self:
+        self.background = background
         return self
 
     def pad_to(self, width: int) -> Self:
@@ -97,12 +102,12 @@ class Line:
     def wrapped(self, width: int, indent: int = 0) -> list["Line"]:
         if self.width <= width:
             return [self]
-        lines, used = [Line(click=self.click).on(self.ground)], 0
+        lines, used = [Line(click=self.click).on(self.background)], 0
         for span in self.spans:
             for word in re.findall(r"[^ ]+ *| +", span.text):
                 for piece in chop_cells(word, max(2, width - indent)) if cell_len(word) > width - indent else [word]:
                     if used + cell_len(piece.rstrip(" ")) > width and used > indent:
-                        lines.append(Line(" " * indent, click=self.click).on(self.ground))
+                        lines.append(Line(" " * indent, click=self.click).on(self.background))
                         used = indent
                     piece = piece[: len(piece) - max(0, used + cell_len(piece) - width)]
                     lines[-1].add(piece, span.ink, span.click)
@@ -112,6 +117,11 @@ class Line:
 
 def paragraph(text: str, width: int, ink: str = "", indent: int = 0) -> list[Line]:
     return [line for part in text.split("\n") if part for line in Line(part, ink).wrapped(width, indent)]
+
+
+def exactly(lines: list[Line], height: int) -> list[Line]:
+    """Cut or padded to this height."""
+    return lines[:height] + [Line() for _ in range(height - len(lines))]
 
 
 def flow(items: Iterable[Line], width: int, indent: int = 0, gap: int = 2) -> list[Line]:

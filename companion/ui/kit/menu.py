@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from companion.text import fold, shorten
 from companion.ui.kit.dialog import Dialog, Hint
-from companion.ui.kit.line import Line, fit, paragraph, window
+from companion.ui.kit.line import Line, exactly, fit, paragraph, window
 
 STEPS = {"up": -1, "down": 1, "pageup": -8, "pagedown": 8, "home": -(10**6), "end": 10**6}
-NUMBERED = 9
+NUMBERED = 9  # the first items can be picked by a digit
 
 
 class Item(NamedTuple):
@@ -85,12 +85,13 @@ class Menu(Dialog):
             keys = {item.key for item in shown}
             self._chosen = self._chosen - keys if keys <= self._chosen else self._chosen | keys
         elif self._yes_or_no and key in ("y", "n"):
-            self._pick(self._items[key == "n"])
+            self._pick(self._items[0 if key == "y" else 1])
         elif not self._filter and len(key) == 1 and "1" <= key <= "9":
             if int(key) <= len(shown):
                 self._pick(shown[int(key) - 1])
         elif key == "backspace" or len(key) == 1:
-            self._filter, self._cursor = self._filter[:-1] if key == "backspace" else self._filter + key, 0
+            self._filter = self._filter[:-1] if key == "backspace" else self._filter + key
+            self._cursor = 0
 
     def paste(self, text: str) -> None:
         self._filter, self._cursor = shorten(" ".join(text.split())), 0
@@ -109,34 +110,33 @@ class Menu(Dialog):
 
     def draw(self, width: int, height: int) -> list[Line]:
         shown = self._shown
-        head = paragraph(self._prompt, width, "bold")[: height // 2]
+        header = paragraph(self._prompt, width, "bold")[: height // 2]
         if self._filter:
-            head.append(
+            header.append(
                 Line("Search: ", "dim").add(self._filter, "field").add("" if shown else "  nothing fits", "bad")
             )
-        foot = self.problem_lines(width)
+        footer = self.problem_lines(width)
         if self._many and not self._chosen:
-            foot.append(Line("Enter", "key").add(" alone means none of them", "dim"))
-        if not foot and any(item.detail for item in shown):
-            foot = [Line("─" * width, "dim"), *paragraph(shown[self._cursor].detail, width, "dim"), *[Line()] * 4][
-                : max(3, min(6, height // 3))
-            ]
+            footer.append(Line("Enter", "key").add(" alone means none of them", "dim"))
+        if not footer and any(item.detail for item in shown):
+            detail = [Line("─" * width, "dim"), *paragraph(shown[self._cursor].detail, width, "dim")]
+            footer = exactly(detail, max(3, min(6, height // 3)))
         if len(shown) <= NUMBERED and not any(item.aside for item in shown):
             whole = [
                 line
                 for at, item in enumerate(shown)
                 for line in self._start(item, at).add(item.label).wrapped(width, 3)
             ]
-            if len(head) + len(whole) + len(foot) <= height:
-                return [*head, *whole, *foot]
+            if len(header) + len(whole) + len(footer) <= height:
+                return [*header, *whole, *footer]
         if shown and len(shown[self._cursor].label) > width - 8:
-            foot = [*paragraph(shown[self._cursor].label, width, "dim")[:3], *foot]
-        rows = window(len(shown), self._cursor, height - len(head) - len(foot))
+            footer = [*paragraph(shown[self._cursor].label, width, "dim")[:3], *footer]
+        rows = window(len(shown), self._cursor, height - len(header) - len(footer))
         lines = [self._row(shown[at], at, width) for at in rows]
         for edge, hidden, arrow in ((0, rows.start, "↑"), (-1, len(shown) - rows.stop, "↓")):
             if hidden and lines:
                 lines[edge].add(arrow, "key")
-        return [*head, *lines, *foot]
+        return [*header, *lines, *footer]
 
     def _start(self, item: Item, at: int) -> Line:
         here = at == self._cursor

@@ -64,8 +64,8 @@ class Pane(Widget):
 
     def _strip(self, line: Line, width: int) -> Strip:
         inks = self._owner.inks
-        segments = [Segment(span.text, inks[f"{line.ground} {span.ink}"]) for span in line.cut(width)]
-        return Strip(segments).adjust_cell_length(width, inks[line.ground])
+        segments = [Segment(span.text, inks[f"{line.background} {span.ink}"]) for span in line.cut(width)]
+        return Strip(segments).adjust_cell_length(width, inks[line.background])
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._drawn_for != (self.size, self._owner.inks):

@@ -45,7 +45,7 @@ def draw_weapons(
     heading, blocks = blocks[0], blocks[1:]
     for place, block in enumerate(blocks):
         for line in block:
-            line.click, line.ground = partial(click, place), "cursor" if place == cursor else ""
+            line.click, line.background = partial(click, place), "cursor" if place == cursor else ""
     lines = [line for block in blocks for line in block] or paragraph("No weapons. Press Enter, then equip.", width)
     room = height - len(heading)
     first = sum(map(len, blocks[: cursor or 0]))

@@ -6,7 +6,7 @@ from typing import Any
 from companion.engine.table import Table
 from companion.model.event import Call
 from companion.text import title
-from companion.ui.kit.dialog import Dialog, Hint, button, with_footing
+from companion.ui.kit.dialog import Dialog, Hint, button, with_footer
 from companion.ui.kit.line import Line, flow, paragraph
 
 COMMANDS = {"enter": "step", "tab": "skip", "u": "undo"}
@@ -37,4 +37,4 @@ class AftermathGuide(Dialog):
             else:
                 lines.append(Line(f"{' ' if step.key in waiting else '✓'} {title(step.key)}", "dim"))
         buttons = flow((button(self.host, hint) for hint in self.all_hints()), width)
-        return with_footing([*lines, Line()], [*self.problem_lines(width), *buttons], height)
+        return with_footer([*lines, Line()], [*self.problem_lines(width), *buttons], height)

@@ -20,10 +20,11 @@ from companion.referee.referee import Referee
 from companion.referee.reply import Reply
 from companion.text import listing, shorten, title
 from companion.ui.kit.dialog import Hint, key_name
+from companion.ui.kit.keys import keyboard_hint
 from companion.ui.kit.line import Line
 from companion.ui.kit.menu import STEPS, stepped
 from companion.ui.kit.pane import View
-from companion.ui.kit.stage import Stage
+from companion.ui.main_screen import MainScreen
 from companion.ui.panels.card import card
 from companion.ui.panels.dice_log import DiceLog, entry_lines
 from companion.ui.panels.roster import Marks, draw_roster, roster_order
@@ -45,7 +46,7 @@ RECENT_STEPS = 30
 LOG_ROWS = 6
 
 
-class PlayScreen(Stage):
+class PlayScreen(MainScreen):
     def __init__(self, referee: Referee, newcomer: bool = False) -> None:
         super().__init__()
         self.referee = referee
@@ -73,7 +74,7 @@ class PlayScreen(Stage):
 
     def compose(self) -> ComposeResult:
         yield from (self._status, self._roster, self._weapons, self._desk, self._log_pane, self._verdict)
-        yield from (self.footer, self.cramped)
+        yield from (self.footer, self.too_small)
 
     def on_mount(self) -> None:
         self._idle = self.set_interval(IDLE_SECONDS, self._while_idle)
@@ -197,7 +198,7 @@ class PlayScreen(Stage):
     # Keys and clicks
 
     def press(self, key: str) -> None:
-        if key in ("pageup", "pagedown") and not self.has_class("cramped"):
+        if key in ("pageup", "pagedown") and not self.has_class("too-small"):
             self.dice_log.page(1 if key == "pagedown" else -1)
         else:
             self._long_result = False
@@ -218,6 +219,8 @@ class PlayScreen(Stage):
             attack_actions.use_weapon(self, int(key) - 1)
         elif action := self.keymap.by_key.get(key):
             action.run()
+        elif hint := keyboard_hint(key, self.keymap.by_key):
+            self.say(hint)
 
     def _focus(self, panel: str) -> None:
         self.focus_on = panel

@@ -14,6 +14,7 @@ from companion.errors import InputError
 from companion.model.fighter import Fighter
 from companion.text import stat_title
 from companion.ui.kit.dialog import Dialog, Hint, TextPrompt, problem_lines
+from companion.ui.kit.keys import keyboard_hint
 from companion.ui.kit.line import Line, clip_name
 from companion.ui.kit.menu import Item, Menu
 from companion.ui.panels.roster import Marks
@@ -98,6 +99,8 @@ class ShotPanel(Dialog):
         if action:
             self._distance.finish()
             action()
+        elif hint := keyboard_hint(key, [key.lower()] if self._hotkey(key.lower()) else []):
+            self.problem = hint
 
     def _hotkey(self, key: str) -> Callable[[], object] | None:
         """What this key does at the moment, if anything."""

@@ -16,10 +16,11 @@ from companion.storage.library import Summary
 from companion.storage.store import peek
 from companion.text import count_of, shorten, title
 from companion.ui.kit.dialog import Hint, Notice, TextPrompt
+from companion.ui.kit.keys import keyboard_hint
 from companion.ui.kit.line import Line, paragraph, window
 from companion.ui.kit.menu import STEPS, Item, Menu, stepped
 from companion.ui.kit.pane import View
-from companion.ui.kit.stage import Stage
+from companion.ui.main_screen import MainScreen
 from companion.ui.panels.dice_log import entry_lines
 
 WELCOME = (
@@ -36,7 +37,7 @@ class Row:
     campaign: Summary | None = None
 
 
-class HomeScreen(Stage):
+class HomeScreen(MainScreen):
     def __init__(self) -> None:
         super().__init__()
         self._archive = False
@@ -49,7 +50,7 @@ class HomeScreen(Stage):
         self.do(self._reload)
 
     def compose(self) -> ComposeResult:
-        yield from (self._status, self._list, self._side, self.footer, self.cramped)
+        yield from (self._status, self._list, self._side, self.footer, self.too_small)
 
     def on_mount(self) -> None:
         self.call_after_refresh(self.do, self._read_rulesets)
@@ -104,6 +105,8 @@ class HomeScreen(Stage):
             self._new()
         elif key == "q":
             self.app.exit()
+        elif hint := keyboard_hint(key, ("a", "q")):
+            self.say(hint)
 
     def _look_after(self, campaign: Summary) -> None:
         jobs = {

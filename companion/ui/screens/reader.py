@@ -6,16 +6,16 @@ from functools import partial
 from textual.app import ComposeResult
 
 from companion.model.log import Entry
+from companion.ui.kit.base_screen import BaseScreen
 from companion.ui.kit.dialog import Hint
 from companion.ui.kit.line import Line
 from companion.ui.kit.pane import View
-from companion.ui.kit.stage import Stage
 from companion.ui.panels.dice_log import entry_lines
 
 Page = Callable[[int], list[Line]]
 
 
-class Reader(Stage):
+class Reader(BaseScreen):
     def __init__(self, heading: str, pages: Mapping[str, Page]) -> None:
         super().__init__()
         self.heading = heading
@@ -27,7 +27,7 @@ class Reader(Stage):
         self.page = self.pane(self._draw_page, "page", framed=True, scrolls=True)
 
     def compose(self) -> ComposeResult:
-        yield from (self.page, self.footer, self.cramped)
+        yield from (self.page, self.footer, self.too_small)
 
     def own_hints(self) -> list[Hint]:
         return [
@@ -62,7 +62,7 @@ class Reader(Stage):
         head = [*self.message_lines(width), *[tabs, Line()] * (len(self.pages) > 1)]
         lines, self._height = self._laid_out[1], max(1, height - len(head))
         self._top = max(0, min(self._top, len(lines) - self._height))
-        shown = [Line(" ").extend(line).on(line.ground) for line in lines[self._top : self._top + self._height]]
+        shown = [Line(" ").extend(line).on(line.background) for line in lines[self._top : self._top + self._height]]
         below = len(lines) - self._top - len(shown)
         return View([*head, *shown], self.heading, f"↓ {below} more" if below else "")
 

@@ -26,6 +26,7 @@ class Terminal:
         self._feed = pyte.Stream(self._screen).feed
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         environment = {**os.environ, "TERM": "xterm-256color", "COLORTERM": "truecolor", **environment}
+        self.keyboard_requests = []  # what the program asked of the kitty keyboard protocol
         self.started = time.perf_counter()
         self.pid, self._tty = pty.fork()
         if self.pid == 0:
@@ -68,17 +69,22 @@ class Terminal:
             pieces.append((os.read(self._tty, 1 << 16), time.perf_counter()))
         return pieces
 
+    def _draw(self, data):
+        output = self._decode(data)
+        self.keyboard_requests += re.findall(r"\x1b\[>[0-9]+u", output)
+        self._feed(QUERIES.sub("", output))
+
     def rest(self, seconds):
         end = time.perf_counter() + seconds
         while (left := end - time.perf_counter()) > 0:
-            self._feed(QUERIES.sub("", self._decode(b"".join(data for data, _ in self._burst(left)))))
+            self._draw(b"".join(data for data, _ in self._burst(left)))
 
     def until(self, text, since):
         """Milliseconds from `since` until this text was on the screen."""
         while time.perf_counter() - since < PATIENCE_SECONDS:
             seen = None
             for data, moment in self._burst(0.1):
-                self._feed(QUERIES.sub("", self._decode(data)))
+                self._draw(data)
                 seen = seen or (moment if text in self.text else None)
             if seen:
                 return (seen - since) * 1000

@@ -1,6 +1,6 @@
 """The base of every screen: a stack of dialogs, a footer, and a guard round whatever a key or click does."""
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from textual import events
 from textual.screen import Screen
@@ -12,15 +12,13 @@ from companion.ui.kit.dialog import BACK, Dialog, Hint, button
 from companion.ui.kit.ink import Inks
 from companion.ui.kit.line import Click, Line, paragraph
 from companion.ui.kit.pane import Pane, Source, View
-
-if TYPE_CHECKING:
-    from companion.ui.app import CompanionApp
+from companion.ui.kit.themed_app import ThemedApp
 
 # Below this nothing useful fits. It is a little under 80x24, so that a tmux status line doesn't get in the way.
 SMALLEST = 72, 20
 
 
-class Stage(Screen[None]):
+class BaseScreen(Screen[None]):
     AUTO_FOCUS = ""
 
     def __init__(self) -> None:
@@ -29,15 +27,11 @@ class Stage(Screen[None]):
         self.messages: list[tuple[str, str]] = []  # text and ink
         self.panes: list[Pane] = []
         self.footer = self.pane(self.draw_footer, "footer")
-        self.cramped = self.pane(self._draw_cramped, "cramped")
-
-    @property
-    def companion(self) -> "CompanionApp":
-        return cast("CompanionApp", self.app)
+        self.too_small = self.pane(self._draw_too_small, "too-small")
 
     @property
     def inks(self) -> Inks:
-        return self.companion.inks
+        return cast(ThemedApp, self.app).inks
 
     @property
     def dialog(self) -> Dialog | None:
@@ -100,7 +94,7 @@ class Stage(Screen[None]):
 
     def press(self, key: str) -> None:
         dialog = self.dialog
-        if self.has_class("cramped"):
+        if self.has_class("too-small"):
             return
         if key == "f1" or (key == "?" and dialog and not dialog.takes_text):
             self.help()
@@ -115,7 +109,7 @@ class Stage(Screen[None]):
             dialog.press(key)
 
     def paste(self, text: str) -> None:
-        if self.dialog and not self.has_class("cramped"):
+        if self.dialog and not self.has_class("too-small"):
             self.dialog.problem = ""
             self.dialog.paste(text)
 
@@ -142,7 +136,7 @@ class Stage(Screen[None]):
         return View(self.dialog.draw(width, height), self.dialog.title)
 
     def draw_footer(self, width: int, height: int) -> View:
-        """The last hints are the ways out and to more, and always show; the others as far as they fit."""
+        """The last hints, such as Esc and help, always show. The others show as far as they fit."""
         hints = self.dialog.all_hints() if self.dialog else self.own_hints()
         buttons = [button(self, hint) if hint.key else Line(hint.text, "dim") for hint in hints]
         kept = 1 if self.dialog else 3
@@ -153,12 +147,12 @@ class Stage(Screen[None]):
             line.add("  " if place else " ").extend(each)
         return View([line])
 
-    def _draw_cramped(self, width: int, height: int) -> View:
+    def _draw_too_small(self, width: int, height: int) -> View:
         text = f"This window is {width}x{height}. Make it 80x24 or larger: nothing is lost. Ctrl+Q quits."
         return View(paragraph(text, width, "bold"))
 
     def on_resize(self, event: events.Resize) -> None:
-        self.set_class(event.size.width < SMALLEST[0] or event.size.height < SMALLEST[1], "cramped")
+        self.set_class(event.size.width < SMALLEST[0] or event.size.height < SMALLEST[1], "too-small")
 
     def on_screen_resume(self) -> None:
         self.redraw()
