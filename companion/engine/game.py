@@ -108,7 +108,10 @@ class Game(Generic[R]):
 
     def convert_army_list(self, table: Table[R], army: ArmyList) -> Conversion:
         """A BattleScribe roster as this game's fighters and weapons."""
-        raise InputError(f"BattleScribe rosters can't be converted for {table.rules.name}: import a CSV file instead.")
+        raise InputError(
+            f'This army list is for "{army.system[:60] or "another game"}", which can\'t be converted for '
+            f"{table.rules.name}: import a CSV file instead."
+        )
 
     def purse(self, table: Table[R]) -> dict[str, int]:
         """What a new side owns."""

@@ -14,6 +14,7 @@ from companion.exchange.rosters.cells import BadLine, Row
 from companion.exchange.rosters.columns import LISTS, Column, columns_of, likelier_game, squashed
 from companion.exchange.rosters.csv_rows import RowReader
 from companion.exchange.rosters.joining import Arrival, Roster
+from companion.exchange.rosters.other_formats import refuse_printed_list
 from companion.rulebook.checking import stat_keys
 from companion.text import decode, listing, nearest, shorten, stat_title
 
@@ -90,6 +91,7 @@ def _find_header(table: Table[Any], text: str, delimiters: str) -> _Header:
     best = max(candidates, key=lambda each: (len(each.columns), -each.row.line), default=None)
     if best and best.places("name", "profile") and (len(best.columns) > 1 or _is_list_of_names(best)):
         return best
+    refuse_printed_list(text)
     if best and len(best.columns) > 1:
         found = shorten(", ".join(best.row.cells))
         raise BadLine(best.row.line, f'the header "{found}" has no column of names: head that column "name".')

@@ -9,7 +9,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.exchange.rosters.battlescribe import is_json, read_army_list
 from companion.exchange.rosters.joining import Roster
-from companion.exchange.rosters.other_formats import refuse_by_start, refuse_printed_list
+from companion.exchange.rosters.other_formats import refuse_by_start
 from companion.text import decode, read_bytes, shorten
 
 _XML = re.compile(r"\s*<(?:\?xml|!|(?:\w+:)?(?:roster|catalogue|gameSystem)\b)", re.IGNORECASE)
@@ -36,12 +36,7 @@ def read_roster(table: Table[Any], path: Path) -> Roster:
         return read_warband(table, data, source)
     from companion.exchange.rosters.csv_import import read_csv
 
-    try:
-        return read_csv(table, data, source)
-    except InputError as error:
-        if not str(error).startswith(f"{source}, line"):
-            refuse_printed_list(head, source)
-        raise
+    return read_csv(table, data, source)
 
 
 def _read_army_list(table: Table[Any], data: bytes, source: str) -> Roster:

@@ -24,7 +24,7 @@ _PRINTED_LISTS = (
     (r"created with (?:\[url\S*|\[)?battlescribe|^\W*\+\+ .+ \+\+", "BattleScribe's or New Recruit's text"),
     (r"newrecruit|^\+ faction keyword", "New Recruit's text"),
     (r"exported with app version|created with warhammer", "the text of a Warhammer app"),
-    (r"[\[(][0-9,.]+ ?(?:pts|points|credits)\b|[-–:] [0-9]+ ?(?:pts|points|credits)\b", "a list builder's text"),
+    (r"[\[(][0-9,.]+ ?(?:pts|points|credits)\b|[-–:] [0-9]+ ?(?:pts|points|credits)$", "a list builder's text"),
 )
 
 
@@ -38,8 +38,8 @@ def refuse_by_start(head: bytes, text: str, source: str) -> None:
             raise InputError(f"{source} is {what}, which can't be imported: {advice}.")
 
 
-def refuse_printed_list(text: str, source: str) -> None:
-    """Only for text with no header, since a sheet's title can give its points too."""
+def refuse_printed_list(text: str) -> None:
+    """Only for text with no header, since a title can give points too. The error follows the file's name."""
     for pattern, what in _PRINTED_LISTS:
-        if re.search(pattern, text, re.IGNORECASE | re.MULTILINE):
-            raise InputError(f"{source} is {what} of an army list, which can't be imported: {AS_ROSTER}.")
+        if re.search(pattern, text[:20_000], re.IGNORECASE | re.MULTILINE):
+            raise InputError(f"is {what} of an army list, which can't be imported: {AS_ROSTER}.")

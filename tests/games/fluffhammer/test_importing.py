@@ -225,6 +225,23 @@ def test_a_units_rules_go_only_to_the_models_that_have_them(convert):
     }
 
 
+def test_wargear_that_protects_a_whole_squad_does(convert):
+    kit = wargear("Kit", "While its bearer is alive, all models in his unit have FNP 6+.")
+    assert stat(convert(troops(leader=[kit])), "traits") == {"Line": ["Feel No Pain (6)"]}
+
+
+def test_of_a_save_against_shots_and_one_in_melee_the_first_is_taken_and_noted(convert):
+    field = wargear("Field", "Has a 5+ invulnerable save against shooting attacks, and a 6++ in close combat.")
+    result = convert(pick("Hero", "model", 1, model("Hero"), field))
+    assert (stat(result, "invulnerable"), "6+" in guesses(result)["invulnerable"]) == ({"Hero": 5}, True)
+
+
+def test_an_upgrade_without_any_profile_is_never_dropped_in_silence(convert):
+    result = convert(troops(gear(RIFLE, 10), paid(pick("Heat Gun", "upgrade", 1)), paid(pick("Banner", "upgrade", 1))))
+    assert "Heat Gun" in guesses(result)["equip"]
+    assert "Banner" in result.problems[-1]
+
+
 def test_a_weapons_rules_get_the_games_spelling_from_its_type_name_or_selection(convert):
     listed = [
         gear(gun("Spit", "Assault 1, Twin Linked, Gets Hot!, Poisoned (3+), One Use Only")),

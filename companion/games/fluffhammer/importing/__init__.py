@@ -56,6 +56,7 @@ def _recruits(rules: Rules, squad: Squad, weapons: WeaponKeys, remarks: list[str
         convert_profile(rules, member, squad, remarks)
     apply_wargear(rules, squad)
     bodies = _bodies(squad, remarks)
+    bodies[0].guesses += squad.guesses
     arm(squad, bodies, weapons, remarks)
     bodies.sort(key=lambda body: not any(member.heads_squad for member in body.members))
     names = [squad.name, *(body.members[0].name for body in bodies[1:])]

@@ -5,6 +5,9 @@ import re
 from companion.text import fold
 
 _COUNT = re.compile(r"(?:([2-9]) ?[x×]|(two|three|four)|(pair of))\s+", re.IGNORECASE)
+_WEAPON = re.compile(
+    r"(gun|bolter|cannon|pistol|rifle|carbine|launcher|flamer|melta|blaster|shoota|sword|fist|axe|claw|hammer|maul)s?$"
+)
 _NUMBER_WORDS = {"two": 2, "three": 3, "four": 4}
 
 
@@ -47,6 +50,10 @@ def plain_weapon(name: str) -> str:
 def is_plural(name: str) -> bool:
     """A list names what every model has in the plural, and still numbers it 1. A pair is one model's."""
     return not _COUNT.match(name) and bool(re.search(r"[^sui]s$", fold(head(short(name)))))
+
+
+def sounds_like_weapon(name: str) -> bool:
+    return bool(_WEAPON.search(fold(name))) and not re.search(r"grenade|smoke", fold(name))
 
 
 def is_standard_issue(name: str) -> bool:

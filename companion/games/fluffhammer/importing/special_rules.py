@@ -22,7 +22,7 @@ _OF_WEAPONS = {
     "One use": r"(?:one|single)[ -](?:use|shot)(?: only)?|once per (?:game|battle)",
 }
 UNIT_RULES = {
-    "Feel No Pain": r"feel[ -]no[ -]pain",
+    "Feel No Pain": r"feel[ -]no[ -]pain|fnp",
     "Eternal Warrior": r"eternal[ -]warrior",
     "Stealth": r"stealth",
     "Shrouded": r"shrouded",

@@ -84,6 +84,7 @@ class Squad:
     extras: list[Extra] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # the player's own
     remarks: list[str] = field(default_factory=list)
+    guesses: list[Guess] = field(default_factory=list)  # about no model in particular
 
 
 def squads_in(army: ArmyList) -> Iterator[Squad]:
@@ -123,7 +124,7 @@ class _SquadReader:
         self._visit(self._root, _Place())
         for member in self._without_profile:
             self._find_profile(member)
-        holders = _on_foot(self._squad.members)
+        holders = on_foot(self._squad.members)
         models = sum(member.number for member in holders)
         for extra, selection, place in self._beside_models:
             extra.holders = holders
@@ -153,6 +154,8 @@ class _SquadReader:
             )
         lines = selection.lines if counts_models or is_root else self._lines_of(selection)
         self._add_weapons(selection, lines, place, is_a_model=counts_models or is_root)
+        if not (lines or selection.children or counts_models or is_root or id(selection) in self._ranks):
+            self._note_bare_name(selection, place)
         if selection.notes:
             squad.notes.append(selection.notes)
         for child in selection.children:
@@ -210,6 +213,13 @@ class _SquadReader:
         line = self._printed.get(names.words(names.plain_weapon(selection.name)))
         return [line] if line and not is_model(line) else []
 
+    def _note_bare_name(self, selection: Selection, place: _Place) -> None:
+        if names.sounds_like_weapon(selection.name):
+            guess = Guess(f"goes without its {selection.name}, as the list has no profile for it.", command="equip")
+            (place.bearer or self._squad).guesses.append(guess)
+        elif selection.points > 0 and not selection.rules:
+            self._squad.extras.append(Extra(selection.name, "", is_rule=False))
+
     def _add_weapons(self, selection: Selection, lines: list[StatLine], place: _Place, is_a_model: bool) -> None:
         weapons = [line for line in lines if is_weapon(line)]
         is_one_weapon = len(weapons) == 1 and not is_a_model
@@ -248,8 +258,10 @@ class _SquadReader:
                 continue
             if within:
                 # A character's rules aren't its retinue's, and a squad's aren't its transport's.
-                is_its_own = bearer is within[0] and (within[0].is_character or within[0].is_vehicle)
-                extra.holders = within[:1] if is_its_own else _on_foot(within)
+                first = within[0]
+                is_lone = first.number == 1 and selection.kind == "model"
+                is_its_own = bearer is first and (first.is_character or first.is_vehicle or is_lone)
+                extra.holders = within[:1] if is_its_own else on_foot(within)
             elif bearer:
                 extra.holders = [bearer]
                 extra.is_certain = selection.number >= bearer.number or (selection.number == 1 and not place.points)
@@ -257,7 +269,7 @@ class _SquadReader:
                 self._beside_models.append((extra, selection, place))
 
 
-def _on_foot(members: list[Member]) -> list[Member]:
+def on_foot(members: list[Member]) -> list[Member]:
     return [member for member in members if not member.is_vehicle] or members
 
 
