@@ -77,7 +77,7 @@ async def test_caps_lock_and_another_layout_get_a_hint():
         assert "Caps Lock" in player.dialog.problem
     async with playing() as player:
         await player.keys("Q")
-        assert "Caps Lock" in player.text
+        assert "Q does nothing" in player.text
 
 
 async def test_a_fault_inside_textual_ends_in_a_sentence_and_no_traceback(capsys):
