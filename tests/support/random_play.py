@@ -49,9 +49,9 @@ class RandomPlayer:
                 self.outcomes[error.kind] += 1
             check_counters(self.referee.state, line)
 
-    def line(self):
+    def line(self, command=None):
         commands = [each for each in self.referee.commands.values() if each.family != "Files" and each.name != "rules"]
-        command = self.random.choices(commands, [WEIGHTS.get(each.name, 1) for each in commands])[0]
+        command = command or self.random.choices(commands, [WEIGHTS.get(each.name, 1) for each in commands])[0]
         if command.name in ("add", "copy") and len(self.referee.state.fighters) > MOST_FIGHTERS:
             command = self.referee.commands["remove"]
         if command.name == "amend":
