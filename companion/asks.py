@@ -25,6 +25,7 @@ class Roll(Struct, frozen=True):
     passes: Callable[[int], bool] | None = None  # given where only the count of successes matters
     app_only: bool = False  # it stands in for something that real dice show by themselves
     fails: frozenset[int] = frozenset()  # the faces that "re-roll failures" picks
+    first_stays_on: int = 0  # a face on which the first die is left out of "re-roll 1s" and "re-roll failures"
 
 
 class Landed(list[int]):
@@ -95,6 +96,7 @@ def roll(
     needs: str = "",
     passes: Callable[[int], bool] | None = None,
     fails: Iterable[int] = (),
+    first_stays_on: int = 0,
 ) -> Procedure[Landed]:
     """One roll of like dice. Rolling no dice asks nothing.
 
@@ -107,7 +109,9 @@ def roll(
         return Landed()
     if passes:
         fails = (face for face in range(1, sides + 1) if not passes(face))
-    faces: Landed = yield Roll(count, sides, purpose, by, needs, passes, fails=frozenset(fails))
+    faces: Landed = yield Roll(
+        count, sides, purpose, by, needs, passes, fails=frozenset(fails), first_stays_on=first_stays_on
+    )
     return faces
 
 

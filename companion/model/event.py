@@ -23,6 +23,7 @@ class Rolled(Struct, omit_defaults=True):
     needs: str = ""
     counted: bool = False  # only the number of successes was given, so faces are stand-ins
     fails: list[int] = []  # the faces that would have failed, where the rule says
+    first_stays_on: int = 0  # as in `Roll`
     real: list[int] = []  # of a counted roll that was partly re-rolled: the places, from 0, of faces that were seen
 
     def is_stand_in(self, place: int) -> bool:

@@ -108,6 +108,7 @@ class DiceMemory:
                 needs=ask.needs,
                 counted=landed.counted,
                 fails=sorted(ask.fails),
+                first_stays_on=ask.first_stays_on,
                 real=real if landed.counted else [],
             )
         )

@@ -51,7 +51,11 @@ def places_of(kind: str, rolled: Rolled) -> list[int]:
     if kind == FAILURES and not rolled.fails:
         raise InputError(f'No face fails by itself in "{rolled.purpose}": pick the dice one by one.')
     wanted = [1] if kind == ONES else rolled.fails
-    return [place for place, face in enumerate(rolled.faces) if face in wanted]
+    return [
+        place
+        for place, face in enumerate(rolled.faces)
+        if face in wanted and (place > 0 or face != rolled.first_stays_on)
+    ]
 
 
 def none_to_reroll(kind: str, rolled: Rolled) -> InputError:

@@ -1,3 +1,12 @@
+import pytest
+
+from companion.engine.syntax import quote
+from companion.referee import campaigns
+from companion.referee.referee import Referee
+from companion.text import keyword
+from tests.support.screen import GAMES
+
+
 def faces(reply):
     return [roll.faces for roll in reply.rolls]
 
@@ -156,3 +165,21 @@ def test_bare_places_mean_the_attack_even_after_a_test_or_roll(table):
 def test_a_test_is_rerolled_across_a_shot_and_the_shot_amended_across_that(table):
     table.do("test Bo luck dice=10\nshoot Ada Cy burp 5 dice=7,6,1\namend 10\nreroll test 1 dice=1\namend 20")
     assert table["Cy"]["damage"] == 2
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_games_test_says_which_faces_fail(game):
+    with Referee.open(campaigns.copy_example(campaigns.example(game)), seed=1) as referee:
+        name, stat = quote(referee.state.in_play()[0].name), keyword(referee.game.tested_stats[1])
+        first = next(
+            reply.rolls[0] for _ in range(50) if not (reply := referee.run(f"test {name} {stat}")).result["passed"]
+        )
+        passing = next(face for face in range(first.sides, 0, -1) if face not in first.fails)
+        dice = ",".join(str(passing) for face in first.faces if face in first.fails)
+        assert referee.run(f"reroll failures dice={dice}").result["passed"]
+
+
+def test_a_wrath_die_that_shows_1_stays_when_the_failures_are_rerolled(players):
+    table = players("wrath-and-glory")
+    table.do("add Ada side=north strength=4\ntest Ada strength dice=1,1,3,6")
+    assert faces(table.do("reroll failures dice=4,5")) == [[1, 4, 5, 6]]

@@ -21,7 +21,7 @@ def or_more(face: int) -> str:
 
 def stat_test(table: Table[Rules], warrior: Fighter, stat: str, purpose: str, modifier: int = 0) -> Procedure[bool]:
     lowest = lowest_face(getattr(table.rules.stats(warrior), stat), modifier)
-    face = yield from roll_one(SIDES, purpose, warrior, needs=or_more(lowest))
+    face = yield from roll_one(SIDES, purpose, warrior, needs=or_more(lowest), fails=range(1, lowest))
     table.log.dice(
         f"{warrior.name}, {STAT_NAMES[stat]} test ({or_more(lowest)})",
         marked([face], lowest.__le__),

@@ -48,7 +48,8 @@ class Resolution:
     def test(self) -> Procedure[None]:
         plan, check = self.plan, self.plan.check
         roller, purpose = (plan.targets[0], "defence") if plan.defended else (self.attacker, "to hit")
-        face = yield from roll_one(D20, purpose, roller, needs=check.needs)
+        fails = [face for face in range(1, D20 + 1) if check.verdict(face) in ("fail", "fumble")]
+        face = yield from roll_one(D20, purpose, roller, needs=check.needs, fails=fails)
         self.verdict = check.verdict(face)
         reached = f"natural {face}" if face in (1, D20) else f"{face + check.bonus} against DR {check.dr}"
         die = Die(face, _MARKS[self.verdict])

@@ -54,7 +54,8 @@ class Check:
         return {"": one, "advantage": 1 - (1 - one) ** 2, "disadvantage": one**2}[self.edge]
 
     def roll(self, count: int, purpose: str, by: Fighter) -> Procedure[Checked]:
-        faces = yield from roll(count * self.dice_each, SIDES, purpose, by, needs=self.needs)
+        fails = [face for face in range(1, SIDES + 1) if self.margin(face)]
+        faces = yield from roll(count * self.dice_each, SIDES, purpose, by, needs=self.needs, fails=fails)
         keep = max if self.edge == "disadvantage" else min
         margins, dice = [], []
         for start in range(0, len(faces), self.dice_each):

@@ -78,7 +78,8 @@ def stat_test(table: Table[Rules], fighter: Fighter, stat: str, modifier: int) -
     else:
         score = min(score, SIDES - 1)
         needs = f"{score} or less"
-        faces = [(yield from roll_one(SIDES, "characteristic test", fighter, needs=needs))]
+        fails = range(max(0, score) + 1, SIDES + 1)
+        faces = [(yield from roll_one(SIDES, "characteristic test", fighter, needs=needs, fails=fails))]
     passed = sum(faces) <= score
     outcome = "passed" if passed else "failed"
     table.log.dice(f"{stat_title(stat)} test ({needs})", marked(faces, lambda _: passed), outcome)

@@ -57,14 +57,27 @@ def scoring(scores: Sequence[int]) -> str:
     return ", ".join(parts)
 
 
+def _blanks(scores: Sequence[int]) -> list[int]:
+    return [face for face, score in enumerate(scores, 1) if not score]
+
+
 def roll_icons(count: int, scores: Sequence[int], purpose: str, by: Fighter) -> Procedure[Pool]:
     """A pool without a Wrath die."""
-    return Pool((yield from roll(count, SIDES, purpose, by, needs=scoring(scores))), scores)
+    return Pool((yield from roll(count, SIDES, purpose, by, needs=scoring(scores), fails=_blanks(scores))), scores)
 
 
 def roll_test(table: Table[Rules], count: int, purpose: str, by: Fighter, dn: str) -> Procedure[Pool]:
-    faces = yield from roll(count, SIDES, purpose, by, needs=f"{dn}, Wrath die first")
-    return Pool(faces, table.rules.numbers.icons)
+    scores = table.rules.numbers.icons
+    faces = yield from roll(
+        count,
+        SIDES,
+        purpose,
+        by,
+        needs=f"{dn}, Wrath die first",
+        fails=_blanks(scores),
+        first_stays_on=COMPLICATION_FACE,
+    )
+    return Pool(faces, scores)
 
 
 def spare_sixes(sixes: int, spare_icons: int, scores: Sequence[int]) -> int:

@@ -63,7 +63,15 @@ class DicePrompt(TextPrompt):
         return [self._throw(self.roll.sides) if face is None else face for face in given.values]
 
     def _as_rolled(self, faces: list[int], counted: bool) -> Rolled:
-        return Rolled(self.roll.purpose, self.roll.sides, faces, counted=counted, fails=sorted(self.roll.fails))
+        roll = self.roll
+        return Rolled(
+            roll.purpose,
+            roll.sides,
+            faces,
+            counted=counted,
+            fails=sorted(roll.fails),
+            first_stays_on=roll.first_stays_on,
+        )
 
     def _pick_dice(self, key: str) -> None:
         given = self._faces()
@@ -89,7 +97,8 @@ class DicePrompt(TextPrompt):
         if self.editor.text == self._all_by_app:
             self._put_in(places, Faces([None] * len(places)))
         else:
-            prompt = DicePrompt(replace(self.roll, count=len(places)), None, partial(self._put_in, places), self._throw)
+            again = replace(self.roll, count=len(places), first_stays_on=0)
+            prompt = DicePrompt(again, None, partial(self._put_in, places), self._throw)
             prompt.title = "Re-roll: the new faces"
             self.host.open(prompt)
 
