@@ -6,13 +6,34 @@ from companion.asks import Procedure, follow
 from companion.engine.command import FIGHTER, Command, Param, Result, command, named, optional
 from companion.engine.game import Game
 from companion.engine.kinds import Distance, Flag, OneOf, Scope, Whole
-from companion.engine.names import CarriedWeapon, FighterName, enemies
+from companion.engine.names import CarriedWeapon, FighterName, Fighters, anyone, enemies
+from companion.engine.syntax import unquote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Fighter, WeaponState
-from companion.text import keyword, listing, nearest, shorten, stat_title
+from companion.text import fold, keyword, listing, nearest, shorten, stat_title
 
 AMOUNT = Param("amount", Whole(0, 9999), "How much?")
+
+
+class _OneOrMore(FighterName):
+    """`A,B` as a list. It is still a fighter's name to the screen, which fills in the selected one."""
+
+    hint = "NAME[,…]"
+
+    def read(self, raw: str, scope: Scope) -> list[Fighter]:
+        # A name is taken whole where it can be, even `-` or one with a comma.
+        whole = [each for each in scope.table.state.fighters.values() if fold(each.name) == fold(unquote(raw))]
+        return whole or Fighters().read(raw, scope) or [super().read(raw, scope)]
+
+
+FIGHTERS = Param("fighter", _OneOrMore(anyone), "Who?")
+
+
+def _doing(fighters: list[Fighter], one: str, several: str) -> str:
+    """Their names, and the verb that fits their number."""
+    names = listing((fighter.name for fighter in fighters), most=4)
+    return f"{names} {one if len(fighters) == 1 else several}"
 
 
 def move_command(game: Game[Any]) -> Command:
@@ -63,21 +84,24 @@ def disengage(table: Table[Any], fighter: Fighter) -> None:
     table.disengage(fighter)
 
 
-@command("damage", "Record harm settled on the table", FIGHTER, AMOUNT, key="-", family="Table")
-def damage(table: Table[Any], fighter: Fighter, amount: int) -> Procedure[None]:
-    table.log.title(f"{fighter.name} takes {amount} damage")
-    yield from follow(table.game.injure(table, fighter, amount))
+@command("damage", "Record harm settled on the table", FIGHTERS, AMOUNT, key="-", family="Table")
+def damage(table: Table[Any], fighter: list[Fighter], amount: int) -> Procedure[None]:
+    table.log.title(f"{_doing(fighter, 'takes', 'each take')} {amount} damage")
+    for each in fighter:
+        yield from follow(table.game.injure(table, each, amount))
 
 
-@command("heal", "Take damage off a fighter", FIGHTER, AMOUNT, key="+", family="Table")
-def heal(table: Table[Any], fighter: Fighter, amount: int) -> None:
-    table.log.title(f"{fighter.name} heals {amount}")
-    table.game.heal(table, fighter, amount)
+@command("heal", "Take damage off a fighter", FIGHTERS, AMOUNT, key="+", family="Table")
+def heal(table: Table[Any], fighter: list[Fighter], amount: int) -> None:
+    table.log.title(f"{_doing(fighter, 'heals', 'each heal')} {amount}")
+    for each in fighter:
+        table.game.heal(table, each, amount)
 
 
 def _borne(scope: Scope) -> list[str]:
-    fighter: Fighter | None = scope.values.get("fighter")
-    return [condition.name for condition in fighter.conditions] if fighter else []
+    """The conditions that any of the fighters has."""
+    fighters: list[Fighter] = scope.values.get("fighter", [])
+    return list(dict.fromkeys(condition.name for fighter in fighters for condition in fighter.conditions))
 
 
 class _Borne(OneOf):
@@ -85,25 +109,27 @@ class _Borne(OneOf):
         try:
             return super().read(raw, scope)
         except InputError:
-            has = listing(self.words(scope)) or "none"
+            fighters, borne = scope.values["fighter"], listing(self.words(scope)) or "none"
+            having = "it has" if len(fighters) == 1 else "they have"
             raise InputError(
-                f'{scope.values["fighter"].name} has no condition "{shorten(raw)}": it has {has}.'
+                f'{_doing(fighters, "has", "have")} no condition "{shorten(raw)}": {having} {borne}.'
             ) from None
 
 
 @command(
     "mark",
     "Give a condition: one of the game's, or any word",
-    FIGHTER,
+    FIGHTERS,
     Param("condition", OneOf(lambda scope: scope.table.rules.conditions, "condition", others=True), "Which condition?"),
     named("rounds", Whole(0, 999), "For how many rounds? 0 is until it is removed", prompted=True),
     named("lasting", Flag(), "It outlives the battle"),
     key="c",
     family="Table",
 )
-def mark(table: Table[Any], fighter: Fighter, condition: str, rounds: int = 0, lasting: bool = False) -> None:
-    table.log.title(f"{fighter.name} is marked {condition}")
-    table.mark(fighter, condition, table.rules.conditions.get(condition, ""), rounds=rounds, lasting=lasting)
+def mark(table: Table[Any], fighter: list[Fighter], condition: str, rounds: int = 0, lasting: bool = False) -> None:
+    table.log.title(f"{_doing(fighter, 'is', 'are')} marked {condition}")
+    for each in fighter:
+        table.mark(each, condition, table.rules.conditions.get(condition, ""), rounds=rounds, lasting=lasting)
     if condition not in table.rules.conditions and (close := nearest(condition, table.rules.conditions)):
         table.log.warning(f'"{condition}" is only a reminder. The game\'s own condition is "{close}".')
 
@@ -111,7 +137,7 @@ def mark(table: Table[Any], fighter: Fighter, condition: str, rounds: int = 0, l
 @command(
     "unmark",
     "Remove a condition",
-    FIGHTER,
+    FIGHTERS,
     Param(
         "condition",
         _Borne(_borne, "condition"),
@@ -121,9 +147,11 @@ def mark(table: Table[Any], fighter: Fighter, condition: str, rounds: int = 0, l
     key="C",
     family="Table",
 )
-def unmark(table: Table[Any], fighter: Fighter, condition: str) -> None:
-    table.log.title(f"{fighter.name} loses {condition}")
-    table.unmark(fighter, condition)
+def unmark(table: Table[Any], fighter: list[Fighter], condition: str) -> None:
+    bearers = [each for each in fighter if each.has(condition)]
+    table.log.title(f"{_doing(bearers, 'loses', 'lose')} {condition}")
+    for each in bearers:
+        table.unmark(each, condition)
 
 
 @command(

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from companion.asks import Choice, Procedure, follow
-from companion.engine.command import FIGHTER, Param, command, named, optional
+from companion import limits
+from companion.asks import Procedure, follow
+from companion.engine.command import FIGHTER, Param, Result, command, named, optional
 from companion.engine.game import AftermathStep
-from companion.engine.kinds import Flag, ListOf, Name, OneOf, Scope
+from companion.engine.kinds import NOBODY, Flag, ListOf, Name, OneOf, Scope, Whole
 from companion.engine.names import Fighters, SideName
-from companion.engine.syntax import quote
+from companion.engine.syntax import unquote
 from companion.engine.table import Table
 from companion.errors import InputError, RuleRefusal
-from companion.model.campaign import Battle, Turn
+from companion.model.campaign import Battle, Campaign, Turn, score_in_words
 from companion.model.fighter import Fighter
 from companion.text import count_of, listing, possessive, title
 
@@ -23,17 +24,26 @@ def current_turn(table: Table[Any]) -> Turn:
     return table.state.turn
 
 
+def current_battle(table: Table[Any]) -> Battle:
+    state = table.state
+    current_turn(table)
+    if state.battle is None:
+        state.battles.append(Battle(len(state.battles) + 1))
+    return state.battles[-1]
+
+
 @command(
     "start",
     "Start a battle",
     named("first", SideName(), "The side that goes first"),
     named("bench", Fighters(), "Who sits this battle out; everyone else takes the field"),
     named("title", Name(), "A name for the battle"),
+    named("rounds", Whole(0, limits.ROUNDS), "The round after which the screen offers to finish"),
     key="b",
     family="Battle",
 )
 def start(
-    table: Table[Any], first: str | None = None, bench: list[Fighter] | None = None, title: str = ""
+    table: Table[Any], first: str | None = None, bench: list[Fighter] | None = None, title: str = "", rounds: int = 0
 ) -> Procedure[None]:
     state = table.state
     if state.turn:
@@ -58,7 +68,11 @@ def start(
         raise InputError(f"{first} has nobody on the field: name {listing(sides, 'or')} to go first.")
     table.forbid(None if len(sides) > 1 else f"A battle needs two sides, and only {sides[0]} has taken the field.")
     fielded = [fighter.id for fighter in state.in_play()]
-    state.battles.append(Battle(number, title, date.today().isoformat(), list(sides), fielded=fielded))
+    state.battles.append(
+        Battle(number, title, date.today().isoformat(), list(sides), fielded=fielded, round_limit=rounds)
+    )
+    if rounds:
+        table.log.note(f"It lasts {count_of(rounds, 'round')}")
     for fighter in state.fighters.values():
         fighter.this_battle = {}
     yield from table.turn.machine.start(sides, first)
@@ -83,6 +97,8 @@ def next_step(table: Table[Any], phase: str | None = None) -> Procedure[None]:
     turn = current_turn(table)
     heading = table.log.title(_ending(table, turn), routine=True)
     yield from (table.turn.machine.advance_to(phase) if phase else table.turn.machine.advance())
+    if table.turn.time_is_up:
+        return
     if turn.stage == "choosing" and table.log.entries[-1] is heading:
         heading.outcome = f"{turn.side} to go"
     elif turn.stage == "choosing":
@@ -90,6 +106,8 @@ def next_step(table: Table[Any], phase: str | None = None) -> Procedure[None]:
 
 
 def _ending(table: Table[Any], turn: Turn) -> str:
+    if table.turn.time_is_up:
+        return "The battle goes on"
     if turn.stage == "acting":
         return f"{table.state.fighters[turn.active or ''].name} is done"
     if turn.stage == "choosing":
@@ -107,14 +125,22 @@ def tick(table: Table[Any], fighter: Fighter) -> Procedure[None]:
         fighter.this_turn = {}
 
 
-class _Contender(SideName):
-    """The side with the most left standing is offered first."""
+def contenders(state: Campaign) -> dict[str, int]:
+    """How many each side of the battle has standing. The highest score comes first, and then the most standing."""
+    scores = state.scores()
+    standing = {side: 0 if state.has_withdrawn(side) else len(state.in_play(side)) for side in scores}
+    return {side: standing[side] for side in sorted(scores, key=lambda side: (-scores[side], -standing[side]))}
 
-    def choices(self, scope: Scope) -> list[Choice]:
-        state = scope.table.state
-        standing = {side: 0 if state.has_withdrawn(side) else len(state.in_play(side)) for side in state.sides()}
-        ranked = sorted(standing, key=lambda side: -standing[side])
-        return [Choice(quote(side), f"{side} ({standing[side]} standing)") for side in ranked]
+
+class _Winner(SideName):
+    """A side, or `-` for a draw, which is read as no name."""
+
+    def read(self, raw: str, scope: Scope) -> str:
+        state, name = scope.table.state, unquote(raw)
+        if raw == NOBODY and name not in state.sides():
+            return ""
+        # A side of this battle can win it even with nobody left on the roster.
+        return name if name in state.scores() else super().read(raw, scope)
 
 
 def _step_keys(scope: Scope) -> list[str]:
@@ -124,7 +150,7 @@ def _step_keys(scope: Scope) -> list[str]:
 @command(
     "finish",
     "End the battle, and take the steps that follow it",
-    named("winner", _Contender(), "Who won?", prompted=True, without="Nobody: a draw"),
+    named("winner", _Winner(), "Who won, or - for a draw; the highest score if left out"),
     named("skip", ListOf(OneOf(_step_keys, "step")), "Steps to leave out"),
     named("take", ListOf(OneOf(_step_keys, "step")), "Optional steps to take as well"),
     named("stepwise", Flag(), "Leave the steps for step and skip, as the screen does"),
@@ -137,17 +163,21 @@ def finish(
     skip: Sequence[str] = (),
     take: Sequence[str] = (),
     stepwise: bool = False,
-) -> Procedure[None]:
-    state, turn = table.state, current_turn(table)
-    if not state.battles or state.battles[-1].finished:  # a turn written into the save by hand
-        state.battles.append(Battle(len(state.battles) + 1))
-    battle = state.battles[-1]
-    battle.rounds, battle.winner, battle.finished = turn.round, winner, True
+) -> Procedure[Result]:
+    state, turn, battle = table.state, current_turn(table), current_battle(table)
+    if winner is None and battle.points:
+        winner = state.leader()
+    winner = winner or None
     battle.sides += [side for side in turn.sides if side not in battle.sides]
+    if battle.points:
+        battle.sides = list(state.scores())
+    battle.rounds, battle.winner, battle.finished = turn.round, winner, True
     battle.fielded = [f.id for f in state.fighters.values() if f.id in battle.fielded or f.in_play]
     battle.fallen = [fighter.id for fighter in state.by_ids(battle.fielded) if fighter.out]
     result = f"won by {winner}" if winner else "a draw"
     table.log.title(f"Battle {battle.number} ends", f"{result} after {count_of(turn.round, 'round')}")
+    if battle.points:
+        table.log.note(f"Score: {score_in_words(battle.scores())}")
     state.turn = None
     for fighter in state.fighters.values():
         _clear_battle(fighter)
@@ -156,11 +186,12 @@ def finish(
     steps = [step for step in table.game.aftermath if step.key not in skip]
     if stepwise or table.attended:
         state.aftermath = [step.key for step in steps]
-        return
-    for step in steps:
-        if step.key in take or not step.optional:
-            table.log.turn(title(step.key))
-            yield from follow(step.run(table, battle))
+    else:
+        for step in steps:
+            if step.key in take or not step.optional:
+                table.log.turn(title(step.key))
+                yield from follow(step.run(table, battle))
+    return {"winner": winner}
 
 
 def _clear_battle(fighter: Fighter) -> None:

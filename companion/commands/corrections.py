@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, inspect
 from companion import limits
 from companion.commands.edits import Edit, edited, edits_in
 from companion.engine.command import FIGHTER, Param, command
+from companion.engine.counters import counts_of, fighter_counter
 from companion.engine.kinds import Pairs
 from companion.engine.names import find_weapon, spelled_side
 from companion.engine.recruiting import trait_words, unused_name
@@ -74,6 +75,8 @@ def fighter_slots(table: Table[Any], fighter: Fighter) -> Iterator[Slot]:
     for tracker in table.game.trackers:
         key = Key(tracker.key, _TYPES[type(tracker.default)], tracker.help, False)
         yield Slot(key, stat_title(tracker.key), tracker.get(fighter), partial(tracker.set, fighter))
+    for name, count in counts_of(state, fighter).items():
+        yield Slot(Key(name, AMOUNT, "", False), stat_title(name), count, partial(fighter_counter(name).set, fighter))
     for flag in ("out", "dead", "benched"):
         yield _slot(flag, _TYPES[bool], title(flag), fighter, flag)
     for weapon in fighter.weapons:
@@ -129,17 +132,18 @@ def _set_wait(weapon: WeaponState, wait: int) -> None:
 def table_slots(table: Table[Any]) -> Iterator[Slot]:
     state = table.state
     if turn := state.turn:
-        yield _slot("round", type_of(Annotated[int, Meta(ge=1, le=9999)]), "Round", turn, "round")
+        yield _slot("round", type_of(Annotated[int, Meta(ge=1, le=limits.ROUNDS)]), "Round", turn, "round")
         sides = inspect.LiteralType(tuple(turn.sides))
         yield Slot(Key("side", sides, "", False), "Side to play", turn.side, partial(_set_side, turn))
         if turn.stage == "phase" and table.rules.turn.phases:
             yield _slot("phase", inspect.LiteralType(tuple(table.rules.turn.phases)), "Phase", turn, "phase")
         withdrawn = Key("withdrawn", inspect.ListType(sides), "Sides that have left the field", False)
         yield Slot(withdrawn, "Withdrawn", turn.withdrawn, partial(setattr, turn, "withdrawn"))
-    for pool in table.game.pools:
-        yield Slot(
-            Key(pool, AMOUNT, "", False), title(pool), state.pools.get(pool, 0), partial(state.pools.__setitem__, pool)
-        )
+    if battle := state.battle:
+        rounds = Key("rounds", type_of(Annotated[int, Meta(ge=0, le=limits.ROUNDS)]), "0 is no limit", False)
+        yield Slot(rounds, "Round limit", battle.round_limit, partial(setattr, battle, "round_limit"))
+    for pool, amount in table.pools().items():
+        yield Slot(Key(pool, AMOUNT, "", False), title(pool), amount, partial(state.pools.__setitem__, pool))
     for side in state.sides_with_purses():
         for item, amount in table.purse(side).items():
             yield Slot(
@@ -222,15 +226,17 @@ def set_values(table: Table[Any], fighter: Fighter, changes: dict[str, str]) -> 
 
 @command(
     "adjust",
-    "Correct the round, the side to play, the phase, a pool or a side's purse",
+    "Correct the round or its limit, the side to play, the phase, a pool, a purse or a counter",
     Param("changes", Pairs(lambda scope: [s.key.name for s in table_slots(scope.table)]), "Adjust what?", False),
     key="E",
     family="Table",
 )
 def adjust(table: Table[Any], changes: dict[str, str]) -> None:
     table.log.title("The table is corrected")
-    _correct(table, list(table_slots(table)), edits_in(changes), "")
+    changed = _correct(table, list(table_slots(table)), edits_in(changes), "")
     if turn := table.state.turn:
+        if changed & {"round", "side", "phase"}:
+            turn.ended_round = 0
         for fighter in table.state.fighters.values():
             fighter.went = min(fighter.went, turn.round)
 

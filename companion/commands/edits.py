@@ -1,17 +1,16 @@
 """Reads one word of `set` or `adjust`: a new value, or a change to the old one."""
 
-import re
 from typing import Any, NamedTuple
 
 from companion.commands.roster import typed_list
 from companion.engine.syntax import unquote
 from companion.errors import InputError
+from companion.numerals import plain_number, plain_signs, read_quantity
 from companion.rulebook.reading import Key
 from companion.rulebook.values import Needed
 from companion.text import keyword, shorten
 
-_SIGNS = {"+": "+", "-": "-", "−": "-", "–": "-"}
-_SIGNED = re.compile(r"([-+−–]?) ?([0-9]{1,9}(?:\.[0-9]{1,6})?)")
+_SIGNS = ("+", "-")
 
 
 class Edit(NamedTuple):
@@ -22,10 +21,11 @@ class Edit(NamedTuple):
 
 def edits_in(changes: dict[str, str]) -> list[Edit]:
     """A word is split at its `=`, which leaves the sign of `+=` or `-=` at the end of the key."""
-    return [
-        Edit(key[:-1], _SIGNS[key[-1]], raw) if key[-1:] in _SIGNS else Edit(key, "", raw)
-        for key, raw in changes.items()
-    ]
+    edits = []
+    for key, raw in changes.items():
+        sign = plain_signs(key[-1:])
+        edits.append(Edit(key[:-1], sign, raw) if sign in _SIGNS else Edit(key, "", raw))
+    return edits
 
 
 def is_number(value: object) -> bool:
@@ -47,36 +47,34 @@ def edited(key: Key, old: Any, edit: Edit) -> Any:
     """The value that this edit leaves."""
     if isinstance(old, list):
         return key.read(_edited_list(key, old, edit))
-    typed = unquote(edit.raw).strip()
-    found = _SIGNED.fullmatch(typed)
+    typed = plain_signs(unquote(edit.raw).strip())
+    found = read_quantity(typed)
     if edit.sign:
         if not is_number(old):
             raise InputError(f"{key.name} is no number, so {edit.sign}= can't change it: write {key.name}=VALUE.")
         if isinstance(old, Needed) and not old:
             raise InputError(f"{key.name} is 0, which means none, so there is nothing to change: write {key.name}=N.")
-        if not found or found[1]:
+        if not found or typed.startswith(_SIGNS):
             raise InputError(f'{key.name}{edit.sign}= takes a number without a sign, not "{shorten(typed)}".')
-        return _changed(key, old, edit.sign, found[2])
-    if found and found[1] and is_count(key, old):
-        if found[1] == "+":
-            return _changed(key, old, "+", found[2])
-        if float(found[2]):
-            raise InputError(f"{key.name} can't be negative: to subtract, write {key.name}-={found[2]}.")
+        return _changed(key, old, edit.sign, found.amount)
+    if found and is_count(key, old):
+        if typed.startswith("+"):
+            return _changed(key, old, "+", found.amount)
+        if found.amount < 0:
+            subtracting = f"{key.name}-={plain_number(-found.amount)}"
+            raise InputError(f"{key.name} can't be negative: to subtract, write {subtracting}.")
     return key.read(unquote(edit.raw))
 
 
-def _changed(key: Key, old: float, sign: str, amount: str) -> Any:
-    new = _plain(float(old) + float(sign + amount))
+def _changed(key: Key, old: float, sign: str, amount: float) -> Any:
+    new = plain_number(old + amount if sign == "+" else old - amount)
     try:
         return key.read(new)
     except InputError:
         raise InputError(
-            f"{key.name} is {_plain(old)}, and {sign}{amount} would make it {new}: it must be {key.takes}."
+            f"{key.name} is {plain_number(old)}, and {sign}{plain_number(amount)} would make it {new}: "
+            f"it must be {key.takes}."
         ) from None
-
-
-def _plain(number: float) -> str:
-    return f"{number:.6f}".rstrip("0").rstrip(".")
 
 
 def _edited_list(key: Key, old: list[str], edit: Edit) -> list[str]:

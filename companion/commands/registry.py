@@ -3,7 +3,17 @@
 from functools import cache
 from typing import Any, NoReturn
 
-from companion.commands import actions, battle, corrections, exchange, house_rules, roster, table_talk
+from companion.commands import (
+    actions,
+    battle,
+    corrections,
+    counters,
+    exchange,
+    house_rules,
+    roster,
+    scoring,
+    table_talk,
+)
 from companion.commands.attacks import attack_commands
 from companion.engine.command import Command, optional
 from companion.engine.game import Game
@@ -43,8 +53,10 @@ def commands_for(game: Game[Any]) -> dict[str, Command]:
         *actions.COMMANDS,
         *game.commands,
         *battle.COMMANDS,
+        *scoring.COMMANDS,
         *(UNDO, REDO, AMEND, REROLL),
         *corrections.COMMANDS,
+        *counters.COMMANDS,
         *table_talk.COMMANDS,
         *roster.COMMANDS,
         *house_rules.COMMANDS,

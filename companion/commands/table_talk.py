@@ -6,8 +6,10 @@ import msgspec
 
 from companion.asks import Procedure
 from companion.engine.command import Param, Result, command
+from companion.engine.counters import counts_of
 from companion.engine.kinds import Text
 from companion.engine.table import Table
+from companion.model.campaign import score_in_words
 from companion.model.fighter import Fighter
 from companion.rulebook.values import write_spelled
 from companion.text import count_of
@@ -52,14 +54,17 @@ def show(table: Table[Any]) -> Result:
     active = state.fighters.get(turn.active or "") if turn else None
     moment = [f"round {turn.round}", turn.side, turn.phase, active.name if active else None] if turn else ["no battle"]
     table.log.title(state.name, ", ".join(filter(None, moment)))
+    if state.battles and state.battles[-1].points:
+        table.log.note(f"Score: {score_in_words(state.scores())}")
     for fighter in state.fighters.values():
         table.log.note(_in_words(table, fighter))
     return {
         "version": STATE_VERSION,
         "turn": turn
         and {"round": turn.round, "side": turn.side, "phase": turn.phase, "active": active and active.name},
-        "pools": dict.fromkeys(table.game.pools, 0) | state.pools,
+        "pools": table.pools() | state.pools,
         "purses": {side: purse for side in state.sides_with_purses() if (purse := table.purse(side))},
+        "scores": state.scores(),
         "battles": len(state.battles),
         "aftermath": list(state.aftermath),
         "settings": msgspec.to_builtins(table.rules.settings, enc_hook=write_spelled),
@@ -72,6 +77,7 @@ def _in_words(table: Table[Any], fighter: Fighter) -> str:
     parts = [f"{health.left}/{count_of(health.full, health.noun) if health.noun else health.full}"]
     parts += [flag for flag in ("out", "dead", "benched") if getattr(fighter, flag)]
     parts += [condition.name for condition in fighter.conditions] + table.game.badges(table, fighter)
+    parts += [f"{key} {count}" for key, count in counts_of(table.state, fighter).items()]
     parts += [f"{weapon.label} {weapon.state}" for weapon in fighter.weapons]
     return f"{fighter.name} ({fighter.side}): {', '.join(parts)}"
 
@@ -92,7 +98,8 @@ def _as_data(table: Table[Any], fighter: Fighter) -> Result:
         "engaged": [other.name for other in table.state.by_ids(fighter.engaged)],
         "actions": table.turn.left(fighter),
         "stats": msgspec.to_builtins(table.rules.stats(fighter), enc_hook=write_spelled),
-        "tracked": {tracker.key: tracker.get(fighter) for tracker in table.game.trackers},
+        "tracked": {tracker.key: tracker.get(fighter) for tracker in table.game.trackers}
+        | counts_of(table.state, fighter),
         "weapons": {
             weapon.label: {"state": weapon.state, "wait": weapon.wait, "carriers": fighter.carrying(weapon)}
             for weapon in fighter.weapons

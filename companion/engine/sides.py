@@ -27,6 +27,8 @@ def rename_side(state: Campaign, old: str, new: str) -> None:
     for battle in state.battles:
         battle.sides = list(map(renamed, battle.sides))
         battle.winner = battle.winner and renamed(battle.winner)
+        for points in battle.points:
+            points.side = renamed(points.side)
     if turn := state.turn:
         turn.sides, turn.withdrawn = list(map(renamed, turn.sides)), list(map(renamed, turn.withdrawn))
         turn.side, turn.first = renamed(turn.side), turn.first and renamed(turn.first)
@@ -52,5 +54,5 @@ def change_side(table: Table[Any], fighter: Fighter, new: str) -> None:
 def _has_nothing_of_its_own(state: Campaign, side: str, origin: str) -> bool:
     """Whether the side was split from `origin`, and has neither used its purse nor fought since."""
     record = state.side_records.get(side)
-    fought = any(side in battle.sides for battle in state.battles) or (state.turn and side in state.turn.sides)
+    fought = any(side in battle.scores() for battle in state.battles) or (state.turn and side in state.turn.sides)
     return record is not None and record.split_from == origin and side not in state.purses and not fought

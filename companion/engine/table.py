@@ -160,8 +160,13 @@ class Table(Generic[R]):
         self.log.change(title(pool), self.state.pools.get(pool, 0), max(0, value), why)
         self.state.pools[pool] = max(0, value)
 
+    def pools(self) -> dict[str, int]:
+        """The game's, then the players' own."""
+        return {pool: self.state.pools.get(pool, 0) for pool in (*self.game.pools, *self.state.counters_for("table"))}
+
     def purse(self, side: str) -> dict[str, int]:
-        return self.game.purse(self) | self.state.purses.get(side, {})
+        counters = dict.fromkeys(self.state.counters_for("side"), 0)
+        return self.game.purse(self) | counters | self.state.purses.get(side, {})
 
     def set_purse(self, side: str, item: str, value: int, why: str = "") -> None:
         self.log.change(f"{side}: {item}", self.purse(side).get(item, 0), max(0, value), why)

@@ -26,6 +26,10 @@ class TableTurn:
     def machine(self) -> TurnMachine:
         return TurnMachine(self._table.state, self._table.rules.turn, self._table.log, self)
 
+    @property
+    def time_is_up(self) -> bool:
+        return self._table.in_battle and self.machine.time_is_up
+
     def is_acting(self, fighter: Fighter) -> bool:
         turn = self._table.state.turn
         return turn is not None and turn.active == fighter.id
@@ -101,6 +105,9 @@ class TableTurn:
 
     def initiative(self, sides: list[str]) -> Procedure[str]:
         return self._table.game.initiative(self._table, sides)
+
+    def offers_to_finish(self) -> bool:
+        return self._table.attended
 
     def begin_round(self) -> Steps:
         return self._table.game.begin_round(self._table)

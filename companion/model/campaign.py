@@ -9,6 +9,7 @@ from companion.model.fighter import Count, Fighter
 # opening: before the first round. choosing: a side picks who goes. acting: one fighter's activation.
 # phase: a whole side acts, in one phase of its turn.
 TurnStage = Literal["opening", "choosing", "acting", "phase"]
+CounterOwner = Literal["fighter", "side", "table"]
 
 
 class Turn(Struct, forbid_unknown_fields=True):
@@ -20,6 +21,19 @@ class Turn(Struct, forbid_unknown_fields=True):
     active: str | None = None  # a fighter id
     first: str | None = None  # the side named to go first, until the opening is over
     withdrawn: list[str] = []  # sides that have left the field
+    ended_round: Count = 0  # the round after which play stopped, at the battle's round limit
+
+
+class Points(Struct, forbid_unknown_fields=True):
+    """Victory points that a side scored at one time."""
+
+    side: str
+    amount: int
+    round: Count
+    objective: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [f"{self.amount:+d}", self.objective, f"(round {self.round})"]))
 
 
 class Battle(Struct, forbid_unknown_fields=True):
@@ -35,6 +49,15 @@ class Battle(Struct, forbid_unknown_fields=True):
     fielded: list[str] = []  # fighter ids, like the next two
     fallen: list[str] = []
     kills: dict[str, Count] = {}
+    round_limit: Count = 0  # 0 for none
+    points: list[Points] = []
+
+    def points_of(self, side: str) -> list[Points]:
+        return [each for each in self.points if each.side == side]
+
+    def scores(self) -> dict[str, int]:
+        sides = [*self.sides, *(each.side for each in self.points)]
+        return {side: sum(each.amount for each in self.points_of(side)) for side in sides}
 
 
 class Side(Struct, forbid_unknown_fields=True):
@@ -53,6 +76,7 @@ class Campaign(Struct, forbid_unknown_fields=True):
     pools: dict[str, Count] = {}
     purses: dict[str, dict[str, Count]] = {}  # by side
     side_records: dict[str, Side] = {}  # by side, for those that have needed one
+    counters: dict[str, CounterOwner] = {}  # the players' own, by key
     battles: list[Battle] = []
     fighters: dict[str, Fighter] = {}  # by id, in roster order
     house: dict[str, Any] = {}  # this campaign's own changes, laid over `rules`
@@ -68,12 +92,33 @@ class Campaign(Struct, forbid_unknown_fields=True):
 
     def known_sides(self) -> list[str]:
         """Every side that the campaign remembers, with fighters or without."""
-        fought = [side for battle in self.battles for side in battle.sides] + (self.turn.sides if self.turn else [])
+        fought = [side for battle in self.battles for side in battle.scores()] + (self.turn.sides if self.turn else [])
         return list(dict.fromkeys([*self.sides_with_purses(), *fought]))
 
     def side_record(self, side: str) -> Side:
         """The record to write to, made when it is first needed. To read, use `side_records.get`."""
         return self.side_records.setdefault(side, Side())
+
+    def counters_for(self, owner: CounterOwner) -> list[str]:
+        return [key for key, each in self.counters.items() if each == owner]
+
+    @property
+    def battle(self) -> Battle | None:
+        """The one under way. A turn written into the save by hand has none."""
+        return self.battles[-1] if self.turn and self.battles and not self.battles[-1].finished else None
+
+    def scores(self) -> dict[str, int]:
+        """For every side of the battle under way, or else of the last one."""
+        if self.turn is None:
+            return self.battles[-1].scores() if self.battles else {}
+        scores = self.battle.scores() if self.battle else {}
+        return scores | {side: 0 for side in [*self.turn.sides, *self.sides_in_play()] if side not in scores}
+
+    def leader(self) -> str | None:
+        """The side with the highest score, unless it is shared."""
+        scores = self.scores()
+        best = [side for side in scores if scores[side] == max(scores.values())]
+        return best[0] if len(best) == 1 else None
 
     def in_play(self, side: str | None = None) -> list[Fighter]:
         return [f for f in self.fighters.values() if (side is None or f.side == side) and f.in_play]
@@ -109,3 +154,7 @@ class Campaign(Struct, forbid_unknown_fields=True):
 def roster_order(fighter_id: str) -> tuple[int, str]:
     """Ids count up (`f9`, `f10`), so a fighter brought back by undo returns to its place."""
     return len(fighter_id), fighter_id
+
+
+def score_in_words(scores: dict[str, int]) -> str:
+    return ", ".join(f"{side} {score}" for side, score in scores.items())

@@ -27,6 +27,7 @@ class Hooks(Protocol):
 
     def opening_side(self) -> str | None: ...
     def initiative(self, sides: list[str]) -> Procedure[str]: ...
+    def offers_to_finish(self) -> bool: ...
     def begin_round(self) -> Steps: ...
     def begin_turn(self, fighter: Fighter) -> Steps: ...
     def begin_phase(self, side: str, phase: str | None) -> Steps: ...
@@ -45,6 +46,13 @@ class TurnMachine:
         assert self._state.turn is not None
         return self._state.turn
 
+    @property
+    def time_is_up(self) -> bool:
+        """Whether play has stopped after the last round, for the players to finish the battle or go on."""
+        turn = self.turn
+        reopened = turn.stage == "acting" or (turn.stage == "choosing" and self.waiting(turn.side))
+        return turn.ended_round == turn.round and not reopened
+
     def start(self, sides: list[str], first: str | None) -> Procedure[None]:
         for fighter in self._state.fighters.values():
             fighter.went, fighter.spent, fighter.this_turn = 0, {}, {}
@@ -58,6 +66,9 @@ class TurnMachine:
 
     def advance(self) -> Procedure[None]:
         """What `next` does: ends the opening, the activation or the phase."""
+        if self.time_is_up:
+            yield from self._begin_next_round()
+            return
         match self.turn.stage:
             case "opening":
                 yield from self._begin_battle()
@@ -72,7 +83,7 @@ class TurnMachine:
 
     def advance_to(self, phase: str) -> Procedure[None]:
         yield from self.advance()
-        while self.turn.phase != phase and self._playing():
+        while self.turn.phase != phase and self._playing() and not self.time_is_up:
             yield from self.advance()
 
     def activate(self, fighter: Fighter) -> Procedure[None]:
@@ -128,6 +139,19 @@ class TurnMachine:
             yield from self._begin_side_turn()
 
     def _next_round(self) -> Procedure[None]:
+        turn, battle = self.turn, self._state.battle
+        if battle and 0 < battle.round_limit <= turn.round:
+            if turn.ended_round == turn.round:
+                return
+            self._log.turn(f"Round {turn.round} of {battle.round_limit} is over")
+            # Stopping here keeps the next round's upkeep from touching a battle that is about to end.
+            if self._hooks.offers_to_finish():
+                turn.ended_round = turn.round
+                return
+        yield from self._begin_next_round()
+
+    def _begin_next_round(self) -> Procedure[None]:
+        self.turn.ended_round = 0
         self.turn.round += 1
         yield from self._begin_round()
 

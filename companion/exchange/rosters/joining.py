@@ -6,6 +6,7 @@ from typing import Any
 from companion import limits
 from companion.engine import recruiting
 from companion.engine.army_list import Conversion, Guess, Recruit
+from companion.engine.counters import adopt_counters
 from companion.engine.game import Game
 from companion.engine.names import listed_names, spelled_side
 from companion.engine.table import Table
@@ -84,6 +85,7 @@ def add_to_roster(table: Table[Any], roster: Roster, source: str, side: str = ""
     for line in _capped(renamed):
         table.log.note(line)
     _hand_over_purse(table, roster, sides[0], is_new=sides[0] not in earlier_sides)
+    adopt_counters(table, joined, sides[0])
     if side and len(listed := {fold(arrival.side): arrival.side for arrival in arrivals if arrival.side}) > 1:
         table.log.warning(f"The file lists {listing(listed.values())}, and all join {side}: name no side to keep them.")
     for line in _capped(roster.problems):

@@ -87,7 +87,8 @@ def _side_line(table: Table[Any], sides: list[str], side: str) -> Line:
     ink = side_ink(sides, side)
     line = Line(f" {side} ", f"on-{ink}" if turn and turn.side == side else f"{ink} bold")
     notes = ["left the field"] * table.state.has_withdrawn(side) + [table.game.side_summary(table, side)]
-    notes += [f"{item} {amount}" for item, amount in table.purse(side).items() if amount and not turn]
+    purse, counters = table.purse(side), table.state.counters_for("side")
+    notes += [f"{item} {amount}" for item, amount in purse.items() if item in counters or (amount and not turn)]
     return line.add(" " + ", ".join(filter(None, notes)), "dim")
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from companion.engine.counters import counts_of
 from companion.engine.table import Table
 from companion.model.fighter import Fighter
 from companion.ui.kit.line import Line, bar
@@ -42,4 +43,5 @@ def state_words(table: Table[Any], fighter: Fighter) -> list[Line]:
 
 
 def badge_words(table: Table[Any], fighter: Fighter) -> list[Line]:
-    return [Line(badge, "key") for badge in table.game.badges(table, fighter) if fighter.in_play]
+    badges = [Line(badge, "key") for badge in table.game.badges(table, fighter) if fighter.in_play]
+    return badges + [Line(f"{key} {count}", "key") for key, count in counts_of(table.state, fighter).items() if count]

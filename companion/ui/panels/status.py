@@ -1,10 +1,13 @@
 """The status line: whose turn it is, what they have left, and whether the game is saved."""
 
+from itertools import product
 from typing import Any
+
+from rich.cells import cell_len, set_cell_size
 
 from companion.engine.table import Table
 from companion.model.fighter import Fighter
-from companion.text import title
+from companion.text import stat_title, title
 from companion.ui.kit.ink import side_ink
 from companion.ui.kit.line import Line, clip, clip_name, pips
 from companion.ui.kit.pane import View
@@ -12,22 +15,53 @@ from companion.ui.kit.pane import View
 
 def draw_status(table: Table[Any], selected: Fighter | None, saved: Line, width: int) -> View:
     line = _turn(table, selected, width).on("band")
-    pools = "".join(f"  {title(pool)} {table.state.pools.get(pool, 0)}" for pool in table.game.pools)
-    for actions in _actions(table, selected):
-        if line.width + actions.width + len(pools) + saved.width + 2 <= width:
-            line.extend(actions)
-            break
-    line.add(pools, "bold")
-    room = width - line.width - saved.width - 5
-    names = f"{table.state.name} · {table.rules.name}"
-    name = Line(
-        clip(names if len(names) <= room and table.rules.name not in table.state.name else table.state.name, room)
-        + "  "
-        if room > 5
-        else "",
-        "dim",
-    )
+    room = width - line.width - saved.width - 2
+    actions, tallies = _fitting(_actions(table, selected), _tallies(table), room)
+    line.extend(actions).extend(tallies)
+    name = _campaign_name(table, width - line.width - saved.width - 5)
     return View([line.pad_to(width - name.width - saved.width - 1).extend(name).extend(saved)])
+
+
+def _fitting(actions: list[Line], tallies: list[Line], room: int) -> tuple[Line, Line]:
+    """The longest form of each that fits. The actions are shortened first, and dropped last."""
+    for tried in (actions, [Line()]):
+        for tally, action in product(tallies, tried):
+            if action.width + tally.width <= room:
+                return action, tally
+    return Line(), Line(clip(tallies[-1].text, room), "bold")
+
+
+def _tallies(table: Table[Any]) -> list[Line]:
+    """The score and the pools, at length and then in brief."""
+    state = table.state
+    scored = (state.turn or state.aftermath) and state.battles and state.battles[-1].points
+    scores, pools = state.scores() if scored else {}, table.pools()
+    forms = []
+    for letters in (20, 8, 3):
+        line = Line("  VP", "dim") if scores else Line()
+        for side, name in zip(scores, _cut_short(list(scores), letters), strict=True):
+            line.add(f" {name} {scores[side]}", f"{side_ink(state.sides(), side)} bold")
+        for pool, name in zip(pools, _cut_short(list(pools), letters), strict=True):
+            line.add(f"  {stat_title(name)} {pools[pool]}", "bold")
+        forms.append(line)
+    return forms
+
+
+def _cut_short(names: list[str], letters: int) -> list[str]:
+    """Names that would then look alike stay whole."""
+    short = [
+        name if cell_len(name) <= letters else set_cell_size(name.partition(" ")[0], letters).rstrip() for name in names
+    ]
+    return short if len(set(short)) == len(short) else names
+
+
+def _campaign_name(table: Table[Any], room: int) -> Line:
+    if room <= 5:
+        return Line()
+    name = table.state.name
+    if table.rules.name not in name and len(both := f"{name} · {table.rules.name}") <= room:
+        name = both
+    return Line(clip(name, room) + "  ", "dim")
 
 
 def _turn(table: Table[Any], selected: Fighter | None, width: int) -> Line:
@@ -38,7 +72,11 @@ def _turn(table: Table[Any], selected: Fighter | None, width: int) -> Line:
     ready = selected if selected and selected.side == turn.side and turn.stage == "phase" else None
     active = state.fighters.get(turn.active or "") if turn.stage == "acting" else ready
     moment = title(turn.phase) if turn.phase else active.name if active else "to go"
-    steps = ("Before round 1" if turn.stage == "opening" else f"Round {turn.round}", turn.side, moment)
+    limit = state.battle.round_limit if state.battle else 0
+    round_name = f"Round {turn.round}/{limit}" if limit else f"Round {turn.round}"
+    if table.turn.time_is_up:
+        return Line(f" {round_name} is over ", "on-plain")
+    steps = ("Before round 1" if turn.stage == "opening" else round_name, turn.side, moment)
     text = " ▸ ".join(clip_name(step, width // 4) for step in steps).replace(" ▸ to go", " to go")
     return Line(f" {text} ", f"on-{side_ink(state.sides(), turn.side)}")
 
@@ -46,7 +84,7 @@ def _turn(table: Table[Any], selected: Fighter | None, width: int) -> Line:
 def _actions(table: Table[Any], selected: Fighter | None) -> list[Line]:
     """The actions left, at length and then in brief."""
     turn = table.state.turn
-    if turn is None or table.rules.turn.phases:
+    if turn is None or table.rules.turn.phases or table.turn.time_is_up:
         return []
     fighter = table.state.fighters.get(turn.active or "") if turn.stage == "acting" else selected
     if (

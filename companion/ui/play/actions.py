@@ -14,7 +14,7 @@ from companion.model.event import Call
 from companion.text import title
 from companion.ui.kit.dialog import key_name
 from companion.ui.kit.menu import Item, Menu
-from companion.ui.play import attack_actions, dice_actions, forms
+from companion.ui.play import attack_actions, battle_forms, dice_actions, forms
 from companion.ui.play.aftermath import AftermathGuide
 from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.keymap import Action
@@ -49,7 +49,8 @@ def every_action(screen: PlayScreen) -> list[Action]:
         ("quit", "q", "Leave; everything is already saved", screen.companion.exit),
     ]
     again = Action("again", ".", "Repeat the last shot", "Combat", partial(attack_actions.shoot_again, screen))
-    return [*commands, again, *(Action(name, key, help, "Screen", run) for name, key, help, run in on_screen)]
+    several = Action("several", "*", "Damage, heal or mark several fighters", "Table", partial(_several, screen))
+    return [*commands, again, several, *(Action(name, key, help, "Screen", run) for name, key, help, run in on_screen)]
 
 
 def _commands_with_dialogs(screen: PlayScreen) -> dict[str, Run]:
@@ -62,6 +63,8 @@ def _commands_with_dialogs(screen: PlayScreen) -> dict[str, Run]:
         "reroll": partial(attack_actions.reroll, screen),
         "start": partial(_start, screen),
         "next": partial(_next, screen),
+        "score": lambda: screen.open(battle_forms.score_form(view(), screen.fighter, send)),
+        "finish": partial(offer_to_finish, screen),
         "set": partial(_edit, screen),
         "add": lambda: screen.open(forms.add_menu(view(), screen.fighter, send, screen.open)),
         "equip": lambda: screen.open(forms.equip_menu(view(), screen.chosen_fighter(), send)),
@@ -94,6 +97,10 @@ def guide_aftermath(screen: PlayScreen) -> None:
     screen.open(AftermathGuide(screen.referee.view(), screen.conductor.run))
 
 
+def offer_to_finish(screen: PlayScreen) -> None:
+    screen.open(battle_forms.finish_menu(screen.referee.view(), screen.conductor.run, screen.open))
+
+
 def _guided(screen: PlayScreen, command: Command) -> None:
     words = {}
     first = command.params[0] if command.params else None
@@ -104,10 +111,14 @@ def _guided(screen: PlayScreen, command: Command) -> None:
     screen.conductor.run(Call(command.name, words), guided=True)
 
 
+def _several(screen: PlayScreen) -> None:
+    screen.open(forms.several_menu(screen.referee.view(), partial(screen.conductor.run, guided=True), screen.open))
+
+
 def _start(screen: PlayScreen) -> None:
     if screen.referee.state.turn:
         raise InputError(f"A battle is under way: press {screen.key_for('finish')} to finish it.")
-    screen.open(forms.start_menu(screen.referee.view(), screen.conductor.run))
+    screen.open(battle_forms.start_menu(screen.referee.view(), screen.conductor.run, screen.open))
 
 
 def _next(screen: PlayScreen) -> None:
@@ -116,6 +127,8 @@ def _next(screen: PlayScreen) -> None:
         guide_aftermath(screen)
     elif state.turn is None:
         raise InputError(f"No battle is under way: press {screen.key_for('start')} to start one.")
+    elif screen.referee.view().turn.time_is_up:
+        offer_to_finish(screen)
     else:
         screen.conductor.run(Call("next"))
 

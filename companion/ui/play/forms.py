@@ -18,13 +18,14 @@ from companion.model.fighter import Fighter
 from companion.rulebook.checking import profile_keys, setting_keys, stat_keys, weapon_keys
 from companion.rulebook.document import effective, split_carried
 from companion.rulebook.reading import Key
-from companion.text import keyword, stat_title, title
+from companion.text import keyword, listing, stat_title, title
 from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
 from companion.ui.kit.menu import Item, Menu
 
 Send = Callable[[Call], object]
 FIRST_SIDES = ("Red", "Blue", "Green", "Gold")
+FOR_SEVERAL = {"damage": "Damage", "heal": "Heal", "mark": "Give a condition", "unmark": "Remove a condition"}
 NEW = "\0"
 
 
@@ -89,7 +90,7 @@ def table_form(table: Table[Any], send: Send) -> Dialog:
     slots = list(table_slots(table))
     fields = _slot_fields(slots)
     if not fields:
-        raise InputError("There is no round, pool or purse to correct until a battle starts.")
+        raise InputError("There is no round, pool, purse or counter to correct until a battle starts.")
     return Form("Edit the table", fields, _corrector(slots, send, "adjust", {}))
 
 
@@ -195,14 +196,21 @@ def house_rule_menu(table: Table[Any], what: str, send: Send, show: Callable[[Di
     return Menu(f"House rule: {what}", f"Change or copy which {what}?", items, edit)
 
 
-def start_menu(table: Table[Any], send: Send) -> Dialog:
-    living = [fighter for fighter in table.state.fighters.values() if not fighter.dead]
-    if len({fighter.side for fighter in living}) < 2:
-        raise InputError("A battle needs fighters on two sides: add one, and change its Side with ←→.")
+def fighter_items(fighters: list[Fighter]) -> list[Item]:
+    return [Item(f.id, f.name, aside=f"{f.side}, out" if f.out else f.side) for f in fighters]
 
-    def start(fielded: list[str]) -> None:
-        send(Call("start", {"bench": ",".join(quote(f.name) for f in living if f.id not in fielded) or NOBODY}))
 
-    items = [Item(f.id, f.name, aside=f"{f.side}, out" if f.out else f.side) for f in living]
-    chosen = [fighter.id for fighter in living if not fighter.benched]
-    return Menu("Start a battle", "Who takes the field?", items, start, chosen, many=True)
+def several_menu(table: Table[Any], send: Send, show: Callable[[Dialog], object]) -> Dialog:
+    """Ticks some fighters, then sends one of the commands that take several names."""
+    fielded = [fighter for fighter in table.state.fighters.values() if fighter.fielded]
+    if not fielded:
+        raise InputError("Nobody is on the field: add fighters, or bring some off the bench.")
+
+    def choose_command(ids: list[str]) -> None:
+        names = [fighter.name for fighter in table.state.by_ids(ids)]
+        words = {"fighter": ",".join(map(quote, names))}
+        commands = [Item(name, label) for name, label in FOR_SEVERAL.items()]
+        if names:
+            show(Menu("Several at once", listing(names, most=4), commands, lambda keys: send(Call(keys[0], words))))
+
+    return Menu("Several at once", "Who?", fighter_items(fielded), choose_command, many=True)

@@ -71,11 +71,15 @@ def likely_actions(table: Table[Any], fighter: Fighter | None) -> list[str]:
         return [*["next"] * bool(state.aftermath), "add", "start", "shoot", "set", "undo", "dice", "history"]
     if len(sides_left(state)) < 2:
         return ["finish", "undo", "next", "history"]
+    if table.turn.time_is_up:
+        return ["finish", "score", "undo", "history"]
+    keeping_score = state.battle and (state.battle.points or state.battle.round_limit)
     timely = [name for name in timely_commands(table, fighter) if not table.turn.refusal(fighter, name)]
     return [
         *timely[:2],
         "next",
         "undo",
+        *(["score"] if keeping_score else []),
         "dice",
         *["again"] * ("shoot" in timely),
         *timely[2:],

@@ -136,6 +136,8 @@ class PlayScreen(MainScreen):
                 f"That's all. {self.key_for('start')} starts the next battle; {self.key_for('history')} shows this one."
             )
         self._catch_up()
+        if attempt.command.name in ("next", "score") and self.referee.view().turn.time_is_up:
+            actions.offer_to_finish(self)
         if attempt.command.name in ("add", "copy", "import", "recruit"):
             self._selected = next(reversed(self.referee.state.fighters), "")
         if guesses := reply.result.get("guesses"):

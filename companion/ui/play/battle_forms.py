@@ -1,0 +1,95 @@
+"""The dialogs that start a battle, score in it and finish it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from companion.commands.battle import contenders, current_turn
+from companion.engine.kinds import NOBODY
+from companion.engine.syntax import quote
+from companion.engine.table import Table
+from companion.errors import InputError
+from companion.model.event import Call
+from companion.model.fighter import Fighter
+from companion.text import count_of
+from companion.ui.kit.dialog import Dialog
+from companion.ui.kit.form import Field, Form
+from companion.ui.kit.menu import Item, Menu
+from companion.ui.play.forms import Send, fighter_items
+
+Show = Callable[[Dialog], object]
+USUAL_ROUNDS = 5
+# Menu keys that no fighter's id or quoted side can be.
+LIMIT, SCORE, PLAY_ON = "\0limit", "\0score", "\0play on"
+
+
+def start_menu(table: Table[Any], send: Send, show: Show) -> Dialog:
+    living = [fighter for fighter in table.state.fighters.values() if not fighter.dead]
+    if len({fighter.side for fighter in living}) < 2:
+        raise InputError("A battle needs fighters on two sides: add one, and change its Side with ←→.")
+    last_limit = table.state.battles[-1].round_limit if table.state.battles else 0
+
+    def start(ticked: list[str]) -> None:
+        words = {"bench": ",".join(quote(f.name) for f in living if f.id not in ticked) or NOBODY}
+        if LIMIT not in ticked:
+            send(Call("start", words))
+            return
+        rounds = Field("rounds", "Rounds", str(last_limit or USUAL_ROUNDS), "After the last, you are asked to finish.")
+
+        def save(changes: dict[str, str]) -> None:
+            send(Call("start", words | {"rounds": quote(changes.get("rounds", rounds.value))}))
+
+        show(Form("Start a battle", [rounds], save))
+
+    items = [*fighter_items(living), Item(LIMIT, "Set a round limit")]
+    chosen = [fighter.id for fighter in living if not fighter.benched]
+    if last_limit:
+        chosen.append(LIMIT)
+    return Menu(
+        "Start a battle", "Who takes the field? The last row sets a round limit.", items, start, chosen, many=True
+    )
+
+
+def score_form(table: Table[Any], selected: Fighter | None, send: Send) -> Dialog:
+    turn, scores = current_turn(table), table.state.scores()
+    side = selected.side if selected and selected.side in scores else turn.side
+    earlier = [each.objective for battle in table.state.battles[-2:] for each in battle.points if each.objective]
+    objectives = ["", *dict.fromkeys(reversed(earlier))] if earlier else []
+    fields = [
+        Field("side", "Side", side, "←→ picks the side.", list(scores)),
+        Field("points", "Points", "1", "A negative number takes points away. ↑ is the side, ↓ the reason."),
+        Field("objective", "For", "", "The reason, if you like. ←→ offers earlier ones.", objectives),
+    ]
+
+    def save(changes: dict[str, str]) -> None:
+        values = {field.key: field.value for field in fields} | changes
+        send(Call("score", {key: quote(text) for key, text in values.items() if text or key != "objective"}))
+
+    return Form("Score", fields, save, at="points")
+
+
+def finish_menu(table: Table[Any], send: Send, show: Show) -> Dialog:
+    """The likely result comes first, so that Enter takes it."""
+    turn, battle, scores = current_turn(table), table.state.battle, table.state.scores()
+    scored = bool(battle and battle.points)
+    items = []
+    for side, standing in contenders(table.state).items():
+        figures = f"{standing} standing"
+        if scored:
+            figures = f"{count_of(scores[side], 'point')}, {figures}"
+        reasons = "; ".join(map(str, battle.points_of(side))) if battle else ""
+        items.append(Item(quote(side), f"{side} ({figures})", reasons))
+    draw = Item(NOBODY, "Nobody: a draw")
+    items.insert(0 if scored and table.state.leader() is None else len(items), draw)
+    items.append(Item(SCORE, "Score points first"))
+    if table.turn.time_is_up:
+        items.append(Item(PLAY_ON, "Play another round"))
+
+    def finish(keys: list[str]) -> None:
+        if keys[0] == SCORE:
+            show(score_form(table, None, send))
+        else:
+            send(Call("next") if keys[0] == PLAY_ON else Call("finish", {"winner": keys[0]}))
+
+    limit = battle.round_limit if battle else 0
+    moment = f"Round {turn.round} of {limit}{' is over' if table.turn.time_is_up else ''}. " if limit else ""
+    return Menu("Finish the battle", f"{moment}Who won?", items, finish)
