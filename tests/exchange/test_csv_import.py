@@ -174,3 +174,9 @@ def test_mangled_bytes_give_a_result_or_a_clear_error(table):
         except InputError:
             outcomes.add(False)
     assert outcomes == {True, False}
+
+
+def test_a_stat_marked_as_missing_takes_the_profiles_value_and_says_so(table, sheet):
+    file = sheet("name,side,profile,bs\nVex,Red,captain,n/a\n")
+    assert '"n/a" under bs is no value' in table.log(f"import {file}")
+    assert table["Vex"]["stats"]["bs"] == table.referee.view().rules.profiles["captain"]["bs"]

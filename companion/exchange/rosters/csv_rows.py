@@ -47,7 +47,7 @@ class RowReader:
     @property
     def problems(self) -> list[str]:
         return [
-            f"Line{'s' * (len(lines) > 1)} {listing(map(str, lines), most=6)}: {problem}"
+            f"{'Lines' if len(lines) > 1 else 'Line'} {listing(map(str, lines), most=6)}: {problem}"
             for problem, lines in self._lines_by_problem.items()
         ]
 
@@ -64,6 +64,9 @@ class RowReader:
         for column, cell in single:
             self._read_value(arrival, column, cell)
         self._read_profile(arrival, single)
+        for column, cell in single:
+            if arrival.profile and column.meaning.kind == "stat" and column.meaning.key not in arrival.values:
+                self.complain(line, f'"{cell}" under {column.header} is no value, so the profile\'s is used.')
         if not arrival.name:
             if not arrival.profile:
                 raise InputError(f'"{shorten(", ".join(filter(None, cells)))}" has no name: give it one.')
@@ -126,7 +129,7 @@ class RowReader:
                     "which is no saving roll in this game: check it.",
                 )
             return
-        for nothing in (cell, *["0"] * is_protection(key.name)):
+        for nothing in (cell, "0") if is_protection(key.name) else (cell,):
             try:
                 arrival.values[key.name] = key.read(nothing)
                 return

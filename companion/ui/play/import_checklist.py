@@ -112,15 +112,18 @@ class ImportChecklist(Dialog):
         entries = [self._entry(place, width) for place in range(len(self._guesses))]
         problem = self.problem_lines(width)
         room = height - len(problem)
-        if sum(map(len, entries)) <= room:
-            return [*(line for entry in entries for line in entry), *problem]
-        # Where they don't all fit, only the one under the cursor is written out.
+        # Each takes one line, and the lines to spare write them out from the cursor on.
         current = entries[self._cursor][: max(1, room - 1)]
-        lines = []
-        for place in window(len(entries), self._cursor, max(1, room - len(current) + 1)):
-            short = self._start(place).add(fit(self._guesses[place].text, width - 5), self._ink(place))
-            lines += current if place == self._cursor else [short]
-        return [*lines, *problem]
+        shown = window(len(entries), self._cursor, max(1, room - len(current) + 1))
+        spare = room - len(shown) - len(current) + 1
+        drawn = {self._cursor: current}
+        for place in sorted(set(shown) - {self._cursor}, key=lambda place: (place < self._cursor, place)):
+            if len(entries[place]) - 1 <= spare:
+                spare -= len(entries[place]) - 1
+                drawn[place] = entries[place]
+            else:
+                drawn[place] = [self._start(place).add(fit(self._guesses[place].text, width - 5), self._ink(place))]
+        return [*(line for place in shown for line in drawn[place]), *problem]
 
     def _entry(self, place: int, width: int) -> list[Line]:
         guess = self._guesses[place]

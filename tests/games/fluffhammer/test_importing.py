@@ -278,6 +278,12 @@ def test_models_without_a_profile_take_their_leaders(convert):
     assert "no profile for 9 Trooper" in guesses(result)["set"]
 
 
+def test_troopers_listed_as_an_upgrade_are_known_by_their_squads_name(convert):
+    bought = [paid(pick(name, "upgrade", 4)) for name in ("Gate Wardens", "Warden Honours")]
+    result = convert(pick("Wardens", "unit", 1, pick("Chief", "model", 1, model("Chief")), *bought))
+    assert muster(result) == {"Wardens": (5,)}
+
+
 def test_a_leader_who_stands_apart_shares_the_squads_gun(convert):
     for squad in (troops(leader=[gear(RIFLE)]), troops(paid(gear(RIFLE), 50))):
         squad.children[1].lines[0].values["W"] = "2"

@@ -22,9 +22,12 @@ def is_model_without_profile(selection: Selection, root: Selection, lines: list[
         return selection.kind == "model" and selection.number > sum(e.number for e in below if holds_models(e))
     if any(name & names.words(line.name) for line in lines):
         return False
-    if selection.kind == "upgrade":
-        return not lines and selection.number > 1 and selection.points > 0 and name <= names.words(root.name)
-    return selection.kind == "model" or (selection.kind == "unit" and selection is root and selection.points > 0)
+    if selection.kind == "model":
+        return True
+    if selection is root:
+        return selection.kind == "unit" and selection.points > 0
+    bought_in_numbers = not lines and selection.number > 1 and selection.points > 0
+    return bought_in_numbers and names.is_named_after(selection.name, root.name)
 
 
 def rank_of(selection: Selection) -> Selection | None:

@@ -56,6 +56,12 @@ def sounds_like_weapon(name: str) -> bool:
     return bool(_WEAPON.search(fold(name))) and not re.search(r"grenade|smoke", fold(name))
 
 
+def is_named_after(name: str, squad: str) -> bool:
+    """As `Gate Wardens` are after `Wardens`, and `Warden Honours` aren't."""
+    own, last = words(name), words(short(name).split()[-1])
+    return not sounds_like_weapon(name) and (last <= words(squad) or 2 * len(own & words(squad)) > len(own))
+
+
 def is_standard_issue(name: str) -> bool:
     return bool(re.search(r"\b(standard|default|basic) (wargear|equipment|weapon|loadout|issue|gear)", fold(name)))
 

@@ -137,7 +137,7 @@ class _SquadReader:
         if not selection.number:
             return
         is_root, squad = selection is self._root, self._squad
-        if not is_root and selection.kind == "unit" and holds_models(selection):
+        if not is_root and selection.kind == "unit" and (holds_models(selection) or self._is_bought_apart(selection)):
             self.units_within.append(selection)
             return
         first_member = len(squad.members)
@@ -161,6 +161,11 @@ class _SquadReader:
         for child in selection.children:
             self._visit(child, place)
         self._add_extras(selection, lines, place, squad.members[first_member:])
+
+    def _is_bought_apart(self, selection: Selection) -> bool:
+        """A unit within the squad that lacks a profile, such as its transport."""
+        lent = any(id(each) in self._lent for each in selection.walk())
+        return selection.points > 0 and bool(selection.children) and not selection.lines and not lent
 
     def _count_models(self, selection: Selection, place: _Place) -> _Place:
         own: list[StatLine] = []
@@ -246,7 +251,13 @@ class _SquadReader:
         extras = [Extra(line.name, ". ".join(line.values.values()), is_rule=False) for line in wargear]
         context = ". ".join(extra.text for extra in extras)
         is_weapon_alone = any(map(is_weapon, lines)) and not within
-        rules = {name: text for name, text in selection.rules.items() if not (is_weapon_alone and weapon_rule(name))}
+        # A weapon's own rules go with the weapon.
+        types = fold(" ".join(stat_lines.cells(line).get("type", "") for line in lines if is_weapon(line)))
+        rules = {
+            name: text
+            for name, text in selection.rules.items()
+            if not (is_weapon_alone and (weapon_rule(name) or fold(names.without_brackets(name)) in types))
+        }
         extras += [Extra(name, text, True, "" if within else context) for name, text in rules.items()]
         self._squad.extras += extras
         if place.for_reference:
