@@ -16,6 +16,9 @@ T = TypeVar("T")
 _SAME_LETTER = str.maketrans("’‘“”", "''\"\"")
 # Control codes, line separators, direction overrides and halves of surrogate pairs.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_NOT_UTF_8 = re.compile("[\udc80-\udcff]+")
+# In Windows-1252, a letter and then closing marks, as in „Gruß“ or CAFÉ…, can happen to be valid UTF-8.
+_UTF_8_BY_CHANCE = re.compile(rb"[\xc6-\xcd\xd2-\xe1\xe3-\xf4][\x85\x91-\x94\x96\x97\xa0\xab\xbb]+")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -142,17 +145,32 @@ def match(word: str, known: Mapping[str, T], what: str) -> T:
     return known[found[0]]
 
 
-def decode(data: bytes) -> str:
-    """A text file as editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252, with any line ends."""
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8")
+def is_utf_16(data: bytes) -> bool:
     head = data[:200]
-    if encoding == "utf-8" and head.count(0) > len(head) // 4:
-        encoding = "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252" if encoding == "utf-8" else encoding, errors="replace")
+    return head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or head.count(0) > len(head) // 4
+
+
+def decode(data: bytes, code_page: str = "cp1252") -> str:
+    """A text file as editors and spreadsheets save it: UTF-8, UTF-16 or a code page, with any line ends."""
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8")
+    if encoding == "utf-8" and is_utf_16(data):
+        encoding = "utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"
+    if encoding.startswith("utf-8"):
+        text = _utf_8_or_code_page(data, code_page)
+    else:
+        text = data.decode(encoding, errors="replace")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _utf_8_or_code_page(data: bytes, code_page: str) -> str:
+    """A few bytes in a code page, typed or pasted into a UTF-8 file, must not garble the rest of it."""
+    text = data.decode(errors="surrogateescape")
+    if not _NOT_UTF_8.search(text):
+        return text
+    sequences = {letter for letter in set(text) if not letter.isascii() and not _NOT_UTF_8.match(letter)}
+    if all(_UTF_8_BY_CHANCE.fullmatch(letter.encode()) for letter in sequences):
+        return data.decode(code_page, errors="replace")
+    return _NOT_UTF_8.sub(lambda found: found[0].encode(errors="surrogateescape").decode(code_page, "replace"), text)
 
 
 def read_bytes(path: Path, most: int) -> bytes:

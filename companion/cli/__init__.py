@@ -1,10 +1,8 @@
 """The command line. Each subcommand imports only what it needs, so that most never load Textual."""
 
-import io
-import os
-import sys
 from collections.abc import Sequence
 
+from companion.cli import output
 from companion.cli.arguments import parser
 from companion.errors import CompanionError
 
@@ -12,19 +10,15 @@ INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    output.prepare()
     arguments = parser().parse_args(argv)
     try:
         status: int = arguments.run(arguments) or 0
-        sys.stdout.flush()
+        output.write("")
         return status
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes again on the way out, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except output.ReaderLeft:
         return 1
     except CompanionError as error:
         return _fail(error)
@@ -35,7 +29,5 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _fail(error: CompanionError) -> int:
-    from companion.text import printable
-
-    print(printable(f"companion: {error}"), file=sys.stderr)
+    output.tell([str(error)])
     return 1

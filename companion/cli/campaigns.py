@@ -1,10 +1,10 @@
 """`new`, `list` and `paths`."""
 
-import sys
 from argparse import Namespace
 from datetime import datetime
 
 from companion import paths
+from companion.cli.output import show, warn
 from companion.storage import library
 from companion.text import count_of
 
@@ -14,17 +14,20 @@ def new(arguments: Namespace) -> None:
 
     ruleset = campaigns.load_ruleset(arguments.ruleset)
     folder = campaigns.create(arguments.name, ruleset)
-    print(f"Created {arguments.name}, playing {ruleset.name}. Open it with: companion play {folder.name}")
+    show(
+        f"Created {arguments.name}, playing {ruleset.name}. Open it with: companion play {folder.name}",
+        saved="The campaign was created.",
+    )
 
 
 def list_campaigns(arguments: Namespace) -> None:
     found = library.campaigns(archived=arguments.archived)
     if not found:
-        print("No campaigns. Try `companion demo`, or `companion new NAME --ruleset ID`.", file=sys.stderr)
+        warn("No campaigns. Try `companion demo`, or `companion new NAME --ruleset ID`.")
     for summary in found:
         progress = f"round {summary.turn.round}" if summary.turn else count_of(summary.battles, "battle")
         state = summary.problem or f"{summary.ruleset}, {count_of(summary.fighters, 'fighter')}, {progress}"
-        print(f"{summary.name}  ({state}; {datetime.fromtimestamp(summary.modified):%Y-%m-%d %H:%M})")
+        show(f"{summary.name}  ({state}; {datetime.fromtimestamp(summary.modified):%Y-%m-%d %H:%M})")
 
 
 def show_paths(arguments: Namespace) -> None:
@@ -38,4 +41,4 @@ def show_paths(arguments: Namespace) -> None:
         "shipped rulesets": paths.shipped("rulesets"),
     }
     for name, place in places.items():
-        print(f"{name + ':':18}{place}")
+        show(f"{name + ':':18}{place}")

@@ -1,10 +1,10 @@
 """`roll`, which needs no campaign."""
 
-import sys
 from argparse import Namespace
 from random import Random
 
 from companion.asks import Ask, Landed, Roll, drive
+from companion.cli.output import show, warn
 from companion.dice.notation import FreeRoll
 from companion.model.log import Entry
 
@@ -17,6 +17,6 @@ def roll(arguments: Namespace) -> None:
         return Landed(random.randint(1, ask.sides) for _ in range(ask.count))
 
     thrown = drive(dice.roll(), throw)
-    print(Entry("dice", str(dice), thrown.dice, f"= {dice.outcome(thrown.total)}").plain())
+    show(Entry("dice", str(dice), thrown.dice, f"= {dice.outcome(thrown.total)}").plain())
     if doubt := dice.doubt():
-        print(doubt, file=sys.stderr)
+        warn(doubt)

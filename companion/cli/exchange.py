@@ -1,10 +1,9 @@
 """`import`, `export` and `report`."""
 
-import sys
 from argparse import Namespace
 from pathlib import Path
 
-from companion.cli.notices import tell
+from companion.cli.output import show, tell, warn, write
 from companion.cli.script import in_words
 from companion.engine.kinds import Scope
 from companion.engine.names import SideName
@@ -17,7 +16,6 @@ from companion.referee.reply import Reply
 from companion.referee.validation import check_state, game_of, rules_of
 from companion.storage import library
 from companion.storage.store import peek
-from companion.text import printable
 
 
 def import_roster(arguments: Namespace) -> None:
@@ -27,7 +25,7 @@ def import_roster(arguments: Namespace) -> None:
         tell(referee.store.take_notices())
         reply = referee.advance(referee.begin(Call("import", words)))
         assert isinstance(reply, Reply)
-        print(in_words(reply))
+        show(in_words(reply), saved="The roster was imported and saved, so don't repeat it.")
     finally:
         referee.store.close()
         tell(referee.store.take_notices())
@@ -43,7 +41,7 @@ def export_roster(arguments: Namespace) -> None:
     if _to_file(arguments):
         _save(arguments.output, csv_export.file_name(store.state, side), csv_export.for_spreadsheets(text))
     else:
-        _print(text)
+        write(text.encode())
     tell(store.take_notices())
 
 
@@ -53,11 +51,11 @@ def report(arguments: Namespace) -> None:
     store = peek(library.find(arguments.name), check_state)
     wanted = arguments.format or Path(arguments.output or "").suffix.lower().removeprefix(".")
     format: Format = "html" if wanted in ("html", "htm") else "md"
-    text = battle_report(store.state, (event for _, event in store.story()), arguments.battle, format)
+    text = battle_report(store, arguments.battle, format)
     if _to_file(arguments):
         _save(arguments.output, file_name(store.state, arguments.battle, format), text.encode())
     else:
-        _print(text)
+        write(text.encode())
     tell(store.take_notices())
 
 
@@ -68,10 +66,4 @@ def _to_file(arguments: Namespace) -> bool:
 def _save(output: str, name_in_folder: str, data: bytes) -> None:
     written = files.write_to(Path(output).expanduser(), Path(name_in_folder), data, add_ending=False)
     kept = f"\nWhat was there is kept as {written.earlier}" if written.earlier else ""
-    print(printable(f"Written to {written.path}{kept}"), file=sys.stderr)
-
-
-def _print(text: str) -> None:
-    """As UTF-8 whatever the terminal's own encoding, so that a redirected file keeps every name."""
-    sys.stdout.flush()
-    sys.stdout.buffer.write(text.encode())
+    warn(f"Written to {written.path}{kept}")

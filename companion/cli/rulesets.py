@@ -1,8 +1,8 @@
 """`rulesets` and `rulesets check`."""
 
-import sys
 from argparse import Namespace
 
+from companion.cli.output import show, warn
 from companion.referee import campaigns
 from companion.text import count_of, printable
 
@@ -10,17 +10,17 @@ from companion.text import count_of, printable
 def list_rulesets(arguments: Namespace) -> None:
     for ruleset in campaigns.rulesets():
         state = f"broken, {count_of(len(ruleset.faults), 'fault')}" if ruleset.faults else ruleset.name
-        print(printable(f"{ruleset.id:20} {state}{'' if ruleset.shipped else f'  ({ruleset.path})'}"))
+        show(printable(f"{ruleset.id:20} {state}{'' if ruleset.shipped else f'  ({ruleset.path})'}"))
         for fault in ruleset.faults:
-            print(printable(f"  {fault}"), file=sys.stderr)
+            warn(f"  {fault}")
 
 
 def check(arguments: Namespace) -> None:
     ruleset = campaigns.load_ruleset(arguments.file)
     for doubt in ruleset.doubts:
-        print(printable(doubt), file=sys.stderr)
+        warn(doubt)
     ruleset.sound()
     weapons, profiles = (len(ruleset.document.get(part, ())) for part in ("weapons", "profiles"))
-    print(
+    show(
         f"{ruleset.path.name} is sound: {ruleset.name}, {count_of(weapons, 'weapon')}, {count_of(profiles, 'profile')}."
     )

@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from companion.cli.notices import tell
+from companion.cli.output import tell
 from companion.errors import InputError
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.exchange.reports.history import campaign_history
+from companion.exchange.reports.history import battle_history, campaign_history
 
 FIRST_BATTLE = """add Vex side=Red profile=trooper
     add Spare side=Red
@@ -14,7 +14,11 @@ FIRST_BATTLE = """add Vex side=Red profile=trooper
 
 
 def history(table):
-    return campaign_history(table.referee.state, (event for _, event in table.referee.store.story()))
+    return campaign_history(table.referee.store)
+
+
+def battles(table):
+    return [battle_history(table.referee.store, battle) for battle in table.referee.state.battles]
 
 
 def figures(records):
@@ -29,7 +33,7 @@ def fought(table):
 
 def test_a_battle_keeps_its_result_log_and_figures_across_a_restart(fought):
     fought.restart()
-    (battle,) = history(fought).battles
+    (battle,) = battles(fought)
     assert (battle.heading, battle.result) == ("Battle 1: The ford", "Red won after 1 round")
     assert (battle.events[0].label, battle.events[-1].label) == ("Battle 1 begins", "Battle 1 ends")
     assert figures(battle.fighters) == {
@@ -49,8 +53,8 @@ def test_luck_sets_each_sides_hits_and_faces_against_the_expected(fought):
 def test_the_campaign_adds_free_play_to_its_battles(fought):
     fought.do("shoot Vex Nix 5 dice=1,8,9\nstart first=Red bench=Spare\nshoot Vex Nix 5 dice=1,2,3")
     told = history(fought)
-    assert told.battles[1].result == "Under way, in round 1"
-    assert figures(told.battles[1].fighters)["Nix"] == ("Blue", 1, 0, 0, 0, 1, "out")
+    assert battles(fought)[1].result == "Under way, in round 1"
+    assert figures(battles(fought)[1].fighters)["Nix"] == ("Blue", 1, 0, 0, 0, 1, "out")
     assert figures(told.fighters)["Vex"] == ("Red", 2, 9, 6, 2, 0, "")
     assert figures(told.fighters)["Spare"] == ("Red", 0, 0, 0, 0, 0, "")
 
@@ -64,13 +68,26 @@ def test_a_record_follows_a_fighter_who_is_renamed_removed_or_changes_sides(foug
         "Vex": ("Red", 0, 0, 0, 0, 0, ""),
         "Grim": ("Blue", 1, 0, 0, 0, 1, "dead"),
     }
-    then = {record.name: (record.side, record.fate) for record in told.battles[0].fighters}
-    assert then == {"Hex": ("Red", ""), "Grim": ("Blue", "out"), "Nix": ("Blue", "")}
+    then = {record.name: (record.side, record.fate) for record in battles(fought)[0].fighters}
+    assert then == {"Vex": ("Red", ""), "Grim": ("Blue", "out"), "Nix": ("Blue", "")}
+
+
+def test_a_renamed_side_keeps_its_fighters_and_luck_in_earlier_battles(fought):
+    fought.do("rename-side Red Rust\nstart first=Rust\nrename-side Rust Ochre\nfinish\nrename-side Ochre Amber")
+    for told in (*battles(fought), history(fought)):
+        assert {record.side for record in told.fighters} == {"Amber", "Blue"}
+    for told in (battles(fought)[0], history(fought)):
+        assert [(luck.side, luck.hits) for luck in told.luck] == [("Amber", 2), ("Blue", 0)]
+
+
+def test_a_battle_remembers_one_who_did_nothing_in_it_and_was_removed_later(fought):
+    fought.do("start first=Red bench=-\nfinish\nremove Spare\nstart first=Red")
+    assert figures(battles(fought)[1].fighters)["Spare"] == ("Red", 1, 0, 0, 0, 0, "")
 
 
 def test_one_who_dies_or_is_removed_during_a_battle_has_that_fate_in_it(fought):
     fought.do("start first=Red bench=-\nremove Spare\nset Nix dead=yes\nfinish")
-    battle = history(fought).battles[1]
+    battle = battles(fought)[1]
     assert battle.result == "A draw after 1 round"
     assert {r.name: r.fate for r in battle.fighters} == {"Vex": "", "Spare": "removed", "Grim": "", "Nix": "dead"}
 
@@ -80,10 +97,11 @@ def test_undone_and_amended_shots_count_as_they_now_stand(fought):
     assert figures(history(fought).fighters)["Grim"][2:4] == (3, 1)
 
 
-def test_stand_in_faces_are_left_out_and_the_most_rolled_die_comes_first(fought):
+def test_stand_in_faces_are_left_out_and_the_most_rolled_die_comes_first(fought, monkeypatch):
     events = [event for _, event in fought.referee.store.story()]
     blue_roll, red_roll = (roll for event in events for roll in event.rolls)
     blue_roll.counted = True
     events[0].rolls = [type(red_roll)("more", 20, [20] * 4, side="Red"), type(red_roll)("few", 4, [1], side="Red")]
-    red, blue = campaign_history(fought.referee.state, events).luck
+    monkeypatch.setattr(fought.referee.store, "events", lambda: iter(events))
+    red, blue = history(fought).luck
     assert ([dice.sides for dice in red.dice], blue.dice) == ([20, 10, 4], [])

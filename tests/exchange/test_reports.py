@@ -8,7 +8,7 @@ from companion import paths
 from companion.cli import main
 from companion.engine.syntax import quote
 from companion.errors import InputError
-from companion.exchange.reports.history import FaceCounts, SideLuck
+from companion.exchange.reports.luck import FaceCounts, SideLuck
 from companion.exchange.reports.outline import bars, charted, other_dice
 from companion.exchange.reports.report import battle_report, save_report
 from companion.referee import campaigns
@@ -42,12 +42,8 @@ class Page(HTMLParser):
         self.text += data
 
 
-def events(table):
-    return [event for _, event in table.referee.store.story()]
-
-
 def page(table, format, number=None):
-    return Page(battle_report(table.referee.state, events(table), number, format), format)
+    return Page(battle_report(table.referee.store, number, format), format)
 
 
 @pytest.mark.parametrize("format", ["md", "html"])
@@ -78,7 +74,7 @@ def test_players_text_stays_text(table, format):
 
 def test_the_page_needs_nothing_from_elsewhere(table):
     table.do(BATTLE)
-    text = battle_report(table.referee.state, events(table), None, "html")
+    text = battle_report(table.referee.store, None, "html")
     links = [value for name, value in Page(text, "html").attributes if name in ("href", "src")]
     assert links
     assert all(f'id="{link.removeprefix("#")}"' in text for link in links)
@@ -99,6 +95,14 @@ def test_an_earlier_battle_is_chosen_by_its_number(table):
         page(table, "md", 3)
 
 
+def test_an_amended_shot_stays_in_its_own_round(table):
+    table.do("add Vex side=Red profile=trooper\nadd Grim side=Blue profile=trooper\nstart first=Red")
+    table.do("shoot Vex Grim 5 dice=9,9,9\nnext\nnext\nnote dusk falls\namend 6\namend 7")
+    text = page(table, "md").text
+    assert re.search(r"Round 1.*Vex shoots Grim[^\n]*7 yd.*Round 2.*dusk falls", text, re.DOTALL)
+    assert text.count("Vex shoots Grim") == 1
+
+
 def test_a_die_with_many_faces_is_drawn_in_runs():
     drawn = bars(FaceCounts(100, [1] * 10 + [0] * 89 + [10]))
     assert (len(drawn), drawn[0], drawn[-1]) == (10, ("1–10", 10, 2), ("91–100", 10, 2))
@@ -111,9 +115,9 @@ def test_dice_that_were_seldom_rolled_are_listed_instead_of_drawn():
 
 def test_a_saved_report_leaves_the_earlier_one(table):
     table.do(BATTLE)
-    first = save_report(table.referee.state, events(table), None, "html")
+    first = save_report(table.referee.store, None, "html")
     table.do("finish")
-    second = save_report(table.referee.state, events(table), 1, "html")
+    second = save_report(table.referee.store, 1, "html")
     assert first == paths.exports_folder() / f"{table.name}-battle-1.html"
     assert "Under way" in first.read_text(encoding="utf-8")
     assert "A draw" in second.read_text(encoding="utf-8")
@@ -122,7 +126,7 @@ def test_a_saved_report_leaves_the_earlier_one(table):
 @pytest.mark.parametrize("example", campaigns.examples())
 def test_each_example_has_a_report(example):
     store = peek(campaigns.examples()[example])
-    text = Page(battle_report(store.state, (event for _, event in store.story()), None, "html"), "html").text
+    text = Page(battle_report(store, None, "html"), "html").text
     assert re.search("Luck.*expected.*Round 1", text, re.DOTALL)
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from companion.referee import campaigns
 from companion.referee.referee import Referee
+from scripts import freeze_format
 from tests.support.frozen import FIXTURES, as_far_as
 from tests.support.random_play import undo_everything
 from tests.support.screen import GAMES
@@ -60,3 +61,13 @@ def test_its_house_rules_start_a_campaign(frozen):
         referee.run("add Bru side=Blue")
         actual = {"odds": referee.run("odds Ash Bru 8").result, "settings": referee.run("show").result["settings"]}
         assert as_far_as(expected, actual) == expected
+
+
+def test_todays_format_can_be_frozen_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(campaigns, "examples", lambda: ["flesh-wound"])
+    frozen = freeze_format.freeze(tmp_path / "fixtures") / "flesh-wound"
+    test_it_opens_whole_even_from_its_journal_alone(frozen, None, tmp_path / "opened")
+    test_its_history_can_be_redone_and_undone_and_play_goes_on(frozen, tmp_path / "played")
+    test_its_warband_is_recruited_whole(frozen)
+    with pytest.raises(SystemExit, match="never rebuilt"):
+        freeze_format.freeze(tmp_path / "fixtures")

@@ -27,6 +27,8 @@ from tests.storage.support import (
     hit,
     labels,
     play,
+    sample,
+    spoil_line,
     told,
 )
 
@@ -108,3 +110,31 @@ def test_the_manual_gives_every_limit() -> None:
     manual = MANUAL.read_text(encoding="utf-8")
     rows = [f"| {value:,} | `{name}` |" for name, value in vars(limits).items() if name.isupper()]
     assert [row for row in rows if row not in manual] == []
+
+
+@pytest.mark.parametrize("spoiled", [1, 3])
+def test_a_damaged_format_1_journal_keeps_its_other_lines(folder: Path, spoiled: int) -> None:
+    state = play(folder, 3)
+    as_format_1(folder)
+    spoil_line(folder, spoiled)
+    with Store.open(folder, check) as store:
+        assert {"f1 1", "f1 3"} <= set(labels(store))
+    assert_sound(folder, state)
+
+
+def test_a_format_1_campaign_comes_out_of_the_archive_and_takes_a_new_name(folder: Path) -> None:
+    play(folder, 2)
+    as_format_1(folder)
+    archived = library.archive(folder)
+    library.create(sample())
+    with Store.open(library.unarchive(archived), check) as store:
+        assert (store.state.name, labels(store), told(store)) == ("Ashfall 2", ["f1 2", "f1 1"], "")
+
+
+def test_an_unedited_format_1_state_file_beside_the_upgraded_journal_is_no_edit(folder: Path) -> None:
+    state = play(folder, 2)
+    as_format_1(folder)
+    old = (folder / STATE).read_bytes()
+    play(folder, 0)
+    (folder / STATE).write_bytes(old)
+    assert_sound(folder, state)

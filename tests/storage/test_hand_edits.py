@@ -228,3 +228,8 @@ def test_a_bad_edit_is_named_kept_and_not_applied(
     assert "damaged/campaign-" in notice
     assert notice.isprintable()
     assert statefile.parse((folder / STATE).read_bytes()).state == state
+
+
+def test_one_windows_1252_letter_in_an_edit_garbles_no_other_name(folder: Path) -> None:
+    (folder / STATE).write_bytes((folder / STATE).read_bytes().replace(b'"Vex"', b'"Ren\xe9e"'))
+    assert [fighter.name for fighter in play(folder, 0).fighters.values()] == ["Renée", "Zoë [/]", "グリム"]

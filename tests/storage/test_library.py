@@ -186,3 +186,18 @@ def test_a_ruined_backup_is_refused_and_the_campaign_stands(store: Store) -> Non
     with pytest.raises(StorageError, match="choose another"):
         restore(store.folder, backup)
     assert_sound(store.folder, store.state)
+
+
+def test_starting_a_battle_again_and_again_evicts_no_other_backup(store: Store) -> None:
+    for reason in ["before battle 1", "before battle 2", *["before battle 3", "before battle 4"] * 12]:
+        store.backup(reason)
+    assert [backup.reason[-1] for backup in backups.backups(store.folder)] == ["4", "3", "2", "1"]
+
+
+def test_nor_does_restoring_again_and_again(store: Store) -> None:
+    store.backup("before battle 1")
+    store.close()
+    (first,) = backups.backups(store.folder)
+    for _ in range(backups.KEPT + 2):
+        restore(store.folder, first)
+    assert backups.backups(store.folder)[backups.KEPT :] == [first]

@@ -9,6 +9,8 @@ import pytest
 from companion.errors import InputError, StorageError
 from companion.model.campaign import Campaign
 from companion.storage import statefile
+from companion.storage.lines import decode_row
+from companion.storage.migrations import FORMAT
 from companion.storage.store import Store, peek
 from tests.storage.support import (
     JOURNAL,
@@ -262,3 +264,19 @@ def test_random_damage_to_any_one_file_loses_nothing(folder: Path, name: str) ->
             assert labels(store)[0] == "f1 9"
         with Store.open(copy, check) as store:
             assert (damage(store), told(store)) == (9, "")
+
+
+def test_any_one_changed_byte_of_a_line_is_damage(folder: Path) -> None:
+    play(folder, 1)
+    row = (folder / JOURNAL).read_bytes().splitlines()[-1]
+    assert decode_row(row, FORMAT)
+    for place in range(len(row)):
+        assert decode_row(row[:place] + bytes([row[place] ^ 1]) + row[place + 1 :], FORMAT) is None
+
+
+def test_a_changed_digit_is_never_played_on(folder: Path) -> None:
+    state = play(folder, 3)
+    (folder / JOURNAL).write_bytes((folder / JOURNAL).read_bytes().replace(b'"after":3', b'"after":8'))
+    remove(folder, SNAPSHOT)
+    with Store.open(folder, check) as store:
+        assert (store.state, "damaged/journal" in told(store)) == (state, True)

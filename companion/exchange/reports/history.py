@@ -2,13 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Protocol
 
+from companion.exchange.reports.luck import LuckCounter, SideLuck
 from companion.model.campaign import Battle, Campaign, roster_order
-from companion.model.event import Event
+from companion.model.event import Event, Tally
 from companion.model.fighter import Fighter
+from companion.model.identities import BattleLog, Identities, Identity, identities
 from companion.text import count_of
+
+
+class SavedCampaign(Protocol):
+    """What history is read from. A `Store` is one."""
+
+    state: Campaign
+
+    def events(self) -> Iterator[Event]:
+        """Every step in force, newest first."""
+
+    def battle_log(self, number: int) -> BattleLog:
+        """One battle's steps, at a cost that follows that battle."""
 
 
 @dataclass
@@ -23,34 +37,11 @@ class FighterRecord:
     injuries: int = 0
     fate: str = ""  # "out", "dead", "removed", or empty for one who still stands
 
-
-@dataclass
-class FaceCounts:
-    """How often each face of one kind of die came up. `counts[0]` is for the ones."""
-
-    sides: int
-    counts: list[int]
-
-    @property
-    def rolled(self) -> int:
-        return sum(self.counts)
-
-    @property
-    def expected(self) -> float:
-        """For each face."""
-        return self.rolled / self.sides
-
-    @property
-    def mean(self) -> float:
-        return sum(face * count for face, count in enumerate(self.counts, 1)) / self.rolled
-
-
-@dataclass
-class SideLuck:
-    side: str
-    hits: int = 0
-    expected_hits: float = 0.0
-    dice: list[FaceCounts] = field(default_factory=list)  # the most rolled kind first; empty if no face is known
+    def add(self, tally: Tally) -> None:
+        self.shots += tally.shots
+        self.hits += tally.hits
+        self.kills += tally.kills
+        self.injuries += tally.injuries
 
 
 @dataclass
@@ -65,97 +56,155 @@ class BattleHistory:
 
 @dataclass
 class History:
-    """`fighters` and `luck` cover the whole campaign, free play included."""
+    """The whole campaign, free play included."""
 
-    battles: list[BattleHistory]  # oldest first
     fighters: list[FighterRecord]
     luck: list[SideLuck]
     free_play: list[Event]  # what happened outside any battle, oldest first
 
 
-class _Identity(NamedTuple):
-    name: str
-    side: str
+def battle_heading(battle: Battle) -> str:
+    return f"Battle {battle.number}: {battle.title}" if battle.title else f"Battle {battle.number}"
 
 
-def campaign_history(state: Campaign, events: Iterable[Event]) -> History:
-    """`events` are the steps in force, newest first."""
-    story = list(events)[::-1]
-    by_battle: dict[int, list[Event]] = defaultdict(list)
-    for event in story:
-        by_battle[event.battle].append(event)
-    everyone = _identities(state, story)
-    earlier_sides = _sides_as_battles_ended(story)
-    battles = [
-        _battle_history(state, battle, by_battle[battle.number], everyone, earlier_sides.get(battle.number, {}))
-        for battle in state.battles
-    ]
-    fighters = _campaign_records(state, story, battles, everyone)
-    return History(battles, fighters, _luck(story, state.sides()), by_battle[0])
+def battle_result(state: Campaign, battle: Battle) -> str:
+    if state.turn and _under_way(state, battle):
+        return f"Under way, in round {state.turn.round}"
+    if not battle.finished:
+        return "Never finished"
+    return f"{f'{battle.winner} won' if battle.winner else 'A draw'} after {count_of(battle.rounds, 'round')}"
 
 
-def _identities(state: Campaign, story: list[Event]) -> dict[str, _Identity]:
-    """The latest name and side of everyone who has ever been on the roster, by id."""
-    known: dict[str, _Identity] = {}
-    for event in story:
-        known |= {tally.fighter: _Identity(tally.name, tally.side) for tally in event.tallies}
-        known |= dict(_removed_by(event))
-    return known | {key: _Identity(fighter.name, fighter.side) for key, fighter in state.fighters.items()}
-
-
-def _removed_by(event: Event) -> Iterator[tuple[str, _Identity]]:
-    for change in event.changes:
-        match change.path, change.before:
-            case ["fighters", str(key)], {"name": name, "side": side}:
-                yield key, _Identity(name, side)
-
-
-def _sides_as_battles_ended(story: list[Event]) -> dict[int, dict[str, str]]:
-    """For each battle, the side of each fighter who has gone over to another since."""
-    sides: dict[str, str] = {}
-    by_battle: dict[int, dict[str, str]] = {}
-    for event in reversed(story):
-        if event.battle not in by_battle:
-            by_battle[event.battle] = dict(sides)
-        for change in event.changes:
-            match change.path:
-                case ["fighters", str(key), "side"]:
-                    sides[key] = change.before
-    return by_battle
-
-
-def _battle_history(
-    state: Campaign, battle: Battle, events: list[Event], everyone: dict[str, _Identity], sides: dict[str, str]
-) -> BattleHistory:
-    under_way = state.turn is not None and battle is state.battles[-1]
-    present = {*battle.fielded, *_opened_with(events), *(t.fighter for event in events for t in event.tallies)}
-    if under_way:
-        present.update(fighter.id for fighter in state.in_play())
+def battle_history(saved: SavedCampaign, battle: Battle) -> BattleHistory:
+    """A fighter has its present name, or else the one that it had in the battle, and the side that it was on."""
+    state = saved.state
+    events, roster = saved.battle_log(battle.number)
+    now, renamed = identities(state), _renamed_sides(battle, events)
+    then = now | {key: known for event in events for key, known in _named_in(event).items()} | roster
+    present = _present(state, battle) | {key for event in events for key in _took_part(event)}
+    if _under_way(state, battle):
         fates = {key: _fate(state.fighters.get(key)) for key in present}
     else:
         fates = dict.fromkeys(battle.fallen, "out") | _lasting_fates(events)
-    records = {
-        key: FighterRecord(key, known.name, sides.get(key, known.side), battles=1, fate=fates.get(key, ""))
-        for key in present
-        if (known := everyone.get(key))
-    }
-    _add_tallies(records, events)
+    records = {}
+    for key in present & then.keys():
+        name, side = now.get(key, then[key]).name, renamed.get(then[key].side, then[key].side)
+        records[key] = FighterRecord(key, name, side, battles=1, fate=fates.get(key, ""))
+    luck = LuckCounter(battle.sides)
+    for event in events:
+        luck.add(event, renamed)
+        for tally in event.tallies:
+            records[tally.fighter].add(tally)
     for key, record in records.items():
         # The state keeps kills too, and outlives a lost journal.
         record.kills = max(record.kills, battle.kills.get(key, 0))
-    heading = f"Battle {battle.number}" + (f": {battle.title}" if battle.title else "")
-    result = f"Under way, in round {state.turn.round}" if state.turn and under_way else _result(battle)
     fighters = _by_side(records.values(), battle.sides)
-    return BattleHistory(battle, heading, result, events, fighters, _luck(events, battle.sides))
+    return BattleHistory(battle, battle_heading(battle), battle_result(state, battle), events, fighters, luck.by_side())
 
 
-def _opened_with(events: list[Event]) -> list[str]:
-    """Who took the field. A finished battle's own list leaves out those who were removed during it."""
-    for change in events[0].changes if events else ():
+def campaign_history(saved: SavedCampaign, most_free_play: int | None = None) -> History:
+    """Reads every step, but holds on to none except the latest of free play."""
+    state = saved.state
+    everyone, luck = identities(state), LuckCounter(state.sides())
+    records: dict[str, FighterRecord] = defaultdict(lambda: FighterRecord("", "", ""))
+    present = {battle.number: _present(state, battle) for battle in state.battles}
+    uncounted_kills = {battle.number: dict(battle.kills) for battle in state.battles}
+    renamed: dict[str, str] = {}
+    free_play: list[Event] = []
+    for event in saved.events():
+        luck.add(event, renamed)
+        for key, known in _named_in(event).items():
+            everyone.setdefault(key, Identity(known.name, renamed.get(known.side, known.side)))
+        for tally in event.tallies:
+            records[tally.fighter].add(tally)
+            if tally.fighter in uncounted_kills.get(event.battle, ()):
+                uncounted_kills[event.battle][tally.fighter] -= tally.kills
+        if event.battle in present:
+            present[event.battle].update(_took_part(event))
+        elif most_free_play is None or len(free_play) < most_free_play:
+            free_play.append(event)
+        for before, after in _side_renames(event):
+            renamed[before] = renamed.get(after, after)
+    for number, keys in present.items():
+        for key in keys:
+            records[key].battles += 1
+            records[key].kills += max(0, uncounted_kills[number].get(key, 0))
+    remembered = []
+    for key, known in everyone.items():
+        record = records[key]
+        record.id, record.name, record.side, record.fate = key, known.name, known.side, _fate(state.fighters.get(key))
+        # One who was removed before it did anything was a slip of the hand, and no part of the story.
+        if record.fate != "removed" or record.battles or record.shots or record.injuries:
+            remembered.append(record)
+    return History(_by_side(remembered, state.sides()), luck.by_side(), free_play[::-1])
+
+
+def _under_way(state: Campaign, battle: Battle) -> bool:
+    return state.turn is not None and battle.number == state.battles[-1].number
+
+
+def _present(state: Campaign, battle: Battle) -> set[str]:
+    """A finished battle's own list leaves out those who were removed during it."""
+    still_fighting = state.in_play() if _under_way(state, battle) else []
+    return {*battle.fielded, *(fighter.id for fighter in still_fighting)}
+
+
+def _took_part(event: Event) -> list[str]:
+    opened = _battle_opened_by(event)
+    return [*opened.get("fielded", []), *(tally.fighter for tally in event.tallies)]
+
+
+def _battle_opened_by(event: Event) -> dict[str, list[str]]:
+    """The battle as this event first wrote it down, or nothing."""
+    for change in event.changes:
         match change.path, change.after:
-            case ["battles"], [*_, {"fielded": list(fielded)}]:
-                return fielded
-    return []
+            case (["battles"], [*_, dict(battle)]) | (["battles", int()], dict(battle)):
+                return battle
+    return {}
+
+
+def _named_in(event: Event) -> Identities:
+    tallied = {tally.fighter: Identity(tally.name, tally.side) for tally in event.tallies}
+    return tallied | _removed_by(event)
+
+
+def _removed_by(event: Event) -> Identities:
+    removed = {}
+    for change in event.changes:
+        match change.path, change.before:
+            case ["fighters", str(key)], {"name": name, "side": side}:
+                removed[key] = Identity(name, side)
+    return removed
+
+
+def _side_renames(event: Event) -> list[tuple[str, str]]:
+    """Old and new names. Renaming a side rewrites each battle that it was in."""
+    changed = []
+    for change in event.changes:
+        match change.path:
+            case ["battles", int(), "sides", int()]:
+                changed.append((change.before, change.after))
+    # Sides that only swap places keep their names.
+    still_there = {after for _, after in changed}
+    return [(before, after) for before, after in changed if before not in still_there]
+
+
+def _renamed_sides(battle: Battle, events: list[Event]) -> dict[str, str]:
+    """The present name of each side that had another during the battle."""
+    names = list(_battle_opened_by(events[0]).get("sides", [])) if events else []
+    renamed: dict[str, str] = {}
+
+    def rename(old: str, new: str) -> None:
+        renamed.update({earlier: new for earlier, name in renamed.items() if name == old} | {old: new})
+
+    for event in events:
+        for before, after in _side_renames(event):
+            rename(before, after)
+    names = [renamed.get(name, name) for name in names]
+    gone = [name for name in names if name not in battle.sides]
+    for old, new in zip(gone, [name for name in battle.sides if name not in names], strict=False):
+        rename(old, new)
+    return renamed
 
 
 def _lasting_fates(events: list[Event]) -> dict[str, str]:
@@ -167,7 +216,7 @@ def _lasting_fates(events: list[Event]) -> dict[str, str]:
                     fates[key] = "dead"
                 case ["fighters", str(key), "dead"]:
                     fates.pop(key, None)
-        for key, _ in _removed_by(event):
+        for key in _removed_by(event):
             fates.setdefault(key, "removed")
     return fates
 
@@ -176,63 +225,7 @@ def _fate(fighter: Fighter | None) -> str:
     return "removed" if fighter is None else "dead" if fighter.dead else "out" if fighter.out else ""
 
 
-def _result(battle: Battle) -> str:
-    if not battle.finished:
-        return "Never finished"
-    return f"{f'{battle.winner} won' if battle.winner else 'A draw'} after {count_of(battle.rounds, 'round')}"
-
-
-def _campaign_records(
-    state: Campaign, story: list[Event], battles: list[BattleHistory], everyone: dict[str, _Identity]
-) -> list[FighterRecord]:
-    records = {
-        key: FighterRecord(key, known.name, known.side, fate=_fate(state.fighters.get(key)))
-        for key, known in everyone.items()
-    }
-    fought = {battle.battle.number for battle in battles}
-    _add_tallies(records, [event for event in story if event.battle not in fought])
-    for battle in battles:
-        for share in battle.fighters:
-            record = records[share.id]
-            record.battles += 1
-            record.shots += share.shots
-            record.hits += share.hits
-            record.kills += share.kills
-            record.injuries += share.injuries
-    # One who was removed before it did anything was a slip of the hand, and no part of the story.
-    remembered = (r for r in records.values() if r.fate != "removed" or r.battles or r.shots or r.injuries)
-    return _by_side(remembered, state.sides())
-
-
-def _add_tallies(records: dict[str, FighterRecord], events: list[Event]) -> None:
-    for event in events:
-        for tally in event.tallies:
-            record = records[tally.fighter]
-            record.shots += tally.shots
-            record.hits += tally.hits
-            record.kills += tally.kills
-            record.injuries += tally.injuries
-
-
 def _by_side(records: Iterable[FighterRecord], sides: list[str]) -> list[FighterRecord]:
     listed = sorted(records, key=lambda record: roster_order(record.id))
     places = {side: place for place, side in enumerate(dict.fromkeys([*sides, *(each.side for each in listed)]))}
     return sorted(listed, key=lambda record: places[record.side])
-
-
-def _luck(events: list[Event], sides: list[str]) -> list[SideLuck]:
-    luck = {side: SideLuck(side) for side in sides}
-    counts: dict[tuple[str, int], list[int]] = {}
-    for event in events:
-        for tally in event.tallies:
-            own = luck.setdefault(tally.side, SideLuck(tally.side))
-            own.hits += tally.hits
-            own.expected_hits += tally.expected_hits
-        for rolled in event.rolls:
-            # A counted roll's faces are stand-ins, and a roll that no fighter made is nobody's luck.
-            if rolled.side and not rolled.counted and rolled.sides > 1:
-                for face in rolled.faces:
-                    counts.setdefault((rolled.side, rolled.sides), [0] * rolled.sides)[face - 1] += 1
-    for (side, die), faces in sorted(counts.items(), key=lambda kind: (-sum(kind[1]), kind[0][1])):
-        luck.setdefault(side, SideLuck(side)).dice.append(FaceCounts(die, faces))
-    return [each for each in luck.values() if each.dice or each.hits or each.expected_hits]

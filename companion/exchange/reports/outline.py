@@ -1,16 +1,15 @@
 """What a report says, whatever its format."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from math import ceil
 from typing import NamedTuple
 
 from companion.errors import InputError
-from companion.exchange.reports.history import BattleHistory, FaceCounts, FighterRecord, SideLuck, campaign_history
+from companion.exchange.reports.history import FighterRecord, SavedCampaign, battle_history, campaign_history
+from companion.exchange.reports.luck import FaceCounts, SideLuck
 from companion.exchange.reports.rounds import Chapter, chapters
-from companion.model.campaign import Campaign
-from companion.model.event import Event
+from companion.model.campaign import Battle
 from companion.rulebook.document import effective
 from companion.text import count_of, listing
 
@@ -57,30 +56,32 @@ class Bar(NamedTuple):
     expected: float
 
 
-def outline(state: Campaign, events: Iterable[Event], number: int | None) -> Outline:
-    history = campaign_history(state, events)
+def outline(saved: SavedCampaign, number: int | None) -> Outline:
+    state = saved.state
     rules = effective(state)
     game, credit = rules.get("name", state.ruleset), rules.get("credit", "")
-    if told := _chosen(history.battles, number):
-        title, result, about = told.heading, told.result, [state.name, game, _day(told.battle.date)]
+    if battle := _chosen(state.battles, number):
+        told = battle_history(saved, battle)
+        title, result, about = told.heading, told.result, [state.name, game, _day(battle.date)]
         fighters, luck, story = told.fighters, told.luck, chapters(told.events, "Opening")
     else:
+        history = campaign_history(saved)
         title, about = state.name, [game]
         result = "No battle has been fought yet: start one, and its report will tell it round by round."
         eventful = [event for event in history.free_play if event.rolls or event.tallies]
         fighters, luck, story = history.fighters, history.luck, chapters(eventful, "Free play")
     sides = [
-        Side(name, bool(told and told.battle.winner == name), [each for each in fighters if each.side == name])
+        Side(name, bool(battle and battle.winner == name), [each for each in fighters if each.side == name])
         for name in dict.fromkeys(fighter.side for fighter in fighters)
     ]
     return Outline(title, list(filter(None, about)), result, sides, _honours(fighters), luck, story, credit)
 
 
-def _chosen(battles: list[BattleHistory], number: int | None) -> BattleHistory | None:
+def _chosen(battles: list[Battle], number: int | None) -> Battle | None:
     if number is None:
         return battles[-1] if battles else None
     for each in battles:
-        if each.battle.number == number:
+        if each.number == number:
             return each
     so_far = f"choose from 1 to {len(battles)}" if len(battles) > 1 else "there is only battle 1"
     raise InputError(f"There is no battle {number}: {so_far if battles else 'start one first'}.")

@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from companion.exchange.reports.history import FaceCounts, SideLuck
+from companion.exchange.reports.luck import FaceCounts, SideLuck
 from companion.exchange.reports.outline import (
     FIGURES,
     FIGURES_KEY,

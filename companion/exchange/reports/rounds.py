@@ -55,7 +55,8 @@ def chapters(events: Iterable[Event], opening: str) -> list[Chapter]:
 
 def _turn_value(event: Event, path: list[str]) -> object:
     """What the event set this part of the state to, or 0 where it left it alone."""
-    return next((change.after for change in event.changes if change.path == path), 0)
+    changes = event.own_changes if event.replaces else event.changes
+    return next((change.after for change in changes if change.path == path), 0)
 
 
 def is_phase(passage: Passage) -> bool:

@@ -1,14 +1,23 @@
 """The history screen: each battle's result and log, each fighter's record, and each side's luck."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import Literal
 
 from rich.cells import cell_len
 from textual.app import ComposeResult
 
-from companion.exchange.reports.history import BattleHistory, FaceCounts, FighterRecord, SideLuck, campaign_history
+from companion.exchange.reports.history import (
+    FighterRecord,
+    History,
+    battle_heading,
+    battle_history,
+    battle_result,
+    campaign_history,
+)
+from companion.exchange.reports.luck import FaceCounts, SideLuck
 from companion.exchange.reports.report import save_report
+from companion.model.campaign import Battle
 from companion.model.event import Event
 from companion.referee.referee import Referee
 from companion.ui.kit.dialog import Hint
@@ -28,10 +37,10 @@ MOST_FREE_PLAY_SHOWN = 500
 
 class HistoryScreen(Reader):
     def __init__(self, referee: Referee) -> None:
-        self._state = referee.state
-        self._events = [event for _, event in referee.store.story()]
-        self._history = campaign_history(self._state, self._events)
-        self._chapters: list[BattleHistory | None] = [*reversed(self._history.battles), None]
+        self._store, self._state = referee.store, referee.state
+        self._chapters: list[Battle | None] = [*reversed(self._state.battles), None]
+        # This reads the whole journal, so it waits until it is asked for.
+        self._whole: Callable[[], History] = cache(partial(campaign_history, self._store, MOST_FREE_PLAY_SHOWN))
         self._chapter = 0
         super().__init__(*self._chapter_pages())
         self._list = self.pane(self._draw_list, "list", framed=True)
@@ -42,14 +51,19 @@ class HistoryScreen(Reader):
 
     def _chapter_pages(self) -> tuple[str, dict[str, Page]]:
         battle, sides = self._chapters[self._chapter], self._state.sides()
-        figures = battle or self._history
-        events = battle.events if battle else self._history.free_play[-MOST_FREE_PLAY_SHOWN:]
-        pages: dict[str, Page] = {
-            "Fighters": partial(_fighters, figures.fighters, sides),
-            "Luck": partial(_luck, figures.luck, sides),
-            "Log" if battle else "Free play": partial(_log, events),
+        if battle is None:
+            whole = self._whole()
+            return "The whole campaign", {
+                "Fighters": partial(_fighters, whole.fighters, sides),
+                "Luck": partial(_luck, whole.luck, sides),
+                "Free play": partial(_log, whole.free_play),
+            }
+        told = battle_history(self._store, battle)
+        return f"{told.heading} · {told.result}", {
+            "Fighters": partial(_fighters, told.fighters, sides),
+            "Luck": partial(_luck, told.luck, sides),
+            "Log": partial(_log, told.events),
         }
-        return f"{battle.heading} · {battle.result}" if battle else "The whole campaign", pages
 
     def _open(self, chapter: int) -> None:
         self._chapter = chapter % len(self._chapters)
@@ -57,12 +71,17 @@ class HistoryScreen(Reader):
         self.turn_to(self.place)
 
     def own_hints(self) -> list[Hint]:
-        return [Hint("tab", "next battle"), Hint("enter", "write a report"), *super().own_hints()]
+        hints = [Hint("tab", "next battle"), Hint("enter", "write a report"), *super().own_hints()]
+        if len(self._state.battles) > 2:
+            hints.append(Hint("1", "first battle"))
+        return hints
 
     def own_key(self, key: str) -> None:
         self.messages.clear()
         if key in ("tab", "shift+tab"):
             self._open(self._chapter + (1 if key == "tab" else -1))
+        elif key == "1" and self._state.battles:
+            self._open(len(self._state.battles) - 1)
         elif key == "enter":
             items = [Item("html", "A web page, in one HTML file"), Item("md", "Markdown")]
             self.open(
@@ -78,13 +97,15 @@ class HistoryScreen(Reader):
 
     def _report(self, kind: Literal["md", "html"]) -> None:
         battle = self._chapters[self._chapter]
-        self.say(f"Written to {save_report(self._state, self._events, battle.battle.number if battle else None, kind)}")
+        self.say(f"Written to {save_report(self._store, battle.number if battle else None, kind)}")
 
     def _draw_list(self, width: int, height: int) -> View:
         lines = []
         for place in window(len(self._chapters), self._chapter, height // 4):
             battle, here = self._chapters[place], place == self._chapter
-            name, result = (battle.heading, battle.result) if battle else ("Whole campaign", self._state.name)
+            name, result = "Whole campaign", self._state.name
+            if battle:
+                name, result = battle_heading(battle), battle_result(self._state, battle)
             rows = Line("▶" if here else " ", "key").add(name, "bold").wrapped(width, 1)[:2]
             rows += Line(f" {result}", "dim").wrapped(width, 1)[:2]
             for row in rows:
@@ -115,8 +136,9 @@ def _luck(lucks: list[SideLuck], sides: list[str], width: int) -> list[Line]:
         for dice in luck.dice:
             charted = dice.sides <= min(dice.rolled, MOST_FACES_DRAWN)
             lines.append(Line(f"d{dice.sides}", "bold").add(f"  {dice.rolled} rolled, mean {dice.mean:.1f}", "dim"))
-            lines[-1].add(f"; ┄ is the {dice.expected:.1f} expected" * charted, "dim")
-            lines += _chart(dice, ink, width) if charted else []
+            if charted:
+                lines[-1].add(f"; ┄ is the {dice.expected:.1f} expected", "dim")
+                lines += _chart(dice, ink, width)
         lines.append(Line())
     return lines or paragraph("No dice have been rolled yet.", width, "dim")
 

@@ -14,7 +14,7 @@ from companion.rulebook.files import Ruleset
 from companion.storage import backups, library, restoring
 from companion.storage.library import Summary
 from companion.storage.store import peek
-from companion.text import count_of, shorten, title
+from companion.text import count_of, shorten
 from companion.ui.kit.dialog import Hint, Notice, TextPrompt
 from companion.ui.kit.keys import keyboard_hint
 from companion.ui.kit.line import Line, paragraph, window
@@ -61,8 +61,10 @@ class HomeScreen(MainScreen):
             for problem in self.companion.preferences.problems:
                 self.say(problem, "warn")
             for broken in (ruleset for ruleset in self._rulesets if ruleset.faults):
-                more = f" And {len(broken.faults) - 1} more: see `companion rulesets check`." * (len(broken.faults) > 1)
-                self.say(f"A ruleset is left out. {broken.faults[0]}{more}", "warn")
+                text = f"A ruleset is left out. {broken.faults[0]}"
+                if len(broken.faults) > 1:
+                    text += f" And {len(broken.faults) - 1} more: see `companion rulesets check`."
+                self.say(text, "warn")
 
     def _reload(self, select: Path | None = None) -> None:
         fixed = [
@@ -83,7 +85,8 @@ class HomeScreen(MainScreen):
 
     def own_hints(self) -> list[Hint]:
         if self._archive:
-            return [*[Hint("enter", "bring it back")] * bool(self._campaign), Hint("escape", "back"), Hint("q", "quit")]
+            leaving = [Hint("escape", "back"), Hint("q", "quit")]
+            return [Hint("enter", "bring it back"), *leaving] if self._campaign else leaving
         first = (
             [Hint("enter", "resume"), Hint("right", "rename, copy, archive, backups")]
             if self._campaign
@@ -194,7 +197,10 @@ class HomeScreen(MainScreen):
             text = f"Take {campaign.name} back to {backup.date}, {backup.reason}? A copy of it as it is now is kept."
             self.open(Notice("Restore", text, {Hint("enter", "restore"): partial(restore, backup)}))
 
-        items = [Item(str(at), title(backup.reason), aside=backup.date) for at, backup in enumerate(found)]
+        items = [
+            Item(str(at), backup.reason[:1].upper() + backup.reason[1:], aside=backup.date)
+            for at, backup in enumerate(found)
+        ]
         self.open(Menu("Backups", "Restore which backup?", items, confirm))
 
     def redraw(self) -> None:
