@@ -108,5 +108,5 @@ def test_a_failed_write_names_the_file_and_the_way_out(table, tmp_path):
     assert "no fighters" in table.refused("export")
     table.do("add Vex side=Red")
     message = table.refused(f'export "{tmp_path}/nowhere/a.csv"', "io")
-    assert "nowhere/a.csv" in message
+    assert str(tmp_path / "nowhere" / "a.csv") in message
     assert "Make that folder" in message

@@ -1,4 +1,5 @@
 import io
+import os
 import zipfile
 from random import Random
 
@@ -153,7 +154,9 @@ def test_a_workbook_is_told_from_a_roster_by_its_content(table, sheet):
 
 @pytest.mark.parametrize("pasted", ["'{}/my list.csv' ", '"{}/my list.csv"', "{}/my\\ list.csv", "~/my list.csv"])
 def test_a_path_is_taken_as_it_is_pasted(table, sheet, tmp_path, monkeypatch, pasted):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    if os.name == "nt" and "\\ " in pasted:
+        pytest.skip("On Windows a backslash separates folders, and a dropped path comes in quotes")
+    monkeypatch.setenv("USERPROFILE" if os.name == "nt" else "HOME", str(tmp_path))
     sheet(PLAIN, "my list.csv")
     table.asked("import side=Red", pasted.format(f"{tmp_path}{'/.' * 60}"))
     assert roster(table) == RIGHT

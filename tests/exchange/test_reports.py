@@ -1,3 +1,4 @@
+import os
 import re
 from html.parser import HTMLParser
 
@@ -142,7 +143,8 @@ def test_the_command_line_reports_and_exports_a_campaign_that_is_open(table, tmp
 
 def test_the_command_line_imports_or_says_why_not(table, tmp_path, capsys):
     table.close()
-    file = tmp_path / 'a=b, "c".csv'
+    # Windows allows no straight quote in a file's name.
+    file = tmp_path / ("a=b, “c”.csv" if os.name == "nt" else 'a=b, "c".csv')
     file.write_text("name,bs\nVex,7\n")
     assert main(["import", table.name, str(file)]) == 1
     assert "--side" in capsys.readouterr().err

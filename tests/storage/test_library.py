@@ -88,8 +88,8 @@ def test_a_folder_without_a_campaign_is_not_written_to(tmp_path: Path) -> None:
 def test_an_example_is_adopted_under_free_names_and_left_untouched(folder: Path) -> None:
     play(folder, 2)
     example = as_if_killed(folder)
-    for name in (SNAPSHOT, ".lock"):
-        (example / name).unlink()
+    (example / SNAPSHOT).unlink()
+    (example / ".lock").unlink(missing_ok=True)  # on Windows it goes with its holder
     before = contents(example)
     for name in ("Ashfall 2", "Ashfall 3"):
         with Store.open(library.adopt(example, "Ashfall"), check) as store:

@@ -237,7 +237,8 @@ def test_a_journal_lost_during_play_loses_no_state(store: Store, lines_left: int
 
 def test_peeking_at_damage_recovers_it_without_writing(folder: Path) -> None:
     state = play(folder, 2)
-    remove(folder, JOURNAL, SNAPSHOT, ".lock")
+    remove(folder, JOURNAL, SNAPSHOT)
+    (folder / ".lock").unlink(missing_ok=True)  # on Windows it goes with its holder
     before = contents(folder)
     with peek(folder) as seen:
         seen.refresh()
