@@ -56,6 +56,8 @@ def recover(found: CampaignFiles, check: Check, load: Callable[[Path], Loaded]) 
         causes.append(f"{files.JOURNAL} was {'damaged' if found.journal.path.exists() else 'missing'}.")
     elif reached > certain.line:
         causes.append(f"{files.JOURNAL} lacked its latest lines, or is from another copy of this campaign.")
+    elif found.journal.torn:
+        causes.append(f"The end of {files.JOURNAL} was damaged, and was dropped: check the last command in the log.")
 
     # In order of preference, as campaign.toml may hold an edit.
     starts = {files.STATE: shown, "its journal": certain, _SNAPSHOT: cached}

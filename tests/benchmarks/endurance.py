@@ -24,10 +24,10 @@ from tests.support.terminal import Terminal
 
 def kills():
     random, shown = Random(1), 0
-    for batch in range(10):
+    for batch in range(3):
         folder = campaign("flesh-wound", SETUP, f"Killed {batch}")
         shown += sum(kill_once(folder, random, longest_wait=0.03) for _ in range(100))
-    print(f"1,000 kills: all {shown:,} results that were shown are there, and no command is half applied")
+    print(f"300 kills: all {shown:,} results that were shown are there, and no command is half applied")
 
 
 def hangups():

@@ -72,6 +72,11 @@ def test_a_record_follows_a_fighter_who_is_renamed_removed_or_changes_sides(foug
     assert then == {"Vex": ("Red", ""), "Grim": ("Blue", "out"), "Nix": ("Blue", "")}
 
 
+def test_a_battle_with_victory_points_gives_the_score(fought):
+    fought.do("start first=Red\nscore Blue 3\nscore Red 1\nfinish")
+    assert battles(fought)[1].result == "Blue won after 1 round (Red 1, Blue 3)"
+
+
 def test_a_renamed_side_keeps_its_fighters_and_luck_in_earlier_battles(fought):
     fought.do("rename-side Red Rust\nstart first=Rust\nrename-side Rust Ochre\nfinish\nrename-side Ochre Amber")
     for told in (*battles(fought), history(fought)):

@@ -281,3 +281,11 @@ def test_a_changed_digit_is_never_played_on(folder: Path) -> None:
     remove(folder, SNAPSHOT)
     with Store.open(folder, check) as store:
         assert (store.state, "damaged/journal" in told(store)) == (state, True)
+
+
+def test_a_damaged_last_line_is_told_even_when_the_state_file_is_lost_too(folder: Path) -> None:
+    play(folder, 3)
+    spoil_line(folder, 4)
+    remove(folder, SNAPSHOT, STATE)
+    with Store.open(folder, check) as store:
+        assert (damage(store), "check the last command" in told(store)) == (2, True)

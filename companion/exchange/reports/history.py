@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from companion.exchange.reports.luck import LuckCounter, SideLuck
-from companion.model.campaign import Battle, Campaign, roster_order
+from companion.model.campaign import Battle, Campaign, roster_order, score_in_words
 from companion.model.event import Event, Tally
 from companion.model.fighter import Fighter
 from companion.model.identities import BattleLog, Identities, Identity, identities
@@ -68,11 +68,13 @@ def battle_heading(battle: Battle) -> str:
 
 
 def battle_result(state: Campaign, battle: Battle) -> str:
+    score = f" ({score_in_words(battle.scores())})" if battle.points else ""
     if state.turn and _under_way(state, battle):
-        return f"Under way, in round {state.turn.round}"
+        return f"Under way, in round {state.turn.round}{score}"
     if not battle.finished:
-        return "Never finished"
-    return f"{f'{battle.winner} won' if battle.winner else 'A draw'} after {count_of(battle.rounds, 'round')}"
+        return f"Never finished{score}"
+    outcome = f"{battle.winner} won" if battle.winner else "A draw"
+    return f"{outcome} after {count_of(battle.rounds, 'round')}{score}"
 
 
 def battle_history(saved: SavedCampaign, battle: Battle) -> BattleHistory:
