@@ -175,7 +175,8 @@ def test_every_games_test_says_which_faces_fail(game):
             reply.rolls[0] for _ in range(50) if not (reply := referee.run(f"test {name} {stat}")).result["passed"]
         )
         passing = next(face for face in range(first.sides, 0, -1) if face not in first.fails)
-        dice = ",".join(str(passing) for face in first.faces if face in first.fails)
+        free = first.faces[1:] if first.faces[0] == first.first_stays_on else first.faces
+        dice = ",".join(str(passing) for face in free if face in first.fails)
         assert referee.run(f"reroll failures dice={dice}").result["passed"]
 
 
