@@ -70,7 +70,9 @@ class ImportChecklist(Dialog):
             prompt = f"Which weapon does {guess.target} get?"
             self.host.open(Menu("Equip", prompt, weapons, lambda keys: self._correct(quote(keys[0]))))
         elif guess.key:
-            label = "How many models carry it?" if guess.key.endswith(".carriers") else f"{stat_title(guess.key)}?"
+            label = f"What should its {stat_title(guess.key)} be?"
+            if guess.key.endswith(".carriers"):
+                label = "How many models carry it?"
             self.host.open(TextPrompt("Correct it", label, self._set_value, self._value(guess), guess.text))
         else:
             note = f"{guess.text} Write any of its stats, as in: a=1 ld=8"
