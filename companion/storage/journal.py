@@ -1,15 +1,17 @@
 """journal.jsonl: numbered lines, appended and synced one at a time, and found without reading the rest."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from companion import disk
 from companion.storage import files, migrations
 from companion.storage.lines import NO_LINE, JournalLine, decode_row, number_of, seal
 
-_BLOCK = 8192
+_BLOCK = 4096
 
 
 class Journal:
@@ -46,7 +48,10 @@ class Journal:
 
     def lines(self) -> Iterator[JournalLine]:
         """Every line that can be read, oldest first."""
-        return filter(None, (decode_row(row, self.format) for _, row in self._rows(0, self._end)))
+        with self._opened() as file:
+            for _, row in _rows(file, 0, self._end):
+                if line := decode_row(row, self.format):
+                    yield line
 
     def undisturbed(self) -> bool:
         """Whether the file is still as this object left it."""
@@ -77,47 +82,54 @@ class Journal:
                 disk.sync(descriptor)
             self.torn, self._stamp = False, files.stamp(self.path)
 
+    def _opened(self) -> BinaryIO:
+        try:
+            return self.path.open("rb")
+        except FileNotFoundError:
+            return io.BytesIO()
+
     def _last_line(self, size: int) -> tuple[JournalLine, int, bool]:
         start, length = size, _BLOCK
-        while start:
-            start, length = max(0, size - length), length * 4
-            for end, row in reversed(list(self._rows(start, size))):
-                if line := decode_row(row, self.format):
-                    return line, end, not row.endswith(b"\n")
+        with self._opened() as file:
+            while start:
+                start, length = max(0, size - length), length * 4
+                for end, row in reversed(list(_rows(file, start, size))):
+                    if line := decode_row(row, self.format):
+                        return line, end, not row.endswith(b"\n")
         return NO_LINE, 0, False
 
     def _rows_around(self, number: int) -> dict[int, bytes]:
         """A binary search, since line numbers only rise. The neighbours come too, as they are usually wanted next."""
         low, high = 0, self._end
-        while high - low > _BLOCK:
-            middle = (low + high) // 2
-            following = next(self._numbered_rows(middle), None)
-            if following and following[0] <= number:
-                low = middle
-            else:
-                high = middle
         nearby = {}
-        for found, end, row in self._numbered_rows(max(0, low - _BLOCK)):
-            nearby[found] = row
-            if found >= number and end > high:
-                break
+        with self._opened() as file:
+            while high - low > _BLOCK:
+                middle = (low + high) // 2
+                following = next(self._numbered_rows(file, middle), None)
+                if following and following[0] <= number:
+                    low = middle
+                else:
+                    high = middle
+            for found, end, row in self._numbered_rows(file, max(0, low - _BLOCK)):
+                nearby[found] = row
+                if found >= number and end > high:
+                    break
         return nearby
 
-    def _numbered_rows(self, start: int) -> Iterator[tuple[int, int, bytes]]:
-        for end, row in self._rows(start, self._end):
+    def _numbered_rows(self, file: BinaryIO, start: int) -> Iterator[tuple[int, int, bytes]]:
+        for end, row in _rows(file, start, self._end):
             if number := number_of(row, self.format):
                 yield number, end, row
 
-    def _rows(self, start: int, stop: int) -> Iterator[tuple[int, bytes]]:
-        """Each row that begins between these offsets, after the offset at which it ends."""
-        with suppress(FileNotFoundError), self.path.open("rb") as file:
-            end = 0
-            if start:
-                file.seek(start - 1)
-                end = start - 1 + len(file.readline())
-            while end < stop and (row := file.readline(stop - end)):
-                end += len(row)
-                yield end, row
+
+def _rows(file: BinaryIO, start: int, stop: int) -> Iterator[tuple[int, bytes]]:
+    """Each row that begins between these offsets, after the offset at which it ends."""
+    end = file.seek(max(0, start - 1))
+    if start:
+        end += len(file.readline())
+    while end < stop and (row := file.readline(stop - end)):
+        end += len(row)
+        yield end, row
 
 
 def write_journal(path: Path, lines: Iterable[JournalLine]) -> Journal:

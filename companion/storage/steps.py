@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
+from math import ceil
 from typing import NamedTuple
 
 from msgspec import structs
@@ -20,41 +21,49 @@ class _Place(NamedTuple):
     """Where a step stands among the battles."""
 
     battle: int
-    skip: int | None
+    skip: int | None = None
+    leap: int | None = None
 
 
-_UNKNOWN = _Place(0, None)
+_UNKNOWN = _Place(0)
+_BATTLES_IN_A_RUN = 16
 
 
 def step_line(journal: Journal, before: Campaign, event: Event, seen: str = "", edited: int = 0) -> JournalLine:
     tip = journal.tip
     line = JournalLine(n=tip.n + 1, kind="step", undo=tip.n + 1, below=tip.undo, seen=seen, edited=edited, event=event)
     top = journal.get(tip.undo)
-    under = _Place(_battle_of(journal, top), top.skip) if top else _UNKNOWN
+    under = _Place(_battle_of(journal, top), top.skip, top.leap) if top else _UNKNOWN
     _link(line, _battle_of(journal, line), under, lambda: identities(before))
     return line
 
 
 def linked(lines: Iterable[JournalLine]) -> Iterator[JournalLine]:
-    """A whole journal's lines, with the `skip` and `roster` that format 1 lacks."""
+    """A whole journal's lines, with the links and `roster` that format 1 lacks."""
     places: dict[int, _Place] = {}
     roster: Identities = {}
     for line in lines:
         if event := line.event:
-            battle = places.get(event.replaces, _Place(event.battle, None)).battle
+            battle = places.get(event.replaces, _Place(event.battle)).battle
             _link(line, battle, places.get(line.below, _UNKNOWN), roster.copy)
-            places[line.n] = _Place(battle, line.skip)
+            places[line.n] = _Place(battle, line.skip, line.leap)
         _follow_line(roster, line)
         yield line
 
 
 def _link(line: JournalLine, battle: int, under: _Place, roster: Callable[[], Identities]) -> None:
-    if under.skip is None or under.battle not in (0, battle):
-        line.skip = line.below
-    else:
+    line.skip = line.leap = line.below
+    if under.skip is not None and under.battle in (0, battle):
         line.skip = under.skip
+    if under.leap is not None and _run_of(under.battle) in (0, _run_of(battle)):
+        line.leap = under.leap
     if battle and battle != under.battle:
         line.roster = roster()
+
+
+def _run_of(battle: int) -> int:
+    """1 for the first run of battles, and 0 for free play."""
+    return ceil(battle / _BATTLES_IN_A_RUN)
 
 
 def _follow_line(roster: Identities, line: JournalLine) -> None:
@@ -93,7 +102,7 @@ def steps_from(journal: Journal, number: int, on_damage: OnDamage = lambda _: No
 
 
 def battle_log(journal: Journal, battle: int, on_damage: OnDamage) -> BattleLog:
-    """Reads this battle's steps, and one or two lines for each battle since."""
+    """Reads this battle's steps, and a few lines on the way to them."""
     lines = list(_battle_lines(journal, battle, on_damage))
     roster: Identities = {}
     if lines and lines[-1].roster is None:
@@ -115,7 +124,12 @@ def _battle_lines(journal: Journal, wanted: int, on_damage: OnDamage) -> Iterato
             return
         if battle == wanted:
             yield line
-        number = line.below if battle == wanted or line.skip is None else line.skip
+        if line.leap is not None and _run_of(battle) != _run_of(wanted):
+            number = line.leap
+        elif line.skip is not None and battle != wanted:
+            number = line.skip
+        else:
+            number = line.below
         number = min(number, line.n - 1)
 
 

@@ -100,7 +100,7 @@ def keep_lines(folder: Path, count: int) -> None:
 def as_format_1(folder: Path) -> None:
     """Takes out what format 2 added."""
     journal = (folder / JOURNAL).read_bytes().replace(b'"format":2', b'"format":1')
-    added = rb',"(prev|sum)":"\w+"|,"skip":\d+|,"roster":\{.*?\}(?=,"event")'
+    added = rb',"(prev|sum)":"\w+"|,"(skip|leap)":\d+|,"roster":\{.*?\}(?=,"event")'
     (folder / JOURNAL).write_bytes(re.sub(added, b"", journal))
     save(folder, re.sub(r"journal_sum = .*\n", "", text_of(folder).replace("format = 2", "format = 1")))
     (folder / SNAPSHOT).unlink()

@@ -43,24 +43,24 @@ def test_each_battles_log_is_its_share_of_the_whole_in_either_format(folder, see
                 store.commit(Event(str(count), battle={"free": 0, "start": latest + 1}.get(action, latest)))
         events = list(store.events())[::-1]
     expected = [[event.label for event in events if event.battle == battle] for battle in range(1, latest + 1)]
-    assert len(expected) > 10
+    assert len(expected) > 16
     for change in (lambda: None, lambda: as_format_1(folder), lambda: Store.open(folder, check).close()):
         change()
         assert [log(peek(folder), battle) for battle in range(1, latest + 1)] == expected
 
 
 @pytest.mark.parametrize("upgraded", [False, True])
-@pytest.mark.parametrize("battle", [1, 10])
-def test_it_reads_that_battle_and_a_line_for_each_later_one(folder, monkeypatch, battle, upgraded):
+@pytest.mark.parametrize("battle", [1, 16, 17, 80])
+def test_it_reads_that_battle_and_a_few_lines_on_the_way(folder, monkeypatch, battle, upgraded):
     with Store.open(folder, check) as store:
-        fight(store, 10, 50)
+        fight(store, 80, 5)
     if upgraded:
         as_format_1(folder)
     with Store.open(folder, check) as store:
         decoded, decode = [], journal.decode_row
         monkeypatch.setattr(journal, "decode_row", lambda *row: decoded.append(row) or decode(*row))
-        assert len(log(store, battle)) == 50
-        assert len(decoded) <= 50 + 12
+        assert len(log(store, battle)) == 5
+        assert len(decoded) <= 5 + 24
 
 
 def test_it_knows_who_was_who_in_either_format(folder):

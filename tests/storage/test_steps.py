@@ -14,7 +14,7 @@ from companion.model.change import Change, Misfit
 from companion.model.event import Event, Tally
 from companion.model.fighter import Fighter
 from companion.model.log import Entry
-from companion.storage.journal import Journal
+from companion.storage import journal
 from companion.storage.store import CHECKPOINT_EVERY, Store
 from tests.storage.support import (
     JOURNAL,
@@ -176,14 +176,14 @@ def test_opening_after_a_long_game_and_a_kill_reads_only_the_tail(
     hit(store, CHECKPOINT_EVERY * 15 + 20)
     assert f"journal_line = {CHECKPOINT_EVERY * 15 + 1}" in text_of(store.folder)
     lengths = []
-    rows = Journal._rows
+    rows = journal._rows
 
-    def measured(self, start, stop):
-        for end, row in rows(self, start, stop):
+    def measured(file, start, stop):
+        for end, row in rows(file, start, stop):
             lengths.append(len(row))
             yield end, row
 
-    monkeypatch.setattr(Journal, "_rows", measured)
+    monkeypatch.setattr(journal, "_rows", measured)
     with Store.open(as_if_killed(store.folder), check) as reopened:
         assert reopened.state == store.state
     assert sum(lengths) < (store.folder / JOURNAL).stat().st_size / 8
