@@ -55,6 +55,10 @@ class Battle(Struct, forbid_unknown_fields=True):
     def points_of(self, side: str) -> list[Points]:
         return [each for each in self.points if each.side == side]
 
+    def reasons(self, side: str) -> str:
+        """How the side came by its score; empty if it never scored."""
+        return "; ".join(map(str, self.points_of(side)))
+
     def scores(self) -> dict[str, int]:
         sides = [*self.sides, *(each.side for each in self.points)]
         return {side: sum(each.amount for each in self.points_of(side)) for side in sides}

@@ -1,5 +1,7 @@
 import pytest
 
+from companion.cli import main
+
 ROSTER = "add Ada side=red health=6\nadd Bo side=red health=6\nadd Cy side=blue health=6"
 
 
@@ -108,3 +110,13 @@ def test_a_warband_carries_its_counters(table, players):
     other.do("recruit red\nadd Foe side=b\nset Ada loot-=2\nset Bo loot+=1")
     assert (other["Ada"]["tracked"]["loot"], other["Bo"]["tracked"]["loot"]) == (0, 1)
     assert other.shown["purses"] == {"red": {"cp": 3}, "b": {"cp": 0}}
+
+
+@pytest.mark.parametrize("flags", [[], ["--html"]])
+def test_a_report_gives_the_round_limit_and_the_reasons_as_text(table, tmp_path, flags):
+    table.do('start first=red rounds=4\nscore blue 3 "The bridge"\nrename-side blue <u>\nfinish')
+    assert main(["report", table.name, *flags, "-o", str(tmp_path / "report")]) == 0
+    report = (tmp_path / "report").read_text(encoding="utf-8")
+    assert "won after 1 round of 4" in report
+    assert "3 The bridge" in report
+    assert "<u>" not in report

@@ -50,3 +50,11 @@ async def test_counters_stand_beside_their_owners():
         assert "Doom 0" in status(player)
         assert "cp 3" in player.text
         assert "loot 2" in player.text
+
+
+async def test_the_history_gives_the_reasons_for_the_score():
+    script = f'{ROSTER}\nstart first=red rounds=4\nscore blue 3 "The bridge"\nfinish'
+    async with playing(campaign("flesh-wound", script)) as player:
+        await player.keys("h<right><right><right>")
+        assert "blue, 3 points" in player.text
+        assert "+3 The bridge (round 1)" in player.text

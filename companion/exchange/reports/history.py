@@ -69,12 +69,19 @@ def battle_heading(battle: Battle) -> str:
 
 def battle_result(state: Campaign, battle: Battle) -> str:
     score = f" ({score_in_words(battle.scores())})" if battle.points else ""
+    limit = f" of {battle.round_limit}" if battle.round_limit else ""
     if state.turn and _under_way(state, battle):
-        return f"Under way, in round {state.turn.round}{score}"
+        return f"Under way, in round {state.turn.round}{limit}{score}"
     if not battle.finished:
         return f"Never finished{score}"
     outcome = f"{battle.winner} won" if battle.winner else "A draw"
-    return f"{outcome} after {count_of(battle.rounds, 'round')}{score}"
+    return f"{outcome} after {count_of(battle.rounds, 'round')}{limit}{score}"
+
+
+def score_lines(battle: Battle) -> list[tuple[str, str]]:
+    """For each side that scored, its total and how it came by it."""
+    scored = {side: score for side, score in battle.scores().items() if battle.points_of(side)}
+    return [(f"{side}, {count_of(score, 'point')}", battle.reasons(side)) for side, score in scored.items()]
 
 
 def battle_history(saved: SavedCampaign, battle: Battle) -> BattleHistory:

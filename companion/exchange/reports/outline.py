@@ -6,7 +6,13 @@ from math import ceil
 from typing import NamedTuple
 
 from companion.errors import InputError
-from companion.exchange.reports.history import FighterRecord, SavedCampaign, battle_history, campaign_history
+from companion.exchange.reports.history import (
+    FighterRecord,
+    SavedCampaign,
+    battle_history,
+    campaign_history,
+    score_lines,
+)
 from companion.exchange.reports.luck import FaceCounts, SideLuck
 from companion.exchange.reports.rounds import Chapter, chapters
 from companion.model.campaign import Battle
@@ -74,7 +80,8 @@ def outline(saved: SavedCampaign, number: int | None) -> Outline:
         Side(name, bool(battle and battle.winner == name), [each for each in fighters if each.side == name])
         for name in dict.fromkeys(fighter.side for fighter in fighters)
     ]
-    return Outline(title, list(filter(None, about)), result, sides, _honours(fighters), luck, story, credit)
+    honours = [*(score_lines(battle) if battle else []), *_honours(fighters)]
+    return Outline(title, list(filter(None, about)), result, sides, honours, luck, story, credit)
 
 
 def _chosen(battles: list[Battle], number: int | None) -> Battle | None:

@@ -63,7 +63,7 @@ def _header(report: Outline) -> Iterator[str]:
         yield f"<li><strong>{_text(side.name)}</strong>{_laurel(side)}<br>{score}</li>"
     yield "</ul>"
     for label, who in report.honours:
-        yield f'<p class="honour">{label}: <strong>{_text(who)}</strong></p>'
+        yield f'<p class="honour">{_text(label)}: <strong>{_text(who)}</strong></p>'
     yield "</header>"
     if len(report.chapters) > 1:
         places = [("fighters", "Fighters")] * bool(report.sides) + [("luck", "Luck")] * bool(report.luck)

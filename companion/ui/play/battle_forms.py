@@ -76,7 +76,7 @@ def finish_menu(table: Table[Any], send: Send, show: Show) -> Dialog:
         figures = f"{standing} standing"
         if scored:
             figures = f"{count_of(scores[side], 'point')}, {figures}"
-        reasons = "; ".join(map(str, battle.points_of(side))) if battle else ""
+        reasons = battle.reasons(side) if battle else ""
         items.append(Item(quote(side), f"{side} ({figures})", reasons))
     draw = Item(NOBODY, "Nobody: a draw")
     items.insert(0 if scored and table.state.leader() is None else len(items), draw)

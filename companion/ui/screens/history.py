@@ -14,6 +14,7 @@ from companion.exchange.reports.history import (
     battle_history,
     battle_result,
     campaign_history,
+    score_lines,
 )
 from companion.exchange.reports.luck import FaceCounts, SideLuck
 from companion.exchange.reports.report import save_report
@@ -59,11 +60,14 @@ class HistoryScreen(Reader):
                 "Free play": partial(_log, whole.free_play),
             }
         told = battle_history(self._store, battle)
-        return f"{told.heading} · {told.result}", {
+        pages: dict[str, Page] = {
             "Fighters": partial(_fighters, told.fighters, sides),
             "Luck": partial(_luck, told.luck, sides),
             "Log": partial(_log, told.events),
         }
+        if battle.points:
+            pages["Score"] = partial(_score, battle)
+        return f"{told.heading} · {told.result}", pages
 
     def _open(self, chapter: int) -> None:
         self._chapter = chapter % len(self._chapters)
@@ -112,6 +116,13 @@ class HistoryScreen(Reader):
                 row.click = partial(self._open, place)
                 lines.append(row.on("cursor" if here else ""))
         return View(lines, "History")
+
+
+def _score(battle: Battle, width: int) -> list[Line]:
+    lines = []
+    for total, reasons in score_lines(battle):
+        lines += [*paragraph(total, width, "bold"), *paragraph(f"  {reasons}", width, indent=2)]
+    return lines
 
 
 def _fighters(records: list[FighterRecord], sides: list[str], width: int) -> list[Line]:
