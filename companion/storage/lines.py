@@ -29,7 +29,7 @@ class JournalLine(Struct, omit_defaults=True, kw_only=True):
     redo: int = 0  # the undo line that redo would now reverse
     below: int = 0  # what was on top of the stack that this line went onto
     skip: int | None = None  # of a step: the nearest step below it that is of another battle, free play aside
-    leap: int | None = None  # likewise, of another run of sixteen battles
+    leap: int | None = None  # of a step in a battle: likewise, of another run of sixteen battles
     step: int = 0  # the step line that was undone or redone
     seen: str = ""  # the checksum of a campaign.toml that this line has dealt with
     edited: int = 0  # of an edit by hand: the `journal_line` of the file that was edited

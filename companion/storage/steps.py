@@ -32,9 +32,12 @@ _BATTLES_IN_A_RUN = 16
 def step_line(journal: Journal, before: Campaign, event: Event, seen: str = "", edited: int = 0) -> JournalLine:
     tip = journal.tip
     line = JournalLine(n=tip.n + 1, kind="step", undo=tip.n + 1, below=tip.undo, seen=seen, edited=edited, event=event)
-    top = journal.get(tip.undo)
-    under = _Place(_battle_of(journal, top), top.skip, top.leap) if top else _UNKNOWN
-    _link(line, _battle_of(journal, line), under, lambda: identities(before))
+
+    def place_of(number: int) -> _Place:
+        found = journal.get(number)
+        return _Place(_battle_of(journal, found), found.skip, found.leap) if found else _UNKNOWN
+
+    _link(line, _battle_of(journal, line), place_of, lambda: identities(before))
     return line
 
 
@@ -45,24 +48,24 @@ def linked(lines: Iterable[JournalLine]) -> Iterator[JournalLine]:
     for line in lines:
         if event := line.event:
             battle = places.get(event.replaces, _Place(event.battle)).battle
-            _link(line, battle, places.get(line.below, _UNKNOWN), roster.copy)
+            _link(line, battle, lambda number: places.get(number, _UNKNOWN), roster.copy)
             places[line.n] = _Place(battle, line.skip, line.leap)
         _follow_line(roster, line)
         yield line
 
 
-def _link(line: JournalLine, battle: int, under: _Place, roster: Callable[[], Identities]) -> None:
-    line.skip = line.leap = line.below
-    if under.skip is not None and under.battle in (0, battle):
-        line.skip = under.skip
-    if under.leap is not None and _run_of(under.battle) in (0, _run_of(battle)):
-        line.leap = under.leap
-    if battle and battle != under.battle:
+def _link(line: JournalLine, battle: int, place_of: Callable[[int], _Place], roster: Callable[[], Identities]) -> None:
+    under = place_of(line.below)
+    line.skip = under.skip if under.skip is not None and under.battle in (0, battle) else line.below
+    if not battle:
+        return
+    if battle != under.battle:
         line.roster = roster()
+    fought = under if under.battle else place_of(line.skip)
+    line.leap = fought.leap if fought.leap is not None and _run_of(fought.battle) == _run_of(battle) else line.skip
 
 
 def _run_of(battle: int) -> int:
-    """1 for the first run of battles, and 0 for free play."""
     return ceil(battle / _BATTLES_IN_A_RUN)
 
 
@@ -124,7 +127,7 @@ def _battle_lines(journal: Journal, wanted: int, on_damage: OnDamage) -> Iterato
             return
         if battle == wanted:
             yield line
-        if line.leap is not None and _run_of(battle) != _run_of(wanted):
+        if battle and line.leap is not None and _run_of(battle) != _run_of(wanted):
             number = line.leap
         elif line.skip is not None and battle != wanted:
             number = line.skip

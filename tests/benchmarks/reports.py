@@ -40,9 +40,11 @@ def build(name, battles, commands_each):
         pair = [event for _, event in islice(referee.store.steps(), 2)][::-1]
         for battle in range(1, battles + 1):
             referee.run("start first=red")
-            for event in islice(cycle(pair), commands_each - 2):
+            for event in islice(cycle(pair), commands_each - 4):
                 referee.store.commit(structs.replace(event, battle=battle))
             referee.run("finish winner=red")
+            for event in pair:
+                referee.store.commit(event)
     return folder
 
 
