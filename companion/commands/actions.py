@@ -1,6 +1,6 @@
 """What a fighter does, or has done to it, besides attacking."""
 
-from typing import Any
+from typing import Any, get_args
 
 from companion.asks import Procedure, follow
 from companion.engine.command import FIGHTER, Command, Param, Result, command, named, optional
@@ -10,7 +10,7 @@ from companion.engine.names import CarriedWeapon, FighterName, Fighters, anyone,
 from companion.engine.syntax import unquote
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.model.fighter import Fighter, WeaponState
+from companion.model.fighter import Ending, Fighter, WeaponState
 from companion.text import fold, keyword, listing, nearest, shorten, stat_title
 
 AMOUNT = Param("amount", Whole(0, 9999), "How much?")
@@ -123,13 +123,27 @@ class _Borne(OneOf):
     Param("condition", OneOf(lambda scope: scope.table.rules.conditions, "condition", others=True), "Which condition?"),
     named("rounds", Whole(0, 999), "For how many rounds? 0 is until it is removed", prompted=True),
     named("lasting", Flag(), "It outlives the battle"),
+    named("level", Whole(1, 99), "Its level, where it has one"),
+    named("ends", OneOf(map(keyword, get_args(Ending)), "ending"), "When it ends, in place of what the rules say"),
     key="c",
     family="Table",
 )
-def mark(table: Table[Any], fighter: list[Fighter], condition: str, rounds: int = 0, lasting: bool = False) -> None:
+def mark(
+    table: Table[Any],
+    fighter: list[Fighter],
+    condition: str,
+    rounds: int = 0,
+    lasting: bool = False,
+    level: int = 1,
+    ends: str | None = None,
+) -> None:
+    if ends and (rounds or lasting):
+        raise InputError("ends says how long it lasts, and so do rounds and lasting: give one of them.")
     table.log.title(f"{_doing(fighter, 'is', 'are')} marked {condition}")
+    ending = next((each for each in get_args(Ending) if keyword(each) == ends), None)
     for each in fighter:
-        table.mark(each, condition, table.rules.conditions.get(condition, ""), rounds=rounds, lasting=lasting)
+        reminder = table.rules.glossary.reminder(condition)
+        table.mark(each, condition, reminder, rounds=rounds, lasting=lasting, level=level, ends=ending)
     if condition not in table.rules.conditions and (close := nearest(condition, table.rules.conditions)):
         table.log.warning(f'"{condition}" is only a reminder. The game\'s own condition is "{close}".')
 

@@ -11,6 +11,7 @@ from companion import limits
 from companion.asks import Number, Procedure
 from companion.commands.binding import read_words
 from companion.engine.attack import Attack, Odds, Order, Plan, options_of
+from companion.engine.attack_effects import Consequences, plan_attack
 from companion.engine.command import FIGHTER, Command, Param, Result, named, optional
 from companion.engine.game import Game
 from companion.engine.kinds import NOBODY, Distances, ListOf
@@ -108,7 +109,7 @@ class Forecast(Struct, frozen=True):
 
 
 def forecast(attack: AnyAttack, table: Table[Any], order: Order[Any]) -> Forecast:
-    plan = attack.plan(table, order)
+    plan = plan_attack(attack, table, order)
     timing = table.turn.refusal(order.attacker, plan.deed or verb(attack), plan.takes)
     return Forecast(attack, table, order, plan, [*_refusals(table, order, plan), *filter(None, [timing])])
 
@@ -130,15 +131,15 @@ def headline(attack: AnyAttack, table: Table[Any], order: Order[Any], plan: Plan
 def _attack(attack: AnyAttack, table: Table[Any], /, **arguments: Any) -> Procedure[Result]:
     order = make_order(attack, table, **arguments)
     attacker = order.attacker
-    plan = attack.plan(table, order)
+    plan = plan_attack(attack, table, order)
     title = table.log.title(headline(attack, table, order, plan))
     table.forbid(*_refusals(table, order, plan))
     yield from table.turn.enter(attacker, plan.deed or verb(attack))
-    if plan.measured and not order.distances:
+    if plan.measured and not order.distances and (table.attended or not plan.distance_optional):
         table.forbid(table.turn.refusal(attacker, plan.deed or verb(attack), plan.takes))
         order = replace(order, distances=(yield from _measure(attack, table, order)))
     # Being activated can change a fighter, and the distance can change the shot.
-    plan = attack.plan(table, order)
+    plan = plan_attack(attack, table, order)
     title.text = headline(attack, table, order, plan)
     if not attacker.in_play and attacker.id in table.tallies:
         title.outcome = f"{attacker.name} falls before it can attack"
@@ -148,7 +149,9 @@ def _attack(attack: AnyAttack, table: Table[Any], /, **arguments: Any) -> Proced
 
     _log_plan(table, order, plan)
     table.attacker = attacker
+    consequences = Consequences(attack, table, order)
     outcome = yield from attack.resolve(table, order, plan)
+    consequences.apply(outcome)
     table.attacker = None
     title.outcome, title.tone = outcome.summary, "hit" if outcome.hits else "miss"
     tally = table.tally(attacker)
@@ -237,7 +240,8 @@ def percent(chance: Fraction) -> str:
 
 def odds_in_words(odds: Odds) -> str:
     words = f"hit {percent(odds.hit)}, harm {percent(odds.harm)}, out {percent(odds.out)}"
-    return words + f", mean damage {float(odds.damage.mean()):.1f}" + f", dry {percent(odds.empty)}" * bool(odds.empty)
+    words += f", mean damage {float(odds.damage.mean()):.1f}"
+    return f"{words}, dry {percent(odds.empty)}" if odds.empty else words
 
 
 def _odds(attack: AnyAttack, table: Table[Any], /, **arguments: Any) -> Result:

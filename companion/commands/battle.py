@@ -119,6 +119,8 @@ def _ending(table: Table[Any], turn: Turn) -> str:
 def tick(table: Table[Any], fighter: Fighter) -> Procedure[None]:
     table.log.title(f"A turn passes for {fighter.name}")
     table.forbid("In a battle the turn sees to this: use next." if table.in_battle else None)
+    table.turn.start_conditions(fighter)
+    table.end_conditions(fighter, "round")
     yield from follow(table.game.tick(table, fighter))
     table.turn.run_down_conditions(fighter)
     if not table.in_battle:

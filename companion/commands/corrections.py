@@ -68,8 +68,9 @@ def fighter_slots(table: Table[Any], fighter: Fighter) -> Iterator[Slot]:
     if turn := state.turn:
         write = partial(_set_gone, fighter, turn)
         yield special("gone", _TYPES[bool], fighter.went >= turn.round, write, table.rules.turn.order == "activations")
+    own = table.rules.own_stats(fighter)
     for name, key in stat_keys(table.game.schema).items():
-        yield Slot(key, stat_title(name), getattr(stats, name), partial(fighter.stats.__setitem__, name))
+        yield Slot(key, stat_title(name), getattr(own, name), partial(fighter.stats.__setitem__, name))
     yield special("traits", words, fighter.traits, lambda traits: setattr(fighter, "traits", trait_words(traits)))
     yield special("kit", words, fighter.kit, lambda kit: setattr(fighter, "kit", list(map(clean_name, kit))))
     for tracker in table.game.trackers:

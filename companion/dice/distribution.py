@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from fractions import Fraction
 from math import comb, gcd, lcm
 from types import MappingProxyType
@@ -24,6 +25,24 @@ _SHORTEST_OPERAND = 100
 _MOST_PACKED_BYTES = 3_000
 
 
+class TooMuchWork(InputError):
+    """Exact odds that would take too long."""
+
+
+# The steps that are left for every calculation together, where someone is waiting for them.
+_budget: ContextVar[list[int] | None] = ContextVar("budget", default=None)
+
+
+@contextmanager
+def in_a_hurry() -> Iterator[None]:
+    """Within this, odds that would hold up the screen raise TooMuchWork before they begin."""
+    token = _budget.set([limits.ODDS_WORK_ON_SCREEN])
+    try:
+        yield
+    finally:
+        _budget.reset(token)
+
+
 class Work:
     """The steps of one calculation, counted before they are taken, so that a hopeless one is refused at once."""
 
@@ -33,9 +52,14 @@ class Work:
     def spend(self, steps: int, bits: int = 0, by_bits: int = 0) -> None:
         """Each step multiplies a number of `bits` by one of `by_bits`, and long numbers count for more."""
         size = max(bits, _SHORTEST_OPERAND) * max(by_bits, _SHORTEST_OPERAND)
-        self._steps += steps * (1 + size // _BIT_PAIRS_PER_STEP)
+        cost = steps * (1 + size // _BIT_PAIRS_PER_STEP)
+        self._steps += cost
+        if budget := _budget.get():
+            budget[0] -= cost
+            if budget[0] < 0:
+                raise TooMuchWork("Too many dice to work out the odds at once.")
         if self._steps > limits.ODDS_WORK:
-            raise InputError(
+            raise TooMuchWork(
                 f"Exact odds for this would take more than the limit of {limits.ODDS_WORK:,} steps: "
                 "try fewer or smaller dice."
             )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
@@ -13,8 +13,11 @@ from msgspec import Struct
 from companion.asks import Procedure
 from companion.dice.distribution import Distribution
 from companion.engine.command import Result
+from companion.engine.effects import Effects
 from companion.engine.kinds import Kind
+from companion.engine.modifier import Modifier
 from companion.model.fighter import Fighter, WeaponState
+from companion.rulebook.schema import Weapon
 
 if TYPE_CHECKING:
     from companion.engine.table import Table
@@ -68,21 +71,6 @@ class Order(Generic[OptionsT]):
         return self.distances[min(place, len(self.distances) - 1)] if self.distances else None
 
 
-class Modifier(NamedTuple):
-    """`Modifier(-1, "range 14 yd")`, or `Modifier(+1, "short range", "die")`. An amount of 0 shows as a plain note."""
-
-    amount: int
-    reason: str
-    unit: str = ""
-
-    def __str__(self) -> str:
-        return " ".join(filter(None, (f"{self.amount:+d}" if self.amount else "", self.unit, self.reason)))
-
-
-def total(modifiers: Iterable[Modifier]) -> int:
-    return sum(modifier.amount for modifier in modifiers)
-
-
 @dataclass(kw_only=True)
 class Plan:
     """A game adds whatever its dice and odds need. Making a plan changes nothing."""
@@ -92,6 +80,8 @@ class Plan:
     refusals: list[str] = field(default_factory=list)  # each rule that forbids it; a forced plan must still work
     mode: str = ""  # for the headline: "Burst 2"
     measured: bool = False  # whether the distance matters. Without one, plan for no range effects
+    distance_optional: bool = False  # only an effect needs it, so a script may leave it out
+    chain: str = ""  # every number that real dice will need: "hit 5+, wound 4+, save 3+"
     deed: str = ""  # its entry in [turn.deeds], where that isn't the attack's verb
     takes: dict[str, int] | None = None  # the actions that it uses, where they aren't the deed's
 
@@ -102,6 +92,7 @@ class Outcome(Struct):
     attempts: int  # shots or blows
     expected_hits: float  # the mean of `hits`, for each side's luck
     extra: Result = {}
+    struck: list[Fighter] | None = None  # who was hit, where that isn't simply the targets
 
 
 class Odds(Struct, frozen=True):
@@ -147,6 +138,30 @@ class Attack(Generic[OptionsT, PlanT]):
 
     def odds(self, table: Table[Any], order: Order[OptionsT], plan: PlanT) -> Odds:
         raise NotImplementedError
+
+    def facts(self, table: Table[Any], order: Order[OptionsT], target: Fighter | None) -> dict[str, object]:
+        """The value of each of the vocabulary's `facts` for this target. One that is left out is 0."""
+        return {}
+
+    def weapon_rules(self, table: Table[Any], carried: WeaponState) -> Weapon:
+        """The weapon as it is used now, where ammunition or the like changes it."""
+        weapon: Weapon = table.rules.weapon(carried)
+        return weapon
+
+    def effects(
+        self, table: Table[Any], order: Order[OptionsT], target: Fighter | None, carried: WeaponState | None
+    ) -> Effects:
+        """The effects at work when this weapon is used on this target, who need not be one that was named."""
+        place = next((place for place, each in enumerate(order.targets) if each is target), 0)
+        facts = {
+            "distance": order.distance(place) if self.ranged else 0,
+            "ranged": self.ranged,
+            "melee": not self.ranged,
+            "round": table.state.turn.round if table.state.turn else 0,
+            **self.facts(table, order, target),
+        }
+        weapon = self.weapon_rules(table, carried) if carried else None
+        return Effects(table.rules, order.attacker, target, carried, facts, weapon)
 
     def modes(self, table: Table[Any], order: Order[OptionsT]) -> list[Mode]:
         """The ways to make this attack, whose odds stand side by side. The first is what a script gets."""

@@ -182,4 +182,5 @@ class Game(Generic[R]):
 
     def weapon_notes(self, table: Table[R], fighter: Fighter, weapon: WeaponState) -> list[str]:
         """Free text under the weapon's row."""
-        return [", ".join(map(str, table.rules.weapon(weapon).traits))]
+        glossary = table.rules.glossary
+        return [", ".join(map(glossary.label, glossary.of_weapon(table.rules.weapon(weapon).traits)))]

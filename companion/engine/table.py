@@ -5,13 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Generic, TypeVar
 
+from msgspec.structs import replace
+
 from companion.asks import Procedure, pick_one, roll
+from companion.dice.pool import Pool
+from companion.engine.effects import Effects
 from companion.engine.game import Game, R
+from companion.engine.modifier import Modifier
 from companion.engine.turn import TableTurn
 from companion.errors import InputError, RuleRefusal
 from companion.model.campaign import Campaign
 from companion.model.event import Tally
-from companion.model.fighter import Condition, Fighter, Readiness, WeaponState
+from companion.model.fighter import UNTIL, Condition, Ending, Fighter, Readiness, WeaponState
 from companion.model.log import Log
 from companion.rulebook.checking import check
 from companion.rulebook.document import Document, build, effective, merged, selected
@@ -76,6 +81,17 @@ class Table(Generic[R]):
         row = row_for(rows, result)
         self.log.dice(f"{by.name + ', ' if by else ''}{purpose} (d{sides})", faces, f"row {row.roll}: {row.text}")
         return row
+
+    def test_effects(self, fighter: Fighter, *names: str) -> Effects:
+        """The effects on one test. Its stat and its purpose are what `test.NAME` can read: `ld`, `rout`."""
+        facts = {f"test.{name.replace('-', '_')}": 1 for name in names}
+        return Effects(self.rules, fighter, facts=facts | {"round": self.state.turn.round if self.state.turn else 0})
+
+    def test_pool(self, fighter: Fighter, base: Pool, own: Iterable[Modifier], *names: str) -> Pool:
+        """A test's roll with its modifiers and the effects on `test`, which its line in the log will name."""
+        effects = self.test_effects(fighter, *names)
+        pool = effects.pool("test", base, (modifier for modifier in own if modifier.amount))
+        return replace(pool, why=", ".join(filter(None, [base.why, *map(str, effects.shown)])))
 
     # Health
 
@@ -172,18 +188,48 @@ class Table(Generic[R]):
         self.log.change(f"{side}: {item}", self.purse(side).get(item, 0), max(0, value), why)
         self.state.purses[side] = self.purse(side) | {item: max(0, value)}
 
-    def mark(self, fighter: Fighter, name: str, why: str = "", *, rounds: int = 0, lasting: bool = False) -> None:
-        """Gives a condition, or a new count to one that the fighter has. A `lasting` one outlives the battle."""
-        condition = Condition(name, rounds, lasting)
+    def mark(
+        self,
+        fighter: Fighter,
+        name: str,
+        why: str = "",
+        *,
+        rounds: int = 0,
+        lasting: bool = False,
+        level: int = 1,
+        ends: Ending | None = None,
+    ) -> None:
+        """Gives a condition, or replaces one that the fighter has. A `lasting` one outlives the battle.
+
+        It ends when the ruleset says, unless `ends`, `rounds` or `lasting` is given.
+        """
+        rule = self.rules.glossary.conditions.get(name)
+        if ends is None:
+            ends = rule.ends if rule and not (rounds or lasting) else "battle"
+        if ends == "never":
+            lasting, ends = True, "battle"
+        condition = Condition(name, rounds, lasting, level, ends)
         if condition not in fighter.conditions:
-            fighter.conditions = [*(other for other in fighter.conditions if other.name != name), condition]
-            length = f" for {count_of(rounds, 'round')}" if rounds else ""
-            self.log.effect(f"{fighter.name}: {name.replace('-', ' ')}{length}" + (f" ({why})" if why else ""))
+            length = f" for {count_of(rounds, 'round')}" if rounds else UNTIL.get(ends, "")
+            self.log.effect(f"{fighter.name}: {condition.label}{length}" + (f" ({why})" if why else ""))
+            self._set_conditions(fighter, [*(other for other in fighter.conditions if other.name != name), condition])
 
     def unmark(self, fighter: Fighter, name: str, why: str = "") -> None:
         if fighter.has(name):
-            fighter.conditions = [other for other in fighter.conditions if other.name != name]
             self.log.effect(f"{fighter.name}: no longer {name.replace('-', ' ')}" + (f" ({why})" if why else ""))
+            self._set_conditions(fighter, [other for other in fighter.conditions if other.name != name])
+
+    def _set_conditions(self, fighter: Fighter, conditions: list[Condition]) -> None:
+        """A condition may change a stat that keeps the fighter standing."""
+        before = self.game.vitals(self, fighter) if self.rules.glossary.changes_stats else None
+        fighter.conditions = conditions
+        if before is not None and before != self.game.vitals(self, fighter):
+            self.game.reassess(self, fighter)
+
+    def end_conditions(self, fighter: Fighter, moment: Ending) -> None:
+        for condition in list(fighter.conditions):
+            if condition.ends == moment:
+                self.unmark(fighter, condition.name, "it ran out")
 
     def count_down(self, fighter: Fighter, condition: Condition) -> None:
         """One round passes for a timed condition."""

@@ -78,7 +78,16 @@ class TableTurn:
             self._table.forbid(self._too_dear(fighter, deed, takes))
             timing.spend(fighter, self.budget(fighter), self._deed(deed).takes if takes is None else takes)
 
+    def start_conditions(self, fighter: Fighter) -> None:
+        """As the fighter's turn begins."""
+        self._table.end_conditions(fighter, "turn start")
+        for condition in fighter.conditions:
+            if condition.ends == "next turn":
+                condition.ends = "turn end"
+
     def run_down_conditions(self, fighter: Fighter) -> None:
+        """As the fighter's turn ends."""
+        self._table.end_conditions(fighter, "turn end")
         for condition in list(fighter.conditions):
             if condition.name not in self._table.game.self_timed:
                 self._table.count_down(fighter, condition)
@@ -110,9 +119,14 @@ class TableTurn:
         return self._table.attended
 
     def begin_round(self) -> Steps:
+        turn = self._table.state.turn
+        if turn and turn.round > 1:
+            for fighter in self._table.state.fighters.values():
+                self._table.end_conditions(fighter, "round")
         return self._table.game.begin_round(self._table)
 
     def begin_turn(self, fighter: Fighter) -> Steps:
+        self.start_conditions(fighter)
         return self._table.game.begin_turn(self._table, fighter)
 
     def begin_phase(self, side: str, phase: str | None) -> Steps:

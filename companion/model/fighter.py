@@ -7,6 +7,16 @@ from msgspec import Meta, Struct
 Count = Annotated[int, Meta(ge=0)]
 Value = bool | int | float | str
 Readiness = Literal["ready", "empty", "cooling", "jammed", "broken", "spent"]
+# When a condition ends by itself. "turn start" and "turn end" are the next of its bearer's own; "next turn" is the end
+# of the first of those that has yet to begin.
+Ending = Literal["battle", "next turn", "next attack", "turn start", "turn end", "round", "never"]
+UNTIL: dict[Ending, str] = {
+    "next turn": " until its next turn ends",
+    "next attack": " until it has attacked",
+    "turn start": " until its next turn",
+    "turn end": " until its turn ends",
+    "round": " until the round ends",
+}
 
 
 class Tracked(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -32,6 +42,12 @@ class Condition(Struct, forbid_unknown_fields=True):
     name: str
     rounds: Count = 0  # 0: until it is removed
     lasting: bool = False  # outlives the battle
+    level: Count = 1
+    ends: Ending = "battle"
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("-", " ") + (f" {self.level}" if self.level != 1 else "")
 
 
 class Fighter(Tracked):

@@ -5,6 +5,7 @@ from typing import Any
 
 from companion import limits
 from companion.rulebook.document import Document, build, split_carried
+from companion.rulebook.effect_checks import effect_faults
 from companion.rulebook.reading import BAD, Key, Reader, entry_type, keys_of
 from companion.rulebook.schema import Fault, Profile, Rules
 from companion.rulebook.values import Trait
@@ -46,7 +47,7 @@ def check(document: Document, schema: Schema, inherited: Document | None = None)
     clean["profiles"] = profiles
     rules = build(clean, schema)
     already = {key for key, _ in faults}
-    further = [*rules.faults()]
+    further = [*rules.faults(), *effect_faults(rules)]
     for name, weapon in rules.weapons.items():
         further += [(f"weapons.{name}.{key}", problem) for key, problem in weapon.faults(rules)]
     return clean, faults + [fault for fault in further if fault[0] not in already]
@@ -60,9 +61,12 @@ def doubtful_traits(document: Document, inherited: Document) -> Iterator[Fault]:
             for name, entry in rules.get(part, {}).items():
                 yield from ((f"{part}.{name}.traits", Trait.parse(each).key) for each in entry.get("traits", []))
 
-    known = {trait for _, trait in traits(inherited)}
+    described = document.get("traits", {})
+    known = {trait for _, trait in traits(inherited)} | set(map(keyword, described))
+    known |= {keyword(name) for rule in described.values() for name in rule.get("also", [])}
     for key, trait in traits(document):
-        if trait not in known and (close := nearest(trait, known, likeness=0.8)):
+        rated = any(trait.startswith((f"{name}-(", f"{name}(")) or trait[:-3] == name for name in known)
+        if trait not in known and not rated and (close := nearest(trait, known, likeness=0.8)):
             yield key, f'"{trait}" will only be a reminder: did you mean "{close}"?'
 
 

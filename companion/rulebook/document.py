@@ -20,9 +20,17 @@ def merged(base: Document, changes: Document) -> Document:
     result = dict(base)
     for spelled, value in changes.items():
         key = spelled if spelled in base else next((key for key in base if keyword(key) == keyword(spelled)), spelled)
-        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        result[key] = merged(base[key], value) if both_tables else value
+        result[key] = _laid_over(base.get(key), value)
     return result
+
+
+def _laid_over(old: Any, new: Any) -> Any:
+    # A condition may be given as its text alone, which then rewords it and leaves its effects.
+    if isinstance(old, dict) and isinstance(new, str) and ("text" in old or "effects" in old):
+        new = {"text": new}
+    if isinstance(old, str) and isinstance(new, dict):
+        old = {"text": old}
+    return merged(old, new) if isinstance(old, dict) and isinstance(new, dict) else new
 
 
 def effective(state: Campaign) -> Document:

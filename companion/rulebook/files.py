@@ -9,7 +9,8 @@ from msgspec import Struct
 from companion import limits, paths
 from companion.errors import InputError
 from companion.rulebook.checking import Schema, check, doubtful_traits
-from companion.rulebook.document import Document, merged, twice_spelled
+from companion.rulebook.document import Document, build, merged, twice_spelled
+from companion.rulebook.effect_checks import effect_doubts
 from companion.text import count_of, decode, keyword, nearest, printable, read_bytes, slug, suggestion, unknown
 
 SchemaFinder = Callable[[str], Schema]
@@ -96,9 +97,8 @@ def load(path: Path, schema_for: SchemaFinder, _heirs: tuple[Path, ...] = ()) ->
     above = parent.faults if parent else []
     mine = [f"{key}: {problem}" for key, problem in (*twice_spelled(own), *faults)]
     fresh = [f"{path.name}: {fault}" for fault in mine if not any(old.endswith(fault) for old in above)]
-    return Ruleset(
-        path, clean, above + fresh, [f"{path.name}: {key}: {doubt}" for key, doubt in doubtful_traits(clean, inherited)]
-    )
+    doubts = [*doubtful_traits(clean, inherited), *(effect_doubts(build(clean, schema)) if clean else ())]
+    return Ruleset(path, clean, above + fresh, [f"{path.name}: {key}: {doubt}" for key, doubt in doubts])
 
 
 def _typo(own: Document) -> str:

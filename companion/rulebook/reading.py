@@ -118,6 +118,8 @@ class Reader:
     def read(self, raw: Any, kind: inspect.Type, key: str, inherited: Any = BAD) -> Any:
         """A faulty value falls back to the inherited one, so that later checks can still run."""
         kinds = members(kind)
+        if isinstance(raw, dict) and (tables := [each for each in kinds if isinstance(each, inspect.StructType)]):
+            kinds = [tables[0]]
         if len(kinds) == 1:
             value = self._read_as(raw, kinds[0], key, inherited)
         else:
@@ -157,7 +159,9 @@ class Reader:
                 return self._entries(raw, kind.value_type, key, inherited)
             case inspect.ListType():
                 return self._list(raw, kind, key)
-            case inspect.CustomType() if isinstance(raw, str | int) and not _has_control(raw):
+            case inspect.CustomType() if isinstance(raw, list) and raw and getattr(kind.cls, "LISTED", False):
+                return self._read_as(",".join(map(str, raw)), kind, key, inherited)
+            case inspect.CustomType() if isinstance(raw, str | int | float) and not _has_control(raw):
                 try:
                     return write_spelled(kind.cls.parse(raw))  # type: ignore[attr-defined]
                 except InputError as error:
@@ -179,6 +183,8 @@ class Reader:
         return entries
 
     def _list(self, raw: Any, kind: inspect.ListType, key: str) -> Any:
+        if isinstance(raw, list) and kind.max_length and len(raw) > kind.max_length > (kind.min_length or 0):
+            return self._fault(key, f"has {len(raw):,} entries, and the limit is {kind.max_length}: take some out.")
         if isinstance(raw, str):
             numeric = isinstance(members(kind.item_type)[0], inspect.IntType | inspect.FloatType)
             raw = [part.strip() for part in re.split(r"[,/]" if numeric else ",", raw) if part.strip()]

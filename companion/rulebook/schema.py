@@ -4,6 +4,7 @@ A field's `Meta(description=...)` is shown in the forms and the reference.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 import msgspec
@@ -11,6 +12,11 @@ from msgspec import Meta, Struct
 
 from companion import limits
 from companion.model.fighter import Fighter, WeaponState
+from companion.rulebook.acting import adjusted_stats, effects_of, number_bounds
+from companion.rulebook.effects import ATTACK, ConditionRule, Point, Source, TraitRule, Vocabulary
+from companion.rulebook.expression import Value
+from companion.rulebook.glossary import Entries, Glossary, read_entries
+from companion.rulebook.readings import read_fighter, read_rules
 from companion.rulebook.values import Results, Trait, find_trait, read_spelled, write_spelled
 from companion.text import keyword, listing, suggestion, title
 
@@ -110,8 +116,9 @@ W = TypeVar("W", bound=Weapon)
 RowT = TypeVar("RowT", bound=Row)
 
 
-class Rules(Section, Generic[S, W], kw_only=True):
+class Rules(Section, Generic[S, W], kw_only=True, dict=True):
     DEEDS: ClassVar[tuple[str, ...]] = ()  # the entries of [turn.deeds] that the game reads
+    VOCABULARY: ClassVar[Vocabulary] = Vocabulary()
 
     game: Annotated[str, about("The procedures that this ruleset uses")]
     name: Annotated[str, about("The name on screen")]
@@ -119,12 +126,50 @@ class Rules(Section, Generic[S, W], kw_only=True):
     unit: Annotated[str, about("What distances are measured in")] = ""
     settings: Settings = msgspec.field(default_factory=Settings)
     turn: TurnRules
-    conditions: Annotated[dict[str, str], about("The game's conditions, each with a reminder")] = {}
+    traits: Annotated[dict[str, TraitRule], about("What each trait or skill does")] = {}
+    conditions: Annotated[dict[str, ConditionRule | str], about("Each condition's effects, or just a reminder")] = {}
     defaults: Annotated[S, about("The stats that a profile gets where it gives none")]
     weapons: dict[str, W] = {}
     profiles: dict[str, dict[str, Any]] = {}  # each holds the keys of Profile and of the game's stats
 
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.VOCABULARY
+
+    @cached_property
+    def points(self) -> dict[str, Point]:
+        return {"attack": ATTACK} | self.vocabulary.points
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        older = self.vocabulary.format_1
+        fallback = read_entries(older) if older else Entries()
+        return Glossary(self.traits, self.conditions, fallback, self.vocabulary.built_in)
+
+    @cached_property
+    def stat_bounds(self) -> dict[str, tuple[int, int]]:
+        return number_bounds(type(self.defaults))
+
+    def sources(self, fighter: Fighter) -> list[Source]:
+        """Whatever the fighter bears that can have effects, its weapons aside."""
+        return self.glossary.of_fighter(fighter)
+
     def stats(self, fighter: Fighter) -> S:
+        """As they are now, with the effects of its traits and conditions."""
+        own = self.own_stats(fighter)
+        if not self.glossary.changes_stats:
+            return own
+        sources = self.sources(fighter)
+
+        def read(name: str) -> Value:
+            group, _, rest = name.partition(".")
+            return read_fighter(fighter, own, sources, rest) if group == "bearer" else read_rules(self, rest) or 0
+
+        acting = [each for each in effects_of(sources, read, lambda effect: effect.stat) if each.holds()]
+        return adjusted_stats(own, self.stat_bounds, acting) if acting else own
+
+    def own_stats(self, fighter: Fighter) -> S:
+        """As they are written down. Whatever changes a stat for good starts from these."""
         try:
             return msgspec.convert(fighter.stats, type(self.defaults), dec_hook=read_spelled)
         except msgspec.ValidationError:

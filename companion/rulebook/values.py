@@ -86,4 +86,7 @@ def read_spelled(kind: Any, raw: object) -> object:
 
 def write_spelled(value: object) -> int | str:
     """msgspec's `enc_hook`: the spelling that `parse` reads back."""
-    return int(value) if isinstance(value, int) else str(value)
+    if isinstance(value, int):
+        return int(value)
+    spelled: int | str = getattr(value, "spelled", str(value))
+    return spelled

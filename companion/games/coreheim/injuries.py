@@ -62,7 +62,7 @@ def _apply(table: Table[Rules], warrior: Fighter, row: SeriousInjury) -> Procedu
 
 
 def _mark_for_good(table: Table[Rules], warrior: Fighter, condition: str) -> None:
-    table.mark(warrior, condition, table.rules.conditions.get(condition, ""), lasting=True)
+    table.mark(warrior, condition, table.rules.glossary.reminder(condition), lasting=True)
 
 
 def _rob(table: Table[Rules], warrior: Fighter) -> None:

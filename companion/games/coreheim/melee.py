@@ -6,8 +6,9 @@ from functools import partial
 from itertools import groupby
 
 from companion.asks import Procedure
-from companion.engine.attack import Attack, Mode, Modifier, Odds, Order, Outcome, option, total
+from companion.engine.attack import Attack, Mode, Odds, Order, Outcome, option
 from companion.engine.kinds import Whole
+from companion.engine.modifier import Modifier, total
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.coreheim.checks import lowest_face

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from companion.asks import Procedure, pick_fighters
-from companion.engine.attack import Attack, Mode, Modifier, Odds, Order, Outcome, total
+from companion.engine.attack import Attack, Mode, Odds, Order, Outcome
+from companion.engine.modifier import Modifier, total
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.coreheim.checks import lowest_face

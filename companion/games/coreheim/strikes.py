@@ -6,7 +6,8 @@ from fractions import Fraction
 from itertools import groupby
 
 from companion.asks import Procedure, roll
-from companion.engine.attack import Modifier, Outcome, Plan
+from companion.engine.attack import Outcome, Plan
+from companion.engine.modifier import Modifier
 from companion.engine.table import Table
 from companion.games.coreheim.checks import or_more
 from companion.games.coreheim.schema import SIDES, Rules

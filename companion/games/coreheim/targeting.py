@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from companion.engine.attack import Modifier, Order, option, total
+from companion.engine.attack import Order, option
 from companion.engine.kinds import Distance, Flag, Whole
+from companion.engine.modifier import Modifier, total
 from companion.engine.names import FighterName, Fighters, ForSome, Some, enemies
 from companion.engine.table import Table
 from companion.errors import InputError

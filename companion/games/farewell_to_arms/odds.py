@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from companion.dice.distribution import Distribution
 from companion.dice.notation import Dice
-from companion.engine.attack import Odds, total
+from companion.engine.attack import Odds
+from companion.engine.modifier import total
 from companion.engine.table import Table
 from companion.games.farewell_to_arms import shock
 from companion.games.farewell_to_arms.checks import D20, Check, amounts

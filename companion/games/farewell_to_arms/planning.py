@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
-from companion.engine.attack import Modifier, Order, Plan, option, total
+from companion.engine.attack import Order, Plan, option
 from companion.engine.kinds import OneOf, Scope, Whole
+from companion.engine.modifier import Modifier, total
 from companion.engine.names import Fighters
 from companion.engine.table import Table
 from companion.errors import InputError

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from companion.asks import Procedure, roll_one
-from companion.engine.attack import Outcome, total
+from companion.engine.attack import Outcome
+from companion.engine.modifier import total
 from companion.engine.table import Table
 from companion.games.farewell_to_arms import harm, shock
 from companion.games.farewell_to_arms.checks import D20, Check, Verdict, stat_test

@@ -24,7 +24,7 @@ def watch(table: Table[Rules], fighter: Fighter, off: bool = False) -> Procedure
         f"Only a grvnt can go On Watch, and {fighter.name} is an enemy." if is_npc(fighter) else None,
         "A grvnt can go On Watch only outside combat." if table.in_battle or fighter.engaged else None,
     )
-    table.mark(fighter, ON_WATCH, table.rules.conditions.get(ON_WATCH, ""))
+    table.mark(fighter, ON_WATCH, table.rules.glossary.reminder(ON_WATCH))
 
 
 @command("cover", "Record a fighter's cover", FIGHTER, Param("level", CoverLevel(), "What cover is it in?"), key="p")

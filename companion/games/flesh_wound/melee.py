@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from companion.asks import Procedure
 from companion.dice.distribution import binomial
-from companion.engine.attack import Attack, Mode, Modifier, Odds, Order, Outcome, Plan
+from companion.engine.attack import Attack, Mode, Odds, Order, Outcome, Plan
+from companion.engine.modifier import Modifier
 from companion.engine.table import Table
 from companion.games.flesh_wound.checks import Check, edge_of
 from companion.games.flesh_wound.harm import damage_per_hit, harm_summary, health_left, strike

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from companion.engine.attack import Mode, Modifier, Order, Plan, option, total
+from companion.engine.attack import Mode, Order, Plan, option
 from companion.engine.kinds import Flag, ListOf, Whole
+from companion.engine.modifier import Modifier, total
 from companion.engine.names import FighterGroups, Fighters
 from companion.engine.table import Table
 from companion.errors import InputError

@@ -37,6 +37,14 @@ class Fluffhammer(Game[Rules]):
         # Both sides fight in each Assault phase, so this can't wait for a unit's own turn.
         for unit in table.state.fighters.values():
             units.FOUGHT.clear(unit)
+            units.CHARGED.clear(unit)
+
+    def end_battle(self, table: Table[Rules]) -> None:
+        for unit in table.state.fighters.values():
+            for weapon in unit.weapons:
+                sources = table.rules.glossary.of_weapon(table.rules.weapon(weapon).traits)
+                if weapon.state == "spent" and any(effect.spend for each in sources for effect in each.effects):
+                    table.set_weapon(unit, weapon, "ready", "the battle is over")
 
     def move(self, table: Table[Rules], fighter: Fighter, distance: float | None) -> None:
         orders.move(table, fighter)

@@ -1,94 +1,18 @@
-"""What hits do to a unit: wounds, saves and casualties."""
+"""What wounds do to a unit: casualties, healing, and the count of both."""
 
-from dataclasses import dataclass
-from fractions import Fraction
-
-from companion.asks import Procedure
-from companion.dice.distribution import Distribution
+from companion.engine.allocation import Models
 from companion.engine.table import Table
-from companion.games.fluffhammer.rolls import Need, chance_of, rated, roll_pool, to_wound
 from companion.games.fluffhammer.schema import Rules
-from companion.games.fluffhammer.units import is_vehicle
 from companion.model.fighter import Fighter
 from companion.text import count_of
 
 
-@dataclass(frozen=True)
-class Impact:
-    """What each hit of one weapon does to one unit."""
-
-    victim: Fighter
-    health: int
-    wound: Need | None
-    wound_reason: str
-    save: Need | None = None
-    save_reason: str = ""
-    vehicle: bool = False
-    outright: bool = False
-
-    @property
-    def chance(self) -> Fraction:
-        """That a hit wounds and isn't saved."""
-        return chance_of(self.wound) * (1 - chance_of(self.save))
-
-    @property
-    def explanation(self) -> str:
-        verb = "penetrate" if self.vehicle else "wound"
-        if not chance_of(self.wound):
-            return f"Can't {verb}: {self.wound_reason}"
-        wound = f"{self.wound_reason} {verb}s on {self.wound}" + " and kills outright" * self.outright
-        if self.vehicle:
-            return wound
-        return f"{wound}; {self.save_reason}" + (f" saves on {self.save}" if self.save else ", so no save")
-
-    def added(self, dealt: int, wounds: int) -> int:
-        """The damage in all, once these unsaved wounds follow what has been dealt."""
-        if not (self.outright and wounds):
-            return dealt + wounds
-        taken = min(self.victim.damage, self.health - 1)
-        return ((taken + dealt) // self.health + wounds) * self.health - taken
-
-
-def impact_on(rules: Rules, victim: Fighter, strength: int, pen: int, cover: int = 0) -> Impact:
-    stats = rules.stats(victim)
-    if is_vehicle(rules, victim):
-        reason = f"d6 + S {strength} against AV {stats.av}"
-        return Impact(victim, stats.health, Need(max(1, stats.av - strength)), reason, vehicle=True)
-    armour = f"armour {stats.armour}" + (f" less Pen {pen}" if pen else "") if stats.armour else "no armour"
-    saves = [
-        (rated(rules, stats.armour - pen), armour),
-        (Need(int(stats.invulnerable)) if stats.invulnerable else None, "invulnerable"),
-        (Need(cover) if cover else None, "cover"),
-    ]
-    save, save_reason = max(saves, key=lambda each: chance_of(each[0]))
-    wound, reason = to_wound(rules, strength, stats.t), f"S {strength} against T {stats.t}"
-    outright = stats.health > 1 and strength >= rules.harm.outright_multiple * stats.t
-    return Impact(victim, stats.health, wound, reason, save, save_reason, outright=outright)
+def models_of(rules: Rules, unit: Fighter) -> Models:
+    return Models(unit.models, rules.stats(unit).health, unit.damage)
 
 
 def health_left(rules: Rules, unit: Fighter) -> int:
-    return max(0, unit.models * rules.stats(unit).health - unit.damage)
-
-
-def chance_of_wiping_out(rules: Rules, unit: Fighter, damage: Distribution[int]) -> Fraction:
-    left = max(1, health_left(rules, unit))
-    return damage.chance(lambda dealt: dealt >= left)
-
-
-def strike(table: Table[Rules], attacker: Fighter, impact: Impact, hits: int) -> Procedure[None]:
-    """Wound dice, saves and their re-rolls, and then the casualties."""
-    if not hits:
-        return
-    victim = impact.victim
-    table.log.modifier(impact.explanation)
-    if impact.wound is None:
-        return
-    purpose, noun = ("to penetrate", "penetration") if impact.vehicle else ("to wound", "wound")
-    wounds = yield from roll_pool(table, hits, impact.wound, purpose, noun, attacker)
-    if impact.save:
-        wounds -= yield from roll_pool(table, wounds, impact.save, "to save", "save", victim)
-    why = count_of(wounds, f"unsaved {noun}" if impact.save else noun) + ", killing outright" * impact.outright
-    take_wounds(table, victim, impact.added(0, wounds), why)
+    return max(0, models_of(rules, unit).all_health - unit.damage)
 
 
 def take_wounds(table: Table[Rules], unit: Fighter, amount: int, why: str = "") -> None:
@@ -122,7 +46,7 @@ def reassess(table: Table[Rules], unit: Fighter) -> None:
         table.put_out(unit, "no models left")
 
 
-class Toll:
+class Casualties:
     """What one attack has cost the units that it struck."""
 
     def __init__(self, table: Table[Rules]) -> None:
@@ -141,5 +65,5 @@ class Toll:
                 slain += models - unit.models
             else:
                 damage += health - health_left(self._table.rules, unit)
-        harm = [f"{slain} slain"] * bool(slain) + [f"{damage} damage"] * bool(damage)
+        harm = [f"{count} {what}" for count, what in ((slain, "slain"), (damage, "damage")) if count]
         return ", ".join([count_of(hits, "hit"), *(harm or ["no harm"]), *out]) if hits else "miss"

@@ -1,32 +1,29 @@
 """Blasts and templates: where they land, and who is under them."""
 
 from fractions import Fraction
-from functools import cache
 
 from companion.asks import Number, Procedure, clock_direction, pick_fighters, roll
 from companion.dice.distribution import Distribution, binomial
+from companion.dice.pool import Wording, roll_checks
 from companion.engine.attack import Order
 from companion.engine.table import Table
 from companion.games.fluffhammer.planning import ShotOptions, ShotPlan
-from companion.games.fluffhammer.rolls import SIDES, Need
-from companion.games.fluffhammer.schema import Rules
+from companion.games.fluffhammer.schema import SIDES, Rules
 from companion.model.fighter import Fighter
-from companion.model.log import marked
 from companion.text import count_of
 
 
-def scatter(table: Table[Rules], shooter: Fighter, bs: int, label: str) -> Procedure[int]:
+def scatter(table: Table[Rules], shooter: Fighter, plan: ShotPlan, label: str) -> Procedure[int]:
     """How far one blast lands from where it was aimed."""
-    needs = table.rules.settings.scatter_on_target
-    die = yield from roll(1, SIDES, "scatter die", shooter, needs=f"{needs}+", passes=needs.__le__)
-    on_target = die[0] >= needs
-    table.log.dice(f"{label} {needs}+", marked(die, needs.__le__), "on target" if on_target else "off target")
-    if on_target:
+    assert plan.scatter
+    bs = plan.bs
+    die = yield from roll_checks(table.log, [plan.scatter], Wording("scatter die", label=label), shooter)
+    if die.passes:
         return 0
     faces = yield from roll(2, SIDES, "scatter distance", shooter, needs=f"{bs} or less in all to stay put")
     distance = max(0, sum(faces) - bs)
     landing = f"scatters {table.rules.distance(distance)}" if distance else "stays on target"
-    if distance and not (die.on_table or faces.on_table):
+    if distance and not (die.faces.on_table or faces.on_table):
         landing += f" {(yield from clock_direction())}"
     table.log.dice(f"2d6 less BS {bs}", faces, landing)
     return distance
@@ -58,21 +55,19 @@ def catch(
     return caught
 
 
-def chance_on_target(rules: Rules, plan: ShotPlan) -> Fraction:
-    return Fraction(1) if plan.weapon.template else _lands(rules.settings.scatter_on_target, plan.bs)
+def chance_on_target(plan: ShotPlan) -> Fraction:
+    """A template always is."""
+    if plan.scatter is None:
+        return Fraction(1)
+    direct = plan.scatter.chance
+    return direct + (1 - direct) * Distribution.die(SIDES).times(2).chance(lambda inches: inches <= plan.bs)
 
 
-@cache
-def _lands(needs: int, bs: int) -> Fraction:
-    direct = Need(needs).chance
-    return direct + (1 - direct) * Distribution.die(SIDES).times(2).chance(lambda inches: inches <= bs)
-
-
-def unsaved_under(markers: int, models: int, on_target: Fraction, each_hit: Fraction) -> Distribution[int]:
-    """Unsaved wounds, where this many models are shared evenly among the markers and a stray marker catches none."""
+def models_caught(markers: int, models: int, on_target: Fraction) -> Distribution[int]:
+    """Where this many models are shared evenly among the markers, and a stray marker catches none."""
     fewer, fuller = divmod(models, markers)
 
-    def one(caught: int) -> Distribution[int]:
-        return Distribution.mix([(on_target, binomial(caught, each_hit)), (1 - on_target, Distribution.certain(0))])
+    def under(count: int, each: int) -> Distribution[int]:
+        return binomial(count, on_target).map(lambda landed: landed * each)
 
-    return one(fewer).times(markers - fuller) + one(fewer + 1).times(fuller)
+    return under(markers - fuller, fewer) + under(fuller, fewer + 1)

@@ -1,20 +1,24 @@
 """Close combat: every model strikes, each with one weapon."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from companion import limits
 from companion.asks import Procedure
-from companion.dice.distribution import Distribution, binomial
-from companion.engine.attack import Attack, Modifier, Odds, Order, Outcome, Plan, option
+from companion.dice.pool import Pool
+from companion.engine.attack import Attack, Odds, Order, Outcome, Plan, option
 from companion.engine.kinds import Whole
+from companion.engine.modifier import Modifier
+from companion.engine.sequence_odds import Volley, mean_past
 from companion.engine.table import Table
 from companion.games.fluffhammer import units
-from companion.games.fluffhammer.harm import Impact, Toll, chance_of_wiping_out, impact_on, strike
+from companion.games.fluffhammer.harm import Casualties
 from companion.games.fluffhammer.orders import close_with
-from companion.games.fluffhammer.rolls import Need, roll_pool
+from companion.games.fluffhammer.rolls import d6
 from companion.games.fluffhammer.schema import Rules
+from companion.games.fluffhammer.strikes import Strike, odds_of, plan_strike, roll_backfires, roll_hits
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of
 
@@ -33,14 +37,16 @@ class Rank(NamedTuple):
 
     weapon: str
     blows: int
-    impact: Impact
+    strike: Strike
+
+    @property
+    def volley(self) -> Volley:
+        return Volley.of(self.blows, self.strike.first)
 
 
 @dataclass(kw_only=True)
 class FightPlan(Plan):
     ranks: list[Rank]
-    blows: int
-    to_hit: Need
 
 
 class Melee(Attack[FightOptions, FightPlan]):
@@ -60,67 +66,85 @@ class Melee(Attack[FightOptions, FightPlan]):
         rules, unit, target = table.rules, order.attacker, order.targets[0]
         stats, models = rules.stats(unit), order.options.fighting or unit.models
         theirs = rules.stats(target).ws
-        to_hit = _to_hit(rules, stats.ws, theirs)
-        ranks = list(self._ranks(table, order, models))
+        ranks = list(self._ranks(table, order, models, _to_hit(rules, stats.ws, theirs)))
         charges = not any(target is other for other in table.state.melee(unit))
         refusals = _charge_refusals(table, unit, target) if charges else []
         if models > unit.models:
             refusals.append(f"{unit.name} has only {count_of(unit.models, 'model')}.")
         named = rules.weapon_name(order.weapon) if order.weapons else UNARMED
+        shown = dict.fromkeys(each for rank in ranks for each in rank.strike.effects.shown)
         return FightPlan(
             ranks=ranks,
-            blows=models * stats.a,
-            to_hit=to_hit,
-            needs=f"{count_of(models * stats.a, 'attack')} at {to_hit}",
-            modifiers=[Modifier(0, f"WS {stats.ws} against WS {theirs}"), Modifier(0, f"A {stats.a}")],
+            needs=_needs(ranks),
+            chain=ranks[0].strike.chain if ranks else "",
+            modifiers=[Modifier(0, f"WS {stats.ws} against WS {theirs}"), Modifier(0, f"A {stats.a}"), *shown],
             refusals=refusals,
             mode="and others" if any(rank.weapon != named for rank in ranks) else "",
         )
 
-    def _ranks(self, table: Table[Rules], order: Order[FightOptions], models: int) -> Iterator[Rank]:
+    def facts(self, table: Table[Rules], order: Order[FightOptions], target: Fighter | None) -> dict[str, object]:
+        unit = order.attacker
+        return {"charging": units.CHARGED.get(unit) or not any(target is other for other in table.state.melee(unit))}
+
+    def _ranks(self, table: Table[Rules], order: Order[FightOptions], models: int, to_hit: Pool) -> Iterator[Rank]:
         """The named weapon's carriers, then those of the others, then any models with no melee weapon."""
         rules, unit, target = table.rules, order.attacker, order.targets[0]
         stats = rules.stats(unit)
+
+        def rank(carried: WeaponState | None, count: int) -> Rank:
+            effects, name, strength, pen = self.effects(table, order, target, carried), UNARMED, stats.s, 0
+            if carried:
+                weapon, name = rules.weapon(carried), rules.weapon_name(carried)
+                strength, pen = weapon.strength.of(stats.s, rules.harm.most_strength), weapon.piercing
+            blows = count * max(0, effects.number("attacks", stats.a))
+            return Rank(name, blows, plan_strike(rules, effects, to_hit, strength, pen, cover=None))
+
         others = [w for w in self.usable(table, unit) if w.state == "ready" and order.weapons and w is not order.weapon]
         for carried in (*order.weapons, *others):
             if count := min(models, units.carriers(rules, unit, carried)):
-                weapon = rules.weapon(carried)
-                strength = weapon.strength.of(stats.s, rules.harm.most_strength)
-                impact = impact_on(rules, target, strength, weapon.piercing)
-                yield Rank(rules.weapon_name(carried), count * stats.a, impact)
+                yield rank(carried, count)
                 models -= count
         if models:
-            yield Rank(UNARMED, models * stats.a, impact_on(rules, target, stats.s, 0))
+            yield rank(None, models)
 
     def resolve(self, table: Table[Rules], order: Order[FightOptions], plan: FightPlan) -> Procedure[Outcome]:
         unit, target = order.attacker, order.targets[0]
         if units.FOUGHT.get(unit):
             table.log.warning(f"{unit.name} has already fought in this phase.")
         units.FOUGHT.set(unit, table.in_battle)
+        units.CHARGED.clear(unit)
         close_with(table, unit, target)
-        toll, hits, blows = Toll(table), 0, 0
-        toll.watch(target)
+        casualties, hits, backfires = Casualties(table), 0, 0
+        casualties.watch(target)
+        struck: list[Rank] = []
         for rank in plan.ranks:
-            if blows and not target.models:
+            if any(each.blows for each in struck) and not target.models:
                 break
             if plan.mode:
                 table.log.note(f"{rank.weapon}: {count_of(rank.blows, 'attack')}")
-            landed = yield from roll_pool(table, rank.blows, plan.to_hit, "to hit", "hit", unit)
-            yield from strike(table, unit, rank.impact, landed)
-            hits, blows = hits + landed, blows + rank.blows
-        return Outcome(hits, toll.summary(hits), blows, float(blows * plan.to_hit.chance))
+            landed, backfired = yield from roll_hits(table, rank.strike, rank.blows)
+            hits, backfires = hits + landed, backfires + backfired
+            struck.append(rank)
+        summary = casualties.summary(hits)
+        yield from roll_backfires(table, unit, backfires)
+        expected = mean_past([rank.volley for rank in struck], "hit")
+        return Outcome(hits, summary, sum(rank.blows for rank in struck), float(expected))
 
     def odds(self, table: Table[Rules], order: Order[FightOptions], plan: FightPlan) -> Odds:
-        each, damage = plan.to_hit.chance, Distribution.certain(0)
-        for rank in plan.ranks:
-            damage = damage.combine(binomial(rank.blows, each * rank.impact.chance), rank.impact.added)
-        return Odds(1 - (1 - each) ** plan.blows, chance_of_wiping_out(table.rules, order.targets[0], damage), damage)
+        return odds_of(table.rules, order.targets[0], [rank.volley for rank in plan.ranks])
 
 
-def _to_hit(rules: Rules, own: int, theirs: int) -> Need:
+def _to_hit(rules: Rules, own: int, theirs: int) -> Pool:
     if own > theirs:
-        return Need(rules.melee.better)
-    return Need(rules.melee.outclassed if theirs > rules.melee.outclassed_multiple * own else rules.melee.even)
+        return d6(rules.melee.better)
+    return d6(rules.melee.outclassed if theirs > rules.melee.outclassed_multiple * own else rules.melee.even)
+
+
+def _needs(ranks: list[Rank]) -> str:
+    blows: Counter[str] = Counter()
+    for rank in ranks:
+        blows[str(rank.strike.to_hit)] += rank.blows
+    return "; ".join(f"{count_of(count, 'attack')} at {needs}" for needs, count in blows.items()) or "no attacks"
 
 
 def _charge_refusals(table: Table[Rules], unit: Fighter, target: Fighter) -> list[str]:

@@ -51,7 +51,7 @@ def brace(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     if table.in_battle and MOVED.get(fighter):
         table.forbid(f"{fighter.name} moved this turn, and a unit can't both move and brace.")
     _spend_movement(table, fighter, moved=False)
-    table.mark(fighter, BRACED, table.rules.conditions.get(BRACED, ""))
+    table.mark(fighter, BRACED, table.rules.glossary.reminder(BRACED))
 
 
 @command("run", "Make a second move instead of shooting", FIGHTER, key="M")
@@ -77,6 +77,7 @@ def charge(table: Table[Rules], fighter: Fighter, target: Fighter) -> Procedure[
     table.forbid(table.absence(target), *units.charge_bans(table, fighter))
     if target.id in fighter.engaged:
         table.log.note("They were already engaged")
+    units.CHARGED.set(fighter, True)
     close_with(table, fighter, target)
 
 

@@ -75,7 +75,8 @@ def weapon_badge(table: Table[Rules], unit: Fighter, carried: WeaponState) -> st
     turn = table.state.turn
     if turn and turn.side == unit.side and carrying and table.rules.weapon(carried).ranged:
         free = units.yet_to_fire(table, unit, carried, carrying)
-        words += [f"{free} to fire" if free else "done"] * (free < carrying)
+        if free < carrying:
+            words.append(f"{free} to fire" if free else "done")
     return " ".join(words)
 
 

@@ -4,16 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from companion import limits
-from companion.engine.attack import Modifier, Order, Plan, option, total
+from companion.dice.pool import Pool
+from companion.engine.attack import Order, Plan, option
+from companion.engine.effects import Effects
 from companion.engine.kinds import Flag, Kind, OneOf, Scope, Whole
+from companion.engine.modifier import Modifier, total
 from companion.engine.names import FighterCounts
 from companion.engine.syntax import unquote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.fluffhammer import units
-from companion.games.fluffhammer.harm import Impact, impact_on
-from companion.games.fluffhammer.rolls import Need, rated, top_rating
+from companion.games.fluffhammer.rolls import d6, rated, top_rating
 from companion.games.fluffhammer.schema import Rules, Weapon
+from companion.games.fluffhammer.strikes import Strike, plan_strike
 from companion.games.fluffhammer.values import MODE_KINDS, FireMode, Save
 from companion.model.fighter import Fighter
 from companion.text import count_of, listing
@@ -77,54 +80,71 @@ class ShotPlan(Plan):
     firing: int  # models
     shots: int  # dice, markers or templates
     bs: int
-    to_hit: Need | None
+    scatter: Pool | None  # a blast's die
     strength: int
-    cover: int
+    cover: int | None
+    strike: Strike | None = None  # at the target
 
-    def impact(self, rules: Rules, victim: Fighter) -> Impact:
-        return impact_on(rules, victim, self.strength, self.weapon.piercing, self.cover)
+    def strike_with(self, rules: Rules, effects: Effects) -> Strike:
+        """At the target of these effects."""
+        to_hit = None if self.weapon.template or self.weapon.blast else rated(rules, self.bs)
+        return plan_strike(rules, effects, to_hit, self.strength, self.weapon.piercing, self.cover)
 
 
-def plan_shot(table: Table[Rules], order: Order[ShotOptions]) -> ShotPlan:
+def shot_facts(table: Table[Rules], order: Order[ShotOptions]) -> dict[str, object]:
+    mode = _mode(table, order, table.rules.weapon(order.weapon))
+    return {"cover": bool(order.options.cover), mode.kind: True}
+
+
+def plan_shot(table: Table[Rules], order: Order[ShotOptions], effects: Effects) -> ShotPlan:
     rules, options = table.rules, order.options
     weapon = rules.weapon(order.weapon)
     mode = _mode(table, order, weapon)
     firing, too_many = _firing(table, order)
-    shots = firing * shots_each(rules, weapon, mode)
+    shots = firing * max(1, effects.number("attacks", shots_each(rules, weapon, mode)))
     if shots > limits.DICE_PER_ROLL:
         raise InputError(f"That is {shots:,} shots, and the limit is {limits.DICE_PER_ROLL:,}: split it with firing=N.")
     if options.caught is not None and not (weapon.template or weapon.blast):
         raise InputError(f"{rules.weapon_name(order.weapon)} has no blast or template: leave caught out.")
     bs, modifiers = (0, []) if weapon.template else _ballistic_skill(table, order, weapon, mode)
-    to_hit = rated(rules, bs)
+    scatter = effects.pool("scatter", d6(rules.settings.scatter_on_target)) if weapon.blast else None
 
     strength = weapon.strength.of(rules.stats(order.attacker).s, rules.harm.most_strength)
     if options.covered and weapon.blast:
         bonus = max(0, min(rules.shooting.covered_bonus, rules.harm.most_strength - strength))
         modifiers.append(Modifier(bonus, "over one model", "Strength" if bonus else "no more Strength"))
         strength += bonus
-    if weapon.template:
-        needs = f"{count_of(shots, 'template')}: no roll to hit, no cover save"
-    elif weapon.blast:
-        marker = f"{count_of(shots, 'blast')} of {rules.distance(weapon.blast)}"
-        needs = f"{marker}, on target on {rules.settings.scatter_on_target}+"
-    else:
-        needs = count_of(shots, "shot") + (f" at {to_hit}" if to_hit else " at BS 0, which can't hit")
-    return ShotPlan(
+    plan = ShotPlan(
         weapon=weapon,
         fire_mode=mode,
         firing=firing,
         shots=shots,
         bs=bs,
-        to_hit=to_hit,
+        scatter=scatter,
         strength=strength,
-        cover=0 if weapon.template else options.cover,
-        needs=needs,
-        modifiers=modifiers,
+        cover=None if weapon.template else options.cover,
+        needs="",
         refusals=[*_refusals(table, order, weapon, mode), *too_many, *_overcaught(order, shots)],
         mode=f"×{firing} {mode.label}" if order.attacker.full_models > 1 else mode.label,
         measured=not weapon.template,
     )
+    if effects.target:
+        plan.strike = plan.strike_with(rules, effects)
+        plan.chain = plan.strike.chain
+    plan.needs, plan.modifiers = _needs(rules, plan), modifiers + effects.shown
+    return plan
+
+
+def _needs(rules: Rules, plan: ShotPlan) -> str:
+    if plan.weapon.template:
+        return f"{count_of(plan.shots, 'template')}: no roll to hit, no cover save"
+    if plan.scatter:
+        return f"{count_of(plan.shots, 'blast')} of {rules.distance(plan.weapon.blast)}, on target on {plan.scatter}"
+    assert plan.strike
+    shots = count_of(plan.shots, "shot")
+    if not plan.strike.to_hit.chance:
+        return f"{shots} at BS {plan.bs}, which can't hit"
+    return f"{shots} at {plan.strike.to_hit}"
 
 
 def shots_each(rules: Rules, weapon: Weapon, mode: FireMode) -> int:

@@ -7,12 +7,40 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
-from companion.games.fluffhammer.values import MOST_STRENGTH, FireMode, Save, Strength
+from companion.games.fluffhammer.values import MODE_KINDS, MOST_STRENGTH, FireMode, Save, Strength
 from companion.rulebook import schema
+from companion.rulebook.effects import NUMBER, ROLL, STEP, Point, Vocabulary
 from companion.rulebook.schema import Fault, Section, about, whole
 
 Inches = Annotated[float, Meta(ge=0, le=1000)]
 Face = Annotated[int, Meta(ge=2, le=6)]
+SIDES = 6
+NO_COVER = SIDES + 1  # the cover save of a unit in the open
+
+VOCABULARY = Vocabulary(
+    points={
+        "attacks": Point("Each model's shots or blows", NUMBER, unit="attacks"),
+        "hit": Point("The roll to hit", STEP | {"backfire"}, sides=SIDES, tagged=True),
+        "scatter": Point("A blast's scatter die", ROLL - {"natural"}, unit="to scatter", sides=SIDES),
+        "strength": Point("The Strength of a hit", NUMBER, unit="Strength", tagged=True),
+        "wound": Point("The roll to wound", STEP, unit="to wound", sides=SIDES, tagged=True),
+        "penetrate": Point("The roll against a vehicle", STEP, unit="to penetrate", sides=SIDES, tagged=True),
+        "pen": Point("The Pen of a hit", NUMBER, unit="Pen", tagged=True),
+        "cover": Point("The roll that a cover save needs; 7 in the open", NUMBER, "target", "cover save", tagged=True),
+        "save": Point("The target's likeliest save", STEP, "target", "to save", SIDES, tagged=True),
+        "damage": Point("The Wounds lost to each", NUMBER | {"spread", "mark"}, rolled=True, tagged=True),
+        "feel-no-pain": Point("The roll to ignore each lost Wound", ROLL, "target", "to ignore", SIDES, tagged=True),
+        "test": Point("A test of a stat", ROLL, sides=SIDES),
+    },
+    facts={
+        "cover": "The target has the option cover",
+        "charging": "These are its first blows after a charge",
+        **{kind: f"The fire mode is {kind.capitalize()}" for kind in MODE_KINDS},
+    },
+    tracked={"moved": "It moved in its last Movement phase", "ran": "It ran this turn"},
+    modifiers=("cover",),
+    built_in=("blast", "vehicle", "monstrous", "braced"),
+)
 
 
 class Stats(schema.Stats, kw_only=True):
@@ -125,6 +153,7 @@ class ConversionRules(Section, kw_only=True):
 
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     DEEDS = ("move", "brace", "shoot", "run", "charge", "fight")
+    VOCABULARY = VOCABULARY
 
     settings: Settings
     shooting: Annotated[ShootingRules, about("The fire modes and the modifiers to a shot")]

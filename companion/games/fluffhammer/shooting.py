@@ -3,15 +3,16 @@
 from fractions import Fraction
 
 from companion.asks import Procedure
-from companion.dice.distribution import Distribution, binomial
+from companion.dice.distribution import Distribution
 from companion.engine.attack import Attack, Mode, Odds, Order, Outcome
 from companion.engine.command import Result
+from companion.engine.sequence_odds import Volley, harm_done, mean_past
 from companion.engine.table import Table
 from companion.games.fluffhammer import markers, units
-from companion.games.fluffhammer.harm import Toll, chance_of_wiping_out, strike
-from companion.games.fluffhammer.planning import ShotOptions, ShotPlan, plan_shot
-from companion.games.fluffhammer.rolls import chance_of, roll_pool
+from companion.games.fluffhammer.harm import Casualties, health_left, models_of
+from companion.games.fluffhammer.planning import ShotOptions, ShotPlan, plan_shot, shot_facts
 from companion.games.fluffhammer.schema import Rules
+from companion.games.fluffhammer.strikes import Strike, odds_of, roll_backfires, roll_harm, roll_hits
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of, listing
 
@@ -20,7 +21,10 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
     options = ShotOptions
 
     def plan(self, table: Table[Rules], order: Order[ShotOptions]) -> ShotPlan:
-        return plan_shot(table, order)
+        return plan_shot(table, order, self.effects(table, order, order.target, order.weapon))
+
+    def facts(self, table: Table[Rules], order: Order[ShotOptions], target: Fighter | None) -> dict[str, object]:
+        return shot_facts(table, order)
 
     def aims_at_points(self, table: Table[Rules], weapon: WeaponState) -> bool:
         return table.rules.weapon(weapon).template or bool(table.rules.weapon(weapon).blast)
@@ -34,7 +38,7 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
     def resolve(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Procedure[Outcome]:
         unit, single = order.attacker, plan.fire_mode.kind == "single"
         units.record_fire(table, unit, order.weapon, plan.firing, single)
-        fire = _lay_markers if self.aims_at_points(table, order.weapon) else _volley
+        fire = self._lay_markers if self.aims_at_points(table, order.weapon) else _volley
         outcome = yield from fire(table, order, plan)
         if single:
             table.log.note(f"{unit.name} can't charge this turn (Single)")
@@ -45,23 +49,50 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         return outcome
 
     def odds(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Odds:
-        rules, caught = table.rules, order.options.caught
-        laid = self.aims_at_points(table, order.weapon)
-        each = markers.chance_on_target(rules, plan) if laid else chance_of(plan.to_hit)
+        if plan.strike and not self.aims_at_points(table, order.weapon):
+            return odds_of(table.rules, plan.strike.victim, [Volley.of(plan.shots, plan.strike.first)])
+        each, caught = markers.chance_on_target(plan), order.options.caught
         hit = 1 - (1 - each) ** plan.shots
         target = order.target or next((unit for unit, _ in caught or []), None)
         if target is None:
             return Odds(hit, Fraction(0), Distribution.certain(0))
-        impact = plan.impact(rules, target)
-        if caught is None:
-            unsaved = binomial(plan.shots, each * impact.chance)
-        else:
+        under = plan.shots
+        if caught is not None:
             under = sum(plan.shots if count is None else count for unit, count in caught if unit is target)
-            unsaved = markers.unsaved_under(plan.shots, under, each, impact.chance)
-            if plan.weapon.template and not under:
-                hit = Fraction(0)
-        damage = unsaved.map(lambda wounds: impact.added(0, wounds)) if impact.outright else unsaved
-        return Odds(hit, chance_of_wiping_out(rules, target, damage), damage)
+        if plan.weapon.template and not under:
+            hit = Fraction(0)
+        volley = Volley(markers.models_caught(plan.shots, under, each), self._strike(table, order, plan, target).first)
+        damage, out = harm_done([volley], models_of(table.rules, target))
+        return Odds(hit, out, damage)
+
+    def _strike(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan, unit: Fighter) -> Strike:
+        if plan.strike and plan.strike.victim is unit:
+            return plan.strike
+        return plan.strike_with(table.rules, self.effects(table, order, unit, order.weapon))
+
+    def _lay_markers(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Procedure[Outcome]:
+        distances = []
+        for number in range(1, plan.shots + 1) if plan.weapon.blast else ():
+            label = f"Scatter die {number}," if plan.shots > 1 else "Scatter die"
+            distances.append((yield from markers.scatter(table, order.attacker, plan, label)))
+        strays = [distance for distance in distances if distance]
+        caught = yield from markers.catch(table, order, plan, plan.shots - len(strays))
+
+        casualties, hits = Casualties(table), sum(count for _, count in caught)
+        for unit, count in caught:
+            strike = self._strike(table, order, plan, unit)
+            own = ", ".join(str(each) for each in strike.effects.shown if each not in plan.modifiers)
+            table.log.note(f"{unit.name}: {count_of(count, 'model')} hit" + (f" ({own})" if own else ""))
+            casualties.watch(unit)
+            yield from roll_harm(table, strike, [strike.first] * count)
+        summary = casualties.summary(hits)
+        if strays and plan.shots == 1:
+            summary += f", scatters {table.rules.distance(strays[0])}"
+        elif strays:
+            summary += f", {len(strays)} scattered"
+        extra: Result = {"scatter": distances} if plan.weapon.blast else {"templates": plan.shots}
+        # How many models stand under a marker isn't the dice's doing, so it is neither good nor bad luck.
+        return Outcome(hits, summary, hits + len(strays), hits, extra, [unit for unit, count in caught if count])
 
 
 def _can_fire(table: Table[Rules], unit: Fighter, weapon: WeaponState) -> bool:
@@ -72,30 +103,14 @@ def _can_fire(table: Table[Rules], unit: Fighter, weapon: WeaponState) -> bool:
 
 
 def _volley(table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Procedure[Outcome]:
-    target, toll, hits = order.targets[0], Toll(table), 0
-    toll.watch(target)
-    if plan.to_hit:
-        hits = yield from roll_pool(table, plan.shots, plan.to_hit, "to hit", "hit", order.attacker)
-    yield from strike(table, order.attacker, plan.impact(table.rules, target), hits)
-    return Outcome(hits, toll.summary(hits), plan.shots, float(plan.shots * chance_of(plan.to_hit)))
-
-
-def _lay_markers(table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Procedure[Outcome]:
-    distances = []
-    for number in range(1, plan.shots + 1) if plan.weapon.blast else ():
-        label = f"Scatter die {number}," if plan.shots > 1 else "Scatter die"
-        distances.append((yield from markers.scatter(table, order.attacker, plan.bs, label)))
-    strays = [distance for distance in distances if distance]
-    caught = yield from markers.catch(table, order, plan, plan.shots - len(strays))
-
-    toll, hits = Toll(table), sum(count for _, count in caught)
-    for unit, count in caught:
-        table.log.note(f"{unit.name}: {count_of(count, 'model')} hit")
-        toll.watch(unit)
-        yield from strike(table, order.attacker, plan.impact(table.rules, unit), count)
-    summary = toll.summary(hits)
-    if strays:
-        summary += f", scatters {table.rules.distance(strays[0])}" if plan.shots == 1 else f", {len(strays)} scattered"
-    extra: Result = {"scatter": distances} if plan.weapon.blast else {"templates": plan.shots}
-    # How many models stand under a marker isn't the dice's doing, so it is neither good nor bad luck.
-    return Outcome(hits, summary, hits + len(strays), hits, extra)
+    assert plan.strike
+    casualties = Casualties(table)
+    casualties.watch(plan.strike.victim)
+    hits, backfires = yield from roll_hits(table, plan.strike, plan.shots)
+    summary = casualties.summary(hits)
+    before = health_left(table.rules, order.attacker)
+    yield from roll_backfires(table, order.attacker, backfires)
+    if lost := before - health_left(table.rules, order.attacker):
+        summary += f", {count_of(lost, 'wound')} to {order.attacker.name}"
+    expected = mean_past([Volley.of(plan.shots, plan.strike.first)], "hit")
+    return Outcome(hits, summary, plan.shots, float(expected))

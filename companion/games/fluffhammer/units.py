@@ -12,17 +12,20 @@ RAN = Tracker("ran", False, "this_turn", "It ran this turn")
 FIRED = Tracker("fired", 0, "this_turn", "How many of its models have fired this turn")
 FIRED_SINGLE = Tracker("fired-single", False, "this_turn", "It fired Single this turn")
 FOUGHT = Tracker("fought", False, "this_turn", "It has fought in this Assault phase")
+CHARGED = Tracker("charged", False, "this_turn")
 CARRIERS_FIRED = Tracker("carriers-fired", 0, "this_turn")
 CARRIERS_LOST = Tracker("carriers-lost", 0, "this_battle")
 
 
 def is_vehicle(rules: Rules, unit: Fighter) -> bool:
-    return "vehicle" in unit.traits or rules.stats(unit).av > 0
+    return rules.glossary.has(unit.traits, "vehicle") or rules.stats(unit).av > 0
 
 
 def bulk(rules: Rules, unit: Fighter) -> str:
     """What makes it easier to hit when it stands still, if anything does."""
-    return "vehicle" if is_vehicle(rules, unit) else "monster" if "monstrous" in unit.traits else ""
+    if is_vehicle(rules, unit):
+        return "vehicle"
+    return "monster" if rules.glossary.has(unit.traits, "monstrous") else ""
 
 
 def _issued(unit: Fighter, weapon: WeaponState) -> int:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from companion.asks import Choice, Procedure, ask_number, confirm, pick_one
-from companion.engine.attack import total
 from companion.engine.command import FIGHTER, Param, Result, command, named, optional
 from companion.engine.kinds import OneOf, Scope, Whole
+from companion.engine.modifier import total
 from companion.engine.names import CarriedWeapon, FighterName, anyone
 from companion.engine.table import Table
 from companion.errors import InputError

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from companion.asks import Procedure, roll
-from companion.engine.attack import Modifier
+from companion.engine.modifier import Modifier
 from companion.engine.table import Table
 from companion.games.wrath_and_glory.schema import SIDES, Rules
 from companion.model.fighter import Fighter

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from companion.engine.attack import Modifier, Order, Plan, total
+from companion.engine.attack import Order, Plan
+from companion.engine.modifier import Modifier, total
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.wrath_and_glory.ammo import as_loaded, shortage

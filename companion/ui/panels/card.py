@@ -43,6 +43,6 @@ def card(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
     health = health_bar(table, fighter, 10).add(f" {health_text(table, fighter)}")
     lines = [*flow([name, health, *state_words(table, fighter)], width), *stat_lines(table, fighter, width)]
     for condition in fighter.conditions:
-        if reminder := table.rules.conditions.get(condition.name):
+        if reminder := table.rules.glossary.reminder(condition.name):
             lines += paragraph(f"{title(condition.name)}: {reminder}", width, "dim", 2)
     return lines

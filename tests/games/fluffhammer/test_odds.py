@@ -6,6 +6,8 @@ from icepool import Die, d6
 from companion.commands.attacks import forecast, make_order
 from companion.engine.table import Table
 from companion.referee.validation import game_of, rules_of
+from tests.support.effect_mixes import mix
+from tests.support.exact import assert_exact
 
 
 def passes(needs, again=7):
@@ -65,13 +67,57 @@ def test_mixed_melee_weapons_are_counted_in_their_order(table):
     assert odds.damage.mean() == 2 * Fraction(5, 12) + Fraction(1, 4)
 
 
-@pytest.mark.parametrize("words", ["Ash Mob repeater 5 mod=3 cover=5", "Ash Mob lobber 25 single"])
-def test_seeded_shots_agree_with_the_odds(table_with, words):
-    table = table_with(seed=11)
-    odds = table.odds(words)
-    mob = table.id_of("Mob")
-    hit, mean = table.sample(
-        f"shoot {words}", 300, lambda result: (result["hits"] > 0, 12 - table.referee.state.fighters[mob].models)
+@pytest.mark.parametrize(
+    "line",
+    [
+        "shoot Ash Mob repeater 5 mod=3 cover=5",
+        "shoot Ash Mob lobber 25 single",
+        "shoot Ash Mob torch caught=Mob:3",
+        "shoot Ash Ogres cannon 9",
+        "shoot Ash Wagon cannon 9",
+        "fight Ogres Mob",
+    ],
+)
+def test_the_odds_are_what_the_dice_do(table, line):
+    assert_exact(table, line)
+
+
+RULES = [
+    "twin-linked",
+    "shred",
+    "rending",
+    "fleshbane",
+    "sniper",
+    "poisoned-3",
+    "gauss",
+    "armourbane",
+    "melta",
+    "instant-death",
+    "gets-hot",
+]
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_each_special_rule_has_the_odds_of_its_dice(table, rule):
+    table.do(f"weapon rifle traits={rule}\nweapon lobber traits={rule}")
+    table.do("set Ogres t=7 armour=7 damage=1 traits=feel-no-pain,stealth\nset Ash bs=7")
+    for target in ("Ogres", "Wagon", "Mob"):
+        assert_exact(table, f"shoot Ash {target} rifle 9")
+    assert_exact(table, "shoot Ash Ogres lobber 9")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_seeded_mixes_of_effects_have_the_odds_of_their_dice(table_with, seed):
+    table = table_with(mix("fluffhammer", seed, ["hit", "strength", "wound", "pen", "cover", "save", "damage"]))
+    table.do("set Ash traits=mixed a=1\nset Ogres models=2 health=2 damage=1 armour=2")
+    assert_exact(table, "fight Ash Ogres" if seed % 2 else "shoot Ash Ogres rifle 9")
+
+
+def test_damage_that_stays_on_one_model_is_folded_hit_by_hit(table_with):
+    table = table_with('[traits.heavy-shot]\neffects = [{ on = "damage", set = "d2", spread = "model" }]')
+    table.do(
+        "weapon repeater traits=heavy-shot\nset Ogres models=2 health=2 damage=1 traits=feel-no-pain\nset Ash bs=5"
     )
-    assert hit == pytest.approx(odds["hit"], abs=0.08)
-    assert mean == pytest.approx(odds["mean"], rel=0.17)
+    table.do('weapon repeater modes="burst 2"')
+    odds = assert_exact(table, "shoot Ash Ogres repeater 9", fields=("hit", "out"))
+    assert odds.damage.mean() == 2 * Fraction(5, 6) * Fraction(1, 2) * Fraction(3, 2) * Fraction(2, 3)

@@ -163,10 +163,13 @@ def test_a_volley_of_sixty_fits_the_log(table_with):
     assert max(map(len, lines)) <= 76
 
 
-def test_a_volleys_dice_and_reasons_take_six_lines(table):
+def test_a_volleys_dice_and_reasons_take_five_lines(table):
     lines = table.log("set Mob armour=4\nshoot Ash Mob repeater 10 dice=4,4,1,4,1,6").splitlines()
-    assert len(lines) == 6
-    assert lines[3].strip() == "S 3 against T 3 wounds on 4+; armour 4 less Pen 1 saves on 4+"
+    assert len(lines) == 5
+    assert lines[3:] == [
+        "Wound 4+ (S3 vs T3): [4✓] [1✗] 1 wound",
+        "Save 4+ (armour 4, Pen 1): [6✓] 1 save",
+    ]
 
 
 def test_the_rulesets_numbers_change_the_game(table_with):

@@ -6,11 +6,12 @@ from typing import Annotated
 
 from companion.asks import roll_one
 from companion.dice.distribution import Distribution
-from companion.engine.attack import Attack, Modifier, Odds, Outcome, Plan, option, total
+from companion.engine.attack import Attack, Odds, Outcome, Plan, option
 from companion.engine.command import FIGHTER, command
 from companion.engine.display import WeaponColumn, stat_column
 from companion.engine.game import Game
 from companion.engine.kinds import Flag
+from companion.engine.modifier import Modifier, total
 from companion.model.log import marked
 from companion.rulebook import schema
 

@@ -1,0 +1,176 @@
+"""Folds a planned sequence into exact odds: one attack die is followed to a small distribution, then repeated."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from math import lcm
+from typing import NamedTuple
+
+from companion.dice.distribution import Distribution, Work, binomial
+from companion.engine.allocation import Models
+from companion.engine.sequence import Branch, Hit, Wound
+
+NOTHING = Distribution.certain(0)
+
+
+class Volley(NamedTuple):
+    """Attack dice that are all alike."""
+
+    dice: Distribution[int]
+    first: Hit | Wound
+
+    @staticmethod
+    def of(dice: int, first: Hit | Wound) -> "Volley":
+        return Volley(Distribution.certain(dice), first)
+
+
+def chance_of_any(volleys: Sequence[Volley], point: str) -> Fraction:
+    """That at least one hit gets past this step."""
+    none = Fraction(1)
+    for dice, first in volleys:
+        each = _past(first, point).chance(lambda count: count == 0)
+        Work().spend(len(dice.weights), *[max(dice.weights) * each.denominator.bit_length()] * 2)
+        none *= sum(chance * each**count for count, chance in dice.items())
+    return 1 - none
+
+
+def mean_past(volleys: Sequence[Volley], point: str) -> Fraction:
+    """How many hits get past this step, on average."""
+    return sum((dice.mean() * _past(first, point).mean() for dice, first in volleys), Fraction(0))
+
+
+def damage_dealt(volleys: Sequence[Volley]) -> Distribution[int]:
+    """All the points of damage that get through, wherever they land."""
+    return _added(tuple(volleys), by_wounds=False)
+
+
+def harm_done(volleys: Sequence[Volley], target: Models) -> tuple[Distribution[int], Fraction]:
+    """The damage, and the chance that it leaves no model. A wound that kills outright counts as the health it takes."""
+    return _harm_done(tuple(volleys), target)
+
+
+@lru_cache(maxsize=64)
+def _harm_done(volleys: tuple[Volley, ...], target: Models) -> tuple[Distribution[int], Fraction]:
+    wounds = {wound for _, first in volleys for wound in _wounds(first)}
+    spreads = {wound.spread for wound in wounds}
+    left = max(1, target.all_health - target.lost)
+    if spreads == {"outright"}:
+        kills = _added(volleys, by_wounds=True)
+        damage = kills.map(lambda count: count * target.health - target.lost if count else 0)
+    elif "outright" in spreads:
+        damage = _folded(volleys, target, None)
+    else:
+        damage = _added(volleys, by_wounds=False)
+        if any(wound.spread == "model" and max(_points(wound).weights) > 1 for wound in wounds):
+            return damage, _folded(volleys, target, target.lost + left).chance(lambda harm: harm >= left)
+    return damage, damage.chance(lambda harm: harm >= left)
+
+
+def _outcomes(hit: Hit) -> list[tuple[int, Branch]]:
+    """Each branch with its weight."""
+    weights = hit.pool.results().weights
+    return [(sum(weights[result] for result in results), branch) for results, branch in hit.branches]
+
+
+def _wounds(first: Hit | Wound) -> Iterator[Wound]:
+    if isinstance(first, Wound):
+        yield first
+        return
+    for following in {each for _, branch in first.branches for _, each in branch.onward}:
+        yield from _wounds(following)
+
+
+def _repeated(count: Distribution[int], each: Distribution[int]) -> Distribution[int]:
+    return count.then(each.times)
+
+
+@lru_cache(maxsize=256)
+def _past(hit: Hit | Wound, point: str) -> Distribution[int]:
+    if isinstance(hit, Wound):
+        return Distribution.certain(1)
+
+    def onward(branch: Branch) -> Iterator[Distribution[int]]:
+        for count, each in branch.onward:
+            yield count.distribution() if hit.point == point else _repeated(count.distribution(), _past(each, point))
+
+    return Distribution.mix((weight, sum(onward(branch), NOTHING)) for weight, branch in _outcomes(hit))
+
+
+@lru_cache(maxsize=256)
+def _points(wound: Wound) -> Distribution[int]:
+    rolled = wound.damage.distribution()
+    if wound.shrug is None:
+        return rolled
+    felt = 1 - wound.shrug.chance
+    return rolled.then(lambda points: binomial(points, felt))
+
+
+@lru_cache(maxsize=512)
+def _of_one(hit: Hit | Wound, by_wounds: bool) -> Distribution[int]:
+    """The points of damage that one hit comes to, or the number of wounds that do any."""
+    if isinstance(hit, Wound):
+        return _points(hit).map(lambda points: min(1, points)) if by_wounds else _points(hit)
+
+    def onward(branch: Branch) -> Iterator[Distribution[int]]:
+        return (_repeated(count.distribution(), _of_one(each, by_wounds)) for count, each in branch.onward)
+
+    return Distribution.mix((weight, sum(onward(branch), NOTHING)) for weight, branch in _outcomes(hit))
+
+
+@lru_cache(maxsize=64)
+def _added(volleys: tuple[Volley, ...], by_wounds: bool) -> Distribution[int]:
+    parts = [_repeated(dice, _of_one(first, by_wounds)) for dice, first in volleys]
+    return sum(parts[1:], parts[0]) if parts else NOTHING
+
+
+@lru_cache(maxsize=1024)
+def _harm_of_one(hit: Hit | Wound, health: int, taken: int) -> Distribution[int]:
+    """The health that one hit takes from models of which the first has taken this much."""
+    if isinstance(hit, Wound):
+        models = Models(1, health)
+        return _points(hit).map(lambda points: models.after(taken, points, hit.spread) - taken)
+
+    def following(branch: Branch) -> Distribution[int]:
+        lost = Distribution.certain(taken)
+        for count, each in branch.onward:
+            lost = _after_dice(lost, Volley(count.distribution(), each), health, None)
+        return lost + -taken
+
+    return Distribution.mix((weight, following(branch)) for weight, branch in _outcomes(hit))
+
+
+def _folded(volleys: Sequence[Volley], target: Models, most: int | None) -> Distribution[int]:
+    """The health taken where the order of the wounds matters. Counting stops at `most` lost in all."""
+    lost = Distribution.certain(target.lost)
+    for volley in volleys:
+        lost = _after_dice(lost, volley, target.health, most)
+    return lost + -target.lost
+
+
+def _after_dice(lost: Distribution[int], volley: Volley, health: int, most: int | None) -> Distribution[int]:
+    work, parts = Work(), []
+    weights = dict(lost.weights)
+    for count in range(max(volley.dice.weights) + 1):
+        if count:
+            weights = _after_die(weights, volley.first, health, most, work)
+        if count in volley.dice.weights:
+            parts.append((volley.dice.weights[count], Distribution(weights)))
+    return Distribution.mix(parts)
+
+
+def _after_die(weights: dict[int, int], hit: Hit | Wound, health: int, most: int | None, work: Work) -> dict[int, int]:
+    # What a die does depends only on the damage that the first model has, so there are few cases.
+    cases = {taken: _harm_of_one(hit, health, taken) for taken in {lost % health for lost in weights}}
+    common = lcm(*(case.total for case in cases.values()))
+    rows = {
+        taken: [(harm, weight * (common // case.total)) for harm, weight in case.weights.items()]
+        for taken, case in cases.items()
+    }
+    steps = len(weights) * max(map(len, rows.values()))
+    work.spend(steps, max(weights.values()).bit_length(), common.bit_length())
+    following: dict[int, int] = {}
+    for lost, weight in weights.items():
+        for harm, share in rows[lost % health]:
+            total = lost + harm if most is None or lost + harm < most else most
+            following[total] = following.get(total, 0) + weight * share
+    return following

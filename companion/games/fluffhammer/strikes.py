@@ -1,0 +1,144 @@
+"""The sequence of a shot or blow: hitting, wounding, saving, and Feel No Pain."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec.structs import replace
+
+from companion.asks import Procedure
+from companion.dice.pool import Pool, Wording, roll_checks
+from companion.engine.attack import Odds
+from companion.engine.effects import Effects
+from companion.engine.sequence import Hit, Step, Wound, chain_in_words, damage_of, plan_hit
+from companion.engine.sequence_dice import roll_damage, roll_step, roll_steps
+from companion.engine.sequence_odds import Volley, chance_of_any, harm_done
+from companion.engine.table import Table
+from companion.games.fluffhammer.harm import models_of, take_wounds
+from companion.games.fluffhammer.rolls import d6, rated, to_wound
+from companion.games.fluffhammer.schema import NO_COVER, SIDES, Rules
+from companion.games.fluffhammer.units import is_vehicle
+from companion.model.fighter import Fighter
+from companion.text import count_of
+
+TO_HIT, TO_SAVE = Wording("to hit", "hit", "Hit"), Wording("to save", "save", "Save")
+BEST_COVER = 2
+
+
+@dataclass(frozen=True)
+class Strike:
+    """One weapon against one unit, planned from its first roll to its wounds."""
+
+    victim: Fighter
+    effects: Effects
+    steps: list[Step]
+    first: Hit | Wound
+
+    @property
+    def chain(self) -> str:
+        return chain_in_words(self.steps, self.first)
+
+    @property
+    def to_hit(self) -> Pool:
+        assert isinstance(self.first, Hit)
+        return self.first.pool
+
+
+def plan_strike(
+    rules: Rules, effects: Effects, to_hit: Pool | None, strength: int, pen: int, cover: int | None
+) -> Strike:
+    """`to_hit` is None under a blast or template. `cover` is 0 in the open, and None where no cover can count."""
+    victim = effects.target
+    assert victim
+    steps = [Step("hit", TO_HIT, effects, lambda each: each.pool("hit", to_hit))] if to_hit else []
+    if is_vehicle(rules, victim):
+        penetrate = partial(_to_penetrate, rules, victim, strength)
+        steps.append(Step("penetrate", Wording("to penetrate", "penetration"), effects, penetrate))
+    else:
+        wound, save = partial(_to_wound, rules, victim, strength), partial(_best_save, rules, victim, pen, cover)
+        steps.append(Step("wound", Wording("to wound", "wound", "Wound"), effects, wound, no_roll="Can't wound"))
+        steps.append(Step("save", TO_SAVE, effects, save, saves=True, no_roll="No save"))
+    first = plan_hit(steps, lambda tags: _wound(rules, victim, strength, effects.tagged(tags)))
+    return Strike(victim, effects, steps, first)
+
+
+def _strength(rules: Rules, strength: int, effects: Effects) -> int:
+    return max(0, min(effects.number("strength", strength), max(strength, rules.harm.most_strength)))
+
+
+def _to_penetrate(rules: Rules, victim: Fighter, strength: int, effects: Effects) -> Pool:
+    strength, av = _strength(rules, strength, effects), rules.stats(victim).av
+    return effects.pool("penetrate", Pool(SIDES, max(1, av - strength), why=f"S{strength} vs AV{av}"))
+
+
+def _to_wound(rules: Rules, victim: Fighter, strength: int, effects: Effects) -> Pool:
+    return effects.pool("wound", to_wound(rules, _strength(rules, strength, effects), rules.stats(victim).t))
+
+
+def _best_save(rules: Rules, victim: Fighter, pen: int, cover: int | None, effects: Effects) -> Pool:
+    stats, pen = rules.stats(victim), max(0, effects.number("pen", pen))
+    armour = f"armour {stats.armour}" + (f", Pen {pen}" if pen else "")
+    saves = [rated(rules, stats.armour - pen, armour if stats.armour else "no armour")]
+    if stats.invulnerable:
+        saves.append(d6(int(stats.invulnerable), "invulnerable"))
+    if cover is not None and (needs := _cover_save(cover, effects)) < NO_COVER:
+        saves.append(d6(needs, "cover"))
+    best = max((effects.pool("save", save) for save in saves), key=lambda save: save.chance)
+    return best if best.chance else replace(best, certain=False)
+
+
+def _cover_save(cover: int, effects: Effects) -> int:
+    if ignorer := effects.ignored_by("cover", "save") or effects.ignored_by("cover", "cover"):
+        if cover or effects.at("cover"):
+            effects.note(f"{ignorer}: no cover save")
+        return NO_COVER
+    return max(BEST_COVER, effects.number("cover", cover or NO_COVER))
+
+
+def _wound(rules: Rules, victim: Fighter, strength: int, effects: Effects) -> Wound:
+    if is_vehicle(rules, victim):
+        return Wound(damage_of(effects)[0])
+    stats = rules.stats(victim)
+    crushing = _strength(rules, strength, effects) >= rules.harm.outright_multiple * stats.t
+    damage, spread = damage_of(effects, spread="outright" if crushing else "unit")
+    if spread == "outright":
+        return Wound(damage, spread)
+    shrug = effects.pool("feel-no-pain", d6(None))
+    return Wound(damage, spread, shrug if shrug.chance else None)
+
+
+def roll_hits(table: Table[Rules], strike: Strike, dice: int) -> Procedure[tuple[int, int]]:
+    """From the dice to hit to the casualties. Returns the hits, and the wounds that came back on the attacker."""
+    passed = yield from roll_step(table, strike.steps[0], [strike.first] * dice)
+    yield from roll_harm(table, strike, passed.onward)
+    return len(passed.onward), passed.backfires
+
+
+def roll_harm(table: Table[Rules], strike: Strike, hits: Sequence[Hit | Wound]) -> Procedure[None]:
+    """From the dice to wound to the casualties."""
+    victim, steps = strike.victim, [step for step in strike.steps if step.point != "hit"]
+    wounds = yield from roll_steps(table, steps, hits)
+    felt = yield from roll_damage(
+        table, wounds, strike.effects.attacker, victim, Wording("for Feel No Pain", "ignored wound", "Feel No Pain")
+    )
+    models = models_of(table.rules, victim)
+    why = count_of(len(felt), "penetration" if is_vehicle(table.rules, victim) else "wound")
+    if models.health > 1 and any(each.spread == "outright" for each in felt):
+        why += ", killing outright"
+    take_wounds(table, victim, models.harm((each.points, each.spread) for each in felt), why)
+
+
+def roll_backfires(table: Table[Rules], unit: Fighter, wounds: int) -> Procedure[None]:
+    """Wounds from the unit's own weapons, which its armour may save."""
+    if not wounds:
+        return
+    if not is_vehicle(table.rules, unit):
+        save = _best_save(table.rules, unit, 0, None, Effects(table.rules, unit, unit))
+        wording = Wording("to save against its own weapon", "save", f"{unit.name} saves")
+        wounds -= (yield from roll_checks(table.log, [save] * wounds, wording, unit)).passes
+    take_wounds(table, unit, wounds, f"{count_of(wounds, 'wound')} from its own weapon")
+
+
+def odds_of(rules: Rules, victim: Fighter, volleys: Sequence[Volley]) -> Odds:
+    damage, out = harm_done(volleys, models_of(rules, victim))
+    return Odds(chance_of_any(volleys, "hit"), out, damage)
