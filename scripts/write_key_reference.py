@@ -1,4 +1,4 @@
-"""Rewrites the key reference at the end of docs/house-rules.md from each game's schema.
+"""Writes docs/reference/ from each game's schema and vocabulary.
 
 python scripts/write_key_reference.py
 """
@@ -10,17 +10,22 @@ from pathlib import Path
 from msgspec import inspect
 
 from companion.games import game_ids, schema_for
+from companion.rulebook.effects import Vocabulary
 from companion.rulebook.files import shipped_file
 from companion.rulebook.reading import Key, keys_of, members
 from companion.rulebook.schema import Profile, Rules
 
-PAGE = Path(__file__).resolve().parent.parent / "docs" / "house-rules.md"
-MARKER = "<!-- scripts/write_key_reference.py writes everything below. -->\n"
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+MARKER = "<!-- scripts/write_key_reference.py writes everything below. -->"
+KEYS = ["| Key | Takes | Meaning |", "|---|---|---|"]
 
 
 def rows(keys: dict[str, Key], prefix: str = "") -> Iterator[str]:
     for key in keys.values():
         name, kind = prefix + key.name, members(key.type)[0]
+        if key.name == "effects":
+            yield f"| `{name}` | a list of [effects](../effects.md) | {key.meaning} |"
+            continue
         if isinstance(kind, inspect.DictType):
             name, kind = f"{name}.NAME", members(kind.value_type)[0]
         if isinstance(kind, inspect.ListType) and isinstance(members(kind.item_type)[0], inspect.StructType):
@@ -29,23 +34,70 @@ def rows(keys: dict[str, Key], prefix: str = "") -> Iterator[str]:
             yield from rows(keys_of(kind), f"{name}.")
         elif key.name != "profiles":
             takes = Key(name, kind, "", False).takes if name.endswith("NAME") else key.takes
-            needed = " (required)" * (key.required and ("NAME" in prefix or "[]" in prefix))
-            yield f"| `{name}` | {takes}{needed} | {key.meaning} |"
+            if key.required and ("NAME" in prefix or "[]" in prefix):
+                takes += " (required)"
+            yield f"| `{name}` | {takes} | {key.meaning} |"
 
 
-def reference() -> str:
-    head = ["| Key | Takes | Meaning |", "|---|---|---|"]
-    shared = [*rows(keys_of(Rules)), *rows(keys_of(Profile), "profiles.NAME.")]
-    lines = ["", "### Every game", "", *head, *shared]
-    for game in game_ids():
-        name = tomllib.loads(shipped_file(game).read_text(encoding="utf-8"))["name"]
-        lines += ["", f"### {name}", "", *head, *(row for row in rows(keys_of(schema_for(game))) if row not in shared)]
-    return "\n".join(lines) + "\n"
+def shared_rows() -> list[str]:
+    return [*rows(keys_of(Rules)), *rows(keys_of(Profile), "profiles.NAME.")]
 
 
-def page() -> str:
-    return PAGE.read_text(encoding="utf-8").partition(MARKER)[0] + MARKER + reference()
+def game_name(game: str) -> str:
+    return str(tomllib.loads(shipped_file(game).read_text(encoding="utf-8"))["name"])
+
+
+def shared_page() -> list[str]:
+    games = ", ".join(f"[{game_name(game)}]({game}.md)" for game in game_ids())
+    return [
+        "# Ruleset keys",
+        "",
+        "These hold in every game. `NAME` stands for a key of your choosing, and `[]` for a row of a list. A profile",
+        "also takes each stat under `defaults`. [House rules](../house-rules.md) says how to use them.",
+        "",
+        f"Each game adds its own: {games}.",
+        "",
+        *KEYS,
+        *shared_rows(),
+    ]
+
+
+def vocabulary_lines(vocabulary: Vocabulary) -> Iterator[str]:
+    yield from ("| `on` | Is | Takes | Acts for |", "|---|---|---|---|")
+    for name, point in vocabulary.points.items():
+        takes = ", ".join(f"`{verb}`" for verb in sorted(point.takes))
+        yield f"| `{name}` | {point.help} | {takes} | the {point.bearer} |"
+    names = dict(vocabulary.facts)
+    names |= {f"attacker.{name}`, `target.{name}": help for name, help in vocabulary.tracked.items()}
+    names |= {f"test.{name}": help for name, help in vocabulary.tests.items()}
+    names |= {f"hit.{tag}": "The game gave the hit this tag" for tag in vocabulary.tags}
+    if names:
+        yield from ("", "| Name | Reads |", "|---|---|")
+        yield from (f"| `{name}` | {help} |" for name, help in names.items())
+    if vocabulary.modifiers:
+        yield from ("", f"`ignore` can name these modifiers: {', '.join(f'`{m}`' for m in vocabulary.modifiers)}.")
+
+
+def game_page(game: str) -> list[str]:
+    schema, shared = schema_for(game), shared_rows()
+    lines = [f"# {game_name(game)}: reference", ""]
+    if schema.VOCABULARY.points:
+        lines += [
+            "## Points and names",
+            "",
+            "What [effects](../effects.md) can name, besides what all games share.",
+            "",
+        ]
+        lines += [*vocabulary_lines(schema.VOCABULARY), ""]
+    lines += ["## Ruleset keys", "", "Besides [those of every game](README.md).", ""]
+    return [*lines, *KEYS, *(row for row in rows(keys_of(schema)) if row not in shared)]
+
+
+def pages() -> dict[Path, str]:
+    written = {"README": shared_page()} | {game: game_page(game) for game in game_ids()}
+    return {DOCS / "reference" / f"{name}.md": "\n".join([MARKER, "", *lines, ""]) for name, lines in written.items()}
 
 
 if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8", newline="\n")
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8", newline="\n")

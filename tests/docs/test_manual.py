@@ -15,7 +15,7 @@ from scripts import build_examples, write_key_reference
 from tests.support.screen import GAMES, demo
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def read(page):
@@ -81,7 +81,7 @@ def test_links_lead_somewhere():
 
 
 def test_the_key_reference_is_up_to_date():
-    assert read(write_key_reference.PAGE) == write_key_reference.page()
+    assert [page.name for page, text in write_key_reference.pages().items() if read(page) != text] == []
 
 
 @pytest.mark.parametrize("game", GAMES)
