@@ -7,7 +7,7 @@ from typing import Any
 from companion import limits
 from companion.asks import Procedure, follow
 from companion.engine.command import FIGHTER, Param, Result, command, named, optional
-from companion.engine.game import AftermathStep
+from companion.engine.game import AftermathStep, game_at
 from companion.engine.kinds import NOBODY, Flag, ListOf, Name, OneOf, Scope, Whole
 from companion.engine.names import Fighters, SideName
 from companion.engine.syntax import unquote
@@ -146,7 +146,7 @@ class _Winner(SideName):
 
 
 def _step_keys(scope: Scope) -> list[str]:
-    return [step.key for step in scope.table.game.aftermath]
+    return [step.key for step in game_at(scope.table).aftermath]
 
 
 @command(
@@ -185,7 +185,7 @@ def finish(
         _clear_battle(fighter)
     yield from follow(table.game.end_battle(table))
 
-    steps = [step for step in table.game.aftermath if step.key not in skip]
+    steps = [step for step in game_at(table).aftermath if step.key not in skip]
     if stepwise or table.attended:
         state.aftermath = [step.key for step in steps]
     else:
@@ -204,7 +204,7 @@ def _clear_battle(fighter: Fighter) -> None:
 
 
 def _pending(table: Table[Any], key: str | None) -> AftermathStep:
-    steps = {step.key: step for step in table.game.aftermath}
+    steps = {step.key: step for step in game_at(table).aftermath}
     waiting = [each for each in table.state.aftermath if each in steps]
     if not waiting or not table.state.battles:
         raise InputError("No step is waiting: they follow a battle's finish.")

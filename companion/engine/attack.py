@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -16,11 +16,9 @@ from companion.engine.command import Result
 from companion.engine.effects import Effects
 from companion.engine.kinds import Kind
 from companion.engine.modifier import Modifier
+from companion.engine.table import Table
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.schema import Weapon
-
-if TYPE_CHECKING:
-    from companion.engine.table import Table
 
 OptionsT = TypeVar("OptionsT")
 PlanT = TypeVar("PlanT", bound="Plan")

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from companion.engine.table import Table
 from companion.model.fighter import Fighter, WeaponState
-
-if TYPE_CHECKING:
-    from companion.engine.table import Table
 
 
 class RosterColumn(NamedTuple):
@@ -19,14 +17,6 @@ class RosterColumn(NamedTuple):
 class WeaponColumn(NamedTuple):
     title: str
     cell: Callable[[Table[Any], Fighter, WeaponState], object]  # "" where it doesn't apply
-
-
-class Gauge(NamedTuple):
-    """Something drawn as pips and as a number: 2 of 3 `reload action`s."""
-
-    left: int
-    full: int
-    noun: str = ""
 
 
 def stat_column(title: str, stat: str, suffix: str = "") -> RosterColumn:

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 
 from companion import limits
 from companion.asks import Choice
 from companion.engine.syntax import quote, split_list, split_option, split_words, unquote
+from companion.engine.table import Table
 from companion.errors import InputError
 from companion.numerals import TABLE_UNITS, Quantity, plain_signs, read_quantity, wrong_unit
 from companion.text import clean_name, keyword, match, shorten, stat_title, unknown
-
-if TYPE_CHECKING:
-    from companion.engine.table import Table
 
 NOBODY = "-"
 YES, NO = ("", "yes", "true", "on"), ("no", "false", "off")

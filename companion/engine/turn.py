@@ -1,25 +1,21 @@
 """Joins the turn machine to a table: the game's hooks on one side, refusals and costs on the other."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from companion.asks import Procedure, Steps, follow
+from companion.engine.board import Board
 from companion.model.fighter import Fighter
 from companion.rulebook.schema import Deed
 from companion.turns import timing
 from companion.turns.machine import TurnMachine
-
-if TYPE_CHECKING:
-    from companion.engine.table import Table
 
 # A deed that the ruleset doesn't list is free, in its doer's own turn.
 UNLISTED = Deed()
 
 
 class TableTurn:
-    def __init__(self, table: Table[Any]) -> None:
+    def __init__(self, table: Board[Any]) -> None:
         self._table = table
 
     @property

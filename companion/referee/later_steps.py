@@ -9,6 +9,7 @@ from random import Random
 from typing import Any
 
 from companion.commands.registry import commands_for
+from companion.engine.game import game_at
 from companion.engine.table import Table
 from companion.errors import CompanionError
 from companion.model.campaign import Campaign
@@ -35,7 +36,7 @@ def run_again(steps: Iterable[Step], table: Table[Any]) -> Campaign:
         differences = diff(step.before, table.state)
         table = Table(table.state, table.game, table.rules)
         try:
-            if call and call.name not in READ_FILES and call.name in commands_for(table.game):
+            if call and call.name not in READ_FILES and call.name in commands_for(game_at(table)):
                 same = _goes_the_same(step.event, call, table)
             elif call or not differences or _reads_no_fighter(step.event):
                 table, same = _with_changes(step.event, table), True
@@ -58,7 +59,7 @@ def give_names(draft: Campaign, names: dict[str, str]) -> dict[str, str]:
 
 
 def _goes_the_same(event: Event, call: Call, table: Table[Any]) -> bool:
-    attempt = Attempt(commands_for(table.game)[call.name], dict(call.words), Random())
+    attempt = Attempt(commands_for(game_at(table))[call.name], dict(call.words), Random())
     attempt.attended, attempt.app_may_roll = event.attended, False
     attempt.keep(event.rolls, event.answers)
     names = give_names(table.state, event.names)

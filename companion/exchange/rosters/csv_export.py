@@ -4,6 +4,7 @@ import csv
 import io
 from typing import Any
 
+from companion.engine.game import game_at
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.exchange.rosters.cells import guarded, joined
@@ -92,7 +93,7 @@ def _extras(table: Table[Any], fighter: Fighter) -> dict[str, Value]:
         # A number is written even at 0, since a new recruit may start with more.
         **{
             each.key: each.get(fighter) if type(each.default) is int else fighter.lasting.get(each.key, "")
-            for each in lasting_trackers(table.game)
+            for each in lasting_trackers(game_at(table))
         },
         "damage taken": fighter.damage or "",
         "shock taken": fighter.shock or "",

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from companion import limits
+from companion.engine.game import game_at
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.exchange.rosters import cells
@@ -85,7 +86,7 @@ def _find_header(table: Table[Any], text: str, delimiters: str) -> _Header:
         # Under the wrong delimiter, quotes may seem unclosed. Under the right one, reading the rows says so.
         with suppress(BadLine):
             for row in islice(cells.rows(text, delimiter), ROWS_SEARCHED_FOR_HEADER):
-                candidates.append(_Header(row, delimiter, columns_of(row.cells, table.game)))
+                candidates.append(_Header(row, delimiter, columns_of(row.cells, game_at(table))))
     if not text.strip():
         raise InputError("is empty: save the roster again, with a header row and a row for each fighter.")
     best = max(candidates, key=lambda each: (len(each.columns), -each.row.line), default=None)
@@ -104,7 +105,7 @@ def _is_list_of_names(header: _Header) -> bool:
 
 
 def _refuse_other_game(table: Table[Any], header: _Header) -> None:
-    if other := likelier_game(header.row.cells, table.game):
+    if other := likelier_game(header.row.cells, game_at(table)):
         game, foreign = other
         raise InputError(
             f"has the stats of {game}, and {table.rules.name} has no {listing(foreign, 'or')}: "

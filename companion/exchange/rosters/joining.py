@@ -7,7 +7,7 @@ from companion import limits
 from companion.engine import recruiting
 from companion.engine.army_list import Conversion, Guess, Recruit
 from companion.engine.counters import adopt_counters
-from companion.engine.game import Game
+from companion.engine.game import Game, game_at
 from companion.engine.names import listed_names, spelled_side
 from companion.engine.table import Table
 from companion.errors import InputError
@@ -151,7 +151,7 @@ def _enlist(table: Table[Any], arrival: Arrival, name: str, side: str) -> Fighte
         Condition(each.name, each.rounds, each.lasting) for each in arrival.conditions if not fighter.has(each.name)
     ]
     fighter.lasting |= arrival.trackers
-    for tracker in lasting_trackers(table.game):
+    for tracker in lasting_trackers(game_at(table)):
         # This drops a value that is the default, or of the wrong type.
         tracker.set(fighter, tracker.get(fighter))
     for place, (state, trackers) in arrival.weapon_states.items():

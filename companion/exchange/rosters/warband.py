@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from companion import limits
 from companion.engine.army_list import Recruit
+from companion.engine.game import game_at
 from companion.engine.names import listed_names
 from companion.engine.table import Table
 from companion.errors import InputError
@@ -212,7 +213,7 @@ def _recruit(
         out=member.out,
         conditions=[Condition(keyword(name), rounds, True) for name, rounds in member.conditions.items()],
         # One that the file leaves out has run down to its default, whatever a new recruit would start with.
-        trackers={each.key: each.default for each in lasting_trackers(table.game)} | _trackers(member.trackers),
+        trackers={each.key: each.default for each in lasting_trackers(game_at(table))} | _trackers(member.trackers),
     )
     if member.profile and not arrival.profile and not member.stats:
         raise InputError(f'there is no profile "{shorten(member.profile)}" in this campaign: give its stats instead.')

@@ -2,8 +2,9 @@
 
 from companion.asks import Procedure
 from companion.engine.aftermath import full_recovery
-from companion.engine.display import Gauge, WeaponColumn, stat_column
+from companion.engine.display import WeaponColumn, stat_column
 from companion.engine.game import AftermathStep, Game
+from companion.engine.hooks import Gauge
 from companion.engine.table import Table
 from companion.games.flesh_wound import upkeep
 from companion.games.flesh_wound.checks import stat_check

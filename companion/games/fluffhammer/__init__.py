@@ -3,8 +3,8 @@
 from companion.asks import Procedure
 from companion.engine.aftermath import full_recovery
 from companion.engine.army_list import ArmyList, Conversion
-from companion.engine.display import Gauge
 from companion.engine.game import AftermathStep, Game
+from companion.engine.hooks import Gauge
 from companion.engine.table import Table
 from companion.games.fluffhammer import harm, orders, panels, units
 from companion.games.fluffhammer.melee import Melee

@@ -1,8 +1,8 @@
 """Wrath & Glory: pools of d6 with a Wrath die, measured in metres."""
 
 from companion.asks import Procedure
-from companion.engine.display import Gauge
 from companion.engine.game import AftermathStep, Game
+from companion.engine.hooks import Gauge
 from companion.engine.table import Table
 from companion.games.wrath_and_glory import ammo, harm, panels, stances
 from companion.games.wrath_and_glory.attacks import Melee, Shooting

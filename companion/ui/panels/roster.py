@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 from rich.cells import cell_len
 
+from companion.engine.game import game_at
 from companion.engine.table import Table
 from companion.model.campaign import Campaign
 from companion.model.fighter import Fighter
@@ -105,7 +106,7 @@ class _Layout:
         self._health = max(len(health_text(table, fighter)) for fighter in fighters)
         room = width - (2 + self._name + 1 + self._bar + 1 + self._health)
         self._columns: list[tuple[str, dict[str, str], int]] = []
-        for column in table.game.roster_columns:
+        for column in game_at(table).roster_columns:
             cells = {fighter.id: str(column.cell(table, fighter)) for fighter in fighters}
             size = max(cell_len(text) for text in (column.title, *cells.values())) + (width > WIDE)
             room -= size + 1

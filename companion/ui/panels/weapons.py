@@ -6,6 +6,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
+from companion.engine.game import game_at
 from companion.engine.table import Table
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of
@@ -82,7 +83,7 @@ def _as_list(table: Table[Any], fighter: Fighter, width: int) -> list[list[Line]
         state = weapon_state(table, fighter, weapon)
         own = _names_width(table, fighter, max(6, width - 3 - state.width))
         first = _start(table, fighter, place, min(names, own)).extend(state)
-        cells = ((column.title, str(column.cell(table, fighter, weapon))) for column in table.game.weapon_columns)
+        cells = ((column.title, str(column.cell(table, fighter, weapon))) for column in game_at(table).weapon_columns)
         facts = [Line(f"{title} ", "dim").add(text) for title, text in cells if text]
         if badge := weapon_badge(table, fighter, weapon):
             if first.width + 2 + cell_len(badge) <= width:
@@ -97,7 +98,7 @@ def _as_list(table: Table[Any], fighter: Fighter, width: int) -> list[list[Line]
 def _as_table(table: Table[Any], fighter: Fighter, width: int) -> list[list[Line]]:
     names = _names_width(table, fighter, width // 3)
     columns = []
-    for column in table.game.weapon_columns:
+    for column in game_at(table).weapon_columns:
         cells = [str(column.cell(table, fighter, weapon)) for weapon in fighter.weapons]
         if any(cells):
             columns.append((column.title, cells, max(map(cell_len, (column.title, *cells)))))

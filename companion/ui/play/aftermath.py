@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from companion.engine.game import game_at
 from companion.engine.table import Table
 from companion.model.event import Call
 from companion.text import title
@@ -28,7 +29,7 @@ class AftermathGuide(Dialog):
     def draw(self, width: int, height: int) -> list[Line]:
         waiting = self._table.state.aftermath
         lines = []
-        for step in self._table.game.aftermath:
+        for step in game_at(self._table).aftermath:
             if step.key == waiting[0]:
                 lines.append(
                     Line(f"▶ {title(step.key)}", "bold").add(" (optional)" * step.optional, "dim").on("cursor")

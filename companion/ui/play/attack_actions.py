@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from companion.commands.attacks import AnyAttack, verb
 from companion.commands.parser import DROPPED, FORCE
 from companion.engine.attack import options_of
+from companion.engine.game import game_at
 from companion.engine.syntax import quote
 from companion.errors import InputError
 from companion.model.event import Call, Event
@@ -38,7 +39,7 @@ def declare(screen: PlayScreen, attack: AnyAttack, weapon: WeaponState | None = 
 
 def use_weapon(screen: PlayScreen, place: int) -> None:
     table, fighter = screen.referee.view(), screen.chosen_fighter()
-    for attack in table.game.attacks.values():
+    for attack in game_at(table).attacks.values():
         if place < len(fighter.weapons) and fighter.weapons[place] in attack.usable(table, fighter):
             declare(screen, attack, fighter.weapons[place])
             return

@@ -4,6 +4,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from companion.engine.game import game_at
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.campaign import Campaign
@@ -25,7 +26,7 @@ def timely_commands(table: Table[Any], fighter: Fighter | None) -> list[str]:
     turn, deeds = table.state.turn, table.rules.turn.deeds
     if turn is None or fighter is None:
         return []
-    own = (each.name for each in table.game.commands)
+    own = (each.name for each in game_at(table).commands)
     names = [*["fight"] * bool(fighter.engaged), "shoot", "reload", "clear", *own, "move", "fight"]
     states = {weapon.state for weapon in fighter.weapons}
     pointless = {"reload": "empty" not in states, "clear": "jammed" not in states}
@@ -50,7 +51,7 @@ def who_is_up(referee: Referee) -> Fighter | None:
 
 
 def _has_an_attack(referee: Referee, table: Table[Any], fighter: Fighter) -> bool:
-    for name, attack in table.game.attacks.items():
+    for name, attack in game_at(table).attacks.items():
         if (attack.ranged or fighter.engaged) and not table.turn.refusal(fighter, name):
             with suppress(InputError):
                 if Declaration.likely(table, referee.commands[name], attack, fighter).is_legal():
@@ -107,9 +108,9 @@ def draw_prospects(referee: Referee, fighter: Fighter | None, keymap: Keymap, wi
             [Line(), *paragraph(text, width), Line(), *paragraph(table.rules.credit, width, "dim")], table.rules.name
         )
     lines = card(table, fighter, width)
-    attack, name = (
-        (table.game.melee, "fight") if fighter.engaged and table.game.melee else (table.game.shooting, "shoot")
-    )
+    attacks = game_at(table).attacks
+    name = "fight" if fighter.engaged and "fight" in attacks else "shoot"
+    attack = attacks[name]
     with suppress(InputError):
         if target := Declaration(table, referee.commands[name], attack, fighter).likely_target():
             weapons = ", ".join(map(table.rules.weapon_name, target.weapons)) or "none"

@@ -6,6 +6,7 @@ from typing import Any
 
 from companion import paths
 from companion.engine.attack import options_of
+from companion.engine.game import game_at
 from companion.engine.reference import reference
 from companion.engine.table import Table
 from companion.ui.kit.dialog import key_name
@@ -105,7 +106,7 @@ def _commands(keymap: Keymap, width: int) -> list[Line]:
 
 def _rules(table: Table[Any], width: int) -> list[Line]:
     lines = [*paragraph(table.rules.credit, width, "dim"), Line()]
-    for topic in reference(table.game):
+    for topic in reference(game_at(table)):
         lines += [Line(topic.title, "bold warn"), *paragraph(topic.rule, width)]
         if topic.house:
             lines += Line("Our default: ", "key").add(" ".join(topic.house.split())).wrapped(width)
