@@ -14,7 +14,9 @@ from companion.text import clean_name, keyword, match
 
 def rulesets() -> list[Ruleset]:
     """Every installed ruleset. A broken one comes with its faults, and never stops the others."""
-    return [files.load(path, schema_for) for path in files.installed()]
+    found = [files.load(path, schema_for) for path in files.installed()]
+    parts = {part for ruleset in found for part in ruleset.parts}
+    return [ruleset for ruleset in found if ruleset.path not in parts]
 
 
 def load_ruleset(reference: str) -> Ruleset:

@@ -1,8 +1,10 @@
-"""Finds ruleset files and follows their `extends`."""
+"""Finds ruleset files and follows their `extends` and `include`."""
 
+import os
 import tomllib
 from collections.abc import Callable
-from pathlib import Path
+from functools import reduce
+from pathlib import Path, PureWindowsPath
 
 from msgspec import Struct
 
@@ -11,18 +13,19 @@ from companion.errors import InputError
 from companion.rulebook.checking import Schema, check, doubtful_traits
 from companion.rulebook.document import Document, build, merged, twice_spelled
 from companion.rulebook.effect_checks import effect_doubts
-from companion.text import count_of, decode, keyword, nearest, printable, read_bytes, slug, suggestion, unknown
+from companion.text import count_of, decode, keyword, nearest, printable, read_bytes, shorten, slug, suggestion, unknown
 
 SchemaFinder = Callable[[str], Schema]
 
 
 class Ruleset(Struct, frozen=True):
-    """A ruleset file, merged with all that it extends."""
+    """A ruleset file, merged with all that it extends and includes."""
 
     path: Path
     document: Document
     faults: list[str]  # each names its file and key
     doubts: list[str] = []  # what is allowed, but looks like a slip
+    parts: list[Path] = []  # the files that it includes
 
     @property
     def id(self) -> str:
@@ -81,24 +84,83 @@ def load(path: Path, schema_for: SchemaFinder, _heirs: tuple[Path, ...] = ()) ->
         own = _parse(path)
         path = path.resolve()
         parent = _parent(path, own.pop("extends", None), schema_for, _heirs)
+        parts = _parts(path, own.pop("include", []))
     except InputError as error:
         return Ruleset(path, {}, [str(error)])
     if parent and not parent.document:
         return Ruleset(path, {}, parent.faults)
     inherited = parent.document if parent else {}
-    document = merged(inherited, own)
+    layers = parts | {path: own}
+    document = reduce(merged, layers.values(), inherited)
     try:
         if "game" not in document:
             raise InputError(f'a ruleset needs `extends = "ID"` or `game = "ID"` above its first table.{_typo(own)}')
         schema = schema_for(str(document["game"]))
     except InputError as error:
-        return Ruleset(path, {}, [f"{path.name}: game: {error}"])
+        return Ruleset(path, {}, [f"{path.name}: game: {error}"], parts=list(parts))
     clean, faults = check(document, schema, inherited)
     above = parent.faults if parent else []
-    mine = [f"{key}: {problem}" for key, problem in (*twice_spelled(own), *faults)]
-    fresh = [f"{path.name}: {fault}" for fault in mine if not any(old.endswith(fault) for old in above)]
+    fresh = [f"{file.name}: {key}: {problem}" for file in layers for key, problem in twice_spelled(layers[file])]
+    fresh += [f"{_file_with(key, layers).name}: {key}: {problem}" for key, problem in faults]
+    fresh = [fault for fault in fresh if not any(old.endswith(fault.partition(": ")[2]) for old in above)]
     doubts = [*doubtful_traits(clean, inherited), *(effect_doubts(build(clean, schema)) if clean else ())]
-    return Ruleset(path, clean, above + fresh, [f"{path.name}: {key}: {doubt}" for key, doubt in doubts])
+    named = [f"{_file_with(key, layers).name}: {key}: {doubt}" for key, doubt in doubts]
+    return Ruleset(path, clean, above + fresh, named, list(parts))
+
+
+def _file_with(key: str, layers: dict[Path, Document]) -> Path:
+    """The file that holds the most of this dotted key; of several, the one that is merged last."""
+
+    def depth(file: Path) -> int:
+        table: object = layers[file]
+        names = key.partition("[")[0].split(".")
+        for reached, name in enumerate(names):
+            if not isinstance(table, dict):
+                return reached
+            table = next((value for spelled, value in table.items() if keyword(spelled) == keyword(name)), None)
+            if table is None:
+                return reached
+        return len(names)
+
+    return max(reversed(layers), key=depth)
+
+
+def _parts(path: Path, include: object) -> dict[Path, Document]:
+    """The files that this one includes, in order."""
+    names = [include] if isinstance(include, str) else include
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise InputError(f'{path.name}: include: must be a list of files, such as ["my-game/weapons.toml"].')
+    if len(names) > limits.RULESET_PARTS:
+        raise InputError(f"{path.name}: include: can name at most {limits.RULESET_PARTS} files: join some of them.")
+    parts: dict[Path, Document] = {}
+    size = 0
+    for name in names:
+        part = _part_file(path, name)
+        if part == path or part in parts:
+            raise InputError(f'{path.name}: include: "{shorten(name)}" would be read twice: take it out.')
+        parts[part] = _parse(part)
+        size += part.stat().st_size
+        if size > limits.RULESET_BYTES:
+            raise InputError(f"{path.name}: include: these files hold over {limits.RULESET_BYTES:,} bytes: trim them.")
+        if key := next((key for key in ("extends", "include") if key in parts[part]), None):
+            raise InputError(f"{part.name}: {key}: an included file can't have this key: move it to {path.name}.")
+    return parts
+
+
+def _part_file(path: Path, name: str) -> Path:
+    """Rulesets come from other people, so a part must lie within its ruleset's folder, links followed."""
+    problem = f'{path.name}: include: "{shorten(printable(name))}"'
+    relative = PureWindowsPath(name)  # it takes both kinds of slash, and knows drives
+    if printable(name) != name or relative.anchor or ".." in relative.parts or relative.suffix.lower() != ".toml":
+        raise InputError(f"{problem} must be a .toml file in this file's folder, or in a folder within it.")
+    # A player's copy of a shipped ruleset finds the shipped parts that were not copied with it.
+    for folder in (path.parent, paths.shipped("rulesets").resolve()):
+        part = folder.joinpath(*relative.parts)
+        if os.path.isfile(part):  # noqa: PTH113 - Path.is_file raises for a name that is too long
+            if not part.resolve().is_relative_to(folder):
+                raise InputError(f"{problem} is a link that leads out of this file's folder: copy the file in.")
+            return part.resolve()
+    raise InputError(f"{problem} isn't in {path.parent}: put it there, or mend its name.")
 
 
 def _typo(own: Document) -> str:
