@@ -75,10 +75,17 @@ def _apply(document: Any, change: Change, exact: bool) -> None:
     *parents, last = change.path
     for key in parents:
         document = document[key]
-    if exact and (document.get(last, UNSET) if isinstance(document, dict) else document[last]) != change.before:
-        raise Misfit(f"{change.path} has changed since")
-    if change.after is UNSET:
+    appended = isinstance(document, list) and last == len(document)
+    if exact:
+        found = document.get(last, UNSET) if isinstance(document, dict) else UNSET if appended else document[last]
+        if found != change.before:
+            raise Misfit(f"{change.path} has changed since")
+    if change.after is UNSET and isinstance(document, dict):
         document.pop(last, None)
+    elif change.after is UNSET:
+        del document[last]
+    elif appended and change.before is UNSET:
+        document.append(deepcopy(change.after))
     else:
         document[last] = deepcopy(change.after)
 
@@ -92,6 +99,9 @@ def _differences(path: Path, old: Any, new: Any) -> Iterator[Change]:
         pairs += [(key, UNSET, new[key]) for key in new if key not in old] if new.keys() != old.keys() else []
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         pairs = zip(range(len(old)), old, new, strict=True)
+    elif path == ["battles"] and len(new) == len(old) + 1:
+        # Journalling the whole list at each start would make a campaign grow with the square of its battles.
+        pairs = zip(range(len(new)), [*old, UNSET], new, strict=True)
     else:
         yield Change(path, _plain(old), _plain(new))
         return

@@ -86,3 +86,14 @@ def test_an_edit_by_hand_gets_what_the_same_commands_would_give(table):
     assert (table["Ada"]["out"], table["Osk"]["side"], table["Osk"]["stats"]["bs"]) == (True, "south", 5)
     table.do("undo")
     assert (table["Ada"]["out"], list(table.shown["fighters"])) == (False, ["Ada", "Bo", "Cy", "Di"])
+
+
+def test_a_new_battle_is_journalled_without_the_earlier_ones(table):
+    table.do("start first=north title=Opener\nfinish\nstart first=north")
+    _, event = next(table.referee.store.story())
+    assert "Opener" not in repr(event.changes)
+    table.do("undo")
+    table.restart()
+    assert table.shown["battles"] == 1
+    table.do("redo")
+    assert table.shown["battles"] == 2
