@@ -8,7 +8,7 @@ from companion.games.wrath_and_glory import ammo, harm, panels, stances
 from companion.games.wrath_and_glory.attacks import Melee, Shooting
 from companion.games.wrath_and_glory.commands import COMMANDS, TESTED_STATS
 from companion.games.wrath_and_glory.complications import RELIABLE_USED
-from companion.games.wrath_and_glory.icons import GLORY, RUIN
+from companion.games.wrath_and_glory.glory import GLORY, RUIN
 from companion.games.wrath_and_glory.schema import Rules
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of

@@ -2,11 +2,12 @@
 
 from companion.asks import Procedure, pick_fighters, roll
 from companion.engine.table import Table
-from companion.games.wrath_and_glory.icons import roll_icons
+from companion.games.wrath_and_glory.icons import IconDice, roll_icons
 from companion.games.wrath_and_glory.options import too_big_to_dodge
-from companion.games.wrath_and_glory.planning import AttackPlan
-from companion.games.wrath_and_glory.schema import SIDES, Rules
+from companion.games.wrath_and_glory.plan import AttackPlan
+from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.stances import FULL_DEFENCE
+from companion.games.wrath_and_glory.vocabulary import SIDES
 from companion.model.fighter import Fighter
 from companion.rulebook.schema import row_for
 from companion.text import listing
@@ -58,7 +59,8 @@ def dodge(table: Table[Rules], plan: AttackPlan, victims: list[Fighter]) -> Proc
             table.log.note(f"{fighter.name} isn't caught, and needn't dodge")
             continue
         table.forbid(table.absence(fighter))
-        pool = yield from roll_icons(rules.stats(fighter).initiative, rules.numbers.icons, "dodge", fighter)
+        dice = IconDice(rules.stats(fighter).initiative, tuple(rules.numbers.icons))
+        pool = yield from roll_icons(table.log, dice, "dodge", fighter)
         gained[fighter.id] = rules.numbers.dodge_resilience + pool.icons
         table.log.dice(f"{fighter.name} dodges", pool.dice(), f"+{gained[fighter.id]} Resilience")
         if table.in_battle:

@@ -1,30 +1,46 @@
 """Shooting and close combat. They differ in their plans, and are rolled alike."""
 
+from typing import Any
+
 from companion.asks import Procedure
 from companion.engine.attack import Attack, Mode, Odds, Order, Outcome
 from companion.engine.table import Table
 from companion.games.wrath_and_glory.ammo import as_loaded
+from companion.games.wrath_and_glory.facts import attack_facts, shot_facts
 from companion.games.wrath_and_glory.odds import attack_odds
 from companion.games.wrath_and_glory.options import BlowOptions, ShotOptions
-from companion.games.wrath_and_glory.planning import AttackPlan, plan_blow, plan_shot
+from companion.games.wrath_and_glory.plan import AttackPlan
+from companion.games.wrath_and_glory.planning import EffectsOn, plan_blow, plan_shot
 from companion.games.wrath_and_glory.resolving import Resolution
-from companion.games.wrath_and_glory.schema import Rules
+from companion.games.wrath_and_glory.schema import Rules, Weapon
 from companion.model.fighter import Fighter, WeaponState
 
 
-class Shooting(Attack[ShotOptions, AttackPlan]):
-    options = ShotOptions
-    one_distance = True
+class _Attack(Attack[Any, AttackPlan]):
     many_targets = True
 
-    def plan(self, table: Table[Rules], order: Order[ShotOptions]) -> AttackPlan:
-        return plan_shot(table, order)
+    def weapon_rules(self, table: Table[Rules], carried: WeaponState) -> Weapon:
+        return as_loaded(table.rules, carried)
 
-    def resolve(self, table: Table[Rules], order: Order[ShotOptions], plan: AttackPlan) -> Procedure[Outcome]:
+    def resolve(self, table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Procedure[Outcome]:
         return Resolution(table, order, plan).run()
 
-    def odds(self, table: Table[Rules], order: Order[ShotOptions], plan: AttackPlan) -> Odds:
+    def odds(self, table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Odds:
         return attack_odds(table.rules, order, plan)
+
+    def _effects_on(self, table: Table[Rules], order: Order[Any]) -> EffectsOn:
+        return lambda target: self.effects(table, order, target, order.weapon if order.weapons else None)
+
+
+class Shooting(_Attack):
+    options = ShotOptions
+    one_distance = True
+
+    def plan(self, table: Table[Rules], order: Order[ShotOptions]) -> AttackPlan:
+        return plan_shot(table, order, self._effects_on(table, order))
+
+    def facts(self, table: Table[Rules], order: Order[ShotOptions], target: Fighter | None) -> dict[str, object]:
+        return shot_facts(table.rules, order, target)
 
     def modes(self, table: Table[Rules], order: Order[ShotOptions]) -> list[Mode]:
         if table.rules.weapon(order.weapon).salvo == "-":
@@ -42,19 +58,18 @@ class Shooting(Attack[ShotOptions, AttackPlan]):
         return sorted(super().usable(table, fighter), key=drawbacks)
 
 
-class Melee(Attack[BlowOptions, AttackPlan]):
+class Melee(_Attack):
     options = BlowOptions
     ranged = False
-    many_targets = True
 
     def plan(self, table: Table[Rules], order: Order[BlowOptions]) -> AttackPlan:
-        return plan_blow(table, order)
+        return plan_blow(table, order, self._effects_on(table, order))
+
+    def facts(self, table: Table[Rules], order: Order[BlowOptions], target: Fighter | None) -> dict[str, object]:
+        return attack_facts(order, target)
 
     def resolve(self, table: Table[Rules], order: Order[BlowOptions], plan: AttackPlan) -> Procedure[Outcome]:
         for target in order.targets:
             if target.in_play and order.attacker.in_play:
                 table.engage(order.attacker, target)
-        return Resolution(table, order, plan).run()
-
-    def odds(self, table: Table[Rules], order: Order[BlowOptions], plan: AttackPlan) -> Odds:
-        return attack_odds(table.rules, order, plan)
+        return super().resolve(table, order, plan)

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from companion.asks import Choice, Procedure, ask_number, confirm, pick_one
 from companion.engine.command import FIGHTER, Param, Result, command, named, optional
 from companion.engine.kinds import OneOf, Scope, Whole
-from companion.engine.modifier import total
 from companion.engine.names import CarriedWeapon, FighterName, anyone
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.games.wrath_and_glory import ammo, harm, icons, stances
+from companion.games.wrath_and_glory import ammo, glory, harm, icons, skills, stances
 from companion.games.wrath_and_glory.schema import STANDARD_AMMO, Rules
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of, stat_title, title
@@ -170,7 +169,7 @@ def give(table: Table[Rules], fighter: Fighter, other: Fighter, amount: int = 1)
 @command(
     "spend",
     "Spend Glory or Ruin",
-    Param("pool", OneOf((icons.GLORY, icons.RUIN), "pool"), "Spend which?"),
+    Param("pool", OneOf((glory.GLORY, glory.RUIN), "pool"), "Spend which?"),
     optional("amount", Whole(1, 999), "How much?", prompted=True),
     key="y",
 )
@@ -214,14 +213,16 @@ def test(table: Table[Rules], fighter: Fighter, stat: str, dn: int | None = None
     heading = table.log.title(f"{fighter.name} tests {stat_title(stat)}")
     if dn is None:
         dn = yield from ask_number("What is the DN?", 0, HIGHEST_DN, table.rules.numbers.test_dn)
-    dice, source = icons.skill_dice(table.rules, fighter, stat)
-    hindrance = icons.wounded(table.rules, fighter)
-    dice, dn = max(1, dice + mod), dn + total(hindrance)
-    reasons = ", ".join(map(str, [source, *icons.extra_dice(mod, "bonus"), *hindrance]))
+    effects, scores = table.test_effects(fighter, stat), tuple(table.rules.numbers.icons)
+    dice, source = skills.skill_dice(table.rules, fighter, stat)
+    dice = max(1, effects.number("test", dice, icons.modifier(mod, "bonus", "dice")))
+    dn = effects.number("dn", dn, skills.wounded(table.rules, fighter))
+    planned = icons.IconDice(dice, scores, icons.rerolled_faces(effects, "test", scores), wrath_dice=1)
+    reasons = ", ".join(map(str, icons.for_showing([source, *effects.shown])))
     table.log.modifier(f"{icons.dice_count(dice)}, DN {dn} ({reasons})")
-    pool = yield from icons.roll_test(table, dice, "test", fighter, f"DN {dn}")
-    table.log.dice("Test", pool.dice(wrath=True), count_of(pool.icons, "Icon"))
-    icons.reward_wrath(table, fighter, pool)
+    pool = yield from icons.roll_icons(table.log, planned, "test", fighter, f"DN {dn}")
+    table.log.dice("Test", pool.dice(), count_of(pool.icons, "Icon"))
+    glory.reward_wrath(table, fighter, pool)
     passed = pool.icons >= dn
     heading.outcome, heading.tone = ("passed", "hit") if passed else ("failed", "miss")
     heading.outcome += ", with a Complication for the GM to judge" if pool.complicated else ""

@@ -7,8 +7,9 @@ from companion.asks import Procedure, pick_one, roll_one
 from companion.engine.attack import Order
 from companion.engine.table import Table
 from companion.games.wrath_and_glory.ammo import jam, run_empty
-from companion.games.wrath_and_glory.planning import AttackPlan
-from companion.games.wrath_and_glory.schema import ROLL_FOR_IT, SIDES, Complication, GmComplication, Rules, Weapon
+from companion.games.wrath_and_glory.icon_odds import falls
+from companion.games.wrath_and_glory.plan import AttackPlan
+from companion.games.wrath_and_glory.schema import ROLL_FOR_IT, Complication, GmComplication, Rules, Weapon
 from companion.model.fighter import Fighter, WeaponState
 from companion.model.tracker import Tracker
 from companion.rulebook.schema import D66
@@ -72,7 +73,8 @@ def chance_of_empty(rules: Rules, order: Order[Any], plan: AttackPlan) -> Fracti
     if plan.missed or plan.bystanders or is_reliable(plan.weapon, order.weapon):
         return Fraction(0)
     name = order.options.complication or ROLL_FOR_IT
+    complicated = falls(plan.pool, 0, False).chance(lambda fall: fall.complicated)
     if name != ROLL_FOR_IT:
-        return Fraction(rules.every_complication[name].weapon == "empty", SIDES)
+        return complicated if rules.every_complication[name].weapon == "empty" else Fraction(0)
     emptying = [row for row in rules.complications.values() if row.weapon == "empty"]
-    return Fraction(sum(result in row.roll for row in emptying for result in D66), SIDES * len(D66))
+    return complicated * Fraction(sum(result in row.roll for row in emptying for result in D66), len(D66))

@@ -5,9 +5,9 @@ from companion.engine.table import Table
 from companion.games.wrath_and_glory import ammo
 from companion.games.wrath_and_glory.complications import RELIABLE_USED
 from companion.games.wrath_and_glory.harm import half_up, is_mob
-from companion.games.wrath_and_glory.icons import skill_dice
-from companion.games.wrath_and_glory.planning import throwing_reach
+from companion.games.wrath_and_glory.refusals import throwing_reach
 from companion.games.wrath_and_glory.schema import Rules
+from companion.games.wrath_and_glory.skills import skill_dice
 from companion.games.wrath_and_glory.stances import AIMING
 from companion.model.fighter import Fighter, WeaponState
 
@@ -73,12 +73,14 @@ def weapon_badge(rules: Rules, fighter: Fighter, carried: WeaponState) -> str:
 
 
 def weapon_notes(rules: Rules, carried: WeaponState) -> list[str]:
-    traits = ", ".join(
-        f"{trait} (used)" if trait.key == "reliable" and RELIABLE_USED.get(carried) else str(trait)
-        for trait in ammo.as_loaded(rules, carried).traits
-    )
+    glossary, notes = rules.glossary, []
+    traits = [
+        f"{each.name} (used)" if each.key == "reliable" and RELIABLE_USED.get(carried) else glossary.label(each)
+        for each in glossary.of_weapon(ammo.as_loaded(rules, carried).traits)
+    ]
+    if traits:
+        notes.append(", ".join(traits))
     key = ammo.loaded_type(rules, carried)
-    special = rules.ammo_types.get(key)
-    return [traits] * bool(traits) + (
-        [f"{ammo.type_name(rules, key)}: {ammo.type_effects(special)}"] if special else []
-    )
+    if special := rules.ammo_types.get(key):
+        notes.append(f"{ammo.type_name(rules, key)}: {ammo.type_effects(special)}")
+    return notes

@@ -11,11 +11,13 @@ from companion.games.wrath_and_glory import areas, stances
 from companion.games.wrath_and_glory.ammo import run_empty
 from companion.games.wrath_and_glory.complications import complicate, go_astray
 from companion.games.wrath_and_glory.damage import Damage, Hit
+from companion.games.wrath_and_glory.glory import reward_wrath
 from companion.games.wrath_and_glory.harm import half_up, is_mob
-from companion.games.wrath_and_glory.icons import Pool, reward_wrath, roll_test, spare_sixes
+from companion.games.wrath_and_glory.icons import IconRoll, roll_icons, spare_sixes
 from companion.games.wrath_and_glory.odds import expected_hits
-from companion.games.wrath_and_glory.planning import AttackPlan
-from companion.games.wrath_and_glory.schema import SIDES, Rules
+from companion.games.wrath_and_glory.plan import AttackPlan
+from companion.games.wrath_and_glory.schema import Rules
+from companion.games.wrath_and_glory.vocabulary import SIDES
 from companion.model.fighter import Fighter
 from companion.text import count_of, listing
 
@@ -27,19 +29,20 @@ class Resolution:
     plan: AttackPlan
     hits: int = 0  # strays aside
     headline: str = "miss"
-    effects: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
     extra: Result = field(default_factory=dict)
+    struck: list[Fighter] = field(default_factory=list)
 
     def run(self) -> Procedure[Outcome]:
         table, order = self.table, self.order
-        expected = expected_hits(table.rules, order, self.plan)
+        expected = expected_hits(order, self.plan)
         self._commit()
         if self.plan.missed:
             self.headline = "miss, out of range"
         else:
             yield from self._attack()
-        summary = ", ".join(filter(None, [self.headline, *self.effects, *table.losses(order.weapons)]))
-        return Outcome(self.hits, summary, max(1, len(order.targets), self.hits), expected, self.extra)
+        summary = ", ".join(filter(None, [self.headline, *self.remarks, *table.losses(order.weapons)]))
+        return Outcome(self.hits, summary, max(1, len(order.targets), self.hits), expected, self.extra, self.struck)
 
     def _commit(self) -> None:
         """What the attack uses up, however it turns out."""
@@ -54,23 +57,24 @@ class Resolution:
 
     def _attack(self) -> Procedure[None]:
         table, order, plan = self.table, self.order, self.plan
-        pool = yield from roll_test(table, plan.pool, "to hit", order.attacker, plan.goal)
-        table.log.dice("To hit", pool.dice(wrath=True), count_of(pool.icons, "Icon"))
-        reward_wrath(table, order.attacker, pool)
+        rolled = yield from roll_icons(table.log, plan.pool, "to hit", order.attacker, plan.goal)
+        table.log.dice("To hit", rolled.dice(), count_of(rolled.icons, "Icon"))
+        reward_wrath(table, order.attacker, rolled)
         targets, complication = order.targets, ""
-        if pool.complicated and plan.bystanders:
+        if rolled.complicated and plan.bystanders:
             targets = yield from self._astray()
-        elif pool.complicated:
+        elif rolled.complicated:
             complication = yield from complicate(table, order, plan)
 
-        passed = pool.icons >= min(plan.dns_for(table.rules, targets))
-        struck = yield from (self._blast(targets, passed) if plan.blast else self._aimed(targets, pool))
+        passed = rolled.icons >= min(plan.dns_for(targets))
+        struck = yield from (self._blast(targets, passed) if plan.blast else self._aimed(targets, rolled))
+        self.struck = [hit.victim for hit in struck]
         if struck:
-            damage = Damage(table, order.attacker, plan, passed and pool.glorious, order.options.determination)
-            damage.dodged = yield from areas.dodge(table, plan, [hit.victim for hit in struck])
-            yield from damage.deal(struck, (yield from self._shift(struck[0].victim, pool)))
+            damage = Damage(table, order.attacker, plan, passed and rolled.critical, order.options.determination)
+            damage.dodged = yield from areas.dodge(table, plan, self.struck)
+            yield from damage.deal(struck, (yield from self._shift(struck[0].victim, rolled)))
             self._summarise(damage)
-        self.effects.append(complication)
+        self.remarks.append(complication)
 
     def _astray(self) -> Procedure[list[Fighter]]:
         """The targets, with each that is in a melee swapped for someone else in it."""
@@ -85,18 +89,18 @@ class Resolution:
     def _is_named(self, fighter: Fighter) -> bool:
         return any(fighter is target for target in self.order.targets)
 
-    def _aimed(self, targets: list[Fighter], pool: Pool) -> Procedure[list[Hit]]:
+    def _aimed(self, targets: list[Fighter], rolled: IconRoll) -> Procedure[list[Hit]]:
         table, plan = self.table, self.plan
         struck = []
         for target in targets:
-            spare = pool.icons - plan.dn(table.rules, target)
+            spare = rolled.icons - plan.dn(target)
             if spare >= 0:
                 struck.append(Hit(target, min(target.models, plan.members_struck(spare)) if is_mob(target) else 1))
             verdict = "missed" if spare < 0 else f"hit, {spare} to spare" if spare else "hit"
             if spare >= 0 and is_mob(target):
                 verdict += f": {count_of(struck[-1].members, 'member')} struck"
             if len(targets) > 1 or is_mob(target) or not self._is_named(target):
-                table.log.note(f"{target.name}, DN {plan.dn(table.rules, target)}: {verdict}")
+                table.log.note(f"{target.name}, DN {plan.dn(target)}: {verdict}")
         self.hits = sum(hit.members for hit in struck if self._is_named(hit.victim))
         strays = [f"a stray hits {hit.victim.name}" for hit in struck if not self._is_named(hit.victim)]
         named = ["hit" if len(targets) == 1 else f"{self.hits} struck"] if self.hits else []
@@ -123,10 +127,10 @@ class Resolution:
         self.headline = f"{landing}, {sum(hit.members for hit in struck) or 'nobody'} caught"
         return struck
 
-    def _shift(self, target: Fighter, pool: Pool) -> Procedure[int]:
+    def _shift(self, target: Fighter, rolled: IconRoll) -> Procedure[int]:
         if not self.plan.may_shift(self.order, target):
             return 0
-        spare = spare_sixes(pool.faces.count(SIDES), pool.icons - self.plan.dn(self.table.rules, target), pool.scores)
+        spare = spare_sixes(rolled.faces.count(SIDES), rolled.icons - self.plan.dn(target), rolled.pool.scores)
         wanted: int | None = self.order.options.shift
         if wanted is not None:
             return min(wanted, spare)
@@ -139,4 +143,6 @@ class Resolution:
             f"{damage.shock} Shock" if damage.shock else "",
             f"{damage.removed} removed" if damage.removed else "",
         ]
-        self.effects += ["Critical"] * damage.critical + (harm if any(harm) else ["no harm"])
+        if damage.critical:
+            self.remarks.append("Critical")
+        self.remarks += harm if any(harm) else ["no harm"]

@@ -8,13 +8,13 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from companion.dice.notation import Dice
+from companion.games.wrath_and_glory.vocabulary import SIDES, VOCABULARY
 from companion.model.fighter import Fighter
 from companion.rulebook import schema
 from companion.rulebook.schema import D66, Fault, Row, Section, about, coverage_faults, unlisted, whole
 from companion.rulebook.values import Trait
 from companion.text import keyword
 
-SIDES = 6
 MOST_FROM_DICE = 100
 RATED_TRAITS = ("blast", "heavy", "rapid-fire", "sniper")
 ROLL_FOR_IT = "roll"  # the GM's answer where it picks no Complication
@@ -175,6 +175,7 @@ class Numbers(Section, kw_only=True):
 
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     DEEDS = ("shoot", "spray-mob", "fight", "clear", "move", "aim", "brace", "reload")
+    VOCABULARY = VOCABULARY
 
     settings: Settings
     numbers: Annotated[Numbers, about("The numbers in the rules")]

@@ -1,15 +1,12 @@
 from fractions import Fraction
-from random import Random
 
 import icepool
 import pytest
 
-from companion.asks import Landed, Number, Pick, drive
-from companion.commands.attacks import make_order
-from companion.commands.binding import read_words
-from companion.engine.table import Table
-from companion.model.change import copy_of
+from tests.support.effect_mixes import mix
+from tests.support.exact import assert_exact
 
+MIXED = ("hit", "dn", "defence", "ed", "brutal", "damage", "ap", "resilience")
 ICONS = icepool.Die([0, 0, 0, 1, 1, 2])
 BRUTAL = icepool.Die([0, 0, 1, 1, 2, 2])
 D3 = icepool.d(3)
@@ -94,42 +91,36 @@ def test_the_chance_of_running_empty(table, words, chance):
     assert table.odds(f"Ada {words}")["empty"] == chance
 
 
-def declared(table, line, state):
-    referee = table.referee
-    call = referee.read(line)
-    draft = Table(state, referee.game, referee.view().rules)
-    attack = referee.game.shooting if call.name == "shoot" else referee.game.melee
-    order = make_order(attack, draft, **read_words(draft, referee.commands[call.name], call.words))
-    return attack, draft, order, attack.plan(draft, order)
+# Small enough to run down every branch: two dice to hit.
+TINY = "set Ada agility=1 bs=1 ws=0 initiative=2\nset Cy defence=1 health=2 toughness=1 initiative=1"
+SIMPLE = '[settings]\ncriticals = "simple"\n[numbers]\nsimple_critical_ed = 0\n'
 
 
 @pytest.mark.parametrize(
     ("setup", "line"),
     [
-        ("show", "shoot Ada Cy ripper 5 full-auto shift=1 determination"),
-        ("engage Cy Bo", "shoot Ada Cy gun 5"),
-        ("show", "shoot Ada Cy bomb 4 caught=Cy,Di dodge=Cy"),
-        ("show", "shoot Ada Rats,Cy gun 5 spray"),
-        ("setting criticals=simple", "fight Ada Cy bonus=2"),
+        ("set Ada bs=0", "shoot Ada Cy popper 8 complication=empty"),
+        ("set Ada bs=0\nweapon gun ed=0", "shoot Ada Cy gun 15"),
+        ("weapon gun ed=0\nsetting criticals=simple", "shoot Ada Cy gun 15 shift=0 complication=none determination"),
+        ("engage Cy Bo\nsetting criticals=simple", "shoot Ada Cy gun 15 shift=0"),
+        ("weapon bomb ed=0\nset Ada bs=0", "shoot Ada Cy bomb 4 caught=Cy dodge=Cy complication=none"),
+        ("set Rats models=3 defence=1", "shoot Ada Rats popper 8 complication=none"),
     ],
 )
-def test_seeded_attacks_agree_with_the_odds(table, setup, line):
-    random, runs = Random(11), 500
+def test_the_odds_are_what_the_dice_do(table_with, setup, line):
+    table = table_with("[numbers]\nsimple_critical_ed = 0\n")
+    table.do(f"{TINY}\n{setup}")
+    assert_exact(table, line, fields=fields_for(line))
 
-    def answer(ask):
-        if isinstance(ask, Pick | Number):
-            return ask.default
-        return Landed(random.randint(1, ask.sides) for _ in range(ask.count))
 
-    table.do(setup)
-    hits = dealt = harmed = 0
-    for _ in range(runs):
-        attack, draft, order, plan = declared(table, line, copy_of(table.referee.state))
-        outcome = drive(attack.resolve(draft, order, plan), answer)
-        damage = order.target.damage + order.target.full_models - order.target.models
-        hits, dealt, harmed = hits + outcome.hits, dealt + damage, harmed + (damage > 0)
-    attack, *planned = declared(table, line, table.referee.state)
-    odds = attack.odds(*planned)
-    assert hits / runs == pytest.approx(outcome.expected_hits, rel=0.12)
-    assert harmed / runs == pytest.approx(float(odds.harm), abs=0.06)
-    assert dealt / runs == pytest.approx(float(odds.damage.mean()), rel=0.15)
+def fields_for(line):
+    """Health is counted differently here: a fighter stands at 0, and a Mob loses whole members."""
+    return ("hit", "out", "empty") if "Rats" in line else ("hit", "out", "empty", "damage")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_odds_hold_under_any_mix_of_effects(table_with, seed):
+    limits = '[traits.small]\neffects = [{ on = "hit", at_most = 1 }, { on = "ed", at_most = 1 }]\n'
+    table = table_with(SIMPLE + limits + mix("wrath-and-glory", seed, MIXED, count=4))
+    table.do(f"{TINY}\nset Ada traits=mixed,small")
+    assert_exact(table, "fight Ada Cy maul complication=none")

@@ -1,0 +1,44 @@
+"""A planned shot or blow, as the dice and the odds read it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from companion.engine.attack import Order, Plan
+from companion.games.wrath_and_glory.blow import Blow
+from companion.games.wrath_and_glory.harm import half_up, is_mob
+from companion.games.wrath_and_glory.icons import IconDice
+from companion.games.wrath_and_glory.schema import Weapon
+from companion.model.fighter import Fighter
+
+POINT = ""  # in place of a fighter's id: a point on the table
+
+
+@dataclass(kw_only=True)
+class AttackPlan(Plan):
+    weapon: Weapon  # as loaded
+    pool: IconDice
+    dns: dict[str, int]  # by the id of each target or bystander
+    goal: str  # "DN 3", or "DN 5/6" for several targets
+    blow_on: Callable[[Fighter | None, bool], Blow]  # by victim, and whether a 6 is Shifted
+    missed: bool = False  # past long range
+    empties: bool = False
+    sprayed: int = 0  # further members of a Mob that a hit strikes
+    blast: int = 0
+    flamer: bool = False
+    bystanders: dict[str, list[Fighter]] = field(default_factory=dict)  # by target: whom a 1 may hit instead
+    caught: list[Fighter] | None = None  # None where it is still to be asked, like the next
+    dodgers: list[Fighter] | None = None
+
+    def dn(self, target: Fighter | None) -> int:
+        return self.dns[target.id if target else POINT]
+
+    def dns_for(self, targets: list[Fighter]) -> list[int]:
+        return [self.dn(target) for target in targets] or [self.dn(None)]
+
+    def may_shift(self, order: Order[Any], target: Fighter) -> bool:
+        return len(order.targets) == 1 and not self.blast and not is_mob(target)
+
+    def members_struck(self, spare_icons: int) -> int:
+        """Of a Mob that the attack is aimed at, however few are left."""
+        return (half_up(self.blast) if self.blast else 1 + spare_icons) + self.sprayed
