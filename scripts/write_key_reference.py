@@ -1,4 +1,4 @@
-"""Writes docs/reference/ from each game's schema and vocabulary.
+"""Writes docs/reference/ and the end of docs/effects.md from each game's schema and vocabulary.
 
 python scripts/write_key_reference.py
 """
@@ -10,9 +10,11 @@ from pathlib import Path
 from msgspec import inspect
 
 from companion.games import game_ids, schema_for
-from companion.rulebook.effects import Vocabulary
+from companion.rulebook.effect_checks import PLAIN_NAMES
+from companion.rulebook.effects import ATTACK, Effect, Vocabulary
 from companion.rulebook.files import shipped_file
 from companion.rulebook.reading import Key, keys_of, members
+from companion.rulebook.readings import FIGHTER_NAMES
 from companion.rulebook.schema import Profile, Rules
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -23,7 +25,7 @@ KEYS = ["| Key | Takes | Meaning |", "|---|---|---|"]
 def rows(keys: dict[str, Key], prefix: str = "") -> Iterator[str]:
     for key in keys.values():
         name, kind = prefix + key.name, members(key.type)[0]
-        if key.name == "effects":
+        if key.name == "effects" and isinstance(kind, inspect.ListType):
             yield f"| `{name}` | a list of [effects](../effects.md) | {key.meaning} |"
             continue
         if isinstance(kind, inspect.DictType):
@@ -64,7 +66,7 @@ def shared_page() -> list[str]:
 
 def vocabulary_lines(vocabulary: Vocabulary) -> Iterator[str]:
     yield from ("| `on` | Is | Takes | Acts for |", "|---|---|---|---|")
-    for name, point in vocabulary.points.items():
+    for name, point in ({"attack": ATTACK} | vocabulary.points).items():
         takes = ", ".join(f"`{verb}`" for verb in sorted(point.takes))
         yield f"| `{name}` | {point.help} | {takes} | the {point.bearer} |"
     names = dict(vocabulary.facts)
@@ -93,9 +95,19 @@ def game_page(game: str) -> list[str]:
     return [*lines, *KEYS, *(row for row in rows(keys_of(schema)) if row not in shared)]
 
 
+def effects_page(path: Path) -> str:
+    names = PLAIN_NAMES | {f"attacker.{name}`, `target.{name}": help for name, help in FIGHTER_NAMES.items()}
+    games = (f"- [{game_name(game)}](reference/{game}.md)" for game in game_ids())
+    lines = [MARKER, "", "| Name | Reads |", "|---|---|", *(f"| `{name}` | {help} |" for name, help in names.items())]
+    lines += ["", "## Every key of an effect", "", *KEYS, *rows(keys_of(Effect))]
+    lines += ["", "## Each game's points and names", "", *games, ""]
+    return path.read_text(encoding="utf-8").partition(MARKER)[0] + "\n".join(lines)
+
+
 def pages() -> dict[Path, str]:
     written = {"README": shared_page()} | {game: game_page(game) for game in game_ids()}
-    return {DOCS / "reference" / f"{name}.md": "\n".join([MARKER, "", *lines, ""]) for name, lines in written.items()}
+    texts = {DOCS / "reference" / f"{name}.md": "\n".join([MARKER, "", *lines, ""]) for name, lines in written.items()}
+    return texts | {DOCS / "effects.md": effects_page(DOCS / "effects.md")}
 
 
 if __name__ == "__main__":

@@ -2,15 +2,16 @@
 
 from typing import Any, get_args
 
-from companion.asks import Procedure, follow
+from companion.asks import Choice, Procedure, follow
 from companion.engine.command import FIGHTER, Command, Param, Result, command, named, optional
 from companion.engine.game import Game
 from companion.engine.kinds import Distance, Flag, OneOf, Scope, Whole
 from companion.engine.names import CarriedWeapon, FighterName, Fighters, anyone, enemies
-from companion.engine.syntax import unquote
+from companion.engine.syntax import quote, unquote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Ending, Fighter, WeaponState
+from companion.rulebook.effect_words import meaning_of
 from companion.text import fold, keyword, listing, nearest, shorten, stat_title
 
 AMOUNT = Param("amount", Whole(0, 9999), "How much?")
@@ -104,6 +105,15 @@ def _borne(scope: Scope) -> list[str]:
     return list(dict.fromkeys(condition.name for fighter in fighters for condition in fighter.conditions))
 
 
+class _AnyCondition(OneOf):
+    def __init__(self) -> None:
+        super().__init__(lambda scope: scope.table.rules.glossary.conditions, "condition", others=True)
+
+    def choices(self, scope: Scope) -> list[Choice]:
+        glossary = scope.table.rules.glossary
+        return [Choice(quote(key), glossary.label(glossary.condition(key))) for key in glossary.conditions]
+
+
 class _Borne(OneOf):
     def read(self, raw: str, scope: Scope) -> str:
         try:
@@ -120,8 +130,8 @@ class _Borne(OneOf):
     "mark",
     "Give a condition: one of the game's, or any word",
     FIGHTERS,
-    Param("condition", OneOf(lambda scope: scope.table.rules.conditions, "condition", others=True), "Which condition?"),
-    named("rounds", Whole(0, 999), "For how many rounds? 0 is until it is removed", prompted=True),
+    Param("condition", _AnyCondition(), "Which condition?"),
+    named("rounds", Whole(0, 999), "For how many rounds? 0 is until it is removed"),
     named("lasting", Flag(), "It outlives the battle"),
     named("level", Whole(1, 99), "Its level, where it has one"),
     named("ends", OneOf(map(keyword, get_args(Ending)), "ending"), "When it ends, in place of what the rules say"),
@@ -141,10 +151,14 @@ def mark(
         raise InputError("ends says how long it lasts, and so do rounds and lasting: give one of them.")
     table.log.title(f"{_doing(fighter, 'is', 'are')} marked {condition}")
     ending = next((each for each in get_args(Ending) if keyword(each) == ends), None)
+    glossary = table.rules.glossary
+    source = glossary.condition(condition)
+    why = meaning_of(table.rules, source)
+    if not glossary.is_applied(source) and "reminder" not in why:
+        why = f"reminder: {why}" if why else "reminder"
     for each in fighter:
-        reminder = table.rules.glossary.reminder(condition)
-        table.mark(each, condition, reminder, rounds=rounds, lasting=lasting, level=level, ends=ending)
-    if condition not in table.rules.conditions and (close := nearest(condition, table.rules.conditions)):
+        table.mark(each, condition, why, rounds=rounds, lasting=lasting, level=level, ends=ending)
+    if condition not in glossary.conditions and (close := nearest(condition, glossary.conditions)):
         table.log.warning(f'"{condition}" is only a reminder. The game\'s own condition is "{close}".')
 
 

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, inspect
 
 from companion import limits
 from companion.commands.edits import Edit, edited, edits_in
+from companion.commands.trait_hints import hint_at_near_traits
 from companion.engine.command import FIGHTER, Param, command
 from companion.engine.counters import counts_of, fighter_counter
 from companion.engine.kinds import Pairs
@@ -70,7 +71,7 @@ def fighter_slots(table: Table[Any], fighter: Fighter) -> Iterator[Slot]:
         yield special("gone", _TYPES[bool], fighter.went >= turn.round, write, table.rules.turn.order == "activations")
     own = table.rules.own_stats(fighter)
     for name, key in stat_keys(table.game.schema).items():
-        yield Slot(key, stat_title(name), getattr(own, name), partial(fighter.stats.__setitem__, name))
+        yield Slot(key, key.label, getattr(own, name), partial(fighter.stats.__setitem__, name))
     yield special("traits", words, fighter.traits, lambda traits: setattr(fighter, "traits", trait_words(traits)))
     yield special("kit", words, fighter.kit, lambda kit: setattr(fighter, "kit", list(map(clean_name, kit))))
     for tracker in table.game.trackers:
@@ -213,8 +214,9 @@ def _fighter_keys(scope: Any) -> list[str]:
 def set_values(table: Table[Any], fighter: Fighter, changes: dict[str, str]) -> None:
     table.log.title(f"{fighter.name} is corrected")
     edits = [edit._replace(key=_in_full(table, fighter, edit.key)) for edit in edits_in(changes)]
-    vitals = table.game.vitals(table, fighter)
+    vitals, traits = table.game.vitals(table, fighter), fighter.traits
     changed = _correct(table, list(fighter_slots(table, fighter)), edits, f"{fighter.name}: ")
+    hint_at_near_traits(table, fighter.traits, traits)
     fighter.full_models = max(fighter.full_models, fighter.models, 1)
     if "out" not in changed and vitals != table.game.vitals(table, fighter):
         table.game.reassess(table, fighter)

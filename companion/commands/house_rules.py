@@ -1,12 +1,12 @@
 """A campaign's own rules: settings, weapons and profiles, and taking up a changed ruleset file."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from companion.asks import Procedure, confirm
 from companion.commands.corrections import shown_value
-from companion.commands.roster import typed_value
+from companion.commands.rule_changes import change_entry, differences, read_typed
+from companion.commands.trait_hints import hint_at_near_traits
 from companion.engine.command import Param, command, named
 from companion.engine.kinds import Name, OneOf, Pairs
 from companion.engine.names import Listed, find_listed, listed_names
@@ -16,42 +16,11 @@ from companion.games import schema_for
 from companion.model.campaign import Campaign
 from companion.rulebook.checking import check, profile_keys, setting_keys, weapon_keys
 from companion.rulebook.document import Document, build, effective, merged, selected
-from companion.rulebook.reading import Key
 from companion.rulebook.schema import faults_in_words
-from companion.text import count_of, free_key, keyword, unknown
+from companion.text import count_of, free_key, keyword
 
 MOST_CHANGES_SHOWN = 200
 SOURCE_CHANGED = "The ruleset's file differs from this campaign's copy. The command `rules update` shows how."
-
-
-def _read(keys: dict[str, Key], typed: dict[str, str], what: str) -> Document:
-    known = {keyword(name): key for name, key in keys.items()}
-    for spelled in typed:
-        if keyword(spelled) not in known:
-            raise unknown(what, spelled, keys)
-    return {
-        (key := known[keyword(spelled)]).name: key.read(typed_value(spelled, raw)) for spelled, raw in typed.items()
-    }
-
-
-def differences(old: Any, new: Any, key: str = "") -> Iterator[str]:
-    """What changes between two rule documents, a line a value."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        for name in old | new:
-            yield from differences(old.get(name), new.get(name), f"{key}.{name}" if key else name)
-    elif old != new:
-        rows = [value for value in (old, new) if isinstance(value, list) and any(isinstance(v, dict) for v in value)]
-        if isinstance(old, dict) or isinstance(new, dict) or rows:
-            yield f"{key}: {'added' if old is None else 'removed' if new is None else 'changed'}"
-        else:
-            yield f"{key}: {shown_value(old) or 'not set'} → {shown_value(new) or 'not set'}"
-
-
-def _change(table: Table[Any], changes: Document) -> None:
-    before = effective(table.state)
-    table.change_rules(changes)
-    for line in differences(before, effective(table.state)):
-        table.log.effect(line)
 
 
 @command(
@@ -62,12 +31,17 @@ def _change(table: Table[Any], changes: Document) -> None:
     family="House rules",
 )
 def setting(table: Table[Any], changes: dict[str, str]) -> None:
-    values = _read(setting_keys(table.game.schema), changes, "setting")
-    table.log.title("Setting: " + ", ".join(f"{key} = {shown_value(value)}" for key, value in values.items()))
-    _change(table, {"settings": values})
+    keys = setting_keys(table.game.schema)
+    values = read_typed(keys, changes, "setting")
+    table.log.title(
+        "Setting: " + ", ".join(f"{keys[key].label} = {shown_value(value)}" for key, value in values.items())
+    )
+    change_entry(table, ("settings",), values, keys)
 
 
-def _define(table: Table[Any], what: str, name: str, like: str, values: Document) -> None:
+def _define(table: Table[Any], what: str, name: str, like: str, typed: dict[str, str]) -> None:
+    keys = (weapon_keys if what == "weapon" else profile_keys)(table.game.schema)
+    values = read_typed(keys, typed, f"{what} key")
     listed = listed_names(table.rules, what)
     key = next((key for key, shown in listed.items() if keyword(name) in (keyword(key), keyword(shown))), None)
     if key is None:
@@ -76,7 +50,9 @@ def _define(table: Table[Any], what: str, name: str, like: str, values: Document
     if "counts_as" in values:
         values["counts_as"] = [find_listed(listed, each, what) for each in values["counts_as"]]
     table.log.title(f"House rule: {what} {name}")
-    _change(table, {f"{what}s": {key: _copied(table, what, like, key) | values}})
+    had = effective(table.state).get(f"{what}s", {}).get(like or key, {}).get("traits", [])
+    change_entry(table, (f"{what}s", key), _copied(table, what, like, key) | values, keys)
+    hint_at_near_traits(table, values.get("traits", []), had)
 
 
 def _copied(table: Table[Any], what: str, like: str, key: str) -> Document:
@@ -100,7 +76,7 @@ def _copied(table: Table[Any], what: str, like: str, key: str) -> Document:
     family="House rules",
 )
 def weapon(table: Table[Any], id: str, like: str = "", values: dict[str, str] | None = None) -> None:
-    _define(table, "weapon", id, like, _read(weapon_keys(table.game.schema), values or {}, "weapon key"))
+    _define(table, "weapon", id, like, values or {})
 
 
 @command(
@@ -113,7 +89,7 @@ def weapon(table: Table[Any], id: str, like: str = "", values: dict[str, str] | 
     family="House rules",
 )
 def profile(table: Table[Any], id: str, like: str = "", values: dict[str, str] | None = None) -> None:
-    _define(table, "profile", id, like, _read(profile_keys(table.game.schema), values or {}, "profile key"))
+    _define(table, "profile", id, like, values or {})
 
 
 def source_rules(state: Campaign) -> Document:
@@ -153,9 +129,10 @@ def rules(table: Table[Any], action: str) -> Procedure[None]:
         )
     before = effective(state)
     # What fighters still carry, and what the campaign has changed, stays whole even if the file has dropped it.
-    needed = {
+    needed: dict[str, set[str]] = {
         "weapons": {weapon.kind for fighter in state.fighters.values() for weapon in fighter.weapons},
         "profiles": set(),
+        **{part: set() for part in ("traits", "conditions") if part in state.house},
     }
     kept = {
         part: {

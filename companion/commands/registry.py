@@ -13,6 +13,7 @@ from companion.commands import (
     roster,
     scoring,
     table_talk,
+    traits,
 )
 from companion.commands.attacks import attack_commands
 from companion.engine.command import Command, optional
@@ -60,6 +61,7 @@ def commands_for(game: Game[Any]) -> dict[str, Command]:
         *table_talk.COMMANDS,
         *roster.COMMANDS,
         *house_rules.COMMANDS,
+        *traits.COMMANDS,
         *exchange.COMMANDS,
     )
     return {command.name: command for command in every} | {command.name: command for command in game.commands}

@@ -3,6 +3,7 @@
 from typing import Any
 
 from companion import limits
+from companion.commands.trait_hints import hint_at_near_traits
 from companion.engine import recruiting, sides
 from companion.engine.command import FIGHTER, Param, command, named, optional
 from companion.engine.kinds import NOBODY, Name, Pairs, Scope, Whole
@@ -14,7 +15,7 @@ from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.checking import recruit_keys
 from companion.text import fold, keyword, listing
 
-LIST_KEYS = ("weapons", "traits", "kit", "counts-as", "withdrawn")
+LIST_KEYS = ("weapons", "traits", "kit", "counts-as", "withdrawn", "also", "ignore")
 NEW_SIDE = SideName(or_new=True)
 COUNT = named("count", Whole(1, limits.FIGHTERS), "How many")
 
@@ -51,7 +52,8 @@ def add(
     names = [name] if count is None else recruiting.numbered_names(table.state, name, count)
     table.log.title(f"{listing(names, most=4)} {'joins' if len(names) == 1 else 'join'} {side}")
     for each in names:
-        recruiting.enlist(table, each, side, profile, sheet)
+        fighter = recruiting.enlist(table, each, side, profile, sheet)
+    hint_at_near_traits(table, fighter.traits, table.rules.profiles.get(profile, {}).get("traits", []))
 
 
 @command(

@@ -29,7 +29,7 @@ def house_rules(state: Campaign) -> Document:
         raise InputError(f"This campaign's rules don't fit over {base.name} as it ships. {problems}")
     changes = difference(base.document, clean)
     if not changes:
-        raise InputError(f"{state.name} has no house rules yet: make some with setting, weapon or profile.")
+        raise InputError(f"{state.name} has no house rules yet: make some with setting, weapon, profile or trait.")
     return {"extends": base.id} | changes
 
 

@@ -70,6 +70,18 @@ def doubtful_traits(document: Document, inherited: Document) -> Iterator[Fault]:
             yield key, f'"{trait}" will only be a reminder: did you mean "{close}"?'
 
 
+def doubtful_originals(document: Document) -> Iterator[Fault]:
+    """`counts_as` may name what the ruleset lacks, as in a warband's copy, but in a file that is probably a slip."""
+    for part in ("weapons", "profiles"):
+        entries = document.get(part, {})
+        known = set(map(keyword, entries))
+        for name, entry in entries.items():
+            for original in entry.get("counts_as", []):
+                if keyword(original) not in known:
+                    advice = suggestion(original, (other for other in entries if other != name))
+                    yield f"{part}.{name}.counts_as", f'there is no {part.removesuffix("s")} "{original}": {advice}'
+
+
 def _read_profiles(document: Document, schema: Schema, reader: Reader) -> Iterator[tuple[str, Document]]:
     profiles, weapons = document.get("profiles"), document.get("weapons")
     known = {keyword(name): name for name in weapons} if isinstance(weapons, dict) else {}

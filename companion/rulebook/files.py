@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from companion import limits, paths
 from companion.errors import InputError
-from companion.rulebook.checking import Schema, check, doubtful_traits
+from companion.rulebook.checking import Schema, check, doubtful_originals, doubtful_traits
 from companion.rulebook.document import Document, build, merged, twice_spelled
 from companion.rulebook.effect_checks import effect_doubts
 from companion.text import count_of, decode, keyword, nearest, printable, read_bytes, shorten, slug, suggestion, unknown
@@ -103,7 +103,11 @@ def load(path: Path, schema_for: SchemaFinder, _heirs: tuple[Path, ...] = ()) ->
     fresh = [f"{file.name}: {key}: {problem}" for file in layers for key, problem in twice_spelled(layers[file])]
     fresh += [f"{_file_with(key, layers).name}: {key}: {problem}" for key, problem in faults]
     fresh = [fault for fault in fresh if not any(old.endswith(fault.partition(": ")[2]) for old in above)]
-    doubts = [*doubtful_traits(clean, inherited), *(effect_doubts(build(clean, schema)) if clean else ())]
+    doubts = [
+        *doubtful_traits(clean, inherited),
+        *doubtful_originals(clean),
+        *(effect_doubts(build(clean, schema)) if clean else ()),
+    ]
     named = [f"{_file_with(key, layers).name}: {key}: {doubt}" for key, doubt in doubts]
     return Ruleset(path, clean, above + fresh, named, list(parts))
 

@@ -121,6 +121,11 @@ class Glossary:
             if name.startswith(("attacker.", "target.", "bearer.", "weapon."))
         }
 
+    def reads_level(self, source: Source) -> bool:
+        """Whether a higher level of this condition changes anything that the app works out."""
+        expressions = (expression for effect in source.effects for _, expression in effect.expressions())
+        return any(expression.names & {"level", "rating"} for expression in expressions)
+
     def label(self, source: Source) -> str:
         return source.name if self.is_applied(source) else f"{source.name} (reminder)"
 

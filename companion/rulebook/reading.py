@@ -16,6 +16,7 @@ from companion.rulebook.values import write_spelled
 from companion.text import keyword, listing, nearest, printable, shorten, suggestion
 
 BAD: Any = object()
+_SHORT_WORDS = ("as", "at", "by", "if", "in", "is", "of", "on", "or", "to", "up")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -26,6 +27,13 @@ class Key(Struct, frozen=True):
     type: inspect.Type
     meaning: str
     required: bool
+
+    @property
+    def label(self) -> str:
+        """Its name in a form or the log: the schema's `title`, or else the key in words, as in "Lowest HP"."""
+        words = re.split("[-_]", self.name)
+        spelled = " ".join(word.upper() if len(word) <= 2 and word not in _SHORT_WORDS else word for word in words)
+        return _annotation(self.type, "title") or spelled[:1].upper() + spelled[1:]
 
     @property
     def takes(self) -> str:
@@ -57,7 +65,9 @@ def type_of(schema: Any) -> inspect.Type:
 def keys_of(kind: type | inspect.Type) -> dict[str, Key]:
     struct = members(type_of(kind) if isinstance(kind, type) else kind)[0]
     assert isinstance(struct, inspect.StructType)
-    return {f.encode_name: Key(f.encode_name, f.type, _meaning(f.type), f.required) for f in struct.fields}
+    return {
+        f.encode_name: Key(f.encode_name, f.type, _annotation(f.type, "description"), f.required) for f in struct.fields
+    }
 
 
 def entry_type(key: Key) -> inspect.Type:
@@ -76,10 +86,10 @@ def members(kind: inspect.Type) -> list[inspect.Type]:
     return [] if isinstance(kind, inspect.NoneType) else [kind]
 
 
-def _meaning(kind: inspect.Type) -> str:
+def _annotation(kind: inspect.Type, name: str) -> str:
     if isinstance(kind, inspect.Metadata):
-        return str((kind.extra_json_schema or {}).get("description", "")) or _meaning(kind.type)
-    return "".join(map(_meaning, kind.types[:1])) if isinstance(kind, inspect.UnionType) else ""
+        return str((kind.extra_json_schema or {}).get(name, "")) or _annotation(kind.type, name)
+    return _annotation(kind.types[0], name) if isinstance(kind, inspect.UnionType) else ""
 
 
 def describe(kind: inspect.Type) -> str:

@@ -11,7 +11,7 @@ from companion.exchange.rosters.cells import guarded, joined
 from companion.exchange.rosters.csv_rows import STATUSES
 from companion.exchange.rosters.joining import lasting_trackers
 from companion.model.campaign import Campaign
-from companion.model.fighter import Fighter, Value, WeaponState
+from companion.model.fighter import Condition, Fighter, Value, WeaponState
 from companion.rulebook.checking import stat_keys
 from companion.text import slug
 
@@ -81,11 +81,19 @@ def _sheet(table: Table[Any], fighter: Fighter) -> dict[str, Value]:
     }
 
 
+def _condition(condition: Condition) -> str:
+    """`limp`, `limp (3)` with its rounds, or `limp (level 2) (3)`."""
+    text = condition.name
+    if condition.level > 1:
+        text += f" (level {condition.level})"
+    return f"{text} ({condition.rounds})" if condition.rounds else text
+
+
 def _extras(table: Table[Any], fighter: Fighter) -> dict[str, Value]:
     """Columns that are written only where somebody has something in them."""
     profile, counters = table.rules.profiles.get(fighter.profile, {}), table.game.counters
     is_unit = "models" in counters or max(fighter.full_models, profile.get("models", 1)) > 1
-    conditions = (each.name + f" ({each.rounds})" * bool(each.rounds) for each in fighter.conditions if each.lasting)
+    conditions = (_condition(each) for each in fighter.conditions if each.lasting)
     return {
         "models": fighter.full_models if is_unit else "",
         "ammo": fighter.ammo if "ammo" in counters or fighter.ammo or profile.get("ammo") else "",

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Container
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -160,7 +161,7 @@ class RowReader:
         }
         if lists["traits"]:
             arrival.values["traits"] = items["traits"]
-        arrival.conditions = [_condition(item) for item in items["conditions"]]
+        arrival.conditions = [_condition(item, self._table.rules.glossary.conditions) for item in items["conditions"]]
         kit, weapons = items["kit"], []
         for name in ("weapons", "equipment"):
             for carried in (each for cell in lists[name] for each in carried_in(cell, self._weapons)):
@@ -198,11 +199,18 @@ class RowReader:
                     self.complain(self._line, f"{stat_title(stat)} is empty, so it is the ruleset's default.")
 
 
-def _condition(item: str) -> Condition:
-    timed = re.fullmatch(r"(.+?) \(([0-9]{1,3})(?: rounds?)?\)", item)
-    return Condition(
-        keyword(clean_name(timed[1] if timed else item, "A condition")), int(timed[2]) if timed else 0, True
-    )
+def _condition(item: str, known: Container[str]) -> Condition:
+    """A bare number is a level only after one of the ruleset's conditions: any other name may end in one."""
+    rounds, level = 0, 1
+    if timed := re.fullmatch(r"(.+?) \(([0-9]{1,3})(?: rounds?)?\)", item):
+        item, rounds = timed[1], int(timed[2])
+    rated = re.fullmatch(r"(?i)(.+?) ?\(level ([1-9][0-9]{0,5})\)", item)
+    bare = re.fullmatch(r"(.+?) ([1-9][0-9]?)", item)
+    if bare and keyword(bare[1]) in known and keyword(item) not in known:
+        rated = bare
+    if rated:
+        item, level = rated[1], int(rated[2])
+    return Condition(keyword(clean_name(item, "A condition")), rounds, True, level)
 
 
 def _number(column: Column, cell: str, kind: Any) -> Any:

@@ -11,6 +11,7 @@ from companion.engine.game import Game, game_at
 from companion.engine.names import listed_names, spelled_side
 from companion.engine.table import Table
 from companion.errors import InputError
+from companion.exchange.rosters.warband_rules import Described, adopt_rules
 from companion.model.fighter import Condition, Fighter, Readiness, Value
 from companion.model.tracker import Tracker
 from companion.text import clean_name, count_of, fold, listing, printable, shorten, stat_title
@@ -43,6 +44,7 @@ class Roster(Conversion):
 
     name: str = ""  # of the warband or army, where the file gives one
     purse: dict[str, int] = field(default_factory=dict)
+    described: Described = field(default_factory=dict)  # the traits and conditions that it brings
     notes: list[str] = field(default_factory=list)  # how the file was read
 
     @property
@@ -60,6 +62,9 @@ def add_to_roster(table: Table[Any], roster: Roster, source: str, side: str = ""
     _check_room(table, arrivals, source)
     heading = table.log.title(f"Import {source}")
     _add_weapons(table, roster, source)
+    notes, problems = adopt_rules(table, roster.described)
+    roster.notes += notes
+    roster.problems += problems
     earlier_sides = table.state.sides()
     joined, renamed, guesses = [], [], []
     for arrival in arrivals:
@@ -148,7 +153,9 @@ def _enlist(table: Table[Any], arrival: Arrival, name: str, side: str) -> Fighte
     fighter.damage, fighter.shock = arrival.damage, arrival.shock
     fighter.out, fighter.dead, fighter.benched = arrival.out or not fighter.models, arrival.dead, arrival.benched
     fighter.conditions += [
-        Condition(each.name, each.rounds, each.lasting) for each in arrival.conditions if not fighter.has(each.name)
+        Condition(each.name, each.rounds, each.lasting, each.level)
+        for each in arrival.conditions
+        if not fighter.has(each.name)
     ]
     fighter.lasting |= arrival.trackers
     for tracker in lasting_trackers(game_at(table)):
@@ -176,7 +183,8 @@ def _in_words(table: Table[Any], fighter: Fighter, with_side: bool) -> str:
         about.append(count_of(fighter.full_models, "model"))
     weapons = [table.rules.weapon_name(w) + (f" ×{w.carriers}" if w.carriers else "") for w in fighter.weapons]
     stats = [f"{stat_title(stat)} {value}" for stat, value in fighter.stats.items()]
-    parts = " · ".join(", ".join(part) for part in (stats, weapons, fighter.traits, fighter.kit) if part)
+    traits = [table.rules.glossary.label(table.rules.glossary.trait(trait)) for trait in fighter.traits]
+    parts = " · ".join(", ".join(part) for part in (stats, weapons, traits, fighter.kit) if part)
     return f"{fighter.name} ({', '.join(about)}): {parts}" if about else f"{fighter.name}: {parts}"
 
 

@@ -17,6 +17,7 @@ from companion.errors import InputError
 from companion.exchange.house_rules import shipped_base
 from companion.exchange.rosters.csv_export import weapon_entry
 from companion.exchange.rosters.joining import Arrival, Roster, lasting_trackers
+from companion.exchange.rosters.warband_rules import rules_in_use
 from companion.exchange.rosters.weapon_cells import Catalogue
 from companion.model.fighter import Condition, Fighter, Value
 from companion.rulebook.document import Document, merged, split_carried
@@ -24,7 +25,7 @@ from companion.rulebook.reading import Reader, keys_of
 from companion.rulebook.schema import Fault, faults_in_words
 from companion.text import clean_name, decode, free_key, keyword, printable, shorten, title
 
-FORMAT = 1
+FORMAT = 2  # a warband that needs nothing of it is written as format 1, which every release reads
 MOST_BYTES = 2_000_000
 
 Amount = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
@@ -56,6 +57,7 @@ class _Member(_Part, kw_only=True):
     out: bool = False
     stats: dict[str, Any] = {}
     conditions: dict[str, Amount] = {}  # with the rounds left, or 0
+    levels: dict[str, Annotated[int, Meta(ge=1, le=limits.NUMBER)]] = {}  # of those conditions, where it isn't 1
     trackers: dict[str, Any] = {}
     wear: list[_Wear] = []
 
@@ -66,21 +68,28 @@ class _Warband(_Part, kw_only=True):
     game: str
     purse: dict[str, Amount] = {}
     weapons: dict[str, dict[str, Any]] = {}  # the house weapons that it carries
+    traits: dict[str, dict[str, Any]] = {}  # the house traits and conditions that it uses
+    conditions: dict[str, dict[str, Any]] = {}
     fighters: list[_Member] = []
 
 
 def warband_toml(table: Table[Any], name: str, side: str, fighters: list[Fighter]) -> str:
-    shipped = shipped_base(table.state).document.get("weapons", {})
+    shipped = shipped_base(table.state).document
+    described = rules_in_use(table, fighters, shipped)
     own = _weapon_documents(table)
     carried = dict.fromkeys(weapon.kind for fighter in fighters for weapon in fighter.weapons)
     warband = _Warband(
-        format=FORMAT,
+        format=1,
         name=name,
         game=table.rules.game,
         purse=table.purse(side),
-        weapons={key: own[key] for key in carried if own[key] != shipped.get(key)},
+        weapons={key: own[key] for key in carried if own[key] != shipped.get("weapons", {}).get(key)},
+        traits=described["traits"],
+        conditions=described["conditions"],
         fighters=[_member(fighter) for fighter in fighters],
     )
+    if warband.traits or warband.conditions or any(member.levels for member in warband.fighters):
+        warband.format = FORMAT
     heading = "# A Skirmish Companion warband. Bring it into a campaign with recruit or import.\n"
     return heading + tomli_w.dumps(msgspec.to_builtins(warband))
 
@@ -109,6 +118,7 @@ def _member(fighter: Fighter) -> _Member:
         out=fighter.out,
         stats=fighter.stats,
         conditions={condition.name: condition.rounds for condition in fighter.conditions if condition.lasting},
+        levels={each.name: each.level for each in fighter.conditions if each.lasting and each.level > 1},
         trackers=fighter.lasting,
         wear=[each for each in wear if each.state != "ready" or each.trackers],
     )
@@ -137,6 +147,7 @@ def read_warband(table: Table[Any], data: bytes, source: str) -> Roster:
             "recruit it in a campaign of its own game."
         )
     roster = Roster(name=clean_name(warband.name, f"The name in {source}"), purse=warband.purse)
+    roster.described = {"traits": warband.traits, "conditions": warband.conditions}
     find_weapon = _bring_weapons(table, warband, roster)
     for place, member in enumerate(warband.fighters, 1):
         where = f"fighter {place} ({shorten(member.name)})"
@@ -187,7 +198,7 @@ def _checked(document: Document, source: str) -> _Warband:
         problems = faults_in_words(faults[:5])
         raise InputError(f"{source} can't be read as a warband. {problems}")
     warband = msgspec.convert(clean, _Warband)
-    if warband.format != FORMAT:
+    if warband.format < 1:
         raise InputError(f"{source}: there is no warband format {warband.format}: write format = {FORMAT}.")
     if not warband.fighters:
         raise InputError(f"{source} lists no fighters: add a [[fighters]] table for each.")
@@ -199,6 +210,9 @@ def _recruit(
 ) -> Recruit:
     if spare := [each.weapon for each in member.wear if each.weapon > len(member.weapons)]:
         raise InputError(f"wear is for weapon {spare[0]}, and it lists {len(member.weapons)}: count them from 1.")
+    levels = {keyword(name): level for name, level in member.levels.items()}
+    if loose := [name for name in levels if name not in map(keyword, member.conditions)]:
+        raise InputError(f'levels has "{shorten(loose[0])}", and conditions doesn\'t: list it there too.')
     arrival = Arrival(
         member.name,
         {},
@@ -211,7 +225,10 @@ def _recruit(
         shock=member.shock,
         models_left=member.models_left,
         out=member.out,
-        conditions=[Condition(keyword(name), rounds, True) for name, rounds in member.conditions.items()],
+        conditions=[
+            Condition(keyword(name), rounds, True, levels.get(keyword(name), 1))
+            for name, rounds in member.conditions.items()
+        ],
         # One that the file leaves out has run down to its default, whatever a new recruit would start with.
         trackers={each.key: each.default for each in lasting_trackers(game_at(table))} | _trackers(member.trackers),
     )

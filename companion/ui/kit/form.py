@@ -1,16 +1,19 @@
 """Several values edited together and saved as one."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from msgspec import Struct
 from rich.cells import cell_len
 
+from companion.errors import InputError
 from companion.ui.kit.dialog import BACK, Dialog, Hint
 from companion.ui.kit.editor import Editor
 from companion.ui.kit.line import Line, exactly, fit, paragraph, window
 from companion.ui.kit.menu import STEPS, stepped
+
+_MARKS = 6  # the cells that the cursor, the arrows and the caret take in a row
 
 
 class Field(Struct):
@@ -19,14 +22,26 @@ class Field(Struct):
     value: str
     meaning: str = ""
     choices: Sequence[str] = ()
+    meanings: Mapping[str, str] = {}  # what to say in place of `meaning`, for some of the choices
 
 
 class Form(Dialog):
-    """`save` gets the values that were changed, and raises InputError to keep the form open."""
+    """`save` gets the values that were changed, and raises InputError to keep the form open.
+
+    `preview` gets every value as it is typed, and says what they come to, or raises InputError.
+    """
 
     takes_text = True
 
-    def __init__(self, title: str, fields: Sequence[Field], save: Callable[[dict[str, str]], object], at: str = ""):
+    def __init__(
+        self,
+        title: str,
+        fields: Sequence[Field],
+        save: Callable[[dict[str, str]], object],
+        at: str = "",
+        preview: Callable[[dict[str, str]], str] | None = None,
+    ) -> None:
+        self._preview = preview
         self.title = title
         self._fields = fields
         self._save = save
@@ -76,24 +91,47 @@ class Form(Dialog):
             self._step(step)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        meaning = exactly(paragraph(self._fields[self._cursor].meaning, width, "dim"), max(3, height // 4))
-        footer = self.problem_lines(width)[: height - 3] or meaning
+        footer = self.problem_lines(width)[: height - 3] or self._footer(width, height)
         labels = min(max(cell_len(field.label) for field in self._fields), width * 2 // 3 + 5, width - 11)
-        rows = window(len(self._fields), self._cursor, height - len(footer))
-        lines = [self._row(place, labels, width) for place in rows]
-        for edge, hidden, arrow in ((0, rows.start, "↑"), (-1, len(self._fields) - rows.stop, "↓")):
-            if hidden and lines[edge].width < width:
-                lines[edge].pad_to(width - 1).add(arrow, "key")
-        return [*lines, *footer]
+        blocks = [self._rows(place, labels, width) for place in range(len(self._fields))]
+        lines = [line for block in blocks for line in block]
+        last_of_current = sum(map(len, blocks[: self._cursor + 1])) - 1
+        rows = window(len(lines), last_of_current, height - len(footer))
+        shown = lines[rows.start : rows.stop]
+        for edge, hidden, arrow in ((0, rows.start, "↑"), (-1, len(lines) - rows.stop, "↓")):
+            if hidden and shown[edge].width < width:
+                shown[edge].pad_to(width - 1).add(arrow, "key")
+        return [*shown, *footer]
 
-    def _row(self, place: int, labels: int, width: int) -> Line:
+    def _footer(self, width: int, height: int) -> list[Line]:
+        """Its height stays the same from field to field, so that the rows don't jump."""
+        field, room = self._fields[self._cursor], max(3, height // 4, height - len(self._fields) - 2)
+        meaning = paragraph(field.meanings.get(self._editors[self._cursor].text, field.meaning), width, "dim")
+        if self._preview is None:
+            return exactly(meaning, room)
+        values = {each.key: editor.text.strip() for each, editor in zip(self._fields, self._editors, strict=True)}
+        try:
+            outcome = paragraph(f"= {text}", width, "good", 2) if (text := self._preview(values)) else []
+        except InputError as error:
+            outcome = paragraph(f"? {error}", width, "warn", 2)
+        return exactly([*outcome, *meaning], max(room, 4))
+
+    def _rows(self, place: int, labels: int, width: int) -> list[Line]:
+        """A value that doesn't fit in its column moves up to the label or, failing that, goes below it."""
         field, editor, here = self._fields[place], self._editors[place], place == self._cursor
         changed = editor.text.strip() != field.value
+        needed = cell_len(editor.text) + _MARKS
         line = Line("▶" if here else "*" if changed else " ", "key", partial(self._click, place, 0))
-        line.add(fit(field.label, labels)).on("cursor" if here else "")
-        if not here:
-            return line.add("  " + editor.text, "warn bold" if changed else "bold")
-        steps = bool(field.choices) or editor.text.lstrip("-").isdecimal()
-        line.add(" ‹" if steps else "  ", "key", partial(self._click, place, -1))
-        line.extend(editor.line(width - line.width - 1))
-        return line.add("›" if steps else "", "key", partial(self._click, place, 1))
+        line.add(fit(field.label, min(width - 1, max(cell_len(field.label), min(labels, width - needed)))))
+        lines = [line.on("cursor" if here else "")]
+        if cell_len(field.label) + needed > width:
+            line = Line(" ", click=line.click).on(line.background)
+            lines.append(line)
+        if here:
+            steps = bool(field.choices) or editor.text.lstrip("-").isdecimal()
+            line.add(" ‹" if steps else "  ", "key", partial(self._click, place, -1))
+            line.extend(editor.line(2 * (width - _MARKS)))
+            line.add("›" if steps else "", "key", partial(self._click, place, 1))
+        else:
+            line.add("  " + editor.text, "warn bold" if changed else "bold")
+        return [*lines[:-1], *line.wrapped(width, 3)[:4]]

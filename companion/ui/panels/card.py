@@ -4,12 +4,21 @@ from typing import Any
 
 from companion.commands.corrections import shown_value
 from companion.engine.table import Table
-from companion.model.fighter import Fighter
+from companion.model.fighter import Condition, Fighter
 from companion.rulebook.checking import stat_keys
-from companion.text import listing, stat_title, title
+from companion.rulebook.effect_words import ending_in_words, meaning_of
+from companion.text import count_of, listing, stat_title
 from companion.ui.kit.ink import side_ink
 from companion.ui.kit.line import Line, clip_name, flow, paragraph
 from companion.ui.panels.standing import badge_words, health_bar, health_text, state_words
+
+
+def condition_in_words(table: Table[Any], condition: Condition) -> str:
+    """Its level, whether it is only a reminder, and when it ends."""
+    label = table.rules.glossary.label(table.rules.glossary.condition(condition.name, condition.level))
+    if condition.rounds:
+        return f"{label} for {count_of(condition.rounds, 'round')}"
+    return f"{label} {ending_in_words('never' if condition.lasting else condition.ends)}"
 
 
 def stat_lines(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
@@ -25,8 +34,10 @@ def stat_lines(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
     values = {stat_title(name): value for name, value in values.items() if name not in needless}
     lines = flow(badge_words(table, fighter), width)
     lines += flow((Line(f"{name} ", "dim").add(shown_value(value)) for name, value in values.items()), width)
+    glossary = table.rules.glossary
     lists = {
-        "Traits": map(title, fighter.traits),
+        "Traits": (glossary.label(glossary.trait(trait)) for trait in fighter.traits),
+        "Conditions": (condition_in_words(table, condition) for condition in fighter.conditions),
         "Kit": fighter.kit,
         "Engaged with": (other.name for other in table.state.by_ids(fighter.engaged)),
     }
@@ -42,7 +53,8 @@ def card(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
     )
     health = health_bar(table, fighter, 10).add(f" {health_text(table, fighter)}")
     lines = [*flow([name, health, *state_words(table, fighter)], width), *stat_lines(table, fighter, width)]
-    for condition in fighter.conditions:
-        if reminder := table.rules.glossary.reminder(condition.name):
-            lines += paragraph(f"{title(condition.name)}: {reminder}", width, "dim", 2)
+    for source in table.rules.sources(fighter):
+        rule = table.rules.glossary.traits.get(source.key)
+        if (words := meaning_of(table.rules, source)) and not (rule and rule.everyone):
+            lines += paragraph(f"{source.name}: {words}", width, "dim", 2)
     return lines

@@ -36,9 +36,7 @@ def state_words(table: Table[Any], fighter: Fighter) -> list[Line]:
         words.append(Line("acting", "good bold"))
     words += [Line("engaged", "warn")] * bool(fighter.engaged)
     for condition in fighter.conditions:
-        words.append(
-            Line(condition.name.replace("-", " ") + (f" {condition.rounds}" if condition.rounds else ""), "warn")
-        )
+        words.append(Line(condition.label + (f" ({condition.rounds})" if condition.rounds else ""), "warn"))
     return words
 
 

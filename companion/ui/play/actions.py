@@ -18,7 +18,9 @@ from companion.ui.play import attack_actions, battle_forms, dice_actions, forms
 from companion.ui.play.aftermath import AftermathGuide
 from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.keymap import Action
+from companion.ui.play.mark_menu import mark_menu, several_menu
 from companion.ui.play.prospects import timely_commands
+from companion.ui.play.rule_forms import RuleDialogs
 
 if TYPE_CHECKING:
     from companion.ui.play.screen import PlayScreen
@@ -72,6 +74,9 @@ def _commands_with_dialogs(screen: PlayScreen) -> dict[str, Run]:
         "setting": lambda: screen.open(forms.settings_form(view(), send)),
         "weapon": lambda: screen.open(forms.house_rule_menu(view(), "weapon", send, screen.open)),
         "profile": lambda: screen.open(forms.house_rule_menu(view(), "profile", send, screen.open)),
+        "trait": lambda: screen.open(RuleDialogs(view(), "trait", screen.fighter, send, screen.open).menu()),
+        "condition": lambda: screen.open(RuleDialogs(view(), "condition", screen.fighter, send, screen.open).menu()),
+        "mark": lambda: screen.open(mark_menu(view(), [screen.chosen_fighter()], send, screen.open)),
     }
 
 
@@ -112,7 +117,7 @@ def _guided(screen: PlayScreen, command: Command) -> None:
 
 
 def _several(screen: PlayScreen) -> None:
-    screen.open(forms.several_menu(screen.referee.view(), partial(screen.conductor.run, guided=True), screen.open))
+    screen.open(several_menu(screen.referee.view(), partial(screen.conductor.run, guided=True), screen.open))
 
 
 def _start(screen: PlayScreen) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from companion.commands.corrections import Slot, fighter_slots, shown_value, table_slots
 from companion.commands.edits import is_count, is_number
 from companion.commands.roster import LIST_KEYS
+from companion.commands.rule_changes import entry_in_words
 from companion.engine.kinds import NOBODY
 from companion.engine.names import listed_names
 from companion.engine.recruiting import free_name
@@ -18,18 +19,17 @@ from companion.model.fighter import Fighter
 from companion.rulebook.checking import profile_keys, setting_keys, stat_keys, weapon_keys
 from companion.rulebook.document import effective, split_carried
 from companion.rulebook.reading import Key
-from companion.text import keyword, listing, stat_title, title
+from companion.text import keyword, stat_title
 from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
 from companion.ui.kit.menu import Item, Menu
 
 Send = Callable[[Call], object]
 FIRST_SIDES = ("Red", "Blue", "Green", "Gold")
-FOR_SEVERAL = {"damage": "Damage", "heal": "Heal", "mark": "Give a condition", "unmark": "Remove a condition"}
 NEW = "\0"
 
 
-def _pairs(changes: dict[str, str]) -> str:
+def as_pairs(changes: dict[str, str]) -> str:
     def word(key: str, text: str) -> str:
         if keyword(key) in LIST_KEYS:
             return ",".join(quote(part.strip()) for part in text.split(",") if part.strip()) or NOBODY
@@ -40,7 +40,7 @@ def _pairs(changes: dict[str, str]) -> str:
 
 def _sender(send: Send, name: str, words: dict[str, str]) -> Callable[[dict[str, str]], object]:
     """Sends the changes as one command; no changes, no command."""
-    return lambda changes: changes and send(Call(name, words | {"changes": _pairs(changes)}))
+    return lambda changes: changes and send(Call(name, words | {"changes": as_pairs(changes)}))
 
 
 def _field(key: Key, label: str, value: object) -> Field:
@@ -96,7 +96,7 @@ def table_form(table: Table[Any], send: Send) -> Dialog:
 
 def settings_form(table: Table[Any], send: Send) -> Dialog:
     keys = setting_keys(table.game.schema).values()
-    fields = [_field(key, title(key.name), getattr(table.rules.settings, key.name)) for key in keys]
+    fields = [_field(key, key.label, getattr(table.rules.settings, key.name)) for key in keys]
     return Form("Settings", fields, _sender(send, "setting", {}))
 
 
@@ -113,7 +113,7 @@ def _summary(table: Table[Any], what: str, key: str) -> str:
         if entry.get("models", 1) > 1:
             words.insert(0, f"{entry['models']} models")
         return ", ".join(words + [f"{stat_title(name)} {value}" for name, value in stats.items()])
-    return ", ".join(f"{title(name)} {shown_value(value)}" for name, value in entry.items())
+    return entry_in_words(entry, weapon_keys(table.game.schema))
 
 
 def _listed_items(table: Table[Any], what: str) -> list[Item]:
@@ -178,9 +178,7 @@ def house_rule_menu(table: Table[Any], what: str, send: Send, show: Callable[[Di
         name = listed_names(table.rules, what).get(key, "")
         ending = ", and keeps this one." if name else "."
         fields = [Field("name", "Name", name, f"A new name makes a new {what}{ending}")]
-        fields += [
-            _field(each, stat_title(each.name), values.get(each.name)) for each in keys.values() if each.name != "name"
-        ]
+        fields += [_field(each, each.label, values.get(each.name)) for each in keys.values() if each.name != "name"]
 
         def save(changes: dict[str, str]) -> None:
             new_name = changes.pop("name", "")
@@ -188,7 +186,7 @@ def house_rule_menu(table: Table[Any], what: str, send: Send, show: Callable[[Di
                 raise InputError(f"Give the {what} a name.")
             words = {"id": quote(new_name or key)} | ({"like": quote(key)} if new_name and key != NEW else {})
             if new_name or changes:
-                send(Call(what, words | {"values": _pairs(changes)}))
+                send(Call(what, words | {"values": as_pairs(changes)}))
 
         show(Form(f"House rule · {name or 'new ' + what}", fields, save))
 
@@ -198,19 +196,3 @@ def house_rule_menu(table: Table[Any], what: str, send: Send, show: Callable[[Di
 
 def fighter_items(fighters: list[Fighter]) -> list[Item]:
     return [Item(f.id, f.name, aside=f"{f.side}, out" if f.out else f.side) for f in fighters]
-
-
-def several_menu(table: Table[Any], send: Send, show: Callable[[Dialog], object]) -> Dialog:
-    """Ticks some fighters, then sends one of the commands that take several names."""
-    fielded = [fighter for fighter in table.state.fighters.values() if fighter.fielded]
-    if not fielded:
-        raise InputError("Nobody is on the field: add fighters, or bring some off the bench.")
-
-    def choose_command(ids: list[str]) -> None:
-        names = [fighter.name for fighter in table.state.by_ids(ids)]
-        words = {"fighter": ",".join(map(quote, names))}
-        commands = [Item(name, label) for name, label in FOR_SEVERAL.items()]
-        if names:
-            show(Menu("Several at once", listing(names, most=4), commands, lambda keys: send(Call(keys[0], words))))
-
-    return Menu("Several at once", "Who?", fighter_items(fielded), choose_command, many=True)

@@ -12,6 +12,7 @@ from companion.errors import InputError
 from companion.text import stat_title
 from companion.ui.kit.line import Line, clip, clip_name, flow, paragraph, window
 from companion.ui.panels.odds import OddsRow, odds_table, plan_lines
+from companion.ui.panels.reminders import reminder_lines
 from companion.ui.panels.standing import health_text
 from companion.ui.panels.weapons import WIDE, weapon_badge, weapon_state
 from companion.ui.play.declaration import Declaration
@@ -31,6 +32,7 @@ def draw_shot(
         shot, refusals = None, [str(error)]
     head = [_target_line(declared, shot, press, measures, typed, width), _weapon_line(declared, press)]
     plan = plan_lines(shot.plan, width) if shot else []
+    plan += reminder_lines(declared.table, declared.fighter, declared.weapons, declared.targets, width)
     odds, dimmed = _modes(declared, refusals, width)
     offered = [(each, _breaks_a_rule(declared, shot, each)) for each in declared.offered_options(shot)]
     options = flow((_option(declared, each, dim, press, each.name.replace("-", " ")) for each, dim in offered), width)

@@ -9,6 +9,9 @@ from companion.engine.attack import options_of
 from companion.engine.game import game_at
 from companion.engine.reference import reference
 from companion.engine.table import Table
+from companion.model.fighter import Fighter
+from companion.rulebook.effect_words import effects_in_words, ending_in_words, meaning_of
+from companion.rulebook.effects import Source
 from companion.ui.kit.dialog import key_name
 from companion.ui.kit.line import Line, fit, paragraph
 from companion.ui.play.keymap import Action, Keymap
@@ -52,6 +55,7 @@ def help_screen(screen: PlayScreen) -> Reader:
         "Keys": partial(_keys, screen),
         "Rules": partial(_rules, table),
         "Commands": partial(_commands, screen.keymap),
+        "Traits and conditions": partial(_glossary, table, screen.fighter),
     }
     return Reader(f"Help · {table.rules.name}", pages)
 
@@ -112,3 +116,31 @@ def _rules(table: Table[Any], width: int) -> list[Line]:
             lines += Line("Our default: ", "key").add(" ".join(topic.house.split())).wrapped(width)
         lines.append(Line())
     return lines
+
+
+def _glossary(table: Table[Any], fighter: Fighter | None, width: int) -> list[Line]:
+    rules, glossary = table.rules, table.rules.glossary
+    parts = {
+        "Conditions": [glossary.condition(key) for key in glossary.conditions],
+        "Traits": [glossary.trait(key) for key in sorted(glossary.traits)],
+    }
+    if fighter:
+        carried = glossary.of_weapon(trait for each in fighter.weapons for trait in rules.weapon(each).traits)
+        parts = {f"{fighter.name}, with its weapons": [*rules.sources(fighter), *carried]} | parts
+    text = "A reminder changes no die: apply it yourselves, or give it an effect with Trait or Condition in the menu."
+    lines = [*paragraph(text, width), Line()]
+    for heading, sources in parts.items():
+        if sources:
+            lines += [Line(heading, "bold warn"), *(line for s in sources for line in _entry(table, s, width)), Line()]
+    return lines
+
+
+def _entry(table: Table[Any], source: Source, width: int) -> list[Line]:
+    glossary, words = table.rules.glossary, meaning_of(table.rules, source)
+    line = Line(glossary.label(source), "key").add(f"  {words}")
+    condition = glossary.conditions.get(source.key) if source.place.startswith("conditions.") else None
+    if condition and condition.ends != "battle":
+        line.add(f"  Lasts {ending_in_words(condition.ends)}.")
+    if (exact := effects_in_words(table.rules, source.effects)) and exact != words:
+        line.add(f"  [{exact}]", "dim")
+    return line.wrapped(width, 4)
