@@ -1,8 +1,11 @@
 """What effects do around any game's attack: refuse it, give conditions, and spend the weapon."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
+from companion.dice.pool import Pool
 from companion.engine.attack import Attack, Order, Outcome, Plan
 from companion.engine.conditions import inflict
 from companion.engine.effects import Effects
@@ -39,6 +42,21 @@ def plan_attack(attack: Attack[Any, Any], table: Table[Any], order: Order[Any]) 
             plan.measured = True
     plan.modifiers += [note for text in dict.fromkeys(notes) if (note := Modifier(0, text)) not in plan.modifiers]
     return plan
+
+
+def with_marking_faces(effects: Effects, pool: Pool) -> Pool:
+    """A face that gives a condition is special, so the players can't type a count of hits in its place."""
+    for each in effects.on_faces("hit", pool.needs):
+        if each.effect.mark:
+            pool = replace(pool, special=pool.special | each.faces("natural", pool.sides))
+            effects.note_effect(each, f"gives {_in_words(each.effect.mark)}")
+    return pool
+
+
+def marks_on_faces(effects: Effects, pool: Pool, faces: Sequence[int]) -> list[tuple[str, int, str]]:
+    """The conditions that hits on these natural faces give, for a game whose roll to hit is no step of a sequence."""
+    marking = (each for each in effects.on_faces("hit", pool.needs) if each.effect.mark)
+    return [condition_given(each) for each in marking if each.faces("natural", pool.sides) & set(faces)]
 
 
 def _in_words(condition: str) -> str:

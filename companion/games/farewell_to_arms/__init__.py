@@ -5,7 +5,7 @@ from companion.engine.game import Game
 from companion.engine.table import Table
 from companion.games.farewell_to_arms import camp, harm, panels, rounds, shock, status, weapons
 from companion.games.farewell_to_arms.attacks import Melee, Shooting
-from companion.games.farewell_to_arms.checks import Check, stat_test
+from companion.games.farewell_to_arms.checks import stat_pool, stat_test
 from companion.games.farewell_to_arms.schema import Rules
 from companion.model.fighter import Fighter, WeaponState
 
@@ -59,8 +59,7 @@ class FarewellToArms(Game[Rules]):
         weapons.reload(table, fighter, weapon)
 
     def test(self, table: Table[Rules], fighter: Fighter, stat: str, modifier: int) -> Procedure[bool]:
-        check = Check(stat, getattr(table.rules.stats(fighter), stat), table.rules.settings.dr - modifier)
-        return stat_test(table, fighter, check, "test")
+        return stat_test(table, fighter, stat_pool(table, fighter, stat, table.rules.settings.dr - modifier), "test")
 
     def badges(self, table: Table[Rules], fighter: Fighter) -> list[str]:
         return panels.badges(fighter)

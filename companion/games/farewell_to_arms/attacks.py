@@ -14,6 +14,7 @@ from companion.games.farewell_to_arms.planning import (
     plan_fight,
     plan_shot,
     too_many_targets,
+    victim_of,
 )
 from companion.games.farewell_to_arms.resolving import Resolution
 from companion.games.farewell_to_arms.schema import TOTAL_COVER, Rules
@@ -41,7 +42,7 @@ class Shooting(_Attack[ShotOptions]):
     many_targets = True
 
     def plan(self, table: Table[Rules], order: Order[ShotOptions]) -> AttackPlan:
-        return plan_shot(table, order)
+        return plan_shot(self, table, order)
 
     def modes(self, table: Table[Rules], order: Order[ShotOptions]) -> list[Mode]:
         if not table.rules.weapon(order.weapon).has("scoped"):
@@ -51,8 +52,9 @@ class Shooting(_Attack[ShotOptions]):
     def resolve(self, table: Table[Rules], order: Order[ShotOptions], plan: AttackPlan) -> Procedure[Outcome]:
         shooter = order.attacker
         take_in_hand(table, shooter, order.weapon)
-        for target in order.targets:
-            set_cover(table, target, cover_of(table, order, target), "declared")
+        if order.options.cover:
+            for target in order.targets:
+                set_cover(table, target, cover_of(table, order, target), "declared")
         if aim_of(shooter) and plan.weapon.has("scoped"):
             table.log.note("Aiming adds nothing to a Scoped weapon")
         AIM.clear(shooter)
@@ -61,7 +63,9 @@ class Shooting(_Attack[ShotOptions]):
         discharge(table, shooter, order.weapon)
         ran_dry = ammo_cost(table.rules, shooter, plan.weapon) > 0 and not shooter.ammo
         bystanders = yield from _also_in_blast(table, order, plan, shot.hit)
-        outcome = yield from shot.follow_through([*plan.targets, *bystanders])
+        others = [*plan.targets[1:], *bystanders]
+        victims = [victim_of(table, self.effects(table, order, each, order.weapon), plan.weapon) for each in others]
+        outcome = yield from shot.follow_through([plan.first, *victims])
         if ran_dry:
             outcome.summary += ", last Ammo"
         return outcome
@@ -92,7 +96,7 @@ class Melee(_Attack[FightOptions]):
     ranged = False
 
     def plan(self, table: Table[Rules], order: Order[FightOptions]) -> AttackPlan:
-        return plan_fight(table, order)
+        return plan_fight(self, table, order)
 
     def resolve(self, table: Table[Rules], order: Order[FightOptions], plan: AttackPlan) -> Procedure[Outcome]:
         fighter, target = order.attacker, order.targets[0]
@@ -103,4 +107,4 @@ class Melee(_Attack[FightOptions]):
             table.engage(fighter, target)
         blow = Resolution(table, fighter, carried, plan)
         yield from blow.test()
-        return (yield from blow.follow_through(plan.targets))
+        return (yield from blow.follow_through([plan.first]))

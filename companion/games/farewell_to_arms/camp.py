@@ -60,12 +60,13 @@ def _search(table: Table[Rules], finder: Fighter, body: Fighter) -> Procedure[st
         found, item = f"{found} worth {worth} silver", f"{item} ({worth} silver)" if item else f"{worth} silver"
     if item:
         finder.kit.append(item)
-        table.log.effect(
-            f"{possessive(finder.name)} kit gains: {item}" + " (equip it to use it)" * (item in rules.weapons)
-        )
+        advice = " (equip it to use it)" if item in rules.weapons else ""
+        table.log.effect(f"{possessive(finder.name)} kit gains: {item}{advice}")
     if row.damage:
         dealt = yield from mishap(table, finder, row.damage, "trap", armoured=rules.settings.armour_stops_traps)
-        found += f", {dealt} damage" + f", {finder.name} is out" * finder.out
+        found += f", {dealt} damage"
+        if finder.out:
+            found += f", {finder.name} is out"
     return found
 
 
@@ -86,8 +87,10 @@ def rest(table: Table[Rules], fighter: Fighter, length: str | None = None) -> Pr
     night = (length or (yield from pick_one("Rest for how long?", _RESTS.items(), "short"))) == "night"
     damage, shaken = fighter.damage, fighter.shock
     yield from _recover(table, fighter, night)
-    heading.text += " for the night" * night
-    heading.outcome = f"heals {damage - fighter.damage} HP" + f", sheds {shaken - fighter.shock} SHOCK" * night
+    heading.outcome = f"heals {damage - fighter.damage} HP"
+    if night:
+        heading.text += " for the night"
+        heading.outcome += f", sheds {shaken - fighter.shock} SHOCK"
 
 
 def _recover(table: Table[Rules], fighter: Fighter, night: bool) -> Procedure[None]:

@@ -1,64 +1,82 @@
 """The d20 test, and the dice that give an amount."""
 
-from dataclasses import dataclass
-from fractions import Fraction
 from typing import Literal
 
-from companion.asks import Procedure, roll
+from msgspec.structs import replace
+
+from companion.asks import Procedure
 from companion.dice.distribution import Distribution
 from companion.dice.notation import Dice
+from companion.dice.pool import Keep, Pool, Reroll, Result, Wording, roll_check
+from companion.engine.attack_effects import with_marking_faces
+from companion.engine.effects import Effects
 from companion.engine.table import Table
-from companion.games.farewell_to_arms.schema import Rules
+from companion.games.farewell_to_arms.schema import D20, Rules
 from companion.model.fighter import Fighter
-from companion.model.log import marked
 
-D20 = 20
-Verdict = Literal["critical", "pass", "fail", "fumble"]
-
-
-@dataclass(frozen=True)
-class Check:
-    stat: str
-    bonus: int
-    dr: int
-
-    @property
-    def lowest_face(self) -> int:
-        return self.dr - self.bonus
-
-    @property
-    def terms(self) -> str:
-        return f"{self.stat.capitalize()} {self.bonus:+d}, DR {self.dr}"
-
-    def passes(self, face: int) -> bool:
-        return face >= self.lowest_face
+# How an attack came out. `doubled` is the attacker's natural 20 or the defender's 1, and `botched` is the reverse.
+Verdict = Literal["doubled", "hit", "miss", "botched"]
+_OTHER_DIE: dict[Keep, Keep] = {"": "", "best": "worst", "worst": "best"}
 
 
-class CombatCheck(Check):
-    """An attack or a defence, where a natural 20 always passes and a natural 1 always fails."""
-
-    @property
-    def lowest_face(self) -> int:
-        return min(D20, max(2, self.dr - self.bonus))
-
-    @property
-    def needs(self) -> str:
-        return "a natural 20" if self.lowest_face == D20 else f"{self.lowest_face}+"
-
-    @property
-    def chance(self) -> Fraction:
-        return Fraction(D20 + 1 - self.lowest_face, D20)
-
-    def verdict(self, face: int) -> Verdict:
-        return "critical" if face == D20 else "fumble" if face == 1 else "pass" if self.passes(face) else "fail"
+def terms(stat: str, bonus: int, dr: int) -> str:
+    return f"{stat.capitalize()} {bonus:+d}, DR {dr}"
 
 
-def stat_test(table: Table[Rules], fighter: Fighter, check: Check, purpose: str) -> Procedure[bool]:
-    faces = yield from roll(1, D20, purpose, fighter, needs=f"{check.lowest_face}+", passes=check.passes)
-    passed = check.passes(faces[0])
-    what = f"{fighter.name}, {purpose} ({check.terms})"
-    table.log.dice(what, marked(faces, check.passes), "passed" if passed else "failed")
-    return passed
+def stat_pool(table: Table[Rules], fighter: Fighter, stat: str, dr: int, *tests: str) -> Pool:
+    """`tests` is what effects can read as `test.NAME`, besides the stat."""
+    bonus = getattr(table.rules.stats(fighter), stat)
+    return table.test_pool(fighter, Pool(D20, dr - bonus, why=terms(stat, bonus, dr)), [], stat, *tests)
+
+
+def stat_test(table: Table[Rules], fighter: Fighter, pool: Pool, purpose: str) -> Procedure[bool]:
+    return roll_check(table.log, pool, Wording(purpose, label=f"{fighter.name}, {purpose},"), fighter)
+
+
+def attack_pool(effects: Effects, needs: int) -> Pool:
+    """A natural 20 always hits, and a natural 1 always misses."""
+    base = Pool(D20, needs, always=frozenset({D20}), never=frozenset({1}), special=frozenset({1, D20}))
+    return with_marking_faces(effects, effects.pool("hit", base))
+
+
+def defence_pool(effects: Effects, needs: int) -> Pool:
+    """The roll that a grvnt makes in place of its attacker's. What acts on the attack acts on it upside down."""
+    attack = attack_pool(effects, _opposite(needs) + 1)
+    mirrored = replace(
+        attack,
+        needs=1 if attack.needs is None else _opposite(attack.needs) + 1,
+        always=frozenset(map(_opposite, attack.never - attack.always)),
+        never=frozenset(map(_opposite, attack.always)),
+        special=frozenset({1, D20}),
+        keep=_OTHER_DIE[attack.keep],
+        certain=None if attack.certain is None else not attack.certain,
+        reroll=Reroll(),
+    )
+    pool = effects.pool("defence", mirrored)
+    if not attack.reroll:
+        return pool
+    faces = pool.reroll.faces | frozenset(map(_opposite, attack.reroll.faces))
+    if attack.reroll.failures:
+        faces |= frozenset(range(1, D20 + 1)) - pool.failing
+    why = ", ".join(filter(None, [attack.reroll.why, pool.reroll.why]))
+    return replace(pool, reroll=Reroll(faces, pool.reroll.failures, why))
+
+
+def _opposite(face: int) -> int:
+    return D20 + 1 - face
+
+
+def as_attackers(result: Result, defended: bool) -> Result:
+    """A defence as the attacker's own roll would have shown it."""
+    if not defended:
+        return result
+    return Result(_opposite(result.face) if result.face else 0, not result.passed)
+
+
+def verdict_of(result: Result) -> Verdict:
+    if result.passed:
+        return "doubled" if result.face == D20 else "hit"
+    return "botched" if result.face == 1 else "miss"
 
 
 def roll_amount(table: Table[Rules], dice: Dice, purpose: str, by: Fighter, says: str = "{}") -> Procedure[int]:

@@ -1,53 +1,46 @@
 """Armour, cover, wounds, falling at 0 HP, and fire."""
 
-from companion.asks import Procedure
+from companion.asks import Procedure, roll_one
 from companion.dice.notation import Dice
 from companion.engine.table import Table
 from companion.games.farewell_to_arms import shock
 from companion.games.farewell_to_arms.checks import roll_amount
-from companion.games.farewell_to_arms.schema import COVERS, Rules
+from companion.games.farewell_to_arms.protection import own_protection, roll_armour
+from companion.games.farewell_to_arms.schema import COVERS, DownedRow, Rules
 from companion.games.farewell_to_arms.status import BURNING, hp, is_fallen, is_npc
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
+from companion.rulebook.schema import row_for
 
 _SET_ALIGHT_BY = Tracker("set-alight-by", "", "this_battle")
 
 
-def past_armour(table: Table[Rules], victim: Fighter, damage: int, tier: int) -> Procedure[int]:
-    """The damage that this tier of armour lets through."""
-    die = table.rules.armour_die(tier)
-    if die is None:
-        return damage
-    stopped = yield from roll_amount(table, die, "armour", victim, f"{{}} off {damage}")
-    return max(0, damage - stopped)
-
-
 def wear_armour(table: Table[Rules], fighter: Fighter, why: str) -> None:
-    table.set_stat(fighter, "armour", max(0, table.rules.stats(fighter).armour - 1), why)
+    table.set_stat(fighter, "armour", max(0, table.rules.own_stats(fighter).armour - 1), why)
 
 
 def set_cover(table: Table[Rules], fighter: Fighter, level: int, why: str = "") -> None:
-    table.log.change(f"{fighter.name}: cover", COVERS[table.rules.stats(fighter).cover], COVERS[level], why)
+    table.log.change(f"{fighter.name}: cover", COVERS[table.rules.own_stats(fighter).cover], COVERS[level], why)
     fighter.stats["cover"] = level
 
 
 def wound(table: Table[Rules], victim: Fighter, amount: int, why: str = "") -> Procedure[None]:
     table.hurt(victim, amount, why)
     if amount:
-        yield from fall(table, victim)
+        yield from fall(table, victim, own_protection(table.rules, victim).downed)
 
 
 def mishap(table: Table[Rules], victim: Fighter, dice: Dice, cause: str, *, armoured: bool) -> Procedure[int]:
     """Damage that comes from no attack. Returns what was dealt."""
     damage = yield from roll_amount(table, dice, f"{cause} damage", victim)
     if armoured:
-        damage = yield from past_armour(table, victim, damage, table.rules.stats(victim).armour)
+        damage = yield from roll_armour(table, victim, damage, own_protection(table.rules, victim))
     yield from wound(table, victim, damage, cause)
     return damage
 
 
-def fall(table: Table[Rules], victim: Fighter) -> Procedure[None]:
-    """What follows a wound that leaves no HP."""
+def fall(table: Table[Rules], victim: Fighter, bonus: int) -> Procedure[None]:
+    """What follows a wound that leaves no HP. `bonus` is added to a grvnt's roll."""
     rules, left = table.rules, hp(table, victim)
     if left > 0 or is_fallen(victim):
         return
@@ -56,13 +49,21 @@ def fall(table: Table[Rules], victim: Fighter) -> Procedure[None]:
     elif left < rules.settings.lowest_hp:
         table.put_out(victim, f"dead below {rules.settings.lowest_hp} HP")
     else:
-        row = yield from table.roll_on(rules.downed.values(), rules.table_dice.downed, "at 0 HP", victim)
+        sides = rules.table_dice.downed
+        face = yield from roll_one(sides, "at 0 HP", victim)
+        row = downed_row(rules, face + bonus)
+        die = f"d{sides}{bonus:+d}" if bonus else f"d{sides}"
+        table.log.dice(f"{victim.name}, at 0 HP ({die})", [face], f"row {row.roll}: {row.text}")
         if not row.hp:
             table.put_out(victim, "dead")
             return
         table.mend(victim, row.hp - left, "gets up")
         if row.shock:
             yield from shock.take(table, victim, row.shock)
+
+
+def downed_row(rules: Rules, total: int) -> DownedRow:
+    return row_for(rules.downed.values(), max(1, min(total, rules.table_dice.downed)))
 
 
 def is_slain(table: Table[Rules], fighter: Fighter) -> bool:

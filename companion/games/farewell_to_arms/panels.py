@@ -42,9 +42,13 @@ WEAPON_COLUMNS = (
 
 def badges(fighter: Fighter) -> list[str]:
     if not fighter.in_play:
-        return ["searched"] * SEARCHED.get(fighter)
-    free, aim = FREE_ATTACKS.get(fighter), aim_of(fighter)
-    return [count_of(free, "free attack").removeprefix("1 ")] * bool(free) + [f"aim: {aim}"] * bool(aim)
+        return ["searched"] if SEARCHED.get(fighter) else []
+    words = []
+    if free := FREE_ATTACKS.get(fighter):
+        words.append(count_of(free, "free attack").removeprefix("1 "))
+    if aim := aim_of(fighter):
+        words.append(f"aim: {aim}")
+    return words
 
 
 def side_summary(table: Table[Rules], side: str) -> str:
@@ -68,4 +72,6 @@ def weapon_badge(table: Table[Rules], fighter: Fighter, carried: WeaponState) ->
 
 def weapon_notes(table: Table[Rules], carried: WeaponState) -> list[str]:
     weapon = table.rules.weapon(carried)
-    return [note for note in (", ".join(map(str, weapon.keywords)), weapon.effects, weapon.description) if note]
+    glossary = table.rules.glossary
+    keywords = ", ".join(map(glossary.label, glossary.of_weapon(weapon.keywords)))
+    return [note for note in (keywords, weapon.effects, weapon.description) if note]

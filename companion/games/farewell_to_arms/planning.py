@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from companion.engine.attack import Order, Plan, option
+from companion.dice.amount import Amount
+from companion.dice.pool import Pool
+from companion.engine.attack import Attack, Order, Plan, option
+from companion.engine.effects import Effects
 from companion.engine.kinds import OneOf, Scope, Whole
 from companion.engine.modifier import Modifier, total
 from companion.engine.names import Fighters
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.farewell_to_arms import shock
-from companion.games.farewell_to_arms.checks import CombatCheck
-from companion.games.farewell_to_arms.schema import COVERS, KEYWORDS, TOTAL_COVER, Rules, Weapon
+from companion.games.farewell_to_arms.checks import attack_pool, defence_pool, stat_pool, terms
+from companion.games.farewell_to_arms.protection import Protection, protection_of
+from companion.games.farewell_to_arms.schema import COVERS, TOTAL_COVER, Rules, Weapon
 from companion.games.farewell_to_arms.status import AIMS, FREE_ATTACKS, aim_of, in_watch_phase, is_npc
 from companion.games.farewell_to_arms.weapons import ammo_cost, slow_change
 from companion.model.fighter import Fighter
@@ -45,76 +49,114 @@ class ShotOptions(FightOptions):
 
 
 OptionsT = TypeVar("OptionsT", bound=FightOptions)
+AnyAttack = Attack[Any, Any]
+
+
+class Victim(NamedTuple):
+    """What a hit does to one fighter. It is settled before the dice, so that they and the odds agree."""
+
+    fighter: Fighter
+    effects: Effects
+    damage: Amount  # its `result` changes the damage rolled, to which its own dice are added first
+    protection: Protection
+    shock_test: Pool | None
 
 
 @dataclass(kw_only=True)
 class AttackPlan(Plan):
     weapon: Weapon
-    targets: list[Fighter]  # the test is against the first
+    targets: list[Fighter]
+    first: Victim  # the test is against it
     defended: bool  # the target rolls, not the attacker
-    check: CombatCheck
+    pool: Pool
     damage_modifiers: list[Modifier]
 
 
-def plan_shot(table: Table[Rules], order: Order[ShotOptions]) -> AttackPlan:
+def victim_of(table: Table[Rules], effects: Effects, weapon: Weapon) -> Victim:
+    rules, fighter = table.rules, effects.target
+    assert fighter
+    test = stat_pool(table, fighter, "toughness", rules.settings.shock_dr, "shock") if weapon.has("shock") else None
+    return Victim(fighter, effects, effects.amount("damage", Amount()), protection_of(rules, effects), test)
+
+
+def plan_shot(attack: AnyAttack, table: Table[Rules], order: Order[ShotOptions]) -> AttackPlan:
     rules, shooter, settings = table.rules, order.attacker, table.rules.settings
     weapon, targets = rules.weapon(order.weapon), _targets(order)
-    harder, damage = [], []
-    if cover := cover_of(table, order, targets[0]):
-        harder.append(Modifier(getattr(rules.cover_dr, COVERS[cover]), f"{COVERS[cover]} cover", "DR"))
+    effects = attack.effects(table, order, targets[0], order.weapon)
+    to_hit, damage = _cover_modifiers(rules, effects, cover_of(table, order, targets[0])), []
     if weapon.type == "firearm" and shooter.engaged:
-        harder.append(Modifier(settings.melee_fire_dr, "in melee", "DR"))
+        to_hit.append(Modifier(-settings.melee_fire_dr, "in melee", name="melee"))
     scoped = weapon.has("scoped")
     aim = order.options.aim or ("hit" if scoped else aim_of(shooter))
     if aim == "hit":
-        harder.append(Modifier(-settings.aim_dr, "Scoped" if scoped else "aimed", "DR"))
+        to_hit.append(Modifier(settings.aim_dr, "Scoped" if scoped else "aimed", name="aim"))
     elif aim == "damage":
-        damage.append(Modifier(settings.aim_damage, "Scoped" if scoped else "aimed", "damage"))
-    plan = _plan(table, order, weapon, targets, harder, damage)
-    plan.refusals += _shot_refusals(table, order, weapon, targets)
+        damage.append(Modifier(settings.aim_damage, "Scoped" if scoped else "aimed", "damage", "aim"))
+    plan = _plan(table, order, effects, weapon, targets, to_hit, damage)
+    plan.refusals += _shot_refusals(attack, table, order, weapon, targets)
     return plan
 
 
-def plan_fight(table: Table[Rules], order: Order[FightOptions]) -> AttackPlan:
-    rules = table.rules
-    weapon = rules.weapon(order.weapon) if order.weapons else Weapon(type="melee", damage=rules.settings.unarmed_damage)
-    return _plan(table, order, weapon, order.targets, [], [])
+def plan_fight(attack: AnyAttack, table: Table[Rules], order: Order[FightOptions]) -> AttackPlan:
+    rules, carried = table.rules, order.weapon if order.weapons else None
+    weapon = rules.weapon(carried) if carried else Weapon(type="melee", damage=rules.settings.unarmed_damage)
+    effects = attack.effects(table, order, order.target, carried)
+    return _plan(table, order, effects, weapon, order.targets, _cover_modifiers(rules, effects, 0), [])
+
+
+def _cover_counted(effects: Effects, level: int) -> int:
+    return max(0, min(TOTAL_COVER, effects.number("cover", level)))
+
+
+def _cover_modifiers(rules: Rules, effects: Effects, level: int) -> list[Modifier]:
+    name = COVERS[_cover_counted(effects, level)]
+    return [] if name == "none" else [Modifier(-getattr(rules.cover_dr, name), f"{name} cover", name="cover")]
 
 
 def _plan(
     table: Table[Rules],
     order: Order[OptionsT],
+    effects: Effects,
     weapon: Weapon,
     targets: list[Fighter],
-    harder: list[Modifier],
+    to_hit: list[Modifier],
     damage: list[Modifier],
 ) -> AttackPlan:
-    """`harder` is what changes the attacker's DR, and `damage` what changes its damage."""
+    """In `to_hit`, a positive modifier helps the attacker."""
     rules, attacker, target = table.rules, order.attacker, targets[0]
-    if order.options.mod:
-        harder = [*harder, Modifier(-order.options.mod, "from the players", "DR")]
-    penalties = [row.damage_penalty for row in shock.effects(rules, attacker) if row.damage_penalty]
-    damage = [*damage, *(Modifier(-penalty, "SHOCK", "damage") for penalty in penalties)]
-
     defended = is_npc(attacker) and not is_npc(target)
-    if defended:
-        harder = [modifier._replace(amount=-modifier.amount) for modifier in harder]
+    to_hit = [*to_hit, Modifier(order.options.mod, "from the players")]
+    heeded = effects.heed("hit", (each for each in to_hit if each.amount))
+    to_dr = [_as_dr(each, defended) for each in heeded]
+    damage = [*damage, *(Modifier(-row.damage_penalty, "SHOCK", "damage") for row in shock.effects(rules, attacker))]
+    damage = effects.heed("damage", (each for each in damage if each.amount))
+    effects.note(*to_dr, *damage)
+
     stat = "agility" if defended else "presence" if weapon.ranged else "strength"
-    bonus = getattr(rules.stats(target if defended else attacker), stat)
-    check = CombatCheck(stat, bonus, rules.settings.dr + total(harder))
+    bonus, dr = getattr(rules.stats(target if defended else attacker), stat), rules.settings.dr + total(to_dr)
+    pool = defence_pool(effects, dr - bonus) if defended else attack_pool(effects, dr - bonus)
+    first = victim_of(table, effects, weapon)
     deed, occasion = _occasion(table, attacker, weapon)
     return AttackPlan(
         weapon=weapon,
         targets=targets,
+        first=first,
         defended=defended,
-        check=check,
-        damage_modifiers=damage,
-        needs=f"{f'{target.name} defends on' if defended else 'Hits on'} {check.needs}: {check.terms}",
-        modifiers=[modifier for modifier in (*harder, *damage) if modifier.amount],
-        refusals=list(_refusals(table, order, weapon)),
+        pool=pool,
+        damage_modifiers=[each for each in damage if each.amount],
+        needs=f"{f'{target.name} defends on' if defended else 'Hits on'} {pool}: {terms(stat, bonus, dr)}",
+        modifiers=list(effects.shown),
+        refusals=list(_refusals(table, order)),
         mode=occasion,
         deed=deed,
     )
+
+
+def _as_dr(modifier: Modifier, defended: bool) -> Modifier:
+    """What helps the attack lowers the attacker's DR, or raises the defender's."""
+    if not modifier.amount:
+        return modifier
+    return modifier._replace(amount=modifier.amount if defended else -modifier.amount, unit="DR")
 
 
 def _occasion(table: Table[Rules], attacker: Fighter, weapon: Weapon) -> tuple[str, str]:
@@ -150,24 +192,23 @@ def too_many_targets(weapon: Weapon, count: int) -> str | None:
     return f"Blast ({blast}) catches at most {count_of(blast, 'target')}, and that is {count}."
 
 
-def reminders(weapon: Weapon) -> list[str]:
+def reminders(rules: Rules, weapon: Weapon) -> list[str]:
     """What the weapon does that is for the players to apply."""
-    unknown = [str(trait) for trait in weapon.traits if trait.key not in (*KEYWORDS, "sidearm", "shield")]
+    glossary = rules.glossary
+    unknown = [str(trait) for trait in weapon.traits if not glossary.is_applied(glossary.trait(trait))]
     return [text for text in (", ".join(unknown), weapon.effects) if text]
 
 
-def _refusals(table: Table[Rules], order: Order[OptionsT], weapon: Weapon) -> Iterator[str]:
+def _refusals(table: Table[Rules], order: Order[OptionsT]) -> Iterator[str]:
     attacker, name = order.attacker, table.rules.weapon_name
     if any(row.no_attacks for row in shock.effects(table.rules, attacker)):
         yield f"SHOCK has frozen {attacker.name}, who can't pick a target."
-    if weapon.has("scoped") and (attacker.engaged or not weapon.ranged):
-        yield "A Scoped weapon can't be used in melee."
     if order.weapons and (held := slow_change(table, attacker, order.weapon)):
         yield f"{name(held)} is Two-Handed, so changing to {name(order.weapon)} takes an action (wield)."
 
 
 def _shot_refusals(
-    table: Table[Rules], order: Order[ShotOptions], weapon: Weapon, targets: list[Fighter]
+    attack: AnyAttack, table: Table[Rules], order: Order[ShotOptions], weapon: Weapon, targets: list[Fighter]
 ) -> Iterator[str]:
     shooter, aim = order.attacker, order.options.aim
     cost = ammo_cost(table.rules, shooter, weapon)
@@ -177,5 +218,6 @@ def _shot_refusals(
         yield f"Only a Scoped weapon is aimed for free: spend a round aiming for {aim} first."
     yield from filter(None, [too_many_targets(weapon, len(targets)), *map(table.absence, targets)])
     for target in targets:
-        if cover_of(table, order, target) == TOTAL_COVER and not weapon.has("heavy"):
+        effects = attack.effects(table, order, target, order.weapon)
+        if _cover_counted(effects, cover_of(table, order, target)) == TOTAL_COVER and not weapon.has("heavy"):
             yield f"{target.name} is in total cover, which only a Heavy weapon can shoot at."

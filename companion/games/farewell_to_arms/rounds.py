@@ -77,7 +77,7 @@ def end_battle(table: Table[Rules]) -> None:
         if fighter.out and harm.is_slain(table, fighter):
             fighter.dead = True
         elif not fighter.dead:
-            if fighter.fielded and table.rules.stats(fighter).cover:
+            if fighter.fielded and table.rules.own_stats(fighter).cover:
                 fighter.stats["cover"] = 0
                 sheltered.append(fighter.name)
             for weapon in fighter.weapons:

@@ -1,6 +1,7 @@
 """The keys of a Farewell to Arms ruleset."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
@@ -8,9 +9,11 @@ from msgspec import Meta
 
 from companion.dice.notation import Dice
 from companion.rulebook import schema
+from companion.rulebook.effects import NUMBER, ROLL, Point, Vocabulary
 from companion.rulebook.schema import Fault, Row, Section, about, coverage_faults, whole
 from companion.rulebook.values import Trait
 
+D20 = 20
 COVERS = ("none", "partial", "full", "total")
 TOTAL_COVER = COVERS.index("total")
 TOP_ARMOUR = 4
@@ -18,6 +21,26 @@ TOP_ARMOUR = 4
 KEYWORDS = ("scoped", "blast", "impact", "heavy", "shock", "burn", "two-handed")
 # Keeps the odds quick enough to follow every key.
 HIGHEST_AMOUNT = 200
+
+# A number that has been rolled can be changed, but not replaced.
+_ROLLED = NUMBER - {"set"}
+VOCABULARY = Vocabulary(
+    points={
+        "cover": Point("The target's cover, from 0 to 3", NUMBER, "target", "cover"),
+        "hit": Point("The attack's d20; it acts upside down on a defence", ROLL | {"mark"}, unit="to hit", sides=D20),
+        "defence": Point("A grvnt's d20 against an npc", ROLL - {"natural"}, "target", "to defend", D20),
+        "damage": Point("The damage rolled, before armour", _ROLLED | {"mark"}, unit="damage", rolled=True),
+        "armour": Point("The tier that the target's armour counts as", NUMBER, "target", "armour tier"),
+        "armour-roll": Point("What the armour die shows", _ROLLED, "target", "armour roll"),
+        "harm": Point("The damage that gets past armour", _ROLLED, "target", "harm"),
+        "downed": Point("A grvnt's roll at 0 HP", frozenset({"add"}), "target", "at 0 HP"),
+        "test": Point("Any other d20", ROLL, sides=D20),
+    },
+    tests={"shock": "Toughness, against Shock"},
+    modifiers=("cover", "melee", "aim"),
+    built_in=(*KEYWORDS, "npc", "sidearm", "shield", "on-watch", "burning", "on-edge", "trembling", "frozen"),
+    format_1=Path(__file__).with_name("format_1.toml"),
+)
 
 
 def amount_faults(key: str, dice: Dice | None) -> Iterator[Fault]:
@@ -121,6 +144,7 @@ class LootRow(Row, kw_only=True):
 
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     DEEDS = ("shoot", "fight", "move", "aim", "clear", "loot", "wield", "draw", "watch-shot", "free-attack")
+    VOCABULARY = VOCABULARY
 
     settings: Settings
     armour_dice: Annotated[

@@ -61,7 +61,9 @@ def _land(table: Table[Rules], fighter: Fighter, rounds: int) -> None:
             table.unmark(fighter, condition)
     if landing:
         condition, row = landing
-        why = f"SHOCK {fighter.shock}" + f": {row.text}" * (keyword(row.text) != condition)
+        why = f"SHOCK {fighter.shock}"
+        if keyword(row.text) != condition:
+            why += f": {row.text}"
         if row.kills:
             table.put_out(fighter, why)
         else:

@@ -7,7 +7,7 @@ from companion.engine.game import AftermathStep, Game
 from companion.engine.hooks import Gauge
 from companion.engine.table import Table
 from companion.games.flesh_wound import upkeep
-from companion.games.flesh_wound.checks import stat_check
+from companion.games.flesh_wound.checks import stat_check, stat_pool
 from companion.games.flesh_wound.melee import Melee
 from companion.games.flesh_wound.schema import Rules
 from companion.games.flesh_wound.shooting import Shooting
@@ -55,7 +55,7 @@ class FleshWound(Game[Rules]):
         return upkeep.reload(table, fighter, weapon)
 
     def test(self, table: Table[Rules], fighter: Fighter, stat: str, modifier: int) -> Procedure[bool]:
-        return stat_check(table, fighter, stat, "check", ("passed", "failed"), modifier)
+        return stat_check(table, fighter, stat, "check", stat_pool(table, fighter, stat, modifier=modifier))
 
     def weapon_wait(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> Gauge | None:
         noun = {"empty": "reload action", "cooling": "activation"}.get(weapon.state)
@@ -63,8 +63,14 @@ class FleshWound(Game[Rules]):
 
     def weapon_badge(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> str:
         rules = table.rules.weapon(weapon)
-        size = f" {table.rules.distance(table.rules.diameter(rules))}" if rules.type == "blast" else ""
-        return " ".join([rules.weight] * (rules.weight != "basic") + [rules.type + size] * (rules.type != "firearm"))
+        words: list[str] = []
+        if rules.weight != "basic":
+            words.append(rules.weight)
+        if rules.type != "firearm":
+            words.append(rules.type)
+        if rules.type == "blast":
+            words.append(table.rules.distance(table.rules.diameter(rules)))
+        return " ".join(words)
 
 
 GAME = FleshWound()

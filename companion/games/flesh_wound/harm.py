@@ -1,26 +1,47 @@
 """What hits do to a fighter."""
 
+from typing import NamedTuple
+
+from companion.asks import Procedure
+from companion.dice.amount import Amount, roll_amounts
+from companion.dice.distribution import Distribution
+from companion.engine.effects import Effects
 from companion.engine.table import Table
 from companion.games.flesh_wound.schema import Rules
 from companion.model.fighter import Fighter
 from companion.text import count_of
 
 
-def damage_per_hit(table: Table[Rules], victim: Fighter, damage: int) -> int:
-    return max(0, damage - table.rules.stats(victim).armour)
+class Harm(NamedTuple):
+    """What each hit of one weapon does to one fighter."""
+
+    damage: Amount
+    armour: int
+
+    def dealt(self) -> Distribution[int]:
+        return self.damage.distribution().map(self.past_armour)
+
+    def past_armour(self, damage: int) -> int:
+        return max(0, damage - self.armour)
+
+
+def harm_of(rules: Rules, effects: Effects, damage: int) -> Harm:
+    """For the target of these effects."""
+    armour = effects.number("armour", rules.stats(effects.target).armour) if effects.target else 0
+    return Harm(effects.amount("damage", Amount(damage)), max(0, armour))
 
 
 def health_left(table: Table[Rules], fighter: Fighter) -> int:
     return table.game.health(table, fighter).left
 
 
-def strike(table: Table[Rules], victim: Fighter, damage: int, hits: int = 1) -> int:
+def strike(table: Table[Rules], attacker: Fighter, victim: Fighter, harm: Harm, hits: int = 1) -> Procedure[int]:
     """Returns the damage dealt."""
     if not hits:
         return 0
-    armour = table.rules.stats(victim).armour
-    dealt = hits * damage_per_hit(table, victim, damage)
-    why = f"{count_of(hits, 'hit')} of Damage {damage}" + (f" less armour {armour}" if armour else "")
+    rolled = yield from roll_amounts(table.log, [harm.damage] * hits, "damage", "point", attacker)
+    dealt = sum(map(harm.past_armour, rolled))
+    why = f"{count_of(hits, 'hit')} of Damage {harm.damage}" + (f" less armour {harm.armour}" if harm.armour else "")
     if dealt:
         table.hurt(victim, dealt, why)
         table.game.reassess(table, victim)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import msgspec
@@ -9,10 +10,28 @@ from msgspec import Meta
 
 from companion.errors import InputError
 from companion.rulebook import schema
+from companion.rulebook.effects import NUMBER, ROLL, Point, Vocabulary
 from companion.rulebook.schema import Fault, about, unlisted, whole
 from companion.text import shorten
 
-Rate = Annotated[int, Meta(ge=1, le=100)]
+SIDES = 10
+MOST_CHECKS = 100
+VOCABULARY = Vocabulary(
+    points={
+        "attacks": Point("A weapon's checks: its Rate of Fire", NUMBER, unit="RoF"),
+        "hit": Point("Each BS or WS check", ROLL | {"mark"}, sides=SIDES),
+        "damage": Point("The Damage of each hit, before armour", NUMBER | {"mark"}, unit="Damage", rolled=True),
+        "armour": Point("The armour of whoever is hit", NUMBER, "target", "armour"),
+        "capacity": Point("The equal dice that empty a weapon", NUMBER, unit="Capacity"),
+        "test": Point("Any other check", ROLL, sides=SIDES),
+    },
+    facts={"unseen": "Normal sight is blocked", "line": "There is a straight line to the unseen target"},
+    tests={"reload": "Grit, to reload", "cooling": "Luck, to cool a weapon", "stray": "Luck, against a stray"},
+    modifiers=("range", "sight"),
+    format_1=Path(__file__).with_name("format_1.toml"),
+)
+
+Rate = Annotated[int, Meta(ge=1, le=MOST_CHECKS)]
 Yards = Annotated[float, Meta(ge=0.5, le=1000)]
 
 
@@ -99,6 +118,7 @@ class Numbers(schema.Section, kw_only=True):
 
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     DEEDS = ("move", "shoot", "shoot-heavy", "fight", "reload")
+    VOCABULARY = VOCABULARY
 
     settings: Settings
     numbers: Annotated[Numbers, about("The numbers in the rules")]

@@ -85,7 +85,8 @@ def test_a_miss_sets_no_fire_and_a_fire_that_kills_is_credited(table):
 def test_keywords_apply_in_the_rules_order_however_they_are_listed(table):
     table.do("set Gnaw armour=2")
     log = table.log("shoot Ana Gnaw doom dice=10,5,1,3,1")
-    places = [log.index(word) for word in ("Scoped", "Blast", "Impact", "Heavy", "Shock", "Burn", "Cursed", "Crows")]
+    keywords = ("Scoped", "Blast", "Impact (1):", "Heavy", "Shock", "Burn", "Cursed", "Crows")
+    places = [log.index(word) for word in keywords]
     assert places == sorted(places)
 
 

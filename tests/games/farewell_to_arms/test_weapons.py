@@ -93,7 +93,7 @@ def test_the_panel_shows_all_of_a_weapon(table):
     doom = ana.weapon("doom")
     assert [str(column.cell(view, ana, doom)) for column in view.game.weapon_columns] == ["d12", "firearm"]
     assert view.game.weapon_notes(view, ana, doom) == [
-        "Scoped, Blast (2), Impact (1), Heavy, Shock, Burn (2), Cursed",
+        "Scoped, Blast (2), Impact (1), Heavy, Shock, Burn (2), Cursed (reminder)",
         "Crows gather.",
         "It hums.",
     ]

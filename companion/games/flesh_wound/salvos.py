@@ -1,0 +1,117 @@
+"""One weapon's checks in a shot or a fight: what they need, what they do to the target, and their odds."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from math import prod
+from typing import Any
+
+from companion.dice.distribution import Distribution, binomial
+from companion.dice.pool import Keep, Pool
+from companion.engine.attack import Mode, Odds, Order, option
+from companion.engine.attack_effects import with_marking_faces
+from companion.engine.effects import Effects
+from companion.engine.kinds import Flag, ListOf, Whole
+from companion.engine.modifier import Modifier
+from companion.engine.table import Table
+from companion.errors import InputError
+from companion.games.flesh_wound.capacity import chance_of_running_dry
+from companion.games.flesh_wound.checks import d10
+from companion.games.flesh_wound.harm import Harm, harm_of, health_left
+from companion.games.flesh_wound.schema import MOST_CHECKS, Rules, Weapon
+from companion.model.fighter import Fighter
+from companion.text import count_of, listing
+
+
+@dataclass(frozen=True)
+class CheckOptions:
+    advantage: bool = option(Flag(), "Advantage: the better of two dice", False, key="a")
+    disadvantage: bool = option(Flag(), "Disadvantage: the worse of two dice", False, key="d")
+    mod: int = option(Whole(-20, 20), "A modifier, such as -1 for cover", 0, key="o")
+    rof: list[int] | None = option(ListOf(Whole(1, MOST_CHECKS)), "The Rate of Fire; for a pair, one each")
+
+    def modifiers(self) -> list[Modifier]:
+        return [Modifier(self.mod, "from the players")] if self.mod else []
+
+
+@dataclass(frozen=True)
+class Salvo:
+    weapon: Weapon
+    effects: Effects  # they name the attacker, the target and the carried weapon
+    rate: int
+    pool: Pool
+    harm: Harm  # to the target
+    capacity: int | None  # None where these dice can't empty it
+
+    @property
+    def needs(self) -> str:
+        return f"{count_of(self.rate, 'check')} at {self.pool}"
+
+    @property
+    def expected_hits(self) -> Fraction:
+        return self.rate * self.pool.chance
+
+
+def plan_salvo(
+    rules: Rules,
+    effects: Effects,
+    weapon: Weapon,
+    *,
+    rate: int,
+    skill: int,
+    modifiers: Iterable[Modifier],
+    advantage: bool,
+    disadvantage: bool,
+) -> Salvo:
+    rate = max(0, min(MOST_CHECKS, effects.number("attacks", rate)))
+    keep: Keep = ""
+    if advantage and disadvantage:
+        effects.note("advantage and disadvantage cancel")
+    elif advantage or disadvantage:
+        keep = "best" if advantage else "worst"
+    pool = effects.pool("hit", d10(rules, skill, keep), modifiers)
+    pool = with_marking_faces(effects, pool)
+    capacity = None
+    if weapon.capacity and weapon.ranged:
+        capacity = max(1, effects.number("capacity", weapon.capacity))
+        if capacity > rate * pool.dice_each:
+            capacity = None
+    return Salvo(weapon, effects, rate, pool, harm_of(rules, effects, weapon.damage), capacity)
+
+
+def odds_of(table: Table[Rules], salvos: Sequence[Salvo], target: Fighter | None) -> Odds:
+    damage, all_miss = Distribution.certain(0), Fraction(1)
+    for salvo in salvos:
+        if salvo.weapon.type == "template":
+            hits = Distribution.certain(min(1, salvo.rate))
+        else:
+            hits = binomial(salvo.rate, salvo.pool.chance)
+        all_miss *= hits.chance(lambda count: count == 0)
+        if target:
+            damage += hits.then(salvo.harm.dealt().times)
+    dry = [chance_of_running_dry(each.pool, each.rate, each.capacity) for each in salvos if each.capacity]
+    left = max(1, health_left(table, target)) if target else 1
+    out = damage.chance(lambda dealt: dealt >= left)
+    return Odds(1 - all_miss, out, damage, 1 - prod((1 - chance for chance in dry), start=Fraction(1)))
+
+
+def rate_modes(table: Table[Rules], order: Order[Any]) -> list[Mode]:
+    every = product(*(table.rules.weapon(weapon).rates for weapon in order.weapons)) if order.weapons else ()
+    return [Mode("RoF " + "+".join(map(str, rates)), {"rof": ",".join(map(str, rates))}) for rates in every]
+
+
+def chosen_rates(table: Table[Rules], order: Order[Any]) -> list[int]:
+    weapons = [table.rules.weapon(carried) for carried in order.weapons]
+    wanted: list[int] | None = order.options.rof
+    if not wanted:
+        return [weapon.rates[0] for weapon in weapons]
+    if len(wanted) > len(weapons):
+        raise InputError("rof takes one Rate of Fire for each weapon that is used.")
+    if len(wanted) < len(weapons) and any(wanted[0] in weapon.rates for weapon in weapons):
+        return [wanted[0] if wanted[0] in weapon.rates else weapon.rates[0] for weapon in weapons]
+    for carried, weapon, rate in zip(order.weapons, weapons, wanted, strict=False):
+        if rate not in weapon.rates:
+            listed = listing(map(str, weapon.rates), "or")
+            raise InputError(f"{table.weapon_of(order.attacker, carried)} has Rate of Fire {listed}, not {rate}.")
+    return wanted
