@@ -84,7 +84,7 @@ def test_saving_again_keeps_a_copy_and_names_with_one_slug_stay_apart(veterans, 
     ("text", "words"),
     [
         (HEAD.replace("flesh-wound", "chess") + VEX, "a warband for chess"),
-        (HEAD.replace("1", "2") + "novelty = 1\n", "upgrade"),
+        (HEAD.replace("1", "3") + "novelty = 1\n", "upgrade"),
         (HEAD, "no fighters"),
         (HEAD + VEX + "wepons = []\n", 'did you mean "weapons"'),
         (HEAD + VEX + VEX + "stats = { bs = 500 }\n", "fighter 2 (Vex): bs: must be"),
