@@ -56,6 +56,7 @@ class Number(Struct, frozen=True):
     suggested: float | None = None
     whole: bool = True
     hint: str = ""  # how a script gives it
+    most: int | None = None  # where given, a number that can't grow without passing this needs no Enter
 
 
 class Words(Struct, frozen=True):

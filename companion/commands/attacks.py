@@ -10,6 +10,7 @@ from msgspec import Struct
 from companion import limits
 from companion.asks import Number, Procedure
 from companion.commands.binding import read_words
+from companion.commands.results import RESULT, resolve_by_result
 from companion.engine.attack import Attack, Odds, Order, Plan, options_of
 from companion.engine.attack_effects import Consequences, plan_attack
 from companion.engine.command import FIGHTER, Command, Param, Result, named, optional
@@ -31,10 +32,12 @@ def verb(attack: AnyAttack) -> str:
 
 def attack_commands(game: Game[Any]) -> list[Command]:
     shot = _params(game.shooting)
-    commands = [Command("shoot", "Resolve a shot", shot, partial(_attack, game.shooting), "s", "Combat")]
+    commands = [Command("shoot", "Resolve a shot", (*shot, RESULT), partial(_attack, game.shooting), "s", "Combat")]
     if melee := game.melee:
         commands.append(
-            Command("fight", "Attack in close combat", _params(melee), partial(_attack, melee), "f", "Combat")
+            Command(
+                "fight", "Attack in close combat", (*_params(melee), RESULT), partial(_attack, melee), "f", "Combat"
+            )
         )
     odds = Command(
         "odds", "Show a shot's exact odds", shot, partial(_odds, game.shooting), "", "Combat", only_looks=True
@@ -77,7 +80,8 @@ def make_order(
 
 
 def read_order(attack: AnyAttack, table: Table[Any], command: Command, words: dict[str, str]) -> Order[Any]:
-    return make_order(attack, table, **read_words(table, command, words))
+    declared = {name: raw for name, raw in words.items() if name != RESULT.name}
+    return make_order(attack, table, **read_words(table, command, declared))
 
 
 def _check_weapons(attack: AnyAttack, table: Table[Any], fighter: Fighter, weapons: list[WeaponState]) -> None:
@@ -128,14 +132,17 @@ def headline(attack: AnyAttack, table: Table[Any], order: Order[Any], plan: Plan
     return " · ".join(filter(None, parts))
 
 
-def _attack(attack: AnyAttack, table: Table[Any], /, **arguments: Any) -> Procedure[Result]:
+def _attack(
+    attack: AnyAttack, table: Table[Any], /, result: list[int] | None = None, **arguments: Any
+) -> Procedure[Result]:
     order = make_order(attack, table, **arguments)
     attacker = order.attacker
     plan = plan_attack(attack, table, order)
     title = table.log.title(headline(attack, table, order, plan))
     table.forbid(*_refusals(table, order, plan))
     yield from table.turn.enter(attacker, plan.deed or verb(attack))
-    if plan.measured and not order.distances and (table.attended or not plan.distance_optional):
+    unmeasured = plan.measured and not order.distances and result is None
+    if unmeasured and (table.attended or not plan.distance_optional):
         table.forbid(table.turn.refusal(attacker, plan.deed or verb(attack), plan.takes))
         order = replace(order, distances=(yield from _measure(attack, table, order)))
     # Being activated can change a fighter, and the distance can change the shot.
@@ -147,15 +154,19 @@ def _attack(attack: AnyAttack, table: Table[Any], /, **arguments: Any) -> Proced
     table.forbid(*_refusals(table, order, plan))
     table.turn.pay(attacker, plan.deed or verb(attack), plan.takes)
 
-    _log_plan(table, order, plan)
+    _log_plan(table, order, plan, by_result=result is not None)
     table.attacker = attacker
     consequences = Consequences(attack, table, order)
-    outcome = yield from attack.resolve(table, order, plan)
+    if result is None:
+        outcome = yield from attack.resolve(table, order, plan)
+        tally = table.tally(attacker)
+        tally.shots, tally.hits, tally.expected_hits = outcome.attempts, outcome.hits, float(outcome.expected_hits)
+    else:
+        outcome = yield from resolve_by_result(attack, table, order, plan, result, consequences)
+        table.tally(attacker)  # it tells who attacked, though there is no luck to count
     consequences.apply(outcome)
     table.attacker = None
     title.outcome, title.tone = outcome.summary, "hit" if outcome.hits else "miss"
-    tally = table.tally(attacker)
-    tally.shots, tally.hits, tally.expected_hits = outcome.attempts, outcome.hits, float(outcome.expected_hits)
     _remember(attack, order)
     table.declared = order_words(
         order.attacker, order.targets, order.weapons, [f"{each:g}" for each in order.distances]
@@ -175,13 +186,14 @@ def order_words(
     return {name: raw for name, raw in words.items() if raw}
 
 
-def _log_plan(table: Table[Any], order: Order[Any], plan: Plan) -> None:
+def _log_plan(table: Table[Any], order: Order[Any], plan: Plan, by_result: bool = False) -> None:
     near = {other.id for target in order.targets for other in table.state.melee(target)}
     for name, value in vars(order.options).items():
         if isinstance(value, Some) and (strangers := table.state.by_ids(sorted(value.ids - near))):
             names = listing(each.name for each in strangers)
             table.log.warning(f"{name.replace('_', '-')} names {names}, and this attack is aimed elsewhere.")
-    table.log.modifier(plan.needs + (f" ({', '.join(map(str, plan.modifiers))})" if plan.modifiers else ""))
+    needs = f"Rolled on the table: {plan.chain or plan.needs}" if by_result else plan.needs
+    table.log.modifier(needs + (f" ({', '.join(map(str, plan.modifiers))})" if plan.modifiers else ""))
 
 
 def _measure(attack: AnyAttack, table: Table[Any], order: Order[Any]) -> Procedure[list[float]]:

@@ -197,7 +197,8 @@ def finish(
 
 
 def _clear_battle(fighter: Fighter) -> None:
-    fighter.went, fighter.spent, fighter.habits, fighter.engaged = 0, {}, {}, []
+    fighter.went, fighter.spent, fighter.did = 0, {}, []
+    fighter.habits, fighter.engaged = {}, []
     fighter.conditions = [condition for condition in fighter.conditions if condition.lasting]
     for bearer in (fighter, *fighter.weapons):
         bearer.this_turn, bearer.this_battle = {}, {}

@@ -7,6 +7,8 @@ import msgspec
 from companion.asks import Procedure
 from companion.engine.command import Param, Result, command
 from companion.engine.counters import counts_of
+from companion.engine.due import Due
+from companion.engine.game import game_at
 from companion.engine.kinds import Text
 from companion.engine.table import Table
 from companion.model.campaign import score_in_words
@@ -58,10 +60,12 @@ def show(table: Table[Any]) -> Result:
         table.log.note(f"Score: {score_in_words(state.scores())}")
     for fighter in state.fighters.values():
         table.log.note(_in_words(table, fighter))
+    due = game_at(table).due(table) if turn and not table.turn.time_is_up else []
     return {
         "version": STATE_VERSION,
         "turn": turn
         and {"round": turn.round, "side": turn.side, "phase": turn.phase, "active": active and active.name},
+        "due": [_due_as_data(each) for each in due],
         "pools": table.pools() | state.pools,
         "purses": {side: purse for side in state.sides_with_purses() if (purse := table.purse(side))},
         "scores": state.scores(),
@@ -80,6 +84,17 @@ def _in_words(table: Table[Any], fighter: Fighter) -> str:
     parts += [f"{key} {count}" for key, count in counts_of(table.state, fighter).items()]
     parts += [f"{weapon.label} {weapon.state}" for weapon in fighter.weapons]
     return f"{fighter.name} ({fighter.side}): {', '.join(parts)}"
+
+
+def _due_as_data(due: Due) -> Result:
+    target = due.target.name if due.target else None
+    return {
+        "fighter": due.fighter.name,
+        "command": due.command,
+        "target": target,
+        "words": dict(due.words),
+        "why": due.why,
+    }
 
 
 def _as_data(table: Table[Any], fighter: Fighter) -> Result:

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from companion.asks import Procedure
+from companion.asks import Procedure, follow
 from companion.dice.distribution import Distribution
 from companion.engine.command import Result
 from companion.engine.effects import Effects
@@ -19,6 +19,7 @@ from companion.engine.modifier import Modifier
 from companion.engine.table import Table
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.schema import Weapon
+from companion.text import count_of
 
 OptionsT = TypeVar("OptionsT")
 PlanT = TypeVar("PlanT", bound="Plan")
@@ -79,7 +80,10 @@ class Plan:
     mode: str = ""  # for the headline: "Burst 2"
     measured: bool = False  # whether the distance matters. Without one, plan for no range effects
     distance_optional: bool = False  # only an effect needs it, so a script may leave it out
-    chain: str = ""  # every number that real dice will need: "hit 5+, wound 4+, save 3+"
+    # The crib: all that real dice will need, dice first, as "60 dice: hit 5+, wound 4+, save 3+". The panel shows it
+    # in place of `needs`. Where the distance is measured later, give both numbers: 'hit 6+ (7+ past 12")'.
+    chain: str = ""
+    most: int | None = None  # the highest `result=` that the dice could give, so that typing it needs no Enter
     deed: str = ""  # its entry in [turn.deeds], where that isn't the attack's verb
     takes: dict[str, int] | None = None  # the actions that it uses, where they aren't the deed's
 
@@ -91,6 +95,14 @@ class Outcome(Struct):
     expected_hits: float  # the mean of `hits`, for each side's luck
     extra: Result = {}
     struck: list[Fighter] | None = None  # who was hit, where that isn't simply the targets
+
+
+def reported(table: Table[Any], order: Order[Any], harm: list[tuple[Fighter, int]], noun: str = "") -> Outcome:
+    """The outcome of a `result=`, once it has been applied. It counts damage, or else a noun such as "wound"."""
+    total, struck = sum(amount for _, amount in harm), [target for target, amount in harm if amount]
+    counted = count_of(total, noun) if noun else f"{total} damage"
+    summary = ", ".join([counted if total else "no harm", *table.losses(order.weapons)])
+    return Outcome(len(struck), summary, 0, 0, struck=struck)
 
 
 class Odds(Struct, frozen=True):
@@ -126,6 +138,7 @@ class Attack(Generic[OptionsT, PlanT]):
     one_distance: ClassVar[bool] = False  # several targets share it
     pairs_weapons: ClassVar[bool] = False
     declared_before_measuring: ClassVar[bool] = False  # a script that gives no distance is then in range
+    result_question: ClassVar[str] = "How much damage got through"  # what `result=` counts; " to NAME?" is added
 
     def plan(self, table: Table[Any], order: Order[OptionsT]) -> PlanT:
         """Raises InputError only where no plan is possible, such as a mode that the weapon doesn't have."""
@@ -133,6 +146,24 @@ class Attack(Generic[OptionsT, PlanT]):
 
     def resolve(self, table: Table[Any], order: Order[OptionsT], plan: PlanT) -> Procedure[Outcome]:
         raise NotImplementedError
+
+    def apply_result(
+        self, table: Table[Any], order: Order[OptionsT], plan: PlanT, harm: list[tuple[Fighter, int]]
+    ) -> Procedure[Outcome]:
+        """`result=N`, in place of `resolve`: the table rolled it all, and this much got through to each target.
+
+        `harm` has each named target once, even with 0, and is empty for a point on the table. The refusals and the
+        action have been seen to, and effects' marks follow, but the distance may be unknown. Do all else that `resolve`
+        does: spend ammunition, record who has fired, engage, and apply the harm with the injury rules, which may roll.
+        Ask what the dice would have told, such as whether the gun ran dry, only where it could have happened, and with
+        a default that leaves things as they were. No luck is tallied, so `attempts` and `expected_hits` are not read.
+        """
+        for target, amount in harm:
+            if not self.ranged and target.in_play and order.attacker.in_play:
+                table.engage(order.attacker, target)
+            if amount:
+                yield from follow(table.game.injure(table, target, amount))
+        return reported(table, order, harm)
 
     def odds(self, table: Table[Any], order: Order[OptionsT], plan: PlanT) -> Odds:
         raise NotImplementedError

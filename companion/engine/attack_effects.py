@@ -84,6 +84,11 @@ class Consequences:
             for each in effects.at("attack")
         ]
 
+    def marked_by_a_hit(self, target: Fighter) -> bool:
+        """Whether a hit would give this target a condition, even if it did no harm."""
+        pairings = _every_pairing(self._attack, self._table, self._order, [target])
+        return any(each.effect.mark for effects in pairings for each in effects.at("hit"))
+
     def apply(self, outcome: Outcome) -> None:
         table, order, attacker = self._table, self._order, self._order.attacker
         struck = outcome.struck

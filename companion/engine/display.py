@@ -12,6 +12,7 @@ from companion.model.fighter import Fighter, WeaponState
 class RosterColumn(NamedTuple):
     title: str  # up to five letters or so
     cell: Callable[[Table[Any], Fighter], object]
+    phases: tuple[str, ...] = ()  # in these phases it comes before the other columns
 
 
 class WeaponColumn(NamedTuple):
@@ -19,5 +20,5 @@ class WeaponColumn(NamedTuple):
     cell: Callable[[Table[Any], Fighter, WeaponState], object]  # "" where it doesn't apply
 
 
-def stat_column(title: str, stat: str, suffix: str = "") -> RosterColumn:
-    return RosterColumn(title, lambda table, fighter: f"{getattr(table.rules.stats(fighter), stat)}{suffix}")
+def stat_column(title: str, stat: str, suffix: str = "", phases: tuple[str, ...] = ()) -> RosterColumn:
+    return RosterColumn(title, lambda table, fighter: f"{getattr(table.rules.stats(fighter), stat)}{suffix}", phases)

@@ -11,6 +11,7 @@ from companion.engine.attack import Attack
 from companion.engine.board import R
 from companion.engine.command import Command
 from companion.engine.display import RosterColumn, WeaponColumn
+from companion.engine.due import Due, usual_done, usual_due
 from companion.engine.hooks import Gauge, Hooks
 from companion.engine.table import Table
 from companion.errors import InputError
@@ -48,6 +49,24 @@ class Game(Hooks[Table[R]], Generic[R]):
 
     def actions(self, table: Table[R], fighter: Fighter) -> dict[str, int]:
         return table.rules.turn.actions
+
+    def due(self, table: Table[R]) -> list[Due]:
+        """What is still to be done in this phase or activation, in order, with each fighter's likeliest deed first.
+
+        The cursor, the footer, the key for the likely thing, the warning before `next` and `show` all read it. It is
+        asked in a battle only, once after each command, and changes nothing. Work it out from the state, so that it
+        follows undo: a test that is owed needs a `Tracker`, which its command clears. List only what would be allowed
+        now, for any side, and leave out `next`: that is what an empty list means. Don't plan attacks or work out odds.
+        """
+        return usual_due(table)
+
+    def done(self, table: Table[R], fighter: Fighter) -> list[str]:
+        """What it has done in this turn, as a short word each, the latest last: `moved`, `fired`, `fought`.
+
+        The roster gives these room before its columns, and leaves out a badge that says the same. It is asked in a
+        battle only, for each fighter in view. The default reads `fighter.did`, which paying for a deed fills.
+        """
+        return usual_done(fighter)
 
     def convert_army_list(self, table: Table[R], army: ArmyList) -> Conversion:
         raise InputError(

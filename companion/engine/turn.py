@@ -69,10 +69,17 @@ class TableTurn:
             yield from self.machine.activate(fighter)
 
     def pay(self, fighter: Fighter, deed: str, takes: Mapping[str, int] | None = None) -> None:
+        """One who is forced through ahead of its activation pays from that activation."""
         turn = self._table.state.turn
-        if turn is not None and (turn.stage in ("opening", "phase") or turn.active == fighter.id):
+        if turn is None:
+            return
+        rule = self._deed(deed)
+        own_turn = turn.stage in ("opening", "phase") or turn.active == fighter.id
+        if own_turn:
             self._table.forbid(self._too_dear(fighter, deed, takes))
-            timing.spend(fighter, self.budget(fighter), self._deed(deed).takes if takes is None else takes)
+        if own_turn or (fighter.went < turn.round and not rule.any_side):
+            timing.spend(fighter, self.budget(fighter), rule.takes if takes is None else takes)
+        fighter.did.append(deed)
 
     def start_conditions(self, fighter: Fighter) -> None:
         """As the fighter's turn begins."""

@@ -69,6 +69,7 @@ class Fighter(Tracked):
     engaged: list[str] = []  # fighter ids
     stats: dict[str, int | str] = {}
     spent: dict[str, int] = {}  # actions used this turn, by kind; below 0 where the players granted more
+    did: list[str] = []  # the deeds of this turn, in order
     habits: dict[str, str] = {}  # last answers, to offer again
     conditions: list[Condition] = []
     weapons: list[WeaponState] = []

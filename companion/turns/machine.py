@@ -133,6 +133,8 @@ class TurnMachine:
 
     def _begin_round(self) -> Procedure[None]:
         self._log.turn(f"Round {self.turn.round}")
+        for fighter in self._state.fighters.values():
+            fighter.did = []
         yield from follow(self._hooks.begin_round())
         self.turn.side = next(iter(self._playing()), self.turn.side)
         if self.turn.stage == "phase":
@@ -186,7 +188,7 @@ class TurnMachine:
     def _begin_side_turn(self) -> Procedure[None]:
         # Everyone's actions come back, because some deeds are open to any side in every turn.
         for fighter in self._state.fighters.values():
-            fighter.spent = {}
+            fighter.spent, fighter.did = {}, []
             if fighter.side == self.turn.side:
                 fighter.this_turn = {}
         self.turn.phase = next(iter(self._rules.phases), None)
