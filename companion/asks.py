@@ -4,7 +4,7 @@ A rule is a generator that yields a question and receives its answer. It never k
 the random source, from a script or from a prompt, and it may be run again from the top with the same answers.
 """
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -26,6 +26,8 @@ class Roll(Struct, frozen=True):
     app_only: bool = False  # it stands in for something that real dice show by themselves
     fails: frozenset[int] = frozenset()  # the faces that "re-roll failures" picks
     first_stays_on: int = 0  # a face on which the first die is left out of "re-roll 1s" and "re-roll failures"
+    scores: tuple[int, ...] = ()  # what each face is worth, where the players may type the roll's total instead
+    apart: int = 0  # with `scores`: how many dice, at the start, need their faces even so
 
 
 class Landed(list[int]):
@@ -46,6 +48,7 @@ class Pick(Struct, frozen=True):
     default: tuple[str, ...]  # what a script gets
     suggested: tuple[str, ...]  # what the screen offers
     many: bool = False
+    keyed: bool = False  # each choice's key is the one key that picks it: `enter`, `w`
 
 
 class Number(Struct, frozen=True):
@@ -98,6 +101,8 @@ def roll(
     passes: Callable[[int], bool] | None = None,
     fails: Iterable[int] = (),
     first_stays_on: int = 0,
+    scores: tuple[int, ...] = (),
+    apart: int = 0,
 ) -> Procedure[Landed]:
     """One roll of like dice. Rolling no dice asks nothing.
 
@@ -111,7 +116,16 @@ def roll(
     if passes:
         fails = (face for face in range(1, sides + 1) if not passes(face))
     faces: Landed = yield Roll(
-        count, sides, purpose, by, needs, passes, fails=frozenset(fails), first_stays_on=first_stays_on
+        count,
+        sides,
+        purpose,
+        by,
+        needs,
+        passes,
+        fails=frozenset(fails),
+        first_stays_on=first_stays_on,
+        scores=scores,
+        apart=apart,
     )
     return faces
 
@@ -131,6 +145,13 @@ def clock_direction() -> Procedure[str]:
 
 def pick_one(prompt: str, choices: Iterable[tuple[str, str]], default: str) -> Procedure[str]:
     keys: list[str] = yield Pick(prompt, tuple(Choice(*choice) for choice in choices), (default,), (default,))
+    return keys[0]
+
+
+def pick_by_key(prompt: str, choices: Mapping[str, str], default: str = "enter") -> Procedure[str]:
+    """`choices` has a label for each key to press. Lines of the prompt after the first are details."""
+    listed = tuple(Choice(*choice) for choice in choices.items())
+    keys: list[str] = yield Pick(prompt, listed, (default,), (default,), keyed=True)
     return keys[0]
 
 

@@ -115,7 +115,9 @@ class Forecast(Struct, frozen=True):
 def forecast(attack: AnyAttack, table: Table[Any], order: Order[Any]) -> Forecast:
     plan = plan_attack(attack, table, order)
     timing = table.turn.refusal(order.attacker, plan.deed or verb(attack), plan.takes)
-    return Forecast(attack, table, order, plan, [*_refusals(table, order, plan), *filter(None, [timing])])
+    return Forecast(
+        attack, table, order, plan, [*_refusals(table, order, plan), *plan.objections, *filter(None, [timing])]
+    )
 
 
 def _refusals(table: Table[Any], order: Order[Any], plan: Plan) -> list[str]:
@@ -148,10 +150,11 @@ def _attack(
     # Being activated can change a fighter, and the distance can change the shot.
     plan = plan_attack(attack, table, order)
     title.text = headline(attack, table, order, plan)
-    if not attacker.in_play and attacker.id in table.tallies:
+    if not attacker.takes_turns and attacker.id in table.tallies:
         title.outcome = f"{attacker.name} falls before it can attack"
         return {"hits": 0}
     table.forbid(*_refusals(table, order, plan))
+    table.object_to(*plan.objections)
     table.turn.pay(attacker, plan.deed or verb(attack), plan.takes)
 
     _log_plan(table, order, plan, by_result=result is not None)

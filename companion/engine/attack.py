@@ -33,6 +33,7 @@ class Option(Struct, frozen=True):
     kind: Kind
     help: str
     key: str  # its letter in the shot panel. One without a key is a mode, or is asked for when it arises
+    # Options that share a key are kept in a menu behind it, and are drawn only once they are chosen.
     when: Relevance | None  # the panel shows it only where it can matter
     once: bool  # repeating the shot leaves it out
 
@@ -77,6 +78,7 @@ class Plan:
     needs: str  # the roll in a few words: "3 dice, 5 or less"
     modifiers: list[Modifier] = field(default_factory=list)  # all that led to `needs`, for showing
     refusals: list[str] = field(default_factory=list)  # each rule that forbids it; a forced plan must still work
+    objections: list[str] = field(default_factory=list)  # refusals for the screen alone: see `Table.object_to`
     mode: str = ""  # for the headline: "Burst 2"
     measured: bool = False  # whether the distance matters. Without one, plan for no range effects
     distance_optional: bool = False  # only an effect needs it, so a script may leave it out

@@ -58,6 +58,16 @@ class Board(Generic[R]):
             self._overruled.add(rule)
             self.log.warning(f"{'Forced' if self.force else 'Against the rules'}: {rule}")
 
+    def object_to(self, *rules: str | None) -> None:
+        """For what an earlier release allowed: the screen refuses it, and a script goes ahead with a note."""
+        if self.attended:
+            self.forbid(*rules)
+            return
+        for rule in filter(None, rules):
+            if rule not in self._overruled:
+                self._overruled.add(rule)
+                self.log.warning(f"Against the rules: {rule}")
+
     def absence(self, fighter: Fighter) -> str | None:
         """Why this fighter can't act or be attacked, if it can't."""
         if fighter.in_play:

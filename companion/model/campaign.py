@@ -77,6 +77,7 @@ class Campaign(Struct, forbid_unknown_fields=True):
     next_id: Count = 1
     turn: Turn | None = None
     aftermath: list[str] = []  # the steps still to take after the last battle
+    sessions: list[str] = []  # the date of each evening's play, in a game that hands out points for one
     pools: dict[str, Count] = {}
     purses: dict[str, dict[str, Count]] = {}  # by side
     side_records: dict[str, Side] = {}  # by side, for those that have needed one

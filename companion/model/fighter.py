@@ -61,6 +61,8 @@ class Fighter(Tracked):
     models: Count = 1
     full_models: Count = 1
     out: bool = False
+    fights_on: bool = False  # though out, it can still act and be attacked
+    passed_over: bool = False  # it may act, but the turn doesn't wait for it
     dead: bool = False
     benched: bool = False
     went: Count = 0  # the last round in which its activation ended
@@ -80,7 +82,11 @@ class Fighter(Tracked):
 
     @property
     def in_play(self) -> bool:
-        return not (self.out or self.benched or self.dead)
+        return (self.fights_on or not self.out) and not (self.benched or self.dead)
+
+    @property
+    def takes_turns(self) -> bool:
+        return self.in_play and not self.passed_over
 
     def condition(self, name: str) -> Condition | None:
         return next((condition for condition in self.conditions if condition.name == name), None)

@@ -139,7 +139,9 @@ class Attempt:
         key = self.dice.next_key(ask)
         kept = self.dice.kept_faces(key, ask)
         if missing := kept.count(None):
-            self._throw(key, ask if missing == ask.count else replace(ask, count=missing, first_stays_on=0))
+            self._throw(
+                key, ask if missing == ask.count else replace(ask, count=missing, first_stays_on=0, scores=(), apart=0)
+            )
         return self.dice.land(key, ask, kept)
 
     def _throw(self, key: RollKey, ask: Roll) -> None:

@@ -1,6 +1,7 @@
 """The dice of one command: those kept from the command that it amends, and those thrown for it so far."""
 
 from collections import Counter
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
@@ -63,8 +64,7 @@ class DiceMemory:
         """One for each die of the roll, with None where a new face is needed."""
         faces: list[int | None] = [None] * ask.count
         old = self._kept.get(key)
-        # A count of successes says nothing about other dice, or about another number to reach.
-        if old is None or (old.counted and (old.needs, len(old.faces)) != (ask.needs, ask.count)):
+        if old is None or (old.counted and not _count_holds(old, ask)):
             return faces
         for place, face in enumerate(old.faces[: ask.count]):
             if place not in self._rerolled[key]:
@@ -92,7 +92,8 @@ class DiceMemory:
     def land(self, key: RollKey, ask: Roll, kept: list[int | None]) -> Landed:
         """Fills the gaps in the kept faces with those thrown, and records the roll."""
         fresh = self.thrown[key] if None in kept else Thrown([], typed=True)
-        supply = iter(fresh.faces) if fresh.counted_for is None else map(StandIn, fresh.faces)
+        seen = len(fresh.faces) if fresh.counted_for is None else ask.apart
+        supply = chain(fresh.faces[:seen], map(StandIn, fresh.faces[seen:]))
         landed = Landed(next(supply) if face is None else face for face in kept)
         real = [place for place, face in enumerate(landed) if not isinstance(face, StandIn)]
         landed.on_table = fresh.typed and (len(fresh.faces) == ask.count or self._kept[key].typed)
@@ -107,9 +108,14 @@ class DiceMemory:
                 side=ask.by.side if ask.by else "",
                 needs=ask.needs,
                 counted=landed.counted,
-                fails=sorted(ask.fails),
+                fails=[] if landed.counted and ask.scores else sorted(ask.fails),
                 first_stays_on=ask.first_stays_on,
                 real=real if landed.counted else [],
             )
         )
         return landed
+
+
+def _count_holds(old: Rolled, ask: Roll) -> bool:
+    """A count says nothing about other dice, or about another number to reach. A test's total holds against any."""
+    return len(old.faces) == ask.count and (old.needs == ask.needs or ask.apart > 0)

@@ -2,6 +2,9 @@
 
 import re
 from collections import deque
+from functools import reduce
+from itertools import islice
+from operator import or_
 
 from msgspec import Struct
 
@@ -36,6 +39,8 @@ class TypedDice:
         return bool(self._words)
 
     def take(self, roll: Roll) -> Faces:
+        if self._on_screen and roll.scores and (totalled := self._take_total(roll)):
+            return totalled
         if self._on_screen and self._words[0].startswith("="):
             return _counted(roll, self._words.popleft()[1:])
         if self._on_screen and roll.sides <= 10 and roll.count > 1:
@@ -46,6 +51,16 @@ class TypedDice:
             advice = "for a number of successes, put = before it" if counts else "give all or none"
             raise InputError(f"{dice_in_words(roll)} needs {roll.count} faces, and has only {given}: {advice}.")
         return Faces([self._face(roll, self._words.popleft()) for _ in range(roll.count)])
+
+    def _take_total(self, roll: Roll) -> Faces | None:
+        """`=5`, or `4=5` where the first die is set apart: its face, then the total of the whole roll."""
+        for count in range(1, min(roll.apart + 1, len(self._words)) + 1):
+            seen, equals, total = "".join(islice(self._words, count)).partition("=")
+            if equals and len(seen) <= roll.apart:
+                for _ in range(count):
+                    self._words.popleft()
+                return _totalled(roll, seen, total)
+        return None
 
     def finish(self) -> None:
         if self._words:
@@ -85,6 +100,36 @@ def read_roll(text: str, roll: Roll) -> Faces:
         return Faces([None] * roll.count)
     faces = typed.take(roll)
     typed.finish()
+    return faces
+
+
+def _totalled(roll: Roll, seen: str, total: str) -> Faces:
+    """The faces that were typed, then stand-ins that make up the total."""
+    if len(seen) < roll.apart or not set(seen) <= set(map(str, range(1, roll.sides + 1))):
+        first = "the first die's face" if roll.apart == 1 else f"the faces of the first {roll.apart} dice"
+        raise InputError(f"Type {first}, then = and the total, as in {'4' * roll.apart}=5.")
+    faces, others = list(map(int, seen)), roll.count - roll.apart
+    sure = sum(roll.scores[face - 1] for face in faces)
+    rest = _faces_worth(int(total) - sure, others, roll.scores) if re.fullmatch(r"[0-9]{1,5}", total) else None
+    if rest is None:
+        low, high = sure + others * min(roll.scores), sure + others * max(roll.scores)
+        raise InputError(f'{dice_in_words(roll)} can come to {low} to {high} in all, not "{shorten(total)}".')
+    return Faces([*faces, *rest], counted=True)
+
+
+def _faces_worth(total: int, count: int, scores: tuple[int, ...]) -> list[int] | None:
+    """Some faces for this many dice that score this total, if there are any."""
+    # Bit N of `reachable[dice]` says that so many dice can score N.
+    reachable = [1]
+    for _ in range(count):
+        reachable.append(reduce(or_, (reachable[-1] << score for score in scores)))
+    if total < 0 or not reachable[count] >> total & 1:
+        return None
+    faces = []
+    for left in reversed(range(count)):
+        score = max(each for each in scores if each <= total and reachable[left] >> (total - each) & 1)
+        faces.append(scores.index(score) + 1)
+        total -= score
     return faces
 
 

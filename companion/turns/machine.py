@@ -117,7 +117,7 @@ class TurnMachine:
         if side in self.turn.withdrawn:
             return []
         current = self.turn.round
-        return [fighter for fighter in self._state.in_play(side) if fighter.went < current]
+        return [fighter for fighter in self._state.in_play(side) if fighter.went < current and fighter.takes_turns]
 
     def _enter(self, stage: TurnStage) -> None:
         assert stage in TRANSITIONS[self.turn.stage], f"no way from {self.turn.stage} to {stage}"
@@ -159,7 +159,7 @@ class TurnMachine:
 
     def _playing(self) -> list[str]:
         """The sides that still take turns, in order. One that joined during the battle comes last."""
-        present = self._state.sides_in_play()
+        present = dict.fromkeys(fighter.side for fighter in self._state.fighters.values() if fighter.takes_turns)
         self.turn.sides += [side for side in present if side not in self.turn.sides]
         return [side for side in self.turn.sides if side in present and side not in self.turn.withdrawn]
 

@@ -28,12 +28,15 @@ class DicePrompt(TextPrompt):
         self._some_by_app: str | None = None
         self._all_by_app: str | None = None
         if earlier:
-            counted = earlier.counted_for is not None and roll.passes is not None
+            counted = earlier.counted_for is not None
             self._show(earlier.faces, counted, some_by_app=not earlier.typed, all_by_app=not earlier.typed)
 
     def _show(self, faces: list[int], counted: bool, *, some_by_app: bool, all_by_app: bool) -> None:
         if counted and self.roll.passes:
             self.editor.set(f"={sum(map(self.roll.passes, faces))}", offered=True)
+        elif counted and self.roll.scores:
+            apart, total = faces[: self.roll.apart], sum(self.roll.scores[face - 1] for face in faces)
+            self.editor.set(f"{''.join(map(str, apart))}={total}", offered=True)
         else:
             self.editor.set(" ".join(map(str, faces)), offered=True)
         self._some_by_app = self.editor.text if some_by_app else None
@@ -43,6 +46,8 @@ class DicePrompt(TextPrompt):
         text = self.editor.text.strip()
         if not text:
             return [Hint("enter", "the app rolls"), Hint("r", "see the app's roll first")]
+        if self.roll.scores and "=" in text:
+            return [Hint("enter", "OK")]
         return [Hint("enter", "OK"), Hint("r", "re-roll a die"), *kind_hints(self._as_rolled([], text[0] == "="))]
 
     def press(self, key: str) -> None:
@@ -75,6 +80,8 @@ class DicePrompt(TextPrompt):
 
     def _pick_dice(self, key: str) -> None:
         given = self._faces()
+        if given.counted and self.roll.scores:
+            raise InputError("Only a total was typed: roll those dice again, and type the new total.")
         rolled = self._as_rolled(self._filled(given), given.counted)
         if None in given.values:
             self._show(rolled.faces, False, some_by_app=True, all_by_app=not any(given.values))
@@ -97,7 +104,7 @@ class DicePrompt(TextPrompt):
         if self.editor.text == self._all_by_app:
             self._put_in(places, Faces([None] * len(places)))
         else:
-            again = replace(self.roll, count=len(places), first_stays_on=0)
+            again = replace(self.roll, count=len(places), first_stays_on=0, scores=(), apart=0)
             prompt = DicePrompt(again, None, partial(self._put_in, places), self._throw)
             prompt.title = "Re-roll: the new faces"
             self.host.open(prompt)
@@ -137,13 +144,16 @@ class DicePrompt(TextPrompt):
             ways += " 0 is 10."
         if roll.passes and roll.count > 1:
             ways += "\nOr type = and the number of successes."
+        if roll.scores and roll.count > max(1, roll.apart):
+            first = {0: "", 1: "the first die, then "}.get(roll.apart, f"the first {roll.apart} dice, then ")
+            ways += f"\nOr {first}= and the whole roll's score, as {'4' * roll.apart}=3."
         return paragraph(ways, width, "dim")
 
 
 def _keypad(roll: Roll) -> list[str]:
-    keys = list("1234567890" if roll.passes else "1234567890"[: roll.sides])
+    keys = list("1234567890" if roll.passes or roll.scores else "1234567890"[: roll.sides])
     if roll.sides > 10 and roll.count > 1:
         keys.append(" ")
-    if roll.passes:
+    if roll.passes or roll.scores:
         keys.append("=")
     return [*keys, "backspace"]

@@ -11,6 +11,7 @@ from companion.text import listing, shorten
 from companion.ui.kit.dialog import Dialog, TextPrompt
 from companion.ui.kit.menu import Item, Menu
 from companion.ui.play.dice_prompt import DicePrompt
+from companion.ui.play.key_choice import KeyChoice
 
 Answer = Callable[[Any], object]
 
@@ -19,6 +20,8 @@ def dialog_for(question: Question, title: str, answer: Answer, throw: Callable[[
     ask, earlier = question.ask, question.earlier
     if isinstance(ask, Roll):
         return DicePrompt(ask, earlier, answer, throw)
+    if isinstance(ask, Pick) and ask.keyed:
+        return KeyChoice(title, ask, answer)
     if isinstance(ask, Pick):
         items = [Item(*choice) for choice in ask.choices]
         return Menu(title, ask.prompt, items, answer, ask.suggested if earlier is None else earlier, many=ask.many)

@@ -21,6 +21,7 @@ from companion.ui.panels.roster import Marks
 from companion.ui.play.conductor import FORCE_KEY
 from companion.ui.play.declaration import Declaration
 from companion.ui.play.distance_field import DistanceField, starts_a_number
+from companion.ui.play.more_options import more_options
 from companion.ui.play.shot_view import draw_shot
 
 NOT_GIVEN = "\0"
@@ -139,8 +140,10 @@ class ShotPanel(Dialog):
         shot = None
         with suppress(InputError):
             shot = self.declared.forecast()
-        offered = self.declared.offered_options(shot)
-        return next((partial(self._change, option) for option in offered if option.key == key), None)
+        offered = [option for option in self.declared.offered_options(shot) if option.key == key]
+        if len(offered) > 1:
+            return lambda: self.host.open(more_options(offered, self.declared.options, self._change))
+        return partial(self._change, offered[0]) if offered else None
 
     def _fire(self, force: bool = False) -> None:
         self._send(self.declared.words() | ({FORCE.name: ""} if force else {}))

@@ -16,6 +16,7 @@ from companion.ui.panels.reminders import reminder_lines
 from companion.ui.panels.standing import health_text
 from companion.ui.panels.weapons import WIDE, weapon_badge, weapon_state
 from companion.ui.play.declaration import Declaration
+from companion.ui.play.more_options import options_in_view
 
 Press = Callable[[str], object]
 MOST_MODES_SHOWN = 4
@@ -34,7 +35,8 @@ def draw_shot(
     plan = plan_lines(shot.plan, width) if shot else []
     plan += reminder_lines(declared.table, declared.fighter, declared.weapons, declared.targets, width)
     odds, dimmed = _modes(declared, refusals, width)
-    offered = [(each, _breaks_a_rule(declared, shot, each)) for each in declared.offered_options(shot)]
+    in_view = options_in_view(declared.offered_options(shot), declared.options)
+    offered = [(each, _breaks_a_rule(declared, shot, each)) for each in in_view]
     options = flow((_option(declared, each, dim, press, each.name.replace("-", " ")) for each, dim in offered), width)
     why_not = problem or paragraph(" ".join(f"✗ {refusal}" for refusal in refusals), width, "bad", 2)
     if not why_not:
