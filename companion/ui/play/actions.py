@@ -1,10 +1,7 @@
 """What each key, menu entry and palette entry does. Whatever changes the game ends in a command."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from companion.engine.command import Command
 from companion.engine.names import FighterName
@@ -17,13 +14,11 @@ from companion.ui.kit.menu import Item, Menu
 from companion.ui.play import attack_actions, battle_forms, dice_actions, forms
 from companion.ui.play.aftermath import AftermathGuide
 from companion.ui.play.command_bar import CommandBar
+from companion.ui.play.controls import PlayControls
 from companion.ui.play.keymap import Action
 from companion.ui.play.mark_menu import mark_menu, several_menu
 from companion.ui.play.prospects import timely_commands
 from companion.ui.play.rule_forms import RuleDialogs
-
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
 
 Run = Callable[[], object]
 MENU_LABELS = {
@@ -35,7 +30,7 @@ MENU_LABELS = {
 }
 
 
-def every_action(screen: PlayScreen) -> list[Action]:
+def every_action(screen: PlayControls) -> list[Action]:
     dialogs = _commands_with_dialogs(screen)
     commands = [
         Action(name, each.key, each.help, each.family, dialogs.get(name, partial(_guided, screen, each)), each.usage)
@@ -55,7 +50,7 @@ def every_action(screen: PlayScreen) -> list[Action]:
     return [*commands, again, several, *(Action(name, key, help, "Screen", run) for name, key, help, run in on_screen)]
 
 
-def _commands_with_dialogs(screen: PlayScreen) -> dict[str, Run]:
+def _commands_with_dialogs(screen: PlayControls) -> dict[str, Run]:
     """Any other command is given the selected fighter, and asks for the rest."""
     game, view, send = screen.referee.game, screen.referee.view, screen.conductor.run
     attacks = game.attacks | {"odds": game.shooting}
@@ -80,7 +75,7 @@ def _commands_with_dialogs(screen: PlayScreen) -> dict[str, Run]:
     }
 
 
-def open_menu(screen: PlayScreen) -> None:
+def open_menu(screen: PlayControls) -> None:
     """Everything that can be done, with what fits the moment first."""
     table = screen.referee.view()
     if table.in_battle:
@@ -98,15 +93,15 @@ def open_menu(screen: PlayScreen) -> None:
     screen.open(Menu(f"Menu · {about}", "", items, lambda names: screen.run_instead(names[0])))
 
 
-def guide_aftermath(screen: PlayScreen) -> None:
+def guide_aftermath(screen: PlayControls) -> None:
     screen.open(AftermathGuide(screen.referee.view(), screen.conductor.run))
 
 
-def offer_to_finish(screen: PlayScreen) -> None:
+def offer_to_finish(screen: PlayControls) -> None:
     screen.open(battle_forms.finish_menu(screen.referee.view(), screen.conductor.run, screen.open))
 
 
-def _guided(screen: PlayScreen, command: Command) -> None:
+def _guided(screen: PlayControls, command: Command) -> None:
     words = {}
     first = command.params[0] if command.params else None
     if first and first.positional and isinstance(first.kind, FighterName):
@@ -116,17 +111,17 @@ def _guided(screen: PlayScreen, command: Command) -> None:
     screen.conductor.run(Call(command.name, words), guided=True)
 
 
-def _several(screen: PlayScreen) -> None:
+def _several(screen: PlayControls) -> None:
     screen.open(several_menu(screen.referee.view(), partial(screen.conductor.run, guided=True), screen.open))
 
 
-def _start(screen: PlayScreen) -> None:
+def _start(screen: PlayControls) -> None:
     if screen.referee.state.turn:
         raise InputError(f"A battle is under way: press {screen.key_for('finish')} to finish it.")
     screen.open(battle_forms.start_menu(screen.referee.view(), screen.conductor.run, screen.open))
 
 
-def _next(screen: PlayScreen) -> None:
+def _next(screen: PlayControls) -> None:
     state = screen.referee.state
     if state.aftermath:
         guide_aftermath(screen)
@@ -138,10 +133,10 @@ def _next(screen: PlayScreen) -> None:
         screen.conductor.run(Call("next"))
 
 
-def _edit(screen: PlayScreen) -> None:
+def _edit(screen: PlayControls) -> None:
     at = f"{screen.weapon.label}.state" if screen.weapon else "health-left" if screen.referee.state.turn else "name"
     screen.open(forms.fighter_form(screen.referee.view(), screen.chosen_fighter(), screen.conductor.run, at))
 
 
-def _command_bar(screen: PlayScreen) -> None:
+def _command_bar(screen: PlayControls) -> None:
     screen.open(CommandBar(screen.referee, screen.companion.memory.lines, screen.conductor.run))

@@ -1,11 +1,10 @@
 """The keys that begin an attack, repeat one, or go back to the last one."""
 
-from __future__ import annotations
-
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from companion.commands.attacks import AnyAttack, verb
+from companion.commands.declaration import Declaration
 from companion.commands.parser import DROPPED, FORCE
 from companion.engine.attack import options_of
 from companion.engine.game import game_at
@@ -15,17 +14,14 @@ from companion.model.event import Call, Event
 from companion.model.fighter import Fighter, WeaponState
 from companion.referee import amending
 from companion.referee.timeline import ATTACK, REROLLABLE, find_last, subject_of
-from companion.ui.play.declaration import Declaration
+from companion.ui.play.controls import PlayControls
 from companion.ui.play.reroll_menu import RerollMenu
 from companion.ui.play.shot_panel import ShotPanel
-
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
 
 STEPS_SEARCHED = 300
 
 
-def declare(screen: PlayScreen, attack: AnyAttack, weapon: WeaponState | None = None) -> None:
+def declare(screen: PlayControls, attack: AnyAttack, weapon: WeaponState | None = None) -> None:
     table, fighter = screen.referee.view(), screen.chosen_fighter()
     command = screen.referee.commands[verb(attack)]
     weapon = weapon or screen.weapon
@@ -37,7 +33,7 @@ def declare(screen: PlayScreen, attack: AnyAttack, weapon: WeaponState | None = 
     screen.open(ShotPanel(declared, lambda words: screen.conductor.run(Call(command.name, words))))
 
 
-def use_weapon(screen: PlayScreen, place: int) -> None:
+def use_weapon(screen: PlayControls, place: int) -> None:
     table, fighter = screen.referee.view(), screen.chosen_fighter()
     for attack in game_at(table).attacks.values():
         if place < len(fighter.weapons) and fighter.weapons[place] in attack.usable(table, fighter):
@@ -51,7 +47,7 @@ class _Shot(NamedTuple):
     call: Call
 
 
-def _last_shot(screen: PlayScreen, by: Fighter | None) -> _Shot | None:
+def _last_shot(screen: PlayControls, by: Fighter | None) -> _Shot | None:
     for line, event in islice(screen.dice_log.events(), STEPS_SEARCHED):
         if event.call and event.call.name == "shoot":
             shot = _Shot(line, event, event.call)
@@ -66,7 +62,7 @@ def _fired_by(shot: _Shot, fighter: Fighter) -> bool:
     return any(tally.fighter == fighter.id and quote(tally.name) == name for tally in shot.event.tallies)
 
 
-def shoot_again(screen: PlayScreen) -> None:
+def shoot_again(screen: PlayControls) -> None:
     last = _last_shot(screen, screen.fighter) or _last_shot(screen, None)
     if last is None:
         raise InputError(f"There is no shot to repeat: press {screen.key_for('shoot')} to shoot.")
@@ -75,7 +71,7 @@ def shoot_again(screen: PlayScreen) -> None:
     screen.conductor.run(Call(call.name, {name: raw for name, raw in call.words.items() if name not in spent}))
 
 
-def amend(screen: PlayScreen) -> None:
+def amend(screen: PlayControls) -> None:
     referee = screen.referee
     amended = amending.go_back(referee.store, (ATTACK,), "amend")
     made = amended.call
@@ -96,7 +92,7 @@ def amend(screen: PlayScreen) -> None:
     screen.open(panel)
 
 
-def reroll(screen: PlayScreen) -> None:
+def reroll(screen: PlayControls) -> None:
     _, event = find_last(screen.referee.store.steps(), REROLLABLE, "re-roll")
     subject = subject_of(event)
 

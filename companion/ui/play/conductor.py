@@ -1,28 +1,38 @@
 """Takes a command from its first word to its commit, putting each question and refusal to the player."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
+from companion.asks import Roll
 from companion.engine.table import Table
 from companion.errors import CompanionError, Declined, RuleRefusal, StorageError
 from companion.model.event import Call
-from companion.referee.attempt import Attempt, Question
+from companion.referee.attempt import Attempt, DiceMode, Question
+from companion.referee.referee import Referee
+from companion.referee.reply import Reply
 from companion.text import title
-from companion.ui.kit.dialog import Dialog, Hint, Notice
+from companion.ui.kit.dialog import Dialog, Hint, Host, Notice
 from companion.ui.kit.line import Click
-from companion.ui.play.prospects import likely_actions
 from companion.ui.play.questions import dialog_for
-
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
 
 FORCE_KEY = "!"
 
 
+class Screen(Host, Protocol):
+    referee: Referee
+    dialogs: list[Dialog]
+    messages: list[tuple[str, str]]
+
+    def say(self, text: str, ink: str = ...) -> None: ...
+    def dice_mode(self, roll: Roll) -> DiceMode: ...
+    def committed(self, attempt: Attempt, reply: Reply) -> None: ...
+    def ways_round(self) -> dict[Hint, Click]: ...
+
+
 class Conductor:
-    def __init__(self, stage: "PlayScreen") -> None:
-        self._stage = stage
-        self._referee = stage.referee
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self._referee = screen.referee
         self._asking: Dialog | None = None
         self.draft: Table[Any] | None = None  # the table as far as a command that is waiting for an answer has got
         self.unsaved = False  # the last attempt to save failed
@@ -30,10 +40,10 @@ class Conductor:
     def run(self, call: Call, *, guided: bool = False, ask_again: bool = False) -> None:
         """Wrong words raise, so that the dialog that sent them stays open with what was typed."""
         attempt = self._referee.begin(call)
-        attempt.attended, attempt.guided, attempt.dice_mode = True, guided, self._stage.dice_mode
+        attempt.attended, attempt.guided, attempt.dice_mode = True, guided, self._screen.dice_mode
         if ask_again:
             attempt.answers.doubt()
-        self._stage.messages.clear()
+        self._screen.messages.clear()
         self._advance(attempt)
 
     def _advance(self, attempt: Attempt) -> None:
@@ -50,7 +60,7 @@ class Conductor:
         else:
             self.cancel()
             self.unsaved &= not step.saved
-            self._stage.committed(attempt, step)
+            self._screen.committed(attempt, step)
 
     def _answer(self, attempt: Attempt, value: Any) -> None:
         attempt.answer(value)
@@ -67,13 +77,13 @@ class Conductor:
                 Notice(
                     "Against the rules",
                     str(error),
-                    {Hint(FORCE_KEY, "go ahead anyway"): force, **self._ways_round()},
+                    {Hint(FORCE_KEY, "go ahead anyway"): force, **self._screen.ways_round()},
                     "warn",
                 ),
             )
         elif isinstance(error, Declined):
             self.cancel()
-            self._stage.say(str(error))
+            self._screen.say(str(error))
         elif isinstance(error, StorageError):
             self.unsaved = True
             retry = {Hint("enter", "try again, with the same dice"): lambda: self._advance(attempt)}
@@ -85,21 +95,14 @@ class Conductor:
             self._dismiss()
             raise error
 
-    def _ways_round(self) -> dict[Hint, Click]:
-        """What a refused player is likely to do instead."""
-        stage = self._stage
-        likely = likely_actions(self._referee.view(), stage.fighter)
-        names = [name for name in ("reload", "clear", "next") if name in likely and stage.keymap.key_of(name)]
-        return {stage.hint(name): partial(stage.run_instead, name) for name in names}
-
     def _ask(self, attempt: Attempt, dialog: Dialog) -> None:
         if self._asking:
-            self._stage.close(self._asking)
+            self._screen.close(self._asking)
         self._asking = dialog
         # After a refusal, Esc returns to where the command came from, to change it. Otherwise it cancels the lot.
         dialog.on_cancel = self._dismiss if isinstance(dialog, Notice) else self.cancel
         dialog.on_back = (lambda: self._back(attempt)) if attempt.can_go_back else None
-        self._stage.open(dialog)
+        self._screen.open(dialog)
 
     def _back(self, attempt: Attempt) -> None:
         attempt.back()
@@ -107,12 +110,12 @@ class Conductor:
 
     def _dismiss(self) -> None:
         if self._asking:
-            self._stage.close(self._asking)
+            self._screen.close(self._asking)
         self._asking = self.draft = None
 
     def cancel(self) -> None:
         self._dismiss()
-        self._stage.dialogs.clear()
+        self._screen.dialogs.clear()
 
 
 def _heading(attempt: Attempt, question: Question) -> str:

@@ -1,25 +1,19 @@
 """The keys that choose between the app's dice and the table's."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from companion.text import listing
 from companion.ui.kit.menu import Item, Menu
-
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
+from companion.ui.play.controls import PlayControls
 
 PAUSE = "\0"
 
 
-def switch(screen: PlayScreen) -> None:
+def switch(screen: PlayControls) -> None:
     dice = screen.dice
     dice.everyone, dice.sides = not (dice.everyone or dice.sides), []
     _announce(screen)
 
 
-def choose_by_side(screen: PlayScreen) -> None:
+def choose_by_side(screen: PlayControls) -> None:
     dice, sides = screen.dice, screen.referee.state.sides()
 
     def accept(keys: list[str]) -> None:
@@ -33,7 +27,7 @@ def choose_by_side(screen: PlayScreen) -> None:
     screen.open(Menu("Dice", "Who rolls real dice?", items, accept, chosen, many=True))
 
 
-def _announce(screen: PlayScreen) -> None:
+def _announce(screen: PlayControls) -> None:
     rolling = "everyone" if screen.dice.everyone else listing(screen.dice.sides)
     who = f"Real dice for {rolling}" if rolling else "The app rolls"
     screen.messages.clear()

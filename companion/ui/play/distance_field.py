@@ -3,11 +3,11 @@
 import re
 from copy import copy
 
+from companion.commands.declaration import Declaration
 from companion.engine.kinds import read_distance
 from companion.errors import InputError
 from companion.numerals import plain_number, plain_signs, read_quantity
 from companion.text import shorten
-from companion.ui.play.declaration import Declaration
 
 LONGEST = 16
 _HALF_TYPED_FRACTION = re.compile(r"[0-9]+ [0-9]/")

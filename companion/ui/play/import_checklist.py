@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from companion.commands.corrections import fighter_slots, shown_value
 from companion.engine.army_list import Guess
@@ -14,15 +14,13 @@ from companion.text import count_of, stat_title
 from companion.ui.kit.dialog import Dialog, Hint, TextPrompt
 from companion.ui.kit.line import Line, fit, window
 from companion.ui.kit.menu import STEPS, Item, Menu, stepped
-
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
+from companion.ui.play.controls import PlayControls
 
 LIST_VALUES = ("modes", "traits")
 
 
 class ImportChecklist(Dialog):
-    def __init__(self, stage: "PlayScreen", guesses: list[dict[str, Any]]) -> None:
+    def __init__(self, stage: PlayControls, guesses: list[dict[str, Any]]) -> None:
         """`guesses` are those in the result of `import`."""
         self._stage = stage
         self._guesses = [Guess(**guess) for guess in guesses]

@@ -4,6 +4,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from companion.commands.declaration import Declaration
 from companion.engine.game import game_at
 from companion.engine.table import Table
 from companion.errors import InputError
@@ -15,7 +16,6 @@ from companion.ui.kit.dialog import key_name
 from companion.ui.kit.line import Line, paragraph
 from companion.ui.kit.pane import View
 from companion.ui.panels.card import card
-from companion.ui.play.declaration import Declaration
 from companion.ui.play.keymap import Keymap
 
 MOST_FIGHTERS_TRIED = 12

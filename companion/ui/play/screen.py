@@ -1,7 +1,7 @@
 """The three panels, the status line and the footer, and the selection that ties them together."""
 
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice, takewhile
 from typing import Any
 
@@ -9,35 +9,30 @@ from textual import events
 from textual.app import ComposeResult, SystemCommand
 from textual.timer import Timer
 
-from companion.asks import Roll
 from companion.commands.house_rules import SOURCE_CHANGED, source_has_changed
-from companion.commands.registry import every_command_name
 from companion.engine.table import Table
-from companion.errors import InputError
-from companion.model.fighter import Fighter, WeaponState
-from companion.referee.attempt import Attempt, DiceMode
+from companion.model.fighter import Fighter
+from companion.referee.attempt import Attempt
 from companion.referee.referee import Referee
 from companion.referee.reply import Reply
-from companion.text import listing, shorten, title
+from companion.text import title
 from companion.ui.kit.dialog import Hint, key_name
 from companion.ui.kit.keys import keyboard_hint
 from companion.ui.kit.line import Line
 from companion.ui.kit.menu import STEPS, stepped
 from companion.ui.kit.pane import View
-from companion.ui.main_screen import MainScreen
 from companion.ui.panels.card import card
-from companion.ui.panels.dice_log import DiceLog, entry_lines
+from companion.ui.panels.dice_log import entry_lines
 from companion.ui.panels.roster import Marks, draw_roster, roster_order
 from companion.ui.panels.status import draw_status
 from companion.ui.panels.verdict import draw_verdict
 from companion.ui.panels.weapons import draw_weapons
 from companion.ui.play import actions, attack_actions
 from companion.ui.play.command_bar import CommandBar
-from companion.ui.play.conductor import Conductor
-from companion.ui.play.keymap import Keymap
-from companion.ui.play.prospects import draw_prospects, likely_actions, sides_left, what_next_does, who_is_up
+from companion.ui.play.controls import PlayControls
+from companion.ui.play.keymap import Action
+from companion.ui.play.prospects import draw_prospects, likely_actions, sides_left, who_is_up
 from companion.ui.play.shot_panel import ShotPanel
-from companion.ui.preferences import DiceChoice
 
 LARGE = 120, 34
 FOCUS_ORDER = ("roster", "weapons", "log")
@@ -46,15 +41,9 @@ RECENT_STEPS = 30
 LOG_ROWS = 6
 
 
-class PlayScreen(MainScreen):
+class PlayScreen(PlayControls):
     def __init__(self, referee: Referee, newcomer: bool = False) -> None:
-        super().__init__()
-        self.referee = referee
-        self.dice_log = DiceLog()
-        self.conductor = Conductor(self)
-        self.focus_on = "roster"
-        self._selected = ""
-        self._weapon_place = 0
+        super().__init__(referee)
         self._moment: object = ()
         self._long_result = False  # the log borrows rows to show it whole, until the next key
         self._idle: Timer | None = None
@@ -86,23 +75,8 @@ class PlayScreen(MainScreen):
     def _fit(self, width: int, height: int) -> None:
         self.set_class(width >= LARGE[0] and height >= LARGE[1], "large")
 
-    @cached_property
-    def keymap(self) -> Keymap:
-        return Keymap(actions.every_action(self), self.companion.preferences.keys, every_command_name)
-
-    @property
-    def dice(self) -> DiceChoice:
-        return self.companion.memory.dice.setdefault(self.referee.store.folder.name, DiceChoice())
-
-    @property
-    def fighter(self) -> Fighter | None:
-        return self.referee.state.fighters.get(self._selected)
-
-    @property
-    def weapon(self) -> WeaponState | None:
-        """The weapon under the cursor, while the Weapons panel has the focus."""
-        weapons = self.fighter.weapons if self.fighter and self.focus_on == "weapons" else []
-        return weapons[min(self._weapon_place, len(weapons) - 1)] if weapons else None
+    def every_action(self) -> list[Action]:
+        return actions.every_action(self)
 
     @property
     def _shown(self) -> Table[Any]:
@@ -111,20 +85,7 @@ class PlayScreen(MainScreen):
             return self.dialog.declared.table
         return self.conductor.draft or self.referee.view()
 
-    def chosen_fighter(self) -> Fighter:
-        if self.fighter is None:
-            raise InputError(f"The roster is empty: press {self.key_for('add')} to add a fighter.")
-        return self.fighter
-
-    def key_for(self, action: str) -> str:
-        """As it is named in a message."""
-        return key_name(self.keymap.key_of(action) or "enter")
-
     # Following the game
-
-    def dice_mode(self, roll: Roll) -> DiceMode:
-        turn = self.referee.state.turn
-        return self.dice.mode_for(roll.by.side if roll.by else turn.side if turn else None)
 
     def committed(self, attempt: Attempt, reply: Reply) -> None:
         if not reply.saved:
@@ -259,11 +220,6 @@ class PlayScreen(MainScreen):
             self.dialogs.clear()
             attack_actions.use_weapon(self, place)
 
-    def run_instead(self, action: str) -> None:
-        """Drops whatever is open, and runs this."""
-        self.conductor.cancel()
-        self.keymap.actions[action].run()
-
     def palette(self) -> Iterator[SystemCommand]:
         for action in self.keymap.actions.values():
             key = f" ({key_name(action.key)})" if action.key else ""
@@ -272,7 +228,7 @@ class PlayScreen(MainScreen):
             )
 
     def help(self) -> None:
-        from companion.ui.screens.help import help_screen
+        from companion.ui.play.help import help_screen
 
         self.app.push_screen(help_screen(self))
 
@@ -290,11 +246,6 @@ class PlayScreen(MainScreen):
         focused = {"roster": self._roster, "weapons": self._weapons, "log": self._log_pane}[self.focus_on]
         self.highlight((self._desk if self.has_class("large") else self._weapons) if self.dialog else focused)
         super().redraw()
-
-    def hint(self, action: str) -> Hint:
-        dice = "table" if self.dice.everyone else shorten(listing(self.dice.sides), 10) or "app"
-        labels = {"set": "edit", "dice": f"dice: {dice}", "start": "battle", "next": what_next_does(self._shown)}
-        return Hint(self.keymap.key_of(action), labels.get(action, action))
 
     def own_hints(self) -> list[Hint]:
         hints = [self.hint(name) for name in likely_actions(self.referee.view(), self.fighter)]

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from string import ascii_uppercase
 
+from companion.commands.declaration import Declaration
 from companion.commands.parser import FORCE
 from companion.engine.attack import Option, options_of
 from companion.engine.kinds import Flag, ListOf, OneOf, Scope
@@ -19,7 +20,6 @@ from companion.ui.kit.line import Line, clip_name
 from companion.ui.kit.menu import Item, Menu
 from companion.ui.panels.roster import Marks
 from companion.ui.play.conductor import FORCE_KEY
-from companion.ui.play.declaration import Declaration
 from companion.ui.play.distance_field import DistanceField, starts_a_number
 from companion.ui.play.more_options import more_options
 from companion.ui.play.shot_view import draw_shot

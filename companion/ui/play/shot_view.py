@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from companion.commands.attacks import Forecast
+from companion.commands.declaration import Declaration
 from companion.engine.attack import Mode, Option
 from companion.engine.kinds import Flag
 from companion.engine.names import ForSome
@@ -15,7 +16,6 @@ from companion.ui.panels.odds import OddsRow, odds_table, plan_lines
 from companion.ui.panels.reminders import reminder_lines
 from companion.ui.panels.standing import health_text
 from companion.ui.panels.weapons import WIDE, weapon_badge, weapon_state
-from companion.ui.play.declaration import Declaration
 from companion.ui.play.more_options import options_in_view
 
 Press = Callable[[str], object]

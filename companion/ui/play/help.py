@@ -14,8 +14,8 @@ from companion.rulebook.effect_words import effects_in_words, ending_in_words, m
 from companion.rulebook.effects import Source
 from companion.ui.kit.dialog import key_name
 from companion.ui.kit.line import Line, fit, paragraph
+from companion.ui.play.controls import PlayControls
 from companion.ui.play.keymap import Action, Keymap
-from companion.ui.play.screen import PlayScreen
 from companion.ui.play.shot_panel import ShotPanel
 from companion.ui.screens.reader import Reader
 
@@ -49,7 +49,7 @@ LEGEND = (
 )
 
 
-def help_screen(screen: PlayScreen) -> Reader:
+def help_screen(screen: PlayControls) -> Reader:
     table = screen.referee.view()
     pages = {
         "Keys": partial(_keys, screen),
@@ -74,7 +74,7 @@ def _families(keymap: Keymap) -> dict[str, list[Action]]:
     return families
 
 
-def _keys(screen: PlayScreen, width: int) -> list[Line]:
+def _keys(screen: PlayControls, width: int) -> list[Line]:
     lines: list[Line] = []
     if dialog := screen.dialog:
         rows = [(key_name(hint.key), hint.text) for hint in dialog.all_hints()]

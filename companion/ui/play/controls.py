@@ -1,0 +1,94 @@
+"""What a key or a dialog may ask of the play screen: the game, the selection, and the way to run a command."""
+
+from functools import cached_property, partial
+
+from companion.asks import Roll
+from companion.commands.registry import every_command_name
+from companion.errors import InputError
+from companion.model.fighter import Fighter, WeaponState
+from companion.referee.attempt import Attempt, DiceMode
+from companion.referee.referee import Referee
+from companion.referee.reply import Reply
+from companion.text import listing, shorten
+from companion.ui.kit.dialog import Hint, key_name
+from companion.ui.kit.line import Click
+from companion.ui.main_screen import MainScreen
+from companion.ui.panels.dice_log import DiceLog
+from companion.ui.play.conductor import Conductor
+from companion.ui.play.keymap import Action, Keymap
+from companion.ui.play.prospects import likely_actions, what_next_does
+from companion.ui.preferences import DiceChoice
+
+
+class PlayControls(MainScreen):
+    """`PlayScreen` adds the panels and the actions, which are built on this."""
+
+    def __init__(self, referee: Referee) -> None:
+        super().__init__()
+        self.referee = referee
+        self.dice_log = DiceLog()
+        self.conductor = Conductor(self)
+        self.focus_on = "roster"
+        self._selected = ""
+        self._weapon_place = 0
+
+    def every_action(self) -> list[Action]:
+        raise NotImplementedError
+
+    def committed(self, attempt: Attempt, reply: Reply) -> None:
+        raise NotImplementedError
+
+    def history(self) -> None:
+        raise NotImplementedError
+
+    @cached_property
+    def keymap(self) -> Keymap:
+        return Keymap(self.every_action(), self.companion.preferences.keys, every_command_name)
+
+    @property
+    def dice(self) -> DiceChoice:
+        return self.companion.memory.dice.setdefault(self.referee.store.folder.name, DiceChoice())
+
+    @property
+    def fighter(self) -> Fighter | None:
+        return self.referee.state.fighters.get(self._selected)
+
+    @property
+    def weapon(self) -> WeaponState | None:
+        """The weapon under the cursor, while the Weapons panel has the focus."""
+        weapons = self.fighter.weapons if self.fighter and self.focus_on == "weapons" else []
+        return weapons[min(self._weapon_place, len(weapons) - 1)] if weapons else None
+
+    def chosen_fighter(self) -> Fighter:
+        if self.fighter is None:
+            raise InputError(f"The roster is empty: press {self.key_for('add')} to add a fighter.")
+        return self.fighter
+
+    def key_for(self, action: str) -> str:
+        """As it is named in a message."""
+        return key_name(self.keymap.key_of(action) or "enter")
+
+    def dice_mode(self, roll: Roll) -> DiceMode:
+        turn = self.referee.state.turn
+        return self.dice.mode_for(roll.by.side if roll.by else turn.side if turn else None)
+
+    def run_instead(self, action: str) -> None:
+        """Drops whatever is open, and runs this."""
+        self.conductor.cancel()
+        self.keymap.actions[action].run()
+
+    def hint(self, action: str) -> Hint:
+        dice = "table" if self.dice.everyone else shorten(listing(self.dice.sides), 10) or "app"
+        labels = {
+            "set": "edit",
+            "dice": f"dice: {dice}",
+            "start": "battle",
+            "next": what_next_does(self.referee.view()),
+        }
+        return Hint(self.keymap.key_of(action), labels.get(action, action))
+
+    def ways_round(self) -> dict[Hint, Click]:
+        """What a refused player is likely to do instead."""
+        likely = likely_actions(self.referee.view(), self.fighter)
+        names = [name for name in ("reload", "clear", "next") if name in likely and self.keymap.key_of(name)]
+        return {self.hint(name): partial(self.run_instead, name) for name in names}
