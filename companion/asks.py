@@ -8,6 +8,7 @@ from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion import limits
 from companion.errors import InputError
@@ -28,6 +29,11 @@ class Roll(Struct, frozen=True):
     first_stays_on: int = 0  # a face on which the first die is left out of "re-roll 1s" and "re-roll failures"
     scores: tuple[int, ...] = ()  # what each face is worth, where the players may type the roll's total instead
     apart: int = 0  # with `scores`: how many dice, at the start, need their faces even so
+    # The rest are set with `with_rolls`.
+    about: str = ""  # for the prompt: the weapon's name, say
+    ahead: "tuple[Roll, ...]" = ()  # rolls for the same purpose that will follow, which share its prompt
+    idle: bool = False  # it can't matter, so the screen doesn't ask for it. A script still gives it
+    retired: bool = False  # only an earlier release rolled it: dice= may give it, and otherwise nobody does
 
 
 class Landed(list[int]):
@@ -128,6 +134,17 @@ def roll(
         apart=apart,
     )
     return faces
+
+
+def with_rolls(procedure: Procedure[T], **fields: Any) -> Procedure[T]:
+    """The same procedure, with these fields set on each roll that it asks for."""
+    try:
+        ask = next(procedure)
+        while True:
+            ask = procedure.send((yield replace(ask, **fields) if isinstance(ask, Roll) else ask))
+    except StopIteration as done:
+        result: T = done.value
+        return result
 
 
 def roll_one(

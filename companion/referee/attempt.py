@@ -6,6 +6,7 @@ The referee runs the command from the top after each answer, on a fresh draft. T
 
 from collections.abc import Callable, Generator
 from functools import partial
+from itertools import islice
 from random import Random
 from typing import Any, Literal, NoReturn
 
@@ -21,7 +22,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.event import Answered, Rolled
 from companion.referee.answer_memory import AnswerKey, AnswerMemory
-from companion.referee.dice_memory import DiceMemory, RollKey
+from companion.referee.dice_memory import DiceMemory, RollKey, Thrown
 from companion.referee.faces import TypedDice, dice_in_words
 from companion.referee.timeline import Amended
 
@@ -57,7 +58,8 @@ class Attempt:
         self.dice = DiceMemory(random)
         self.answers = AnswerMemory()
         self.words_used: dict[str, str] = {}  # of the last run: with those that were asked for, and without dice=
-        self._waiting_for: tuple[Key, Ask] | None = None
+        self._waiting_for: Key | None = None
+        self._sharing: list[tuple[RollKey, Roll]] = []  # the rolls that the waiting prompt is for
         self._from_player: set[Key] = set()
         self._back_steps: list[Key] = []  # the player's answers in the order that the last run used them
         self._reopened: Key | None = None
@@ -78,10 +80,11 @@ class Attempt:
     def answer(self, value: Any) -> None:
         """Answers the question that stopped the last run: Faces, a list of keys, a number or text."""
         assert self._waiting_for is not None
-        key, ask = self._waiting_for
+        key = self._waiting_for
         if isinstance(key, RollKey):
-            assert isinstance(ask, Roll)
-            self.dice.remember(key, ask, value)
+            faces = iter(value.values)
+            for each, roll in self._sharing:
+                self.dice.remember(each, roll, replace(value, values=list(islice(faces, roll.count))))
         else:
             self.answers.remember(key, value)
         self._from_player.add(key)
@@ -118,8 +121,23 @@ class Attempt:
         return self._roll(ask) if isinstance(ask, Roll) else self._choose(table, ask)
 
     def _stop_for(self, key: Key, ask: Ask, earlier: Any) -> NoReturn:
-        self._waiting_for = key, ask
+        self._waiting_for = key
         raise Unanswered(ask, earlier)
+
+    def _stop_for_dice(self, key: RollKey, ask: Roll) -> NoReturn:
+        """Real dice that are sure to follow are asked for in the same prompt."""
+        self._sharing = [(key, ask)]
+        if self._mode_for(key, ask) == "table":
+            ahead = [roll for roll in ask.ahead if roll.purpose == ask.purpose]
+            for each, roll in zip(self.dice.keys_ahead(ahead), ahead, strict=True):
+                if None in self.dice.kept_faces(each, roll) and self._mode_for(each, roll) == "table":
+                    self._sharing.append((each, roll))
+        if len(self._sharing) == 1:
+            self._stop_for(key, ask, self.dice.thrown.get(key))
+        earlier = [self.dice.thrown[each] for each, _ in self._sharing if each in self.dice.thrown]
+        joined = Thrown([face for each in earlier for face in each.faces], all(each.typed for each in earlier))
+        shared = _as_one([roll for _, roll in self._sharing])
+        self._stop_for(key, shared, joined if joined.fits(shared) else None)
 
     def _choose(self, table: Table[Any], ask: Pick | Number | Words) -> Any:
         key = self.answers.next_key(ask.prompt)
@@ -138,6 +156,8 @@ class Attempt:
     def _roll(self, ask: Roll) -> Landed:
         key = self.dice.next_key(ask)
         kept = self.dice.kept_faces(key, ask)
+        if ask.retired and None in kept and not self._dice_option:
+            return Landed([1] * ask.count)
         if missing := kept.count(None):
             self._throw(
                 key, ask if missing == ask.count else replace(ask, count=missing, first_stays_on=0, scores=(), apart=0)
@@ -156,20 +176,26 @@ class Attempt:
         mode = self._mode_for(key, ask)
         if thrown is None or not thrown.fits(ask):
             if mode == "table" or (thrown and thrown.typed):
-                self._stop_for(key, ask, thrown)
+                self._stop_for_dice(key, ask)
             if not self.app_may_roll:
                 raise InputError(f"{dice_in_words(ask)} has no faces, and the app may not roll: give them with dice=.")
             self.dice.roll_by_app(key, ask)
             self._from_player.discard(key)
         if key == self._reopened or (mode == "shown" and key not in self._from_player):
-            self._stop_for(key, ask, self.dice.thrown[key])
+            self._stop_for_dice(key, ask)
         if key in self._from_player:
             self._back_steps.append(key)
 
     def _mode_for(self, key: RollKey, ask: Roll) -> DiceMode:
-        if not self.attended or ask.app_only:
+        if not self.attended or ask.app_only or ask.idle:
             return "app"
         return "table" if self.dice.rerolls_real_dice(key) else self.dice_mode(ask)
+
+
+def _as_one(rolls: list[Roll]) -> Roll:
+    needs = ", then ".join(f"{roll.by.name} {roll.needs}" if roll.by else roll.needs for roll in rolls)
+    fails = frozenset.intersection(*(roll.fails for roll in rolls))
+    return replace(rolls[0], count=sum(roll.count for roll in rolls), by=None, needs=needs, passes=None, fails=fails)
 
 
 def _default(ask: Pick | Number | Words) -> Any:

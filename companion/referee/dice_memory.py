@@ -56,6 +56,13 @@ class DiceMemory:
     def next_key(self, ask: Roll) -> RollKey:
         return self._next_key(ask.purpose, ask.sides, ask.by.id if ask.by else "")
 
+    def keys_ahead(self, rolls: list[Roll]) -> list[RollKey]:
+        """The keys that these rolls will have, if they are the next."""
+        seen = self._seen.copy()
+        keys = [self.next_key(roll) for roll in rolls]
+        self._seen = seen
+        return keys
+
     def _next_key(self, purpose: str, sides: int, by: str) -> RollKey:
         self._seen[purpose, sides, by] += 1
         return RollKey(purpose, sides, by, self._seen[purpose, sides, by])

@@ -84,14 +84,14 @@ def test_a_counted_roll_shows_no_faces_that_nobody_rolled(table):
 
 
 def test_back_mends_one_answer_and_keeps_the_others(table):
-    attempt = at_the_table(table, "shoot Ada Cy burp 5 los=Di")
-    type_in(table, attempt, "8 9 0", "1", "9")
-    for earlier in ([9], [1], [8, 9, 10]):
+    attempt = at_the_table(table, "shoot Ada Cy burp+snub 3 los=Di")
+    type_in(table, attempt, "8 9 0", "1 9 2")
+    for earlier in ([1, 9, 2], [8, 9, 10]):
         attempt.back()
         assert table.referee.advance(attempt).earlier.faces == earlier
     attempt.answer(read_roll("1 9 0", THREE_D10))
-    reply = table.referee.advance(attempt)
-    assert [roll.faces for roll in reply.rolls] == [[1, 9, 10], [1], [9]]
+    reply = type_in(table, attempt, "1 2")
+    assert [roll.faces for roll in reply.rolls] == [[1, 9, 10], [1], [9], [1, 2]]
 
 
 def test_a_question_changes_nothing_until_it_is_answered(table):

@@ -66,10 +66,10 @@ class Players:
     def forbidden(self, line):
         return self.refused(line, "rule")
 
-    def asked(self, line, *answers):
+    def asked(self, line, *answers, dice="app"):
         """Runs a line as the screen does, giving these answers in turn. Returns the questions that were asked."""
         attempt = self.referee.begin(self.referee.read(line))
-        attempt.attended = True
+        attempt.attended, attempt.dice_mode = True, lambda roll: dice
         asks, waiting = [], list(answers)
         while isinstance(step := self.referee.advance(attempt), Question):
             asks.append(step.ask)

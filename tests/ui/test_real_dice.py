@@ -34,10 +34,10 @@ async def test_a_volley_takes_a_count_of_successes():
 
 async def test_back_mends_an_answer_and_escape_cancels_the_command():
     async with skirmish() as player:
-        await player.keys("ds5<enter>189<enter>1<enter>1<enter><shift+tab><shift+tab><shift+tab>")
+        await player.keys("ds5<enter>189<enter>1<enter><shift+tab><shift+tab>")
         assert "> 1 8 9" in player.text
         await player.keys("789<enter>")
-        await player.keys("9<enter>9<enter>")
+        await player.keys("199<enter>")
         assert [rolled.faces for rolled in player.last.rolls] == [[7, 8, 9], [1], [9], [9]]
         before = player.state
         await player.keys("s<enter>12<escape>")

@@ -1,13 +1,17 @@
 """Farewell to Arms: a d20 trench-war game in which Ammo is scarce and cover, armour and nerves wear down."""
 
 from companion.asks import Procedure
+from companion.engine.due import Due
 from companion.engine.game import Game
 from companion.engine.table import Table
 from companion.games.farewell_to_arms import camp, harm, panels, rounds, shock, status, weapons
 from companion.games.farewell_to_arms.attacks import Melee, Shooting
 from companion.games.farewell_to_arms.checks import stat_pool, stat_test
+from companion.games.farewell_to_arms.due import due
 from companion.games.farewell_to_arms.schema import Rules
 from companion.model.fighter import Fighter, WeaponState
+
+_DONE = {"aim": "aimed", "clear": "cleared", "wield": "drew"}
 
 
 class FarewellToArms(Game[Rules]):
@@ -31,6 +35,12 @@ class FarewellToArms(Game[Rules]):
 
     def initiative(self, table: Table[Rules], sides: list[str]) -> Procedure[str]:
         return rounds.initiative(table, sides)
+
+    def due(self, table: Table[Rules]) -> list[Due]:
+        return due(table)
+
+    def done(self, table: Table[Rules], fighter: Fighter) -> list[str]:
+        return [*super().done(table, fighter), *(word for deed, word in _DONE.items() if deed in fighter.did)]
 
     def begin_round(self, table: Table[Rules]) -> Procedure[None]:
         return rounds.begin_round(table)

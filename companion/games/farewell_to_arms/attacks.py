@@ -10,6 +10,7 @@ from companion.games.farewell_to_arms.planning import (
     FightOptions,
     OptionsT,
     ShotOptions,
+    Victim,
     cover_of,
     plan_fight,
     plan_shot,
@@ -19,7 +20,7 @@ from companion.games.farewell_to_arms.planning import (
 from companion.games.farewell_to_arms.resolving import Resolution
 from companion.games.farewell_to_arms.schema import TOTAL_COVER, Rules
 from companion.games.farewell_to_arms.status import AIM, aim_of, in_hand
-from companion.games.farewell_to_arms.weapons import ammo_cost, discharge, slow_change, take_in_hand
+from companion.games.farewell_to_arms.weapons import discharge, slow_change, take_in_hand
 from companion.model.fighter import Fighter, WeaponState
 
 
@@ -50,6 +51,23 @@ class Shooting(_Attack[ShotOptions]):
         return [Mode("Aim to hit", {"aim": "hit"}), Mode("Aim damage", {"aim": "damage"})]
 
     def resolve(self, table: Table[Rules], order: Order[ShotOptions], plan: AttackPlan) -> Procedure[Outcome]:
+        shot = self._begin(table, order, plan)
+        yield from shot.test()
+        last = discharge(table, order.attacker, order.weapon)
+        bystanders = yield from _also_in_blast(table, order, plan, shot.hit)
+        outcome = yield from shot.follow_through(self._victims(table, order, plan, bystanders))
+        return _with_remark(outcome, last)
+
+    def apply_result(
+        self, table: Table[Rules], order: Order[ShotOptions], plan: AttackPlan, harm: list[tuple[Fighter, int]]
+    ) -> Procedure[Outcome]:
+        shot = self._begin(table, order, plan)
+        last = discharge(table, order.attacker, order.weapon)
+        given = {target.id: amount for target, amount in harm}
+        dealt = [given.get(target.id, 0) for target in plan.targets]
+        return _with_remark((yield from shot.report(self._victims(table, order, plan, []), dealt)), last)
+
+    def _begin(self, table: Table[Rules], order: Order[ShotOptions], plan: AttackPlan) -> Resolution:
         shooter = order.attacker
         take_in_hand(table, shooter, order.weapon)
         if order.options.cover:
@@ -58,17 +76,19 @@ class Shooting(_Attack[ShotOptions]):
         if aim_of(shooter) and plan.weapon.has("scoped"):
             table.log.note("Aiming adds nothing to a Scoped weapon")
         AIM.clear(shooter)
-        shot = Resolution(table, shooter, order.weapon, plan)
-        yield from shot.test()
-        discharge(table, shooter, order.weapon)
-        ran_dry = ammo_cost(table.rules, shooter, plan.weapon) > 0 and not shooter.ammo
-        bystanders = yield from _also_in_blast(table, order, plan, shot.hit)
-        others = [*plan.targets[1:], *bystanders]
-        victims = [victim_of(table, self.effects(table, order, each, order.weapon), plan.weapon) for each in others]
-        outcome = yield from shot.follow_through([plan.first, *victims])
-        if ran_dry:
-            outcome.summary += ", last Ammo"
-        return outcome
+        return Resolution(table, shooter, order.weapon, plan)
+
+    def _victims(
+        self, table: Table[Rules], order: Order[ShotOptions], plan: AttackPlan, bystanders: list[Fighter]
+    ) -> list[Victim]:
+        others = (self.effects(table, order, each, order.weapon) for each in (*plan.targets[1:], *bystanders))
+        return [plan.first, *(victim_of(table, effects, plan.weapon) for effects in others)]
+
+
+def _with_remark(outcome: Outcome, remark: str) -> Outcome:
+    if remark:
+        outcome.summary += f", {remark}"
+    return outcome
 
 
 def _also_in_blast(
@@ -99,12 +119,20 @@ class Melee(_Attack[FightOptions]):
         return plan_fight(self, table, order)
 
     def resolve(self, table: Table[Rules], order: Order[FightOptions], plan: AttackPlan) -> Procedure[Outcome]:
+        blow = self._begin(table, order, plan)
+        yield from blow.test()
+        return (yield from blow.follow_through([plan.first]))
+
+    def apply_result(
+        self, table: Table[Rules], order: Order[FightOptions], plan: AttackPlan, harm: list[tuple[Fighter, int]]
+    ) -> Procedure[Outcome]:
+        return self._begin(table, order, plan).report([plan.first], [amount for _, amount in harm])
+
+    def _begin(self, table: Table[Rules], order: Order[FightOptions], plan: AttackPlan) -> Resolution:
         fighter, target = order.attacker, order.targets[0]
         carried = order.weapon if order.weapons else None
         if carried:
             take_in_hand(table, fighter, carried)
         if fighter.in_play and target.in_play:
             table.engage(fighter, target)
-        blow = Resolution(table, fighter, carried, plan)
-        yield from blow.test()
-        return (yield from blow.follow_through([plan.first]))
+        return Resolution(table, fighter, carried, plan)

@@ -1,6 +1,6 @@
 """Spoils of War, rest and dawn: each a command, and a step after a battle."""
 
-from companion.asks import Procedure, pick_fighters, pick_one
+from companion.asks import Procedure, pick_fighters, pick_one, with_rolls
 from companion.engine.command import FIGHTER, Param, command, optional
 from companion.engine.game import AftermathStep
 from companion.engine.kinds import NOBODY, OneOf
@@ -96,9 +96,11 @@ def rest(table: Table[Rules], fighter: Fighter, length: str | None = None) -> Pr
 def _recover(table: Table[Rules], fighter: Fighter, night: bool) -> Procedure[None]:
     settings = table.rules.settings
     dice = settings.night_heals if night else settings.rest_heals
-    table.mend(fighter, (yield from roll_amount(table, dice, "healing", fighter, "{} HP")), "rest")
+    healing = roll_amount(table, dice, "healing", fighter, "{} HP")
+    table.mend(fighter, (yield from with_rolls(healing, idle=not fighter.damage)), "rest")
     if night:
-        calm = yield from roll_amount(table, settings.night_calms, "SHOCK removed", fighter)
+        calming = roll_amount(table, settings.night_calms, "SHOCK removed", fighter)
+        calm = yield from with_rolls(calming, idle=not fighter.shock)
         yield from shock.change(table, fighter, fighter.shock - calm)
 
 

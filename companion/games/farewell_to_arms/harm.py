@@ -62,6 +62,12 @@ def fall(table: Table[Rules], victim: Fighter, bonus: int) -> Procedure[None]:
             yield from shock.take(table, victim, row.shock)
 
 
+def is_past_saving(table: Table[Rules], fighter: Fighter) -> bool:
+    """Whether its HP put it out without a roll."""
+    left = hp(table, fighter)
+    return left <= 0 if is_npc(fighter) else left < table.rules.settings.lowest_hp
+
+
 def downed_row(rules: Rules, total: int) -> DownedRow:
     return row_for(rules.downed.values(), max(1, min(total, rules.table_dice.downed)))
 

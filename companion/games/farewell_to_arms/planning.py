@@ -137,7 +137,7 @@ def _plan(
     pool = defence_pool(effects, dr - bonus) if defended else attack_pool(effects, dr - bonus)
     first = victim_of(table, effects, weapon)
     deed, occasion = _occasion(table, attacker, weapon)
-    return AttackPlan(
+    plan = AttackPlan(
         weapon=weapon,
         targets=targets,
         first=first,
@@ -150,6 +150,20 @@ def _plan(
         mode=occasion,
         deed=deed,
     )
+    plan.chain = _chain(plan)
+    return plan
+
+
+def _chain(plan: AttackPlan) -> str:
+    """All that real dice will need against the first target."""
+    victim, bonus = plan.first, total(plan.damage_modifiers)
+    parts = [f"d20: {f'{victim.fighter.name} defends on' if plan.defended else 'hit'} {plan.pool}"]
+    parts.append(f"damage {plan.weapon.damage}" + (f"{bonus:+d}" if bonus else ""))
+    if victim.protection.die:
+        parts.append(f"armour {victim.protection.die}")
+    if victim.shock_test:
+        parts.append(f"Shock test {victim.shock_test}")
+    return ", ".join(parts)
 
 
 def _as_dr(modifier: Modifier, defended: bool) -> Modifier:
@@ -201,7 +215,7 @@ def reminders(rules: Rules, weapon: Weapon) -> list[str]:
 
 def _refusals(table: Table[Rules], order: Order[OptionsT]) -> Iterator[str]:
     attacker, name = order.attacker, table.rules.weapon_name
-    if any(row.no_attacks for row in shock.effects(table.rules, attacker)):
+    if shock.is_frozen(table.rules, attacker):
         yield f"SHOCK has frozen {attacker.name}, who can't pick a target."
     if order.weapons and (held := slow_change(table, attacker, order.weapon)):
         yield f"{name(held)} is Two-Handed, so changing to {name(order.weapon)} takes an action (wield)."

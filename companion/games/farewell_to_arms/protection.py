@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from companion.asks import Procedure
+from companion.asks import Procedure, with_rolls
 from companion.dice.amount import Amount
 from companion.dice.distribution import Distribution
 from companion.dice.notation import Dice
@@ -60,7 +60,7 @@ def roll_armour(table: Table[Rules], victim: Fighter, damage: int, protection: P
         (stopped,) = protection.stops().weights
         table.log.note(f"{victim.name}, armour without a roll: {stopped} off {damage}")
     elif protection.die:
-        thrown = yield from protection.die.roll("armour", victim)
+        thrown = yield from with_rolls(protection.die.roll("armour", victim), idle=not damage)
         stopped = protection.armour_roll.result(max(0, thrown.total))
         table.log.dice(f"{victim.name}, armour ({protection.die})", thrown.dice, f"{stopped} off {damage}")
     return protection.lets_through(damage, stopped)

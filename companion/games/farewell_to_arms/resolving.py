@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from companion.asks import Procedure
+from companion.asks import Procedure, confirm, pick_one, with_rolls
 from companion.dice.amount import Amount, roll_amounts
-from companion.dice.pool import Result, Wording, roll_checks
+from companion.dice.pool import Pool, Result, Wording, roll_checks
 from companion.engine.attack import Outcome
 from companion.engine.attack_effects import marks_on_faces
 from companion.engine.conditions import inflict
@@ -15,25 +15,28 @@ from companion.games.farewell_to_arms.checks import Verdict, as_attackers, stat_
 from companion.games.farewell_to_arms.odds import chance_to_hit
 from companion.games.farewell_to_arms.planning import FREE_ATTACK, WATCH_SHOT, AttackPlan, Victim, reminders
 from companion.games.farewell_to_arms.protection import roll_armour
-from companion.games.farewell_to_arms.schema import Rules
+from companion.games.farewell_to_arms.schema import D20, FumbleRow, Rules
 from companion.games.farewell_to_arms.status import BURNING, FREE_ATTACKS, ON_WATCH, hp
 from companion.games.farewell_to_arms.weapons import fumble
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import possessive
 
+_RESULTS = {"doubled": Result(D20, True), "hit": Result(0, True), "miss": Result(0, False), "botched": Result(1, False)}
 _ATTACK: dict[Verdict, str] = {"doubled": "critical hit", "hit": "hit", "miss": "miss", "botched": "fumble"}
 _DEFENCE: dict[Verdict, str] = {"doubled": "fumbled defence", "hit": "hit", "miss": "dodged", "botched": "dodged"}
 
 
 @dataclass
 class Resolution:
-    """One attack: `test`, then `follow_through`."""
+    """One attack: `test` and then `follow_through` or, where the table rolled it all, `report`."""
 
     table: Table[Rules]
     attacker: Fighter
     carried: WeaponState | None
     plan: AttackPlan
-    result: Result = field(default=Result(0, False))  # as the attacker's, whoever rolled
+    result: Result = field(default=_RESULTS["miss"])  # as the attacker's, whoever rolled
+    fumbled: FumbleRow | None = None  # where the players have said which
+    reported: bool = False
     remarks: list[str] = field(default_factory=list)
 
     @property
@@ -44,20 +47,52 @@ class Resolution:
     def _verdict(self) -> Verdict:
         return verdict_of(self.result)
 
+    @property
+    def _weapon_name(self) -> str:
+        return self.table.rules.weapon_name(self.carried) if self.carried else ""
+
     def test(self) -> Procedure[None]:
         plan = self.plan
         roller, purpose = (plan.first.fighter, "defence") if plan.defended else (self.attacker, "to hit")
-        wording = Wording(purpose, label=f"{roller.name}, {purpose},")
-        checks = yield from roll_checks(self.table.log, [plan.pool], wording, roller)
+        rolling = roll_checks(self.table.log, [plan.pool], Wording(purpose, label=f"{roller.name}, {purpose},"), roller)
+        checks = yield from with_rolls(rolling, about=self._weapon_name)
         self.result = as_attackers(checks.results[0], plan.defended)
 
     def follow_through(self, victims: list[Victim]) -> Procedure[Outcome]:
+        return self._conclude(victims, self._land(victims))
+
+    def report(self, victims: list[Victim], dealt: list[int]) -> Procedure[Outcome]:
+        """`dealt` is what got through to each victim."""
+        self.reported = True
+        yield from self._ask_for_the_d20(any(dealt))
+        return (yield from self._conclude(victims, self._land_reported(victims, dealt)))
+
+    def _ask_for_the_d20(self, harmed: bool) -> Procedure[None]:
+        """Only what would change something is offered."""
+        plan, fumbles = self.plan, self.table.rules.fumbles
+        choices = {"hit": "A hit"} if harmed else {"miss": "A miss"}
+        if not harmed and any(map(plan.weapon.has, ("heavy", "shock", "burn"))):
+            choices["hit"] = "A hit that did no damage"
+        if self.table.rules.own_stats(plan.first.fighter).armour:
+            choices["doubled"] = "A natural 1 in defence" if plan.defended else "A natural 20"
+        if not harmed and plan.defended:
+            choices["botched"] = "A natural 20 in defence"
+        elif not harmed:
+            choices |= {f"fumble {key}": f"A natural 1: {row.text}" for key, row in fumbles.items()}
+        answer = next(iter(choices))
+        if len(choices) > 1:
+            answer = yield from pick_one("What did the d20 show?", choices.items(), answer)
+        self.fumbled = next((row for key, row in fumbles.items() if answer == f"fumble {key}"), None)
+        self.result = _RESULTS["botched" if self.fumbled else answer]
+
+    def _conclude(self, victims: list[Victim], landing: Procedure[list[int]]) -> Procedure[Outcome]:
         table, plan = self.table, self.plan
         targets = [victim.fighter for victim in victims]
         standing = [fighter for fighter in (*targets, self.attacker) if not fighter.out]
         self._use_up_occasion()
         if self.hit:
-            yield from self._land(victims)
+            dealt = yield from landing
+            self.remarks.insert(0, f"{' + '.join(map(str, dealt))} damage")
         else:
             yield from self._miss(targets)
         for reminder in reminders(table.rules, plan.weapon):
@@ -80,11 +115,13 @@ class Resolution:
             table.log.effect(f"{first.name} earns a free attack (natural 20 in defence)")
             self.remarks.append(f"free attack for {first.name}")
         elif self._verdict == "botched":
-            self.remarks.append((yield from fumble(table, self.attacker, self.carried, self.plan.weapon)))
+            rows, sides = table.rules.fumbles.values(), table.rules.table_dice.fumbles
+            row = self.fumbled or (yield from table.roll_on(rows, sides, "fumble", self.attacker))
+            self.remarks.append((yield from fumble(table, self.attacker, self.carried, self.plan.weapon, row)))
         for target in targets:
             self._heavy(target)
 
-    def _land(self, victims: list[Victim]) -> Procedure[None]:
+    def _land(self, victims: list[Victim]) -> Procedure[list[int]]:
         damages = yield from self._roll_damage(victims)
         if blast := self.plan.weapon.rating("blast"):
             names = ", ".join(victim.fighter.name for victim in victims)
@@ -93,15 +130,21 @@ class Resolution:
         for victim, damage in zip(victims, damages, strict=True):
             if victim is not self.plan.first and victim.effects.shown:
                 self.table.log.modifier(f"Against {victim.fighter.name}: {', '.join(map(str, victim.effects.shown))}")
-            dealt.append((yield from self._strike(victim, damage)))
-        self.remarks.insert(0, f"{' + '.join(map(str, dealt))} damage")
+            through = yield from self._past_armour(victim, damage)
+            dealt.append((yield from self._strike(victim, through)))
+        return dealt
+
+    def _land_reported(self, victims: list[Victim], dealt: list[int]) -> Procedure[list[int]]:
+        for victim, amount in zip(victims, dealt, strict=True):
+            yield from self._strike(victim, amount)
+        return dealt
 
     def _roll_damage(self, victims: list[Victim]) -> Procedure[list[int]]:
         """One roll serves every victim, though an effect may make more or less of it for each."""
         plan, dice, doubled = self.plan, self.plan.weapon.damage, self._verdict == "doubled"
         throws = []
         for _ in range(2 if doubled and not plan.defended else 1):
-            throws.append((yield from dice.roll("damage", self.attacker)))
+            throws.append((yield from with_rolls(dice.roll("damage", self.attacker), about=self._weapon_name)))
         rolled = sum(thrown.total for thrown in throws) + total(plan.damage_modifiers)
         extras = list(dict.fromkeys(Amount(dice=victim.damage.dice) for victim in victims))
         sums = yield from roll_amounts(self.table.log, extras, "extra damage", "point", self.attacker)
@@ -119,33 +162,48 @@ class Resolution:
         self.table.log.dice(f"Damage ({', '.join(terms)})", faces, str(damages[0]))
         return damages
 
-    def _strike(self, victim: Victim, damage: int) -> Procedure[int]:
+    def _past_armour(self, victim: Victim, damage: int) -> Procedure[int]:
         table, target, protection = self.table, victim.fighter, victim.protection
-        marks = marks_on_faces(victim.effects, self.plan.pool, [self.result.face])
         if protection.tier_rules:
             worn = table.rules.stats(target).armour
             counted = f"{possessive(target.name)} armour {worn} counts as {protection.tier}"
             bare = f"{target.name} has no armour"
             table.log.note(f"{protection.tier_rules}: {counted if worn or protection.tier else bare}")
-        dealt = yield from roll_armour(table, target, damage, protection)
+        return roll_armour(table, target, damage, protection)
+
+    def _strike(self, victim: Victim, dealt: int) -> Procedure[int]:
+        """All that follows from a hit, once it is known what got past armour."""
+        table, target = self.table, victim.fighter
+        marks = marks_on_faces(victim.effects, self.plan.pool, [self.result.face])
         table.hurt(target, dealt)
         if self._verdict == "doubled" and victim is self.plan.first:
             harm.wear_armour(table, target, "natural 1 in defence" if self.plan.defended else "natural 20")
         self._heavy(target)
         shock_before = target.shock
-        if victim.shock_test and not (yield from stat_test(table, target, victim.shock_test, "Shock test")):
-            yield from shock.take(table, target, table.rules.settings.shock_die)
+        if victim.shock_test:
+            yield from with_rolls(self._shock(target, victim.shock_test), idle=harm.is_past_saving(table, target))
         if rounds := self.plan.weapon.rating("burn"):
             harm.set_alight(table, target, rounds, self.attacker)
         downed = dealt > 0 and hp(table, target) <= 0
         if downed:
-            yield from harm.fall(table, target, protection.downed)
+            yield from harm.fall(table, target, victim.protection.downed)
         inflict(table, target, marks)
         if not target.out:
             news = {"gets up": downed, f"at SHOCK {target.shock}": target.shock != shock_before, BURNING: rounds > 0}
             if happened := [words for words, happens in news.items() if happens]:
                 self.remarks.append(f"{target.name} {' and '.join(happened)}")
         return dealt
+
+    def _shock(self, target: Fighter, test: Pool) -> Procedure[None]:
+        table = self.table
+        if not self.reported:
+            failed = not (yield from stat_test(table, target, test, "Shock test"))
+        elif harm.is_past_saving(table, target):
+            return
+        else:
+            failed = yield from confirm(f"Did {target.name} fail its Shock test, of {test}?")
+        if failed:
+            yield from shock.take(table, target, table.rules.settings.shock_die)
 
     def _heavy(self, target: Fighter) -> None:
         """It comes after the target's armour die, the last roll that cover or armour could change."""

@@ -22,6 +22,10 @@ def next_die(rules: Rules, fighter: Fighter) -> Dice | None:
     return next((row.next_die for row in effects(rules, fighter) if row.next_die), None)
 
 
+def is_frozen(rules: Rules, fighter: Fighter) -> bool:
+    return any(row.no_attacks for row in effects(rules, fighter))
+
+
 def is_fatal(rules: Rules, total: int) -> bool:
     landing = rules.shock_row(total)
     return landing is not None and landing[1].kills

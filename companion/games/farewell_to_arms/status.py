@@ -6,6 +6,7 @@ from companion.model.fighter import Fighter, WeaponState
 from companion.model.tracker import Tracker
 
 ON_WATCH = "on-watch"
+ACTS_LAST = "acts-last"
 BURNING = "burning"
 AIMS = ("hit", "damage")
 

@@ -7,7 +7,7 @@ from companion.engine.names import CarriedWeapon
 from companion.engine.table import Table
 from companion.errors import RuleRefusal
 from companion.games.farewell_to_arms.harm import mishap
-from companion.games.farewell_to_arms.schema import Rules, Weapon
+from companion.games.farewell_to_arms.schema import FumbleRow, Rules, Weapon
 from companion.games.farewell_to_arms.status import AIM, AIMS, IN_HAND, in_hand, is_npc
 from companion.model.fighter import Fighter, WeaponState
 from companion.model.tracker import Tracker
@@ -60,13 +60,22 @@ def ammo_cost(rules: Rules, fighter: Fighter, weapon: Weapon) -> int:
     return rules.settings.ammo_per_shot if weapon.type == "firearm" and not is_npc(fighter) else 0
 
 
-def discharge(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> None:
+def can_fire(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> bool:
+    """Whether it is a ranged weapon that is ready, with all that it spends."""
     weapon = table.rules.weapon(carried)
-    table.set_ammo(fighter, fighter.ammo - ammo_cost(table.rules, fighter, weapon))
+    return weapon.ranged and carried.state == "ready" and fighter.ammo >= ammo_cost(table.rules, fighter, weapon)
+
+
+def discharge(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
+    """Pays for a shot. Returns a few words where that was the last of something."""
+    weapon = table.rules.weapon(carried)
+    cost = ammo_cost(table.rules, fighter, weapon)
+    table.set_ammo(fighter, fighter.ammo - cost)
     if weapon.type == "firearm" and fighter.engaged:
         _FIRED_IN_MELEE.set(carried, True)
         if carried.state == "ready":
             table.set_weapon(fighter, carried, "empty", "no reloading in melee")
+    return "last Ammo" if cost and not fighter.ammo else ""
 
 
 def reload(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> None:
@@ -92,10 +101,11 @@ def reload_outside_melee(table: Table[Rules], fighter: Fighter) -> None:
                 table.set_weapon(fighter, carried, "ready", "reloaded out of melee")
 
 
-def fumble(table: Table[Rules], fighter: Fighter, carried: WeaponState | None, weapon: Weapon) -> Procedure[str]:
-    """An attacker's natural 1. Returns what happened, in a few words."""
+def fumble(
+    table: Table[Rules], fighter: Fighter, carried: WeaponState | None, weapon: Weapon, row: FumbleRow
+) -> Procedure[str]:
+    """Applies this row of the table for an attacker's natural 1. Returns what happened, in a few words."""
     rules = table.rules
-    row = yield from table.roll_on(rules.fumbles.values(), rules.table_dice.fumbles, "fumble", fighter)
     match row.effect:
         case "lose-ammo" if not is_npc(fighter):
             table.set_ammo(fighter, 0, "fumble")

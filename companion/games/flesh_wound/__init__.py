@@ -3,6 +3,7 @@
 from companion.asks import Procedure
 from companion.engine.aftermath import full_recovery
 from companion.engine.display import WeaponColumn, stat_column
+from companion.engine.due import Due, may_act, may_do, opponents, usual_due_of
 from companion.engine.game import AftermathStep, Game
 from companion.engine.hooks import Gauge
 from companion.engine.table import Table
@@ -22,6 +23,17 @@ def _reach(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
 def _reload_value(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
     weapon = table.rules.weapon(carried)
     return str(weapon.reload) if weapon.capacity else ""
+
+
+def _due_of(table: Table[Rules], fighter: Fighter) -> list[Due]:
+    """An engaged fighter may fire a pistol too, which comes first if it has nothing to fight with."""
+    due = usual_due_of(table, fighter)
+    weapons = [table.rules.weapon(each) for each in fighter.weapons if each.state == "ready"]
+    has_pistol = any(weapon.ranged and weapon.weight == "pistol" for weapon in weapons)
+    if has_pistol and (foes := opponents(table, fighter)) and may_do(table, fighter, "shoot"):
+        shot = Due(fighter, "shoot", foes[0], why="a pistol in close combat")
+        return [shot, *due] if all(weapon.ranged for weapon in weapons) else [*due, shot]
+    return due
 
 
 class FleshWound(Game[Rules]):
@@ -47,6 +59,9 @@ class FleshWound(Game[Rules]):
 
     def actions(self, table: Table[Rules], fighter: Fighter) -> dict[str, int]:
         return {"action": table.rules.stats(fighter).actions}
+
+    def due(self, table: Table[Rules]) -> list[Due]:
+        return [each for fighter in may_act(table) for each in _due_of(table, fighter)]
 
     def end_turn(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
         return upkeep.cool(table, fighter)

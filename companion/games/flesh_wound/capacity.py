@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import product
 from math import comb, prod
 
+from companion.asks import Procedure, confirm
 from companion.dice.distribution import Distribution, Work
 from companion.dice.pool import Pool
 from companion.engine.table import Table
@@ -24,6 +25,15 @@ def check_capacity(
     if equal >= capacity:
         group = f"{_NUMBERS.get(equal, equal)} {face}s reach" if equal > 1 else "any die reaches"
         run_dry(table, shooter, carried, f"{group} Capacity {capacity}")
+
+
+def ask_if_dry(table: Table[Rules], shooter: Fighter, carried: WeaponState, capacity: int | None) -> Procedure[None]:
+    """For a shot that was rolled on the table. `capacity` is None where its dice couldn't empty the weapon."""
+    name = table.rules.weapon_name(carried)
+    if capacity == 1:
+        run_dry(table, shooter, carried, "any die reaches Capacity 1")
+    elif capacity and (yield from confirm(f"Did the {name} run dry, on {capacity} equal dice?")):
+        run_dry(table, shooter, carried, f"the dice reached Capacity {capacity}")
 
 
 @lru_cache(maxsize=256)

@@ -21,6 +21,10 @@ class Harm(NamedTuple):
     def dealt(self) -> Distribution[int]:
         return self.damage.distribution().map(self.past_armour)
 
+    @property
+    def most(self) -> int:
+        return self.past_armour(self.damage.result(sum(count * sides for count, sides in self.damage.dice)))
+
     def past_armour(self, damage: int) -> int:
         return max(0, damage - self.armour)
 

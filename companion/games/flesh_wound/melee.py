@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from companion.asks import Procedure
+from companion.asks import Procedure, with_rolls
 from companion.dice.pool import Wording, roll_checks
 from companion.engine.attack import Attack, Mode, Odds, Order, Outcome, Plan
 from companion.engine.attack_effects import marks_on_faces
@@ -40,7 +40,13 @@ class Melee(Attack[CheckOptions, FightPlan]):
             advantage=options.advantage,
             disadvantage=options.disadvantage,
         )
-        return FightPlan(blows=blows, needs=blows.needs, modifiers=[Modifier(0, f"WS {skill}"), *effects.shown])
+        return FightPlan(
+            blows=blows,
+            needs=blows.needs,
+            chain=blows.chain,
+            most=blows.most_damage,
+            modifiers=[Modifier(0, f"WS {skill}"), *effects.shown],
+        )
 
     def modes(self, table: Table[Rules], order: Order[CheckOptions]) -> list[Mode]:
         return rate_modes(table, order)
@@ -48,7 +54,8 @@ class Melee(Attack[CheckOptions, FightPlan]):
     def resolve(self, table: Table[Rules], order: Order[CheckOptions], plan: FightPlan) -> Procedure[Outcome]:
         fighter, target, blows = order.attacker, order.targets[0], plan.blows
         table.engage(fighter, target)
-        checks = yield from roll_checks(table.log, [blows.pool] * blows.rate, Wording("to hit", "hit"), fighter)
+        rolling = roll_checks(table.log, [blows.pool] * blows.rate, Wording("to hit", "hit"), fighter)
+        checks = yield from with_rolls(rolling, about=table.rules.weapon_name(order.weapon) if order.weapons else "")
         marks = marks_on_faces(blows.effects, blows.pool, [each.face for each in checks.results if each.passed])
         damage = yield from strike(table, fighter, target, blows.harm, checks.passes)
         inflict(table, target, marks)

@@ -8,6 +8,7 @@ from companion.engine.kinds import Flag
 from companion.engine.modifier import Modifier
 from companion.engine.names import FighterGroups, Fighters
 from companion.engine.table import Table
+from companion.errors import InputError
 from companion.games.flesh_wound.salvos import CheckOptions, Salvo, chosen_rates, plan_salvo
 from companion.games.flesh_wound.schema import Rules, Weapon
 from companion.model.fighter import Fighter
@@ -60,12 +61,17 @@ def plan_shot(shooting: AnyShooting, table: Table[Rules], order: Order[ShotOptio
             disadvantage=options.disadvantage or hurried,
         )
         salvos.append(salvo)
+    markers = sum({"blast": salvo.rate, "template": 1}.get(salvo.weapon.type, 0) for salvo in salvos)
+    if len(options.caught or []) > markers:
+        raise InputError("caught has more groups than there are blasts or templates: take the spare ones out.")
     if options.unseen and (seeing := _sees_by(shooting, table, order)):
         salvos[0].effects.note(f"unseen, but for {seeing}")
     shown = dict.fromkeys(modifier for salvo in salvos for modifier in salvo.effects.shown)
     return ShotPlan(
         salvos=salvos,
         needs="; then ".join(salvo.needs for salvo in salvos),
+        chain="; then ".join(salvo.chain for salvo in salvos),
+        most=sum(salvo.most_damage for salvo in salvos),
         modifiers=[Modifier(0, f"BS {skill}"), *shown],
         refusals=[*_sight_refusals(shooting, table, order), *_refusals(table, order, weapons)],
         mode="×" + "+".join(str(salvo.rate) for salvo in salvos),

@@ -49,6 +49,25 @@ class Salvo:
         return f"{count_of(self.rate, 'check')} at {self.pool}"
 
     @property
+    def chain(self) -> str:
+        """All that real dice will need."""
+        dice = self.rate * self.pool.dice_each
+        parts = [f"{dice} {'die' if dice == 1 else 'dice'}: {self.pool}"]
+        if self.weapon.type == "template":
+            parts = [f"{parts[0]} adds a template"]
+        if self.harm.damage.dice:
+            parts.append(f"{self.harm.damage} damage a hit" + (f" less {self.harm.armour}" if self.harm.armour else ""))
+        else:
+            parts.append(f"{self.harm.most} damage a hit")
+        if self.capacity:
+            parts.append(f"dry on {self.capacity} equal" if self.capacity > 1 else "always runs dry")
+        return ", ".join(parts)
+
+    @property
+    def most_damage(self) -> int:
+        return self.harm.most * (1 if self.weapon.type == "template" else self.rate)
+
+    @property
     def expected_hits(self) -> Fraction:
         return self.rate * self.pool.chance
 

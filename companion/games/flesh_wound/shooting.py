@@ -4,20 +4,19 @@ from dataclasses import dataclass, field
 from itertools import cycle, islice
 from typing import Any
 
-from companion.asks import Procedure, clock_direction, pick_fighters
+from companion.asks import Procedure, Roll, clock_direction, pick_fighters, with_rolls
 from companion.dice.pool import Checks, Wording, roll_checks
-from companion.engine.attack import Attack, Mode, Odds, Order, Outcome
+from companion.engine.attack import Attack, Mode, Odds, Order, Outcome, reported
 from companion.engine.attack_effects import marks_on_faces
 from companion.engine.conditions import inflict
 from companion.engine.sequence import condition_given
 from companion.engine.table import Table
-from companion.errors import InputError
-from companion.games.flesh_wound.capacity import check_capacity
+from companion.games.flesh_wound.capacity import ask_if_dry, check_capacity
 from companion.games.flesh_wound.checks import margin, stat_check, stat_pool
 from companion.games.flesh_wound.harm import harm_of, harm_summary, strike
 from companion.games.flesh_wound.planning import AnyShooting, ShotOptions, ShotPlan, first_victim, plan_shot
 from companion.games.flesh_wound.salvos import Salvo, odds_of, rate_modes
-from companion.games.flesh_wound.schema import Rules
+from companion.games.flesh_wound.schema import SIDES, Rules
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of, possessive
 
@@ -42,10 +41,7 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         shot = _Shot(self, table, order, list(order.options.caught or []), order.options.los)
         for carried, salvo in zip(order.weapons, plan.salvos, strict=True):
             yield from shot.fire(carried, salvo)
-        if shot.groups:
-            raise InputError("caught has more groups than there are blasts or templates: take the spare ones out.")
-        for victim, marks in shot.marks:
-            inflict(table, victim, marks)
+        shot.give_conditions()
         aimed = [salvo for salvo in plan.salvos if salvo.weapon.type != "template"]
         # A template can't miss, so it is neither good nor bad luck.
         return Outcome(
@@ -56,6 +52,23 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
             extra=shot.extra,
             struck=[],  # marked above, each by the weapon that hit it
         )
+
+    def apply_result(
+        self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan, harm: list[tuple[Fighter, int]]
+    ) -> Procedure[Outcome]:
+        shot = _Shot(self, table, order, [], None)
+        for target, amount in harm:
+            table.hurt(target, amount)
+            table.game.reassess(table, target)
+        all_hit = sum(amount for _, amount in harm) == plan.most != 0
+        for carried, salvo in zip(order.weapons, plan.salvos, strict=True):
+            if salvo.weapon.type != "firearm" or not all_hit:
+                yield from shot.ask_who_else_was_hit(carried, salvo)
+            yield from ask_if_dry(table, order.attacker, carried, salvo.capacity)
+        shot.give_conditions()
+        outcome = reported(table, order, harm)
+        outcome.summary = ", ".join([outcome.summary, *shot.remarks])
+        return outcome
 
     def odds(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Odds:
         return odds_of(table, plan.salvos, first_victim(order))
@@ -89,17 +102,41 @@ class _Shot:
         if not salvo.rate:
             return
         table, shooter = self.table, self.order.attacker
-        checks = yield from roll_checks(
+        name = table.rules.weapon_name(carried)
+        rolling = roll_checks(
             table.log,
             [salvo.pool] * salvo.rate,
-            Wording("to hit", label=f"{table.rules.weapon_name(carried)},"),
+            Wording("to hit", label=f"{name},"),
             shooter,
             every_face=salvo.capacity is not None or salvo.weapon.type == "blast",
         )
+        checks = yield from with_rolls(rolling, about=name)
         by_type = {"firearm": self._firearm, "blast": self._blast, "template": self._template}
         yield from by_type[salvo.weapon.type](salvo, checks)
         if salvo.capacity:
             check_capacity(table, shooter, carried, salvo.capacity, checks.faces)
+
+    def ask_who_else_was_hit(self, carried: WeaponState, salvo: Salvo) -> Procedure[None]:
+        """For a shot that was rolled on the table."""
+        others = [each for each in self._bystanders() if self._can_affect(salvo, each)]
+        how = "a stray from " if salvo.weapon.type == "firearm" else ""
+        prompt = f"Who else was hit by {how}the {self.table.rules.weapon_name(carried)}?"
+        for fighter in (yield from pick_fighters(prompt, others)):
+            yield from self._strike(salvo, fighter, [])
+            self.remarks.append(f"{fighter.name} is hit too")
+
+    def give_conditions(self) -> None:
+        for victim, marks in self.marks:
+            inflict(self.table, victim, marks)
+
+    def _bystanders(self) -> list[Fighter]:
+        named = [self.order.attacker, *self.order.targets]
+        return [each for each in self.table.state.in_play() if not any(each is other for other in named)]
+
+    def _can_affect(self, salvo: Salvo, victim: Fighter) -> bool:
+        effects = self.shooting.effects(self.table, self.order, victim, salvo.effects.carried)
+        marks = any(each.effect.mark for each in effects.at("hit"))
+        return marks or harm_of(self.table.rules, effects, salvo.weapon.damage).most > 0
 
     def _strike(self, salvo: Salvo, victim: Fighter, faces: list[int], hits: int = 1) -> Procedure[int]:
         """`faces` is those of the passed checks behind these hits. Returns the damage dealt."""
@@ -125,15 +162,30 @@ class _Shot:
     def _strays(self, salvo: Salvo, misses: int) -> Procedure[None]:
         table, shooter, target = self.table, self.order.attacker, self.order.target
         assert target
-        others = [fighter for fighter in table.state.in_play() if fighter is not shooter and fighter is not target]
+        others = self._bystanders()
         if self.in_sight is None:
             prompt = f"A miss strays. Who else is in {possessive(shooter.name)} sight?"
             self.in_sight = yield from pick_fighters(prompt, others, remember=(shooter, f"in sight past {target.id}"))
         seen = {fighter.id for fighter in self.in_sight}
         unlucky_first = sorted((each for each in others if each.id in seen), key=lambda f: table.rules.stats(f).luck)
-        for fighter in islice(cycle(unlucky_first), misses):
-            pool = stat_pool(table, fighter, "luck", "stray")
-            if not (yield from stat_check(table, fighter, "luck", "against a stray", pool)):
+        dealt = list(islice(cycle(unlucky_first), misses))
+        pools = [stat_pool(table, fighter, "luck", "stray") for fighter in dealt]
+        rolls = [
+            Roll(
+                pool.dice_each,
+                SIDES,
+                "Luck against a stray",
+                fighter,
+                pool.wanted,
+                fails=pool.failing,
+                idle=not self._can_affect(salvo, fighter),
+            )
+            for fighter, pool in zip(dealt, pools, strict=True)
+        ]
+        for place, (fighter, pool) in enumerate(zip(dealt, pools, strict=True)):
+            check = stat_check(table, fighter, "luck", "against a stray", pool)
+            ahead = tuple(roll for roll in rolls[place + 1 :] if roll.count)
+            if not (yield from with_rolls(check, ahead=ahead, idle=rolls[place].idle)):
                 yield from self._strike(salvo, fighter, [])
                 self.remarks.append(f"a stray hits {fighter.name}")
 

@@ -1,6 +1,6 @@
 """Reloading and cooling."""
 
-from companion.asks import Procedure
+from companion.asks import Procedure, with_rolls
 from companion.engine.table import Table
 from companion.games.flesh_wound.checks import stat_check, stat_pool
 from companion.games.flesh_wound.schema import Rules
@@ -24,8 +24,8 @@ def reload(table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> Proced
     elif weapon.state != "empty":
         table.forbid(f"{table.weapon_of(fighter, weapon)} is {weapon.state}, and only an empty weapon is reloaded.")
     yield from table.act(fighter, "reload")
-    passed = yield from stat_check(table, fighter, "grit", "to reload", stat_pool(table, fighter, "grit", "reload"))
-    _advance(table, fighter, weapon, table.rules.numbers.passed_reload_counts if passed else 1, "reloading")
+    check = stat_check(table, fighter, "grit", "to reload", stat_pool(table, fighter, "grit", "reload"))
+    yield from _advance(table, fighter, weapon, check, table.rules.numbers.passed_reload_counts, "reloading")
 
 
 def cool(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
@@ -38,11 +38,16 @@ def cool(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
         if fresh and not table.rules.settings.cooldown_counts_first_activation:
             table.log.note(f"{table.weapon_of(fighter, weapon)} overheated in this activation, which doesn't count")
             continue
-        passed = yield from stat_check(table, fighter, "luck", "to cool", stat_pool(table, fighter, "luck", "cooling"))
-        _advance(table, fighter, weapon, table.rules.numbers.passed_cooling_counts if passed else 1, "cooling")
+        check = stat_check(table, fighter, "luck", "to cool", stat_pool(table, fighter, "luck", "cooling"))
+        yield from _advance(table, fighter, weapon, check, table.rules.numbers.passed_cooling_counts, "cooling")
 
 
-def _advance(table: Table[Rules], fighter: Fighter, weapon: WeaponState, steps: int, doing: str) -> None:
+def _advance(
+    table: Table[Rules], fighter: Fighter, weapon: WeaponState, check: Procedure[bool], on_a_pass: int, doing: str
+) -> Procedure[None]:
+    idle = min(weapon.wait, on_a_pass) <= 1
+    passed = yield from with_rolls(check, about=table.rules.weapon_name(weapon), idle=idle)
+    steps = on_a_pass if passed else 1
     wait = max(0, weapon.wait - steps)
     times = {1: "once", 2: "double"}.get(steps, f"{steps} times")
     table.set_weapon(fighter, weapon, weapon.state if wait else "ready", f"{doing} counts {times}", wait)

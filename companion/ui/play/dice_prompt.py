@@ -129,6 +129,8 @@ class DicePrompt(TextPrompt):
             line.add(f" {roll.purpose}", "bold")
         if roll.by:
             line.add(f" · {roll.by.name}")
+        if roll.about:
+            line.add(f" · {roll.about}")
         needs = f"Needs {roll.needs}" if roll.needs[:1].isdigit() else roll.needs[:1].upper() + roll.needs[1:]
         return line.wrapped(width) + paragraph(needs, width)
 

@@ -1,0 +1,57 @@
+"""What is due, the outcome alone, and what the screen asks."""
+
+from companion.referee.faces import Faces
+
+
+def due(table):
+    view = table.referee.view()
+    return [(each.fighter.name, each.command) for each in view.game.due(view)]
+
+
+def test_what_is_due_follows_the_watch_the_ammo_and_a_free_attack(table):
+    table.do("watch Bram\nstart")
+    assert due(table) == [("Bram", "shoot")]
+    table.do("next dice=6\nset Ana shock=1\nset Bram ammo=0")
+    assert due(table) == [("Bram", "fight"), ("Ana", "shoot")]
+    table.do("next\nshoot Gnaw Ana dice=20")
+    assert due(table) == [("Ana", "shoot"), ("Rot", "fight")]
+
+
+def test_a_jam_is_due_and_a_frozen_grvnt_has_nothing_to_do(table):
+    table.do("start first=line\nset Ana shock=5\nset Bram musket.state=jammed")
+    assert due(table) == [("Bram", "clear")]
+
+
+def test_the_outcome_alone_spends_ammo_and_applies_the_keywords(table):
+    table.do("set Gnaw armour=2 cover=1\naim Ana hit")
+    log = table.log("shoot Ana Gnaw,Rot doom result=5,0")
+    assert "d20: hit 10+, damage d12, armour d2, Shock test 12+" in log
+    gnaw = table["Gnaw"]
+    assert (gnaw["damage"], gnaw["stats"]["armour"], gnaw["stats"]["cover"], gnaw["shock"]) == (5, 1, 0, 0)
+    assert (table["Rot"]["conditions"], table["Ana"]["ammo"], table["Ana"]["tracked"].get("aim", "")) == (
+        ["burning"],
+        8,
+        "",
+    )
+
+
+def test_the_screen_asks_what_the_d20_would_have_told(table):
+    assert table.asked("shoot Ana Gnaw pepperbox result=3") == []
+    table.asked("shoot Ana Gnaw pepperbox result=0", ["fumble jam"])
+    assert table.weapon("Ana", "pepperbox")[0] == "jammed"
+    table.do("set Ana armour=2")
+    table.asked("shoot Gnaw Ana howler result=4", ["doubled"], ["yes"], Faces([3]), dice="table")
+    assert (table["Ana"]["stats"]["armour"], table["Ana"]["shock"]) == (1, 3)
+
+
+def test_the_outcome_alone_still_rolls_at_0_hp(table):
+    table.do("fight Gnaw Ana spade result=30 dice=2")
+    assert (table["Ana"]["damage"], table["Ana"]["engaged"]) == (28, ["Gnaw"])
+
+
+def test_dice_that_cannot_matter_are_not_asked_for(table_with):
+    table = table_with(seed=1)
+    assert table.asked("rest Ana night", dice="table") == []
+    table.do("set Gnaw damage=29")
+    asks = table.asked("shoot Ana Gnaw howler", Faces([15]), Faces([2]), dice="table")
+    assert [ask.about for ask in asks] == ["Howler", "Howler"]
