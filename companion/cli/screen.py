@@ -28,7 +28,7 @@ def demo(arguments: Namespace) -> int:
 
     example = campaigns.example(arguments.ruleset)
     _require_terminal()
-    return _show(campaigns.copy_example(example), arguments.seed, demo=True)
+    return _show(campaigns.demo_copy(example), arguments.seed, demo=True)
 
 
 def _require_terminal() -> None:

@@ -1,14 +1,17 @@
 """What could come next on a half-typed line."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from companion.commands.exchange import FilePath
 from companion.commands.parser import DICE, FORCE, sort_words
+from companion.commands.path_completion import completed_paths
 from companion.engine.command import Command, Param
 from companion.engine.kinds import Scope
-from companion.engine.syntax import is_number, split_words, unquote
+from companion.engine.syntax import is_number, quote, split_words, unquote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.text import fold, keyword
@@ -24,6 +27,8 @@ class Completion(NamedTuple):
 
 
 def complete(table: Table[Any], commands: Mapping[str, Command], line: str) -> list[Completion]:
+    if paths := _paths(commands, line):
+        return paths
     found = _LAST_PIECE.fullmatch(line) if len(line) < 500 else None
     if not found:
         return []
@@ -39,6 +44,21 @@ def complete(table: Table[Any], commands: Mapping[str, Command], line: str) -> l
         for word, meaning in offers
         if fold(unquote(word)).startswith(typed)
     ]
+
+
+def _paths(commands: Mapping[str, Command], line: str) -> list[Completion]:
+    """For a command whose first word is a file, while that is being typed."""
+    found = re.fullmatch(r'\s*(\S+)\s+("[^"]*"?|[^\s"=]*)', line)
+    command = commands.get(keyword(found[1])) if found else None
+    if not (found and command and command.params and isinstance(command.params[0].kind, FilePath)):
+        return []
+    offers = []
+    for path, name in completed_paths(found[2].strip('"')):
+        if re.search(r"[\s,=+'\"]", path):
+            # A folder's quote stays open, for the rest of the path.
+            path = quote(path).removesuffix('"') if name.endswith(os.sep) else quote(path)
+        offers.append(Completion(f"{found[1]} {path}" + ("" if name.endswith(os.sep) else " "), name, ""))
+    return offers
 
 
 def _offers(table: Table[Any], command: Command, head: str) -> Iterator[tuple[str, str]]:

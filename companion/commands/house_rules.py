@@ -5,6 +5,7 @@ from typing import Any
 
 from companion.asks import Procedure, confirm
 from companion.commands.corrections import shown_value
+from companion.commands.roster import LINE, line_values
 from companion.commands.rule_changes import change_entry, differences, read_typed
 from companion.commands.trait_hints import hint_at_near_traits
 from companion.engine.command import Param, command, named
@@ -39,9 +40,12 @@ def setting(table: Table[Any], changes: dict[str, str]) -> None:
     change_entry(table, ("settings",), values, keys)
 
 
-def _define(table: Table[Any], what: str, name: str, like: str, typed: dict[str, str]) -> None:
+def _define(table: Table[Any], what: str, name: str, like: str, line: str, typed: dict[str, str]) -> None:
     keys = (weapon_keys if what == "weapon" else profile_keys)(table.game.schema)
-    values = read_typed(keys, typed, f"{what} key")
+    table.log.title(f"House rule: {what} {name}")
+    values = line_values(table, "weapon" if what == "weapon" else "stats", line) | read_typed(
+        keys, typed, f"{what} key"
+    )
     listed = listed_names(table.rules, what)
     key = next((key for key, shown in listed.items() if keyword(name) in (keyword(key), keyword(shown))), None)
     if key is None:
@@ -49,7 +53,6 @@ def _define(table: Table[Any], what: str, name: str, like: str, typed: dict[str,
         values = {"name": name if name != key else ""} | values
     if "counts_as" in values:
         values["counts_as"] = [find_listed(listed, each, what) for each in values["counts_as"]]
-    table.log.title(f"House rule: {what} {name}")
     had = effective(table.state).get(f"{what}s", {}).get(like or key, {}).get("traits", [])
     change_entry(table, (f"{what}s", key), _copied(table, what, like, key) | values, keys)
     hint_at_near_traits(table, values.get("traits", []), had)
@@ -71,12 +74,13 @@ def _copied(table: Table[Any], what: str, like: str, key: str) -> Document:
     "Make or change a weapon",
     Param("id", Name(), "What is the weapon called?"),
     named("like", Listed("weapon"), "A weapon to start from"),
+    LINE,
     named("values", Pairs(lambda scope: weapon_keys(scope.table.game.schema))),
     key="W",
     family="House rules",
 )
-def weapon(table: Table[Any], id: str, like: str = "", values: dict[str, str] | None = None) -> None:
-    _define(table, "weapon", id, like, values or {})
+def weapon(table: Table[Any], id: str, like: str = "", line: str = "", values: dict[str, str] | None = None) -> None:
+    _define(table, "weapon", id, like, line, values or {})
 
 
 @command(
@@ -84,12 +88,13 @@ def weapon(table: Table[Any], id: str, like: str = "", values: dict[str, str] | 
     "Make or change a profile",
     Param("id", Name(), "What is the profile called?"),
     named("like", Listed("profile"), "A profile to start from"),
+    LINE,
     named("values", Pairs(lambda scope: profile_keys(scope.table.game.schema))),
     key="P",
     family="House rules",
 )
-def profile(table: Table[Any], id: str, like: str = "", values: dict[str, str] | None = None) -> None:
-    _define(table, "profile", id, like, values or {})
+def profile(table: Table[Any], id: str, like: str = "", line: str = "", values: dict[str, str] | None = None) -> None:
+    _define(table, "profile", id, like, line, values or {})
 
 
 def source_rules(state: Campaign) -> Document:

@@ -6,15 +6,24 @@ from companion import limits
 from companion.commands.trait_hints import hint_at_near_traits
 from companion.engine import recruiting, sides
 from companion.engine.command import FIGHTER, Param, command, named, optional
-from companion.engine.kinds import NOBODY, Name, Pairs, Scope, Whole
+from companion.engine.kinds import NOBODY, Kind, Name, Pairs, Scope, Whole
 from companion.engine.names import CarriedWeapon, Listed, SideName
 from companion.engine.syntax import split_list, unquote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.checking import recruit_keys
+from companion.rulebook.document import Document
+from companion.rulebook.schema import LineKind
 from companion.text import fold, keyword, listing
 
+
+class _AsTyped(Kind):
+    def read(self, raw: str, scope: Scope) -> str:
+        return unquote(raw)
+
+
+LINE = named("line", _AsTyped(), "Its values in a row, as a book prints them")
 LIST_KEYS = ("weapons", "traits", "kit", "counts-as", "withdrawn", "also", "ignore")
 NEW_SIDE = SideName(or_new=True)
 COUNT = named("count", Whole(1, limits.FIGHTERS), "How many")
@@ -23,6 +32,17 @@ COUNT = named("count", Whole(1, limits.FIGHTERS), "How many")
 def typed_value(key: str, raw: str) -> str | list[str]:
     """A `KEY=VALUE` word's value, for the ruleset reader."""
     return typed_list(raw) if keyword(key) in LIST_KEYS else unquote(raw)
+
+
+def line_values(table: Table[Any], kind: LineKind, line: str) -> Document:
+    """What `line=` gives. The log says how it was read."""
+    if not line:
+        return {}
+    from companion.exchange.rosters.printed_lines import line_in_words, read_line
+
+    printed = read_line(table, kind, line)
+    table.log.note(f"The line is read as {line_in_words(table, kind, printed._replace(name=''))}")
+    return printed.values
 
 
 def typed_list(raw: str) -> list[str]:
@@ -36,6 +56,7 @@ def typed_list(raw: str) -> list[str]:
     Param("side", NEW_SIDE, "For which side?", positional=False),
     named("profile", Listed("profile"), "From which profile?", prompted=True),
     COUNT,
+    LINE,
     named("values", Pairs(lambda scope: recruit_keys(scope.table.game.schema))),
     key="a",
     family="Roster",
@@ -46,11 +67,12 @@ def add(
     side: str,
     profile: str = "",
     count: int | None = None,
+    line: str = "",
     values: dict[str, str] | None = None,
 ) -> None:
-    sheet = {key: typed_value(key, raw) for key, raw in (values or {}).items()}
     names = [name] if count is None else recruiting.numbered_names(table.state, name, count)
     table.log.title(f"{listing(names, most=4)} {'joins' if len(names) == 1 else 'join'} {side}")
+    sheet = line_values(table, "stats", line) | {key: typed_value(key, raw) for key, raw in (values or {}).items()}
     for each in names:
         fighter = recruiting.enlist(table, each, side, profile, sheet)
     hint_at_near_traits(table, fighter.traits, table.rules.profiles.get(profile, {}).get("traits", []))

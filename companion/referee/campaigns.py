@@ -1,15 +1,21 @@
 """Making campaigns: an empty one from a ruleset, or a copy of a shipped example."""
 
+import re
+from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from companion import paths
+from companion.errors import StorageError
 from companion.games import schema_for
 from companion.model.campaign import Campaign
 from companion.rulebook import files
 from companion.rulebook.files import Ruleset
-from companion.storage import library
+from companion.storage import library, lock
+from companion.storage.files import JOURNAL
 from companion.storage.store import peek
-from companion.text import clean_name, keyword, match
+from companion.text import clean_name, keyword, match, slug
 
 
 def rulesets() -> list[Ruleset]:
@@ -42,3 +48,24 @@ def example(ruleset_id: str | None = None) -> Path:
 
 def copy_example(folder: Path) -> Path:
     return library.adopt(folder, peek(folder).state.name)
+
+
+def demo_copy(folder: Path) -> Path:
+    """A copy of the example that nobody has played in or has open. One is made only if there is none."""
+    state = peek(folder).state
+    for copy in sorted(paths.campaigns_folder().glob(f"{slug(state.name, 'campaign')}*")):
+        with suppress(StorageError, OSError):
+            if _is_untouched(copy, folder, state):
+                with lock.held(copy):
+                    return copy
+    return library.adopt(folder, state.name)
+
+
+def _is_untouched(copy: Path, example: Path, state: Campaign) -> bool:
+    """Its journal is the example's, with one more line if it had to be numbered, and its state wasn't edited."""
+    own, original = (copy / JOURNAL).read_bytes(), (example / JOURNAL).read_bytes()
+    if not own.startswith(original) or (added := own.count(b"\n", len(original))) > 1:
+        return False
+    found = peek(copy).state
+    name = re.escape(state.name) + (" [0-9]+" if added else "")
+    return bool(re.fullmatch(name, found.name)) and replace(found, name=state.name) == state

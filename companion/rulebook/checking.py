@@ -7,7 +7,7 @@ from companion import limits
 from companion.rulebook.document import Document, build, split_carried
 from companion.rulebook.effect_checks import effect_faults
 from companion.rulebook.reading import BAD, Key, Reader, entry_type, keys_of
-from companion.rulebook.schema import Fault, Profile, Rules
+from companion.rulebook.schema import SKIPPED, Fault, Profile, Rules, unlisted
 from companion.rulebook.values import Trait
 from companion.text import keyword, nearest, suggestion
 
@@ -47,10 +47,17 @@ def check(document: Document, schema: Schema, inherited: Document | None = None)
     clean["profiles"] = profiles
     rules = build(clean, schema)
     already = {key for key, _ in faults}
-    further = [*rules.faults(), *effect_faults(rules)]
+    further = [*rules.faults(), *effect_faults(rules), *_line_faults(rules, schema)]
     for name, weapon in rules.weapons.items():
         further += [(f"weapons.{name}.{key}", problem) for key, problem in weapon.faults(rules)]
     return clean, faults + [fault for fault in further if fault[0] not in already]
+
+
+def _line_faults(rules: Rules[Any, Any], schema: Schema) -> Iterator[Fault]:
+    for kind, keys in (("stats", profile_keys(schema)), ("weapon", weapon_keys(schema))):
+        for entry in getattr(rules.lines, kind):
+            names = entry.removesuffix("?").split("+", 1)
+            yield from unlisted(f"lines.{kind}", "key", names, [*keys, SKIPPED])
 
 
 def doubtful_traits(document: Document, inherited: Document) -> Iterator[Fault]:

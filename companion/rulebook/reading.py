@@ -197,6 +197,8 @@ class Reader:
             return self._fault(key, f"has {len(raw):,} entries, and the limit is {kind.max_length}: take some out.")
         if isinstance(raw, str):
             numeric = isinstance(members(kind.item_type)[0], inspect.IntType | inspect.FloatType)
+            if numeric and kind.min_length and kind.min_length == kind.max_length:
+                raw = re.sub(r"(?<=[0-9m]) ?[-–] ?(?=[0-9])", "/", raw)  # range bands, as in 6-12-18
             raw = [part.strip() for part in re.split(r"[,/]" if numeric else ",", raw) if part.strip()]
         items = raw if isinstance(raw, list) else [raw]
         if not (kind.min_length or 0) <= len(items) <= (kind.max_length or len(items)):

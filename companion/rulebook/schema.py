@@ -29,8 +29,9 @@ def whole(low: int, high: int, description: str) -> Meta:
     return Meta(ge=low, le=high, description=description)
 
 
-def about(description: str) -> Meta:
-    return Meta(description=description)
+def about(description: str, label: str | None = None) -> Meta:
+    """`label` names the key in forms and the log, where the key itself wouldn't be understood."""
+    return Meta(description=description, title=label)
 
 
 class Section(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -110,6 +111,19 @@ class TurnRules(Section, kw_only=True):
     deeds: Annotated[dict[str, Deed], about("The timing and cost of each thing that a fighter can do")] = {}
 
 
+LineKind = Literal["stats", "weapon"]
+SKIPPED = "-"  # in a line's order: a column that the game has no key for
+
+
+class Lines(Section, kw_only=True):
+    """The order in which a book prints things. `save?` may be left out, and `damage+ed` is a value such as 10+1."""
+
+    stats: Annotated[
+        list[str], about('The stats in a printed line\'s order; "-" skips one, and "KEY?" is optional')
+    ] = []
+    weapon: Annotated[list[str], about('The same for a weapon; "damage+ed" is two keys printed as 10+1')] = []
+
+
 T = TypeVar("T")
 S = TypeVar("S", bound=Stats)
 W = TypeVar("W", bound=Weapon)
@@ -119,6 +133,7 @@ RowT = TypeVar("RowT", bound=Row)
 class Rules(Section, Generic[S, W], kw_only=True, dict=True):
     DEEDS: ClassVar[tuple[str, ...]] = ()  # the entries of [turn.deeds] that the game reads
     VOCABULARY: ClassVar[Vocabulary] = Vocabulary()
+    LINES: ClassVar[Lines] = Lines()  # for a ruleset without `lines`; without either, the keys' own order
 
     game: Annotated[str, about("The procedures that this ruleset uses")]
     name: Annotated[str, about("The name on screen")]
@@ -126,6 +141,7 @@ class Rules(Section, Generic[S, W], kw_only=True, dict=True):
     unit: Annotated[str, about("What distances are measured in")] = ""
     settings: Settings = msgspec.field(default_factory=Settings)
     turn: TurnRules
+    lines: Lines = msgspec.field(default_factory=Lines)
     traits: Annotated[dict[str, TraitRule], about("What each trait or skill does")] = {}
     conditions: Annotated[dict[str, ConditionRule | str], about("Each condition's effects, or just a reminder")] = {}
     defaults: Annotated[S, about("The stats that a profile gets where it gives none")]
@@ -149,6 +165,10 @@ class Rules(Section, Generic[S, W], kw_only=True, dict=True):
     @cached_property
     def stat_bounds(self) -> dict[str, tuple[int, int]]:
         return number_bounds(type(self.defaults))
+
+    def as_printed(self, key: str, cell: str) -> dict[str, object]:
+        """What one value of a printed line means, by key. A game overrides this where its books use another scale."""
+        return {key: cell}
 
     def sources(self, fighter: Fighter) -> list[Source]:
         """Whatever the fighter bears that can have effects, its weapons aside."""

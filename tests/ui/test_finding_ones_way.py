@@ -77,7 +77,7 @@ async def test_forms_change_settings_and_make_weapons_and_profiles():
     async with demo() as player:
         await player.keys("S<down>")
         assert "at or under the stat" in player.text
-        await player.keys("<right><enter>Wcarbine<enter>Nail gun<enter>Ptrooper<enter><down>9<enter>")
+        await player.keys("<right><enter>Wcarbine<enter>Nail gun<enter>Ptrooper<enter><down><down>9<enter>")
         house = player.state.house
         assert (house["settings"], house["profiles"]) == ({"check": "over"}, {"trooper": {"bs": 9}})
         assert (house["weapons"]["nail-gun"]["name"], house["weapons"]["nail-gun"]["rof"]) == ("Nail gun", [3, 1])

@@ -143,6 +143,10 @@ class Warband(Section, kw_only=True):
 
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     DEEDS = ("charge", "move", "shoot", "fight")
+    LINES = schema.Lines(
+        stats=["m", "a", "health", "t", "ws", "bs", "i", "ld", "save?"],
+        weapon=["range", "to_hit?", "ap?", "shots?", "traits"],
+    )
 
     settings: Settings
     modifiers: Annotated[Modifiers, about("What is added to a roll to hit")]

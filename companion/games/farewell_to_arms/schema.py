@@ -145,6 +145,10 @@ class LootRow(Row, kw_only=True):
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     DEEDS = ("shoot", "fight", "move", "aim", "clear", "loot", "wield", "draw", "watch-shot", "free-attack")
     VOCABULARY = VOCABULARY
+    LINES = schema.Lines(
+        stats=["strength", "agility", "presence", "toughness", "health", "armour?"],
+        weapon=["type?", "damage", "traits"],
+    )
 
     settings: Settings
     armour_dice: Annotated[

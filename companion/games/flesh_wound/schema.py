@@ -71,7 +71,9 @@ class Weapon(schema.Weapon, kw_only=True, rename={"weight": "class"}):
         "basic"
     )
     range: Annotated[Yards, about("Each whole multiple of it in the distance is -1")] | None = None
-    rof: Annotated[Rate | Annotated[list[Rate], Meta(min_length=1)], about("Rate of Fire, or a list to pick from")] = 1
+    rof: Annotated[
+        Rate | Annotated[list[Rate], Meta(min_length=1)], about("Rate of Fire, or a list to pick from", "Rate of Fire")
+    ] = 1
     damage: Annotated[int, whole(0, 999, "Damage of each hit")]
     capacity: Annotated[int, whole(1, 200, "This many equal dice empty it; never if left out")] | None = None
     reload: Annotated[Reload, about("Actions to reload; with *, activations to cool")] = msgspec.field(
@@ -119,6 +121,10 @@ class Numbers(schema.Section, kw_only=True):
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     DEEDS = ("move", "shoot", "shoot-heavy", "fight", "reload")
     VOCABULARY = VOCABULARY
+    LINES = schema.Lines(
+        stats=["bs", "ws", "luck", "grit", "health", "armour?", "actions?"],
+        weapon=["type", "class?", "range", "rof", "damage", "capacity?", "reload?", "blast?", "traits"],
+    )
 
     settings: Settings
     numbers: Annotated[Numbers, about("The numbers in the rules")]

@@ -154,6 +154,10 @@ class ConversionRules(Section, kw_only=True):
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     DEEDS = ("move", "brace", "shoot", "run", "charge", "fight")
     VOCABULARY = VOCABULARY
+    LINES = schema.Lines(
+        stats=["ws", "bs", "s", "t", "health", "i", "a", "ld", "armour", "invulnerable?"],
+        weapon=["range", "strength", "pen", "modes", "traits"],
+    )
 
     settings: Settings
     shooting: Annotated[ShootingRules, about("The fire modes and the modifiers to a shot")]
@@ -164,6 +168,14 @@ class Rules(schema.Rules[Stats, Weapon], kw_only=True):
         dict[str, Face], about("The roll by Strength less Toughness; nothing below the lowest row can wound")
     ]
     conversion: Annotated[ConversionRules, about("How ordinary 40k profiles are imported")]
+
+    def as_printed(self, key: str, cell: str) -> dict[str, object]:
+        """An ordinary 40k save, such as `3+` or `2+/5++`, is converted as it is in an army list."""
+        save = re.fullmatch(r"(?:([2-6])\+|-)(?:/([2-6])\+{0,2})?", cell)
+        if key != "armour" or not save:
+            return {key: cell}
+        armour = {"armour": self.conversion.armour.get(save[1], 0)}
+        return {**armour, "invulnerable": save[2]} if save[2] else {**armour}
 
     def faults(self) -> Iterator[Fault]:
         yield from super().faults()

@@ -176,6 +176,10 @@ class Numbers(Section, kw_only=True):
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     DEEDS = ("shoot", "spray-mob", "fight", "clear", "move", "aim", "brace", "reload")
     VOCABULARY = VOCABULARY
+    LINES = schema.Lines(
+        stats=["strength", "toughness", "agility", "initiative", "willpower", "-?", "-?"],
+        weapon=["damage+ed", "ap", "range?", "salvo?", "traits"],
+    )
 
     settings: Settings
     numbers: Annotated[Numbers, about("The numbers in the rules")]

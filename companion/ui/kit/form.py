@@ -104,7 +104,7 @@ class Form(Dialog):
         return [*shown, *footer]
 
     def _footer(self, width: int, height: int) -> list[Line]:
-        """Its height stays the same from field to field, so that the rows don't jump."""
+        """Its height is the same for every field, so that the rows don't jump."""
         field, room = self._fields[self._cursor], max(3, height // 4, height - len(self._fields) - 2)
         meaning = paragraph(field.meanings.get(self._editors[self._cursor].text, field.meaning), width, "dim")
         if self._preview is None:
@@ -114,7 +114,7 @@ class Form(Dialog):
             outcome = paragraph(f"= {text}", width, "good", 2) if (text := self._preview(values)) else []
         except InputError as error:
             outcome = paragraph(f"? {error}", width, "warn", 2)
-        return exactly([*outcome, *meaning], max(room, 4))
+        return exactly([*outcome, *meaning], max(room, min(len(outcome) + 1, height // 2)))
 
     def _rows(self, place: int, labels: int, width: int) -> list[Line]:
         """A value that doesn't fit in its column moves up to the label or, failing that, goes below it."""

@@ -17,6 +17,7 @@ class Item(NamedTuple):
     label: str
     detail: str = ""  # shown for the item under the cursor
     aside: str = ""  # shown on its row
+    members: tuple[str, ...] = ()  # in a menu of many, it ticks these, and they show only while one is ticked
 
 
 def stepped(cursor: int, key: str, count: int) -> int:
@@ -50,13 +51,17 @@ class Menu(Dialog):
     def _shown(self) -> list[Item]:
         wanted = fold(self._filter)
         if not wanted:
-            return list(self._items)
+            folded = {key for item in self._items if not self._ticked(item) for key in item.members}
+            return [item for item in self._items if item.key not in folded]
         fitting = [item for item in self._items if wanted in fold(f"{item.label} {item.aside}")]
         starts = (f" {wanted}", f"({wanted}")
         return sorted(
             fitting,
             key=lambda item: (not fold(item.label).startswith(wanted), not any(s in fold(item.label) for s in starts)),
         )
+
+    def _ticked(self, item: Item) -> bool:
+        return not self._chosen.isdisjoint(item.members or [item.key])
 
     @property
     def _yes_or_no(self) -> bool:
@@ -82,8 +87,9 @@ class Menu(Dialog):
         elif shown and (key == "enter" or (key == " " and self._many)):
             self._pick(shown[self._cursor])
         elif key == "*" and self._many:
-            keys = {item.key for item in shown}
+            keys = {key for item in shown for key in item.members or [item.key]}
             self._chosen = self._chosen - keys if keys <= self._chosen else self._chosen | keys
+            self._cursor = min(self._cursor, max(0, len(self._shown) - 1))
         elif self._yes_or_no and key in ("y", "n"):
             self._pick(self._items[0 if key == "y" else 1])
         elif not self._filter and len(key) == 1 and "1" <= key <= "9":
@@ -100,9 +106,12 @@ class Menu(Dialog):
         if not self._many:
             self._finish([item.key])
             return
-        self._chosen ^= {item.key}
+        keys = set(item.members or [item.key])
+        self._chosen = self._chosen - keys if self._ticked(item) else self._chosen | keys
         self._filter = ""
-        self._cursor = self._shown.index(item)
+        # The last of a group to be unticked folds away, and leaves the cursor on the group.
+        places = [at for at, each in enumerate(self._shown) if each == item or item.key in each.members]
+        self._cursor = places[-1]
 
     def _finish(self, keys: list[str]) -> None:
         self._accept(keys)
@@ -143,7 +152,7 @@ class Menu(Dialog):
         line = Line("▶" if here else " ", "key", partial(self._pick, item)).on("cursor" if here else "")
         line.add(f"{at + 1} " if at < NUMBERED and not self._filter else "  ", "key")
         if self._many:
-            line.add("[x] " if item.key in self._chosen else "[ ] ", "bold" if item.key in self._chosen else "dim")
+            line.add("[x] " if self._ticked(item) else "[ ] ", "bold" if self._ticked(item) else "dim")
         return line
 
     def _row(self, item: Item, at: int, width: int) -> Line:

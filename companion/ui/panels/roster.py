@@ -14,6 +14,7 @@ from companion.model.fighter import Fighter
 from companion.ui.kit.ink import side_ink
 from companion.ui.kit.line import Line, clip_name, fit, flow, paragraph, window
 from companion.ui.kit.pane import View
+from companion.ui.panels.bench import benched_side_lines, fold_benched_sides
 from companion.ui.panels.standing import badge_words, health_bar, health_text, state_words
 
 ROOM_FOR_STATE = 7
@@ -49,6 +50,7 @@ def draw_roster(
         )
         return View([Line(), *paragraph(text, width)], "Roster")
     centre = marks.targets[-1] if marks.targets else selected
+    fighters, folded = fold_benched_sides(fighters, centre)
     cursor = next((place for place, fighter in enumerate(fighters) if fighter.id == centre), 0)
     near = [fighters[place] for place in window(len(fighters), cursor, height)]
     layout = _Layout(table, near, width, with_weapons=width > WIDE and 2 * len(fighters) < height)
@@ -63,7 +65,8 @@ def draw_roster(
     more = "  ".join(
         f"{arrow} {count} more" for arrow, count in (("↑", above), ("↓", len(fighters) - 1 - below)) if count
     )
-    return View([layout.heading(), *(lines[at] for at in shown)], "Roster", more)
+    rows = [layout.heading(), *(lines[at] for at in shown), *benched_side_lines(folded, click)]
+    return View(rows[:height], "Roster", more)
 
 
 def _rows(

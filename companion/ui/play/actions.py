@@ -11,12 +11,13 @@ from companion.model.event import Call
 from companion.text import title
 from companion.ui.kit.dialog import key_name
 from companion.ui.kit.menu import Item, Menu
-from companion.ui.play import attack_actions, battle_forms, dice_actions, forms
+from companion.ui.play import attack_actions, battle_forms, dice_actions, forms, roster_forms
 from companion.ui.play.aftermath import AftermathGuide
 from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.controls import PlayControls
 from companion.ui.play.keymap import Action
 from companion.ui.play.mark_menu import mark_menu, several_menu
+from companion.ui.play.path_prompt import PathPrompt
 from companion.ui.play.prospects import timely_commands
 from companion.ui.play.rule_forms import RuleDialogs
 
@@ -63,8 +64,9 @@ def _commands_with_dialogs(screen: PlayControls) -> dict[str, Run]:
         "score": lambda: screen.open(battle_forms.score_form(view(), screen.fighter, send)),
         "finish": partial(offer_to_finish, screen),
         "set": partial(_edit, screen),
-        "add": lambda: screen.open(forms.add_menu(view(), screen.fighter, send, screen.open)),
-        "equip": lambda: screen.open(forms.equip_menu(view(), screen.chosen_fighter(), send)),
+        "add": lambda: screen.open(roster_forms.add_menu(view(), screen.fighter, send, screen.open)),
+        "equip": lambda: screen.open(roster_forms.equip_menu(view(), screen.chosen_fighter(), send, screen.open)),
+        "import": lambda: screen.open(PathPrompt(screen.referee.commands["import"], send)),
         "adjust": lambda: screen.open(forms.table_form(view(), send)),
         "setting": lambda: screen.open(forms.settings_form(view(), send)),
         "weapon": lambda: screen.open(forms.house_rule_menu(view(), "weapon", send, screen.open)),
@@ -118,7 +120,7 @@ def _several(screen: PlayControls) -> None:
 def _start(screen: PlayControls) -> None:
     if screen.referee.state.turn:
         raise InputError(f"A battle is under way: press {screen.key_for('finish')} to finish it.")
-    screen.open(battle_forms.start_menu(screen.referee.view(), screen.conductor.run, screen.open))
+    screen.open(battle_forms.start_menu(screen.referee.view(), screen.fighter, screen.conductor.run, screen.open))
 
 
 def _next(screen: PlayControls) -> None:

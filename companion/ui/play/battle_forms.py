@@ -5,6 +5,7 @@ from typing import Any
 
 from companion.commands.battle import contenders, current_turn
 from companion.engine.kinds import NOBODY
+from companion.engine.likely_sides import likely_fighters
 from companion.engine.syntax import quote
 from companion.engine.table import Table
 from companion.errors import InputError
@@ -22,7 +23,21 @@ USUAL_ROUNDS = 5
 LIMIT, SCORE, PLAY_ON = "\0limit", "\0score", "\0play on"
 
 
-def start_menu(table: Table[Any], send: Send, show: Show) -> Dialog:
+def _takers_of_the_field(living: list[Fighter]) -> list[Item]:
+    """With more than two sides, each has a row that ticks all of it."""
+    sides = list(dict.fromkeys(fighter.side for fighter in living))
+    if len(sides) <= 2:
+        return fighter_items(living)
+    items = []
+    for side in sides:
+        members = [fighter for fighter in living if fighter.side == side]
+        ids = tuple(fighter.id for fighter in members)
+        items.append(Item(quote(side), side, aside=f"all {len(ids)}", members=ids))
+        items += [item._replace(label=f"  {item.label}") for item in fighter_items(members)]
+    return items
+
+
+def start_menu(table: Table[Any], selected: Fighter | None, send: Send, show: Show) -> Dialog:
     living = [fighter for fighter in table.state.fighters.values() if not fighter.dead]
     if len({fighter.side for fighter in living}) < 2:
         raise InputError("A battle needs fighters on two sides: add one, and change its Side with ←→.")
@@ -40,8 +55,8 @@ def start_menu(table: Table[Any], send: Send, show: Show) -> Dialog:
 
         show(Form("Start a battle", [rounds], save))
 
-    items = [*fighter_items(living), Item(LIMIT, "Set a round limit")]
-    chosen = [fighter.id for fighter in living if not fighter.benched]
+    items = [*_takers_of_the_field(living), Item(LIMIT, "Set a round limit")]
+    chosen = [fighter.id for fighter in likely_fighters(table.state, selected)]
     if last_limit:
         chosen.append(LIMIT)
     return Menu(

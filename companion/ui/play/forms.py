@@ -10,7 +10,6 @@ from companion.commands.roster import LIST_KEYS
 from companion.commands.rule_changes import entry_in_words
 from companion.engine.kinds import NOBODY
 from companion.engine.names import listed_names
-from companion.engine.recruiting import free_name
 from companion.engine.syntax import quote
 from companion.engine.table import Table
 from companion.errors import InputError
@@ -23,9 +22,9 @@ from companion.text import keyword, stat_title
 from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
 from companion.ui.kit.menu import Item, Menu
+from companion.ui.play.line_field import LineField
 
 Send = Callable[[Call], object]
-FIRST_SIDES = ("Red", "Blue", "Green", "Gold")
 NEW = "\0"
 
 
@@ -76,14 +75,19 @@ def _as_edit(slot: Slot, text: str) -> tuple[str, str]:
 
 def _corrector(slots: list[Slot], send: Send, name: str, words: dict[str, str]) -> Callable[[dict[str, str]], object]:
     by_key, save = {slot.key.name: slot for slot in slots}, _sender(send, name, words)
-    return lambda changes: save(dict(_as_edit(by_key[key], text) for key, text in changes.items()))
+    return lambda changes: save(
+        dict(_as_edit(by_key[key], text) if key in by_key else (key, text) for key, text in changes.items())
+    )
 
 
 def fighter_form(table: Table[Any], fighter: Fighter, send: Send, at: str = "damage") -> Dialog:
     slots = list(fighter_slots(table, fighter))
     fields = _slot_fields(slots)
     next(field for field in fields if field.key == "side").choices = table.state.sides()
-    return Form(f"Edit · {fighter.name}", fields, _corrector(slots, send, "set", {"fighter": quote(fighter.name)}), at)
+    line, correct = LineField(table, "stats"), _corrector(slots, send, "set", {"fighter": quote(fighter.name)})
+    stats = stat_keys(type(table.rules))
+    fields.insert(max((at + 1 for at, field in enumerate(fields) if field.key in stats), default=0), line.field)
+    return Form(f"Edit · {fighter.name}", fields, lambda changes: correct(line.spread(changes)), at, line.preview)
 
 
 def table_form(table: Table[Any], send: Send) -> Dialog:
@@ -116,56 +120,8 @@ def _summary(table: Table[Any], what: str, key: str) -> str:
     return entry_in_words(entry, weapon_keys(table.game.schema))
 
 
-def _listed_items(table: Table[Any], what: str) -> list[Item]:
+def listed_items(table: Table[Any], what: str) -> list[Item]:
     return [Item(key, name, _summary(table, what, key)) for key, name in listed_names(table.rules, what).items()]
-
-
-def add_menu(table: Table[Any], beside: Fighter | None, send: Send, show: Callable[[Dialog], object]) -> Dialog:
-    def details(keys: list[str]) -> None:
-        profile = "" if keys[0] == NEW else keys[0]
-        sides = table.state.sides()
-        sides += [name for name in FIRST_SIDES if name not in sides][: max(1, 2 - len(sides))]
-        name = listed_names(table.rules, "profile").get(profile, "Fighter")
-        fields = [
-            Field("name", "Name", free_name(table.state, name), "Type over it, or keep it. ↓ goes on to its side."),
-            Field(
-                "side",
-                "Side",
-                beside.side if beside else sides[0],
-                "←→ picks a side; typing a name makes a new one.",
-                sides,
-            ),
-            Field("count", "How many", "1", "More than one are numbered."),
-        ]
-
-        def save(changes: dict[str, str]) -> None:
-            values = {field.key: field.value for field in fields} | changes
-            if values["count"] == "1":
-                del values["count"]
-            elif "name" not in changes:
-                values["name"] = name
-            send(
-                Call(
-                    "add",
-                    {
-                        key: quote(text)
-                        for key, text in (values | {"profile": profile}).items()
-                        if text or key != "profile"
-                    },
-                )
-            )
-
-        show(Form(f"Add · {name}", fields, save))
-
-    items = [*_listed_items(table, "profile"), Item(NEW, "No profile", "The ruleset's default stats, and no weapons")]
-    return Menu("Add a fighter", "From which profile?", items, details)
-
-
-def equip_menu(table: Table[Any], fighter: Fighter, send: Send) -> Dialog:
-    def equip(keys: list[str]) -> None:
-        send(Call("equip", {"fighter": quote(fighter.name), "weapon": quote(keys[0])}))
-
-    return Menu(f"Equip · {fighter.name}", "Which weapon?", _listed_items(table, "weapon"), equip)
 
 
 def house_rule_menu(table: Table[Any], what: str, send: Send, show: Callable[[Dialog], object]) -> Dialog:
@@ -173,14 +129,18 @@ def house_rule_menu(table: Table[Any], what: str, send: Send, show: Callable[[Di
 
     def edit(picked: list[str]) -> None:
         key, rules = picked[0], effective(table.state)
-        keys = (weapon_keys if what == "weapon" else profile_keys)(table.game.schema)
+        keys = (weapon_keys if what == "weapon" else profile_keys)(type(table.rules))
         values = (rules["defaults"] if what == "profile" else {}) | rules[f"{what}s"].get(key, {})
         name = listed_names(table.rules, what).get(key, "")
         ending = ", and keeps this one." if name else "."
-        fields = [Field("name", "Name", name, f"A new name makes a new {what}{ending}")]
-        fields += [_field(each, each.label, values.get(each.name)) for each in keys.values() if each.name != "name"]
+        line = LineField(table, "weapon" if what == "weapon" else "stats")
+        fields = [Field("name", "Name", name, f"A new name makes a new {what}{ending}"), line.field]
+        # The game's own keys come first, since those are what a book prints.
+        ordered = sorted(keys.values(), key=lambda each: each.name in ("traits", "counts_as"))
+        fields += [_field(each, each.label, values.get(each.name)) for each in ordered if each.name != "name"]
 
         def save(changes: dict[str, str]) -> None:
+            changes = line.spread(changes, with_name=True)
             new_name = changes.pop("name", "")
             if key == NEW and not new_name:
                 raise InputError(f"Give the {what} a name.")
@@ -188,9 +148,9 @@ def house_rule_menu(table: Table[Any], what: str, send: Send, show: Callable[[Di
             if new_name or changes:
                 send(Call(what, words | {"values": as_pairs(changes)}))
 
-        show(Form(f"House rule · {name or 'new ' + what}", fields, save))
+        show(Form(f"House rule · {name or 'new ' + what}", fields, save, preview=line.preview))
 
-    items = [Item(NEW, f"A new {what}", "Start from nothing"), *_listed_items(table, what)]
+    items = [Item(NEW, f"A new {what}", "Start from nothing, or from a line in a book"), *listed_items(table, what)]
     return Menu(f"House rule: {what}", f"Change or copy which {what}?", items, edit)
 
 

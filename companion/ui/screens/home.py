@@ -165,7 +165,7 @@ class HomeScreen(MainScreen):
                 "Demo",
                 "Which game?",
                 items,
-                lambda keys: self.companion.play(campaigns.copy_example(states[keys[0]][0]), demo=True),
+                lambda keys: self.companion.play(campaigns.demo_copy(states[keys[0]][0]), demo=True),
             )
         )
 

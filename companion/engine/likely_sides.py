@@ -1,0 +1,37 @@
+"""What the set-up dialogs offer first. These are guesses, which the players can always change."""
+
+from companion.model.campaign import Campaign
+from companion.model.fighter import Fighter
+
+USUAL_SIDES = 2
+MOST_SIDES_AT_ONCE = 3  # more newcomers than this are a club's warbands, not one table's
+
+
+def likely_side(state: Campaign, profile: str, beside: Fighter | None) -> str | None:
+    """For a new fighter: the selected one's side, unless only others have its profile."""
+    having = [fighter.side for fighter in state.fighters.values() if profile and fighter.profile == profile]
+    if beside and (beside.side in having or not having):
+        return beside.side
+    return having[-1] if having else None
+
+
+def likely_fighters(state: Campaign, selected: Fighter | None) -> list[Fighter]:
+    """Who takes the field in the next battle. Of a side that is all on the bench, everyone does."""
+    living = [fighter for fighter in state.fighters.values() if not fighter.dead]
+    ready = [fighter for fighter in living if not fighter.benched]
+    fielded = _sides_of(ready)
+    last = [side for side in fielded if state.battles and side in state.battles[-1].sides]
+    # A side that has joined, or come off the bench, since the last battle is there to play.
+    sides = [side for side in fielded if side not in last]
+    if len(sides) > MOST_SIDES_AT_ONCE:
+        sides = []
+    sides = sides or last
+    own = [selected.side] if selected and selected.side in fielded else []
+    for side in (*own, *last, *fielded, *_sides_of(living)):
+        if len(sides) < USUAL_SIDES and side not in sides:
+            sides = [*sides, side]
+    return [each for each in living if each.side in sides and not (each.benched and each.side in fielded)]
+
+
+def _sides_of(fighters: list[Fighter]) -> list[str]:
+    return list(dict.fromkeys(fighter.side for fighter in fighters))
