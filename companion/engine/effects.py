@@ -99,6 +99,10 @@ class Effects:
             raise _Unmeasured
         return as_value(self._facts.get(name)) or 0
 
+    def with_facts(self, facts: Mapping[str, object]) -> "Effects":
+        """The same fighters and weapon, with some facts changed and nothing noted yet."""
+        return Effects(self.rules, self.attacker, self.target, self.carried, {**self._facts, **facts}, self._weapon)
+
     def tagged(self, tags: frozenset[str]) -> "Effects":
         """The same effects, for a hit that carries these tags. What is noted goes to the same `shown`."""
         if tags == self.tags:

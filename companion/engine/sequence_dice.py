@@ -9,7 +9,7 @@ from companion.asks import Procedure
 from companion.dice.amount import roll_amounts
 from companion.dice.pool import Wording, roll_checks
 from companion.engine.conditions import inflict
-from companion.engine.sequence import Hit, Spread, Step, Wound
+from companion.engine.sequence import Branch, Hit, Spread, Step, Wound
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Fighter
@@ -21,6 +21,7 @@ class Passed(NamedTuple):
 
     by_hit: list[list[Hit | Wound]]  # what each of the hits that were given has become
     backfires: int
+    branches: list[Branch]  # the way that each of them went
 
     @property
     def onward(self) -> list[Hit | Wound]:
@@ -35,8 +36,13 @@ class Damage(NamedTuple):
     tags: frozenset[str] = frozenset()
 
 
-def roll_step(table: Table[Any], step: Step, hits: Sequence[Hit | Wound]) -> Procedure[Passed]:
-    """Every one of these hits must be waiting at this step. They stay in the order of their first dice."""
+def roll_step(
+    table: Table[Any], step: Step, hits: Sequence[Hit | Wound], *, every_face: bool = False
+) -> Procedure[Passed]:
+    """Every one of these hits must be waiting at this step. They stay in the order of their first dice.
+
+    `every_face` is for hits that differ in what follows the sequence, so that a count of passes won't do.
+    """
     waiting = [hit for hit in hits if isinstance(hit, Hit) and hit.point == step.point]
     assert len(waiting) == len(hits), f"a hit isn't waiting at {step.point}"
     log = table.log
@@ -46,7 +52,7 @@ def roll_step(table: Table[Any], step: Step, hits: Sequence[Hit | Wound]) -> Pro
             some = f" for {count} of {len(waiting)}" if count < len(waiting) else ""
             log.note(f"{step.no_roll}{some}" + (f" ({why})" if why else ""))
     # Hits that look alike may be bound for different ends, and then it matters which die passed.
-    alike = len({hit.pool for hit in waiting}) == len(set(waiting))
+    alike = not every_face and len({hit.pool for hit in waiting}) == len(set(waiting))
     pools = [hit.pool for hit in waiting]
     checks = yield from roll_checks(log, pools, step.wording, step.roller, in_order=step.in_order, every_face=not alike)
     branches = [hit.after(result) for hit, result in zip(waiting, checks.results, strict=True)]
@@ -68,7 +74,7 @@ def roll_step(table: Table[Any], step: Step, hits: Sequence[Hit | Wound]) -> Pro
         log.note(f"{plain} {'counts' if plain == 1 else 'count'} as {total}")
     if step.effects.target:
         inflict(table, step.effects.target, (mark for branch in branches for mark in branch.marks))
-    return Passed(by_hit, sum(branch.backfires for branch in branches))
+    return Passed(by_hit, sum(branch.backfires for branch in branches), branches)
 
 
 def roll_steps(table: Table[Any], steps: Sequence[Step], hits: Sequence[Hit | Wound]) -> Procedure[list[Wound]]:

@@ -27,10 +27,13 @@ _STAT = Point("A stat", NUMBER)
 
 def effect_faults(rules: Rules[Any, Any]) -> Iterator[Fault]:
     described = list(_described(rules))
-    if not any(rule.effects for _, rule in described):
+    if not any(rule.effects or rule.includes or rule.suspends for _, rule in described):
         return
     names = Names(rules)
     for place, rule in described:
+        for key in ("includes", "suspends"):
+            named = (rules.glossary.trait(each).key for each in getattr(rule, key))
+            yield from unlisted(f"{place}.{key}", "trait", named, [*names.traits, *rules.glossary.built_in])
         for number, effect in enumerate(rule.effects, 1):
             for key, problem in check_effect(rules, names, effect):
                 yield f"{place}.effects[{number}]{'.' if key else ''}{key}", problem

@@ -179,6 +179,8 @@ class Rule(Struct, kw_only=True, forbid_unknown_fields=True):
     name: Annotated[str, _about("The name on screen; the key if left out")] = ""
     text: Annotated[str, _about("What it does, in a few words")] = ""
     effects: Effects = []
+    includes: Annotated[list[str], _about("Traits that a fighter has along with this one")] = []
+    suspends: Annotated[list[str], _about("Traits that a fighter loses while it has this one")] = []
 
 
 class TraitRule(Rule, kw_only=True):

@@ -9,7 +9,7 @@ import msgspec
 
 from companion.errors import InputError
 from companion.model.fighter import Fighter
-from companion.rulebook.effects import ConditionRule, Source, TraitRule, as_name
+from companion.rulebook.effects import ConditionRule, Rule, Source, TraitRule, as_name
 from companion.rulebook.expression import Expression, Value, as_amount
 from companion.rulebook.values import Trait, read_spelled
 from companion.text import keyword, title
@@ -51,6 +51,9 @@ class Glossary:
         self._for_everyone = [self.trait(key) for key, rule in self.traits.items() if rule.everyone]
         rules = (*self.traits.values(), *self.conditions.values())
         self.changes_stats = any(effect.stat for rule in rules for effect in rule.effects)
+        by_place: dict[str, Rule] = {f"traits.{key}": rule for key, rule in self.traits.items()}
+        by_place |= {f"conditions.{key}": rule for key, rule in self.conditions.items()}
+        self._linked = {place: rule for place, rule in by_place.items() if rule.includes or rule.suspends}
 
     def trait(self, spelled: Trait | str) -> Source:
         """Any word is a trait. One that the ruleset doesn't describe has no effects."""
@@ -93,10 +96,25 @@ class Glossary:
         """The condition in a few words; nothing for one that the ruleset doesn't list."""
         return self.conditions[condition].text if condition in self.conditions else ""
 
-    def of_fighter(self, fighter: Fighter) -> list[Source]:
-        """The traits that everyone has, its own, and its conditions."""
+    def of_fighter(self, fighter: Fighter, items: Iterable[str] = ()) -> list[Source]:
+        """The traits that everyone has, its own, these items of its kit, its conditions, and all that they include."""
         conditions = (self.condition(each.name, each.level) for each in fighter.conditions)
-        return [*_each_once([*self._for_everyone, *map(self.trait, fighter.traits)]), *conditions]
+        own = [*_each_once([*self._for_everyone, *map(self.trait, (*fighter.traits, *items))]), *conditions]
+        if not any(source.place in self._linked for source in own):
+            return own
+        rules = (self._linked.get(source.place) for source in self._with_included(own, set()))
+        return self._with_included(own, {self.trait(name).place for rule in rules if rule for name in rule.suspends})
+
+    def _with_included(self, own: list[Source], suspended: set[str]) -> list[Source]:
+        sources = [source for source in own if source.place not in suspended]
+        seen = suspended | {source.place for source in sources}
+        for source in sources:  # it grows as it is read
+            rule = self._linked.get(source.place)
+            for included in map(self.trait, rule.includes if rule else ()):
+                if included.place not in seen:
+                    seen.add(included.place)
+                    sources.append(included)
+        return sources
 
     def of_weapon(self, traits: Iterable[Trait]) -> list[Source]:
         return _each_once(map(self.trait, traits))
@@ -107,7 +125,9 @@ class Glossary:
 
     def is_applied(self, source: Source) -> bool:
         """False for a reminder, which the players must apply themselves."""
-        return bool(source.effects) or source.key in self.built_in or as_name(source.key) in self._read_by_effects
+        if source.effects or source.place in self._linked:
+            return True
+        return source.key in self.built_in or as_name(source.key) in self._read_by_effects
 
     @cached_property
     def _read_by_effects(self) -> set[str]:

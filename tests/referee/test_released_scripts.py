@@ -20,7 +20,9 @@ RELEASE = FIXTURES / "release-1"
 each_game = pytest.mark.parametrize("game", sorted(path.name for path in RELEASE.iterdir()))
 
 # Where the release was wrong by the game's rules: (game, line of attacks.jsonl), and why.
-CORRECTED = {}
+CORRECTED = {
+    ("coreheim", 64): "a dagger is -1 to hit",
+}
 
 
 @pytest.fixture(autouse=True)

@@ -5,10 +5,11 @@ from companion.engine.game import AftermathStep, Game
 from companion.engine.table import Table
 from companion.games.coreheim import experience, injuries, movement, panels, recovery, treasury, warriors
 from companion.games.coreheim.checks import stat_test
-from companion.games.coreheim.melee import Melee, log_strike_order
+from companion.games.coreheim.melee import Melee
+from companion.games.coreheim.strike_order import log_strike_order
 from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.shooting import Shooting
-from companion.games.coreheim.wounds import take_wounds, wounds_left
+from companion.games.coreheim.wounds import plain_injury, take_wounds, wounds_left
 from companion.model.fighter import Fighter, WeaponState
 
 
@@ -64,7 +65,7 @@ class Coreheim(Game[Rules]):
 
     def injure(self, table: Table[Rules], fighter: Fighter, amount: int) -> Procedure[None]:
         if amount:
-            yield from take_wounds(table, fighter, amount, fighter)
+            yield from take_wounds(table, fighter, [plain_injury(table, fighter)] * amount, fighter)
 
     def reassess(self, table: Table[Rules], fighter: Fighter) -> None:
         # Having no Wounds left puts nobody out: only an injury roll or a further wound does.
@@ -80,7 +81,7 @@ class Coreheim(Game[Rules]):
         table.set_weapon(fighter, weapon, "ready")
 
     def test(self, table: Table[Rules], fighter: Fighter, stat: str, modifier: int) -> Procedure[bool]:
-        return stat_test(table, fighter, stat, "to test", modifier)
+        return stat_test(table, fighter, stat, modifier=modifier)
 
     def badges(self, table: Table[Rules], fighter: Fighter) -> list[str]:
         return panels.badges(table, fighter)

@@ -1,30 +1,26 @@
-"""The d12 test that hitting, rout tests and `test` are made of."""
+"""The d12 that hitting, casting and every test are made of."""
 
-from companion.asks import Procedure, roll_one
+from companion.asks import Procedure
+from companion.dice.pool import Pool, Wording, roll_check
+from companion.engine.modifier import Modifier
 from companion.engine.table import Table
 from companion.games.coreheim.schema import SIDES, Rules
 from companion.model.fighter import Fighter
-from companion.model.log import marked
 
 STAT_NAMES = {"ws": "WS", "bs": "BS", "i": "Initiative", "ld": "Ld", "t": "Toughness", "health": "Wounds"}
 STAT_NAMES |= {"m": "Movement", "a": "Attacks"}
 
 
-def lowest_face(needed: int, modifier: int) -> int:
-    """The lowest face that passes. A 12 always does, and a 1 never."""
-    return max(2, min(SIDES, needed - modifier))
+def d12(needs: int, why: str = "") -> Pool:
+    """A 12 always passes, and a 1 never does."""
+    return Pool(SIDES, int(needs), always=frozenset({SIDES}), never=frozenset({1}), why=why)
 
 
-def or_more(face: int) -> str:
-    return f"{face}+" if face < SIDES else str(SIDES)
-
-
-def stat_test(table: Table[Rules], warrior: Fighter, stat: str, purpose: str, modifier: int = 0) -> Procedure[bool]:
-    lowest = lowest_face(getattr(table.rules.stats(warrior), stat), modifier)
-    face = yield from roll_one(SIDES, purpose, warrior, needs=or_more(lowest), fails=range(1, lowest))
-    table.log.dice(
-        f"{warrior.name}, {STAT_NAMES[stat]} test ({or_more(lowest)})",
-        marked([face], lowest.__le__),
-        "passed" if face >= lowest else "failed",
-    )
-    return face >= lowest
+def stat_test(
+    table: Table[Rules], warrior: Fighter, stat: str, cause: str = "", modifier: int = 0, lender: Fighter | None = None
+) -> Procedure[bool]:
+    """`cause` is one of the vocabulary's `tests`. The stat is the lender's, where there is one."""
+    base = d12(getattr(table.rules.stats(lender or warrior), stat), f"led by {lender.name}" if lender else "")
+    pool = table.test_pool(warrior, base, [Modifier(modifier, "from the players")], stat, cause)
+    wording = Wording(f"for {cause}" if cause else "to test", label=f"{warrior.name}, {STAT_NAMES[stat]} test,")
+    return (yield from roll_check(table.log, pool, wording, warrior))

@@ -1,73 +1,63 @@
-"""The exact odds of a list of strikes, for one warrior."""
+"""The odds for one warrior. The sequence gives its unsaved wounds, and the injury dice follow from their number."""
 
-from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache
-from typing import NamedTuple
+from itertools import groupby
 
-from companion.dice.distribution import Distribution, binomial
+from companion.dice.amount import ONE
+from companion.dice.distribution import Work
+from companion.dice.pool import Pool, Result
 from companion.engine.attack import Odds
+from companion.engine.sequence import Branch, Hit, Wound
+from companion.engine.sequence_odds import Volley, chance_of_any, damage_dealt
 from companion.engine.table import Table
-from companion.games.coreheim.schema import D12, SIDES, Rules
-from companion.games.coreheim.strikes import Strike
+from companion.games.coreheim.schema import Rules
+from companion.games.coreheim.strikes import Harm, Strike, grafted
 from companion.games.coreheim.warriors import is_down
-from companion.games.coreheim.wounds import injury_dice, save_needed, wounds_left
+from companion.games.coreheim.wounds import Injury, injury_dice, wounds_left
 from companion.model.fighter import Fighter
-from companion.rulebook.schema import row_for
 
-NOTHING = Distribution.certain(0)
-
-
-class _Threat(NamedTuple):
-    """One strike as its victim sees it."""
-
-    hit: Fraction  # criticals included
-    critical: Fraction
-    critical_wounds: int
-    wounding: Fraction
-    unsaved: Fraction
+_LANDS = "lands"
 
 
 def odds_against(table: Table[Rules], victim: Fighter, strikes: Iterable[Strike]) -> Odds:
-    threats = Counter(_threat(table, victim, s) for s in strikes if any(each is victim for each in s.victims))
-    wounds, untouched = NOTHING, Fraction(1)
-    for threat, count in threats.items():
-        wounds += _unsaved_wounds(threat, count)
-        untouched *= (1 - threat.hit) ** count
+    runs = [
+        (Volley.of(len(list(run)), _tree(strike, harm)), harm.injury)
+        for strike, run in groupby(strikes)
+        if (harm := strike.harm_to(victim))
+    ]
+    volleys = [volley for volley, _ in runs]
     if is_down(victim):
-        return Odds(1 - untouched, wounds.chance(bool), wounds)
-    left = wounds_left(table, victim)
-    fatal = frozenset(face for face in D12 if row_for(table.rules.injury.values(), face).result == "out")
-    out = sum((chance * _put_out(injury_dice(count, left), fatal) for count, chance in wounds.items()), Fraction(0))
-    return Odds(1 - untouched, out, wounds)
+        out = damage_dealt([volley for volley, injury in runs if injury.can_put_out]).chance(bool)
+    else:
+        out = _chance_of_out(table.rules, runs, wounds_left(table, victim))
+    return Odds(chance_of_any(volleys, _LANDS), out, damage_dealt(volleys))
 
 
-def _threat(table: Table[Rules], victim: Fighter, strike: Strike) -> _Threat:
-    share = Fraction(1, len(strike.victims))
-    twelve = 1 - Fraction(SIDES - 1, SIDES) ** strike.dice
-    save = save_needed(table, victim, strike.ap)
-    return _Threat(
-        hit=share * strike.chance,
-        critical=share * twelve * strike.can_be_critical,
-        critical_wounds=table.rules.combat.critical_wounds,
-        wounding=Fraction(SIDES + 1 - max(1, table.rules.settings.wound_roll), SIDES),
-        unsaved=Fraction(1) if save is None else Fraction(save - 1, SIDES),
-    )
+def _tree(strike: Strike, harm: Harm) -> Hit | Wound:
+    """The whole of a strike as one victim sees it. Whether a hit lands on that victim is a step of its own."""
+    sides = len(strike.victims)
+    others = frozenset(Result(face, False) for face in range(1, sides))
+
+    def landing(tags: frozenset[str]) -> tuple[int, Hit]:
+        here = frozenset({Result(sides, True)}), Branch(((ONE, harm.whole(tags)),))
+        return 1, Hit(_LANDS, Pool(sides, sides), (here, (others, Branch())) if others else (here,))
+
+    return grafted(strike.to_hit, landing)
 
 
-@lru_cache(maxsize=1024)
-def _unsaved_wounds(threat: _Threat, count: int) -> Distribution[int]:
-    one = Distribution.mix(
-        [
-            (1 - threat.hit * threat.wounding, NOTHING),
-            ((threat.hit - threat.critical) * threat.wounding, binomial(1, threat.unsaved)),
-            (threat.critical * threat.wounding, binomial(threat.critical_wounds, threat.unsaved)),
-        ]
-    )
-    return one.times(count)
-
-
-@lru_cache(maxsize=1024)
-def _put_out(dice: int, fatal: frozenset[int]) -> Fraction:
-    return Distribution.die(SIDES).highest_of(dice).chance(fatal.__contains__) if dice else Fraction(0)
+def _chance_of_out(rules: Rules, runs: list[tuple[Volley, Injury]], left: int) -> Fraction:
+    """Each weapon's wounds roll their own injury dice, so they are taken in order."""
+    work = Work()
+    standing = {0: Fraction(1)}  # the chance of having taken this many wounds, and not being out
+    for volley, injury in runs:
+        survives, wounds = 1 - injury.chance_of_out(rules), damage_dealt([volley])
+        work.spend(len(standing) * len(wounds.weights), *[wounds.total.bit_length()] * 2)
+        following: dict[int, Fraction] = {}
+        for taken, chance in standing.items():
+            for more, share in wounds.items():
+                dice = injury_dice(taken + more, left) - injury_dice(taken, left)
+                total = min(left, taken + more)
+                following[total] = following.get(total, Fraction(0)) + chance * share * survives**dice
+        standing = following
+    return 1 - sum(standing.values(), Fraction(0))

@@ -3,6 +3,7 @@
 from companion.engine.display import RosterColumn, WeaponColumn, stat_column
 from companion.engine.table import Table
 from companion.games.coreheim import warriors
+from companion.games.coreheim.armour import save_in_words
 from companion.games.coreheim.recovery import losses, rout_test_due
 from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.treasury import rating
@@ -19,11 +20,6 @@ def _signed(amount: int) -> str:
     return f"{amount:+d}" if amount else ""
 
 
-def _save(table: Table[Rules], warrior: Fighter) -> str:
-    save = table.rules.stats(warrior).save
-    return f"{save}+" if save else "-"
-
-
 def _shots(table: Table[Rules], warrior: Fighter, carried: WeaponState) -> int | str:
     weapon = table.rules.weapon(carried)
     return weapon.shots if weapon.ranged and weapon.shots > 1 else ""
@@ -32,7 +28,7 @@ def _shots(table: Table[Rules], warrior: Fighter, carried: WeaponState) -> int |
 ROSTER_COLUMNS = (
     stat_column("BS", "bs", "+"),
     stat_column("WS", "ws", "+"),
-    RosterColumn("Sv", _save),
+    RosterColumn("Sv", save_in_words),
     RosterColumn("T", lambda table, warrior: _signed(table.rules.stats(warrior).t) or 0),
     stat_column("M", "m"),
     stat_column("A", "a"),
@@ -80,8 +76,10 @@ def side_summary(table: Table[Rules], side: str) -> str:
     if table.state.has_withdrawn(side):
         parts.insert(0, "routed")
     elif table.in_battle:
-        out = losses(table, side)
-        parts[:0] = [f"{out} out"] * bool(out) + ["rout tests"] * bool(rout_test_due(table, side))
+        if rout_test_due(table, side):
+            parts.insert(0, "rout tests")
+        if out := losses(table, side):
+            parts.insert(0, f"{out} out")
     return ", ".join(parts)
 
 
@@ -95,4 +93,5 @@ def weapon_notes(table: Table[Rules], warrior: Fighter, carried: WeaponState) ->
         "gunslinger": rules.is_kind(carried.kind, "pistol"),
     }
     skills = [title(skill).title() for skill in warrior.traits if fitting.get(skill)]
-    return [", ".join(dict.fromkeys([*map(str, weapon.traits), *skills]))]
+    traits = map(rules.glossary.label, rules.glossary.of_weapon(weapon.traits))
+    return [", ".join(dict.fromkeys([*traits, *skills]))]

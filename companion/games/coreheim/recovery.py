@@ -60,7 +60,7 @@ def _rout_test(table: Table[Rules], side: str, reason: str) -> Procedure[None]:
         _flee(table, side, "nobody is standing to take the test")
         return
     tester = min(standing, key=lambda warrior: (not is_leader(warrior), table.rules.stats(warrior).ld))
-    if not (yield from stat_test(table, tester, "ld", "for rout")):
+    if not (yield from stat_test(table, tester, "ld", "rout")):
         _flee(table, side, "failed rout test")
 
 

@@ -5,12 +5,15 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from companion.games.coreheim.vocabulary import LISTED, VOCABULARY
+from companion.games.coreheim.vocabulary import SIDES as SIDES
+from companion.model.fighter import Fighter
 from companion.rulebook import schema
+from companion.rulebook.effects import Source
 from companion.rulebook.schema import D66, Fault, Row, Section, about, coverage_faults, unlisted, whole
 from companion.rulebook.values import Needed, Results
 from companion.text import keyword
 
-SIDES = 12
 D12 = range(1, SIDES + 1)
 STAT_LIMIT = 99
 MOST_ATTACKS = 20
@@ -37,6 +40,7 @@ class Weapon(schema.Weapon, kw_only=True):
     to_hit: Annotated[int, whole(-20, 20, "Added to its rolls to hit")] = 0
     ap: Annotated[int, whole(0, 20, "Armour Piercing: taken off saves")] = 0
     shots: Annotated[int, whole(1, MOST_ATTACKS, "Shots each time that it is fired")] = 1
+    injury: Annotated[int, whole(-20, 20, "Added to its injury rolls")] = 0
 
     @property
     def ranged(self) -> bool:
@@ -70,6 +74,7 @@ class Combat(Section, kw_only=True):
     parry: Annotated[int, whole(0, 20, "How much better Initiative is in the strike order, with Parry")]
     failed_charge: Annotated[Inches, about("How far a warrior moves when its charge fails")]
     near: Annotated[Inches, about("An enemy this near takes away an elevated shooter's free choice")]
+    best_armour: Annotated[int, whole(1, SIDES, "Armour and shields add up to no better a save than this")] = 1
 
 
 class Rout(Section, kw_only=True):
@@ -147,6 +152,7 @@ class Rules(schema.Rules[Stats, Weapon], kw_only=True):
         stats=["m", "a", "health", "t", "ws", "bs", "i", "ld", "save?"],
         weapon=["range", "to_hit?", "ap?", "shots?", "traits"],
     )
+    VOCABULARY = VOCABULARY
 
     settings: Settings
     modifiers: Annotated[Modifiers, about("What is added to a roll to hit")]
@@ -160,6 +166,10 @@ class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     heroes: Annotated[Rank, about("Injuries and advances of heroes")]
     henchmen: Annotated[Rank, about("Injuries and advances of henchmen")]
     skills: Annotated[dict[str, str], about("The skills that an advance offers, each with a reminder")] = {}
+
+    def sources(self, fighter: Fighter) -> list[Source]:
+        """Kit is only a note unless the warrior belongs to a list: any other has its armour in its `save`."""
+        return self.glossary.of_fighter(fighter, fighter.kit if LISTED.get(fighter) else ())
 
     def is_kind(self, key: str, kind: Literal["bow", "pistol"]) -> bool:
         """A weapon is a bow or a pistol by a trait of that name, or by the word in a key that it counts as."""

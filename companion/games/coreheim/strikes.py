@@ -1,49 +1,129 @@
-"""Shots and blows alike: what each needs, the roll to hit, and where the hits land."""
+"""Plans a shot, blow or spell as a sequence: to hit, who is hit, to wound, to save, and the injury."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import groupby
 
-from companion.asks import Procedure, roll
-from companion.engine.attack import Outcome, Plan
+from msgspec.structs import replace
+
+from companion.dice.amount import ONE, Amount
+from companion.dice.pool import Pool, Wording
+from companion.engine.attack import Plan
+from companion.engine.effects import Effects
 from companion.engine.modifier import Modifier
-from companion.engine.table import Table
-from companion.games.coreheim.checks import or_more
+from companion.engine.sequence import Hit, Step, Wound, damage_of, plain_path, plan_hit
+from companion.games.coreheim.armour import armour_against
 from companion.games.coreheim.schema import SIDES, Rules
-from companion.games.coreheim.wounds import Hit, suffer
+from companion.games.coreheim.wounds import Injury, plan_injury
 from companion.model.fighter import Fighter
-from companion.model.log import Die, Mark
-from companion.text import count_of, listing
+from companion.text import count_of, listing, possessive
+
+CRITICAL = "critical"
+Tags = frozenset[str]
 
 
-@dataclass(frozen=True)
+class Harm:
+    """What a hit from one weapon does to one warrior."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        effects: Effects,
+        ap: int = 0,
+        injury: int = 0,
+        *,
+        criticals: bool = True,
+        saves: bool = True,
+    ) -> None:
+        assert effects.target
+        self.victim = effects.target
+        self.effects = effects
+        self.injury: Injury = plan_injury(rules, effects, injury)
+        self._rules, self._ap, self._criticals, self._saves = rules, ap, criticals, saves
+        name = self.victim.name
+        wounding, saving = Wording("to wound", "wound", f"To wound {name}"), f"{possessive(name)} save"
+        self.wound_step = Step("wound", wounding, effects, self._to_wound, in_order=True)
+        self.save_step = Step(
+            "save", Wording("to save", "save", saving), effects, self._to_save, saves=True, in_order=True
+        )
+
+    def to_wound(self, tags: Tags) -> Hit | Wound:
+        """A hit as it waits for the roll to wound, which most groups don't play."""
+        return plan_hit([self.wound_step], lambda _: Wound(), tags)
+
+    def wounds(self, tags: Tags) -> tuple[int, Hit | Wound]:
+        """How many wounds a hit is, and each of them as it waits for its save."""
+        count = 1
+        if CRITICAL in tags and self._criticals:
+            count = max(1, self.effects.number("critical", self._rules.combat.critical_wounds))
+        return count, plan_hit([self.save_step], lambda tags: Wound(damage_of(self.effects.tagged(tags))[0]), tags)
+
+    def whole(self, tags: Tags) -> Hit | Wound:
+        """Both of those as one tree."""
+        return grafted(self.to_wound(tags), self.wounds)
+
+    def _to_wound(self, effects: Effects) -> Pool:
+        pool = effects.pool("wound", Pool(SIDES, self._rules.settings.wound_roll or None))
+        return replace(pool, certain=True) if pool.needs is None and pool.certain is None else pool
+
+    def _to_save(self, effects: Effects) -> Pool:
+        if not self._saves:
+            return Pool(SIDES, None, certain=False)
+        if (ap := max(0, effects.number("ap", self._ap))) > 0:
+            ap = max(0, effects.number("extra-ap", ap))
+        armour = armour_against(self._rules, effects)
+        why = f"armour {armour}+, AP {ap}" if armour and ap else ""
+        pool = effects.pool("save", Pool(SIDES, armour + ap if armour else None, why=why))
+        if pool.certain is False and armour:
+            return replace(pool, why=listing(each.source.name for each in effects.at("save") if each.effect.result))
+        return pool if pool.chance else replace(pool, certain=False)
+
+
+def grafted(tree: Hit | Wound, following: Callable[[Tags], tuple[int, Hit | Wound]]) -> Hit | Wound:
+    """The tree, with whatever gets through it going on as that many of something more."""
+    if isinstance(tree, Wound):
+        return tree
+
+    def onward(count: Amount, each: Hit | Wound) -> tuple[Amount, Hit | Wound]:
+        if isinstance(each, Hit):
+            return count, grafted(each, following)
+        times, more = following(each.tags)
+        return count.repeated(times), more
+
+    branches = (
+        (results, replace(branch, onward=tuple(onward(*each) for each in branch.onward)))
+        for results, branch in tree.branches
+    )
+    return replace(tree, branches=tuple(branches))
+
+
+@dataclass(eq=False)
 class Strike:
-    """One shot or blow."""
+    """One attack die. Dice that are alike share one of these."""
 
     target: Fighter
-    lowest: int  # the lowest face that hits
-    ap: int
-    dice: int = 1  # the highest is kept; with none, it hits without a roll
-    melee: tuple[Fighter, ...] = ()  # a hit lands on one of these at random
+    effects: Effects
+    to_hit: Hit  # it ends at the hit, and a `Harm` takes it from there
+    harms: list[Harm]  # for the target or, in a melee where a hit lands at random, for each warrior in it
 
     @property
-    def victims(self) -> tuple[Fighter, ...]:
-        return self.melee or (self.target,)
+    def victims(self) -> list[Fighter]:
+        return [harm.victim for harm in self.harms]
 
-    @property
-    def can_be_critical(self) -> bool:
-        return bool(self.dice) and self.lowest < SIDES
+    def harm_to(self, victim: Fighter) -> Harm | None:
+        return next((harm for harm in self.harms if harm.victim is victim), None)
 
-    @property
-    def chance(self) -> Fraction:
-        return 1 - Fraction(self.lowest - 1, SIDES) ** self.dice if self.dice else Fraction(1)
 
-    @property
-    def needs(self) -> str:
-        if not self.dice:
-            return "no roll"
-        return or_more(self.lowest) + " on the higher of two" * (self.dice > 1)
+def plan_strike(effects: Effects, base: Pool, own: Sequence[Modifier], harms: list[Harm]) -> Strike:
+    """Every effect that could act is noted in `effects.shown` by the time that this returns."""
+    assert effects.target
+    step = Step("hit", Wording("to hit"), effects, lambda each: each.pool("hit", base, own))
+    to_hit = plan_hit([step], lambda _: Wound())
+    assert isinstance(to_hit, Hit)
+    strike = Strike(effects.target, effects, to_hit, harms)
+    if harm := strike.harm_to(strike.target):
+        grafted(to_hit, lambda tags: (1, harm.whole(tags)))
+    return strike
 
 
 @dataclass(kw_only=True)
@@ -53,7 +133,9 @@ class StrikePlan(Plan):
 
 def assign(targets: Sequence[Fighter], count: int) -> list[Fighter]:
     """A target for each strike. The last one named takes all that remain."""
-    return [*targets, *[targets[-1]] * (count - len(targets))] if count else []
+    if not count:
+        return []
+    return [*targets, *(targets[-1] for _ in range(count - len(targets)))]
 
 
 def assignment_refusal(targets: Sequence[Fighter], count: int, noun: str) -> str | None:
@@ -68,86 +150,49 @@ def distinct(warriors: Iterable[Fighter]) -> list[Fighter]:
 
 def needs_in_words(strikes: Sequence[Strike], noun: str) -> str:
     """`2 shots, 9+`, or `1 shot at Rat, 9+; 1 shot at Ogre, 11+`."""
+    return _in_words(strikes, noun, lambda strike: f", {strike.to_hit.pool}")
+
+
+def crib(strikes: Sequence[Strike], noun: str) -> str:
+    """Every number that real dice will need: `2 shots: hit 9+, save 11+`."""
+    return _in_words(strikes, noun, lambda strike: f": {_chain(strike)}")
+
+
+def _in_words(strikes: Sequence[Strike], noun: str, numbers: Callable[[Strike], str]) -> str:
     split = len(distinct(strike.target for strike in strikes)) > 1
-    runs = groupby(strikes, lambda strike: (f" at {strike.target.name}" * split, strike.needs))
-    return "; ".join(f"{count_of(len(list(run)), noun)}{whom}, {needs}" for (whom, needs), run in runs) or f"no {noun}s"
+    words = {strike: (f" at {strike.target.name}" if split else "") + numbers(strike) for strike in set(strikes)}
+    runs = groupby(words[strike] for strike in strikes)
+    return "; ".join(count_of(len(list(run)), noun) + text for text, run in runs) or f"no {noun}s"
 
 
-def by_target(parts: Sequence[tuple[Fighter, list[Modifier]]]) -> list[Modifier]:
-    """Each target's modifiers, once. One that doesn't hold for all says whom it is for."""
-    every = dict.fromkeys(modifier for _, modifiers in parts for modifier in modifiers)
-    shown = []
-    for modifier in every:
-        names = [target.name for target, modifiers in parts if modifier in modifiers]
-        whom = f" for {listing(names)}" * (len(names) < len(parts))
-        shown.append(modifier._replace(reason=modifier.reason + whom))
-    return shown
+def _chain(strike: Strike) -> str:
+    pool = strike.to_hit.pool
+    parts = ["hit without a roll" if pool.certain else f"hit {pool}"]
+    harm = strike.harm_to(strike.target)
+    for each in plain_path(harm.whole(frozenset())) if harm else ():
+        if isinstance(each, Wound):
+            if each.damage != ONE:
+                parts.append(f"damage {each.damage}")
+        elif each.pool.dice_each:
+            parts.append(f"{each.point} {each.pool}")
+        elif each.point == "save":
+            parts.append("saves without a roll" if each.pool.certain else "no save")
+    return ", ".join(parts)
 
 
-def resolve_strikes(table: Table[Rules], attacker: Fighter, strikes: Sequence[Strike]) -> Procedure[Outcome]:
-    landed = yield from _roll_to_hit(table, attacker, strikes)
-    taken = yield from _land(table, attacker, landed)
-    summary = [count_of(len(landed), "hit") if landed else "miss"]
-    for victim in distinct(victim for strike in strikes for victim in strike.victims):
-        if victim.id in taken:
-            summary.append((yield from suffer(table, attacker, victim, taken[victim.id])))
-    return Outcome(len(landed), ", ".join(summary), len(strikes), float(sum(strike.chance for strike in strikes)))
+def modifiers_of(strikes: Sequence[Strike]) -> list[Modifier]:
+    """Each once. One that doesn't hold for all the targets says whom it is for."""
+    names: dict[Modifier, dict[str, None]] = {}
+    for strike in dict.fromkeys(strikes):
+        for modifier in strike.effects.shown:
+            names.setdefault(modifier, {})[strike.target.name] = None
+    targets = len(distinct(strike.target for strike in strikes))
+    return [
+        modifier._replace(reason=f"{modifier.reason} for {listing(whom)}") if len(whom) < targets else modifier
+        for modifier, whom in names.items()
+    ]
 
 
-def _roll_to_hit(
-    table: Table[Rules], attacker: Fighter, strikes: Sequence[Strike]
-) -> Procedure[list[tuple[Strike, Hit]]]:
-    rolled = [strike for strike in strikes if strike.dice]
-    each = [strike.needs for strike in rolled]
-    needs = ", ".join(each[:1] if len(set(each)) == 1 else each)
-    faces = iter((yield from roll(sum(strike.dice for strike in rolled), SIDES, "to hit", attacker, needs=needs)))
-    landed: list[tuple[Strike, Hit]] = []
-    for target_id, run in groupby(strikes, lambda strike: strike.target.id):
-        dice: list[Die] = []
-        marks: list[Mark] = []
-        for strike in run:
-            thrown = [next(faces) for _ in range(strike.dice)]
-            marks.append(_judge(strike, thrown))
-            kept = thrown.index(max(thrown)) if thrown else 0
-            dice += [Die(face, marks[-1] if place == kept else "dropped") for place, face in enumerate(thrown)]
-            if marks[-1] != "fail":
-                landed.append(
-                    (strike, Hit(table.rules.combat.critical_wounds if marks[-1] == "great" else 1, strike.ap))
-                )
-        _log_hits(table, table.state.fighters[target_id], dice, marks)
-    return landed
-
-
-def _judge(strike: Strike, faces: list[int]) -> Mark:
-    if faces and max(faces) < strike.lowest:
-        return "fail"
-    return "great" if strike.can_be_critical and max(faces) == SIDES else "pass"
-
-
-def _log_hits(table: Table[Rules], target: Fighter, dice: list[Die], marks: list[Mark]) -> None:
-    hits = len(marks) - marks.count("fail")
-    if not dice:
-        table.log.note(f"{target.name} is stunned: {count_of(hits, 'hit')} without a roll")
-        return
-    outcome = count_of(hits, "hit") if hits else "miss"
-    if criticals := marks.count("great"):
-        outcome += f", {criticals} critical ({count_of(table.rules.combat.critical_wounds, 'wound')})"
-    elif Die(SIDES, "pass") in dice:
-        outcome += f" (no critical: only a {SIDES} could hit)"
-    table.log.dice(f"To hit {target.name}", dice, outcome)
-
-
-def _land(table: Table[Rules], attacker: Fighter, landed: list[tuple[Strike, Hit]]) -> Procedure[dict[str, list[Hit]]]:
-    """The hits that each warrior takes, by its id."""
-    taken: dict[str, list[Hit]] = {}
-    for ids, run in groupby(landed, lambda each: [victim.id for victim in each[0].victims]):
-        hits, among = [hit for _, hit in run], table.state.by_ids(ids)
-        victims = among * len(hits)
-        if len(among) > 1:
-            key = ", ".join(f"{face} for {warrior.name}" for face, warrior in enumerate(among, 1))
-            faces = yield from roll(len(hits), len(among), "for who is hit", attacker, needs=key)
-            victims = [among[face - 1] for face in faces]
-            table.log.dice(f"Who is hit ({key})", faces, ", ".join(victim.name for victim in victims))
-        for victim, hit in zip(victims, hits, strict=True):
-            taken.setdefault(victim.id, []).append(hit)
-    return taken
+def toughness(rules: Rules, target: Fighter) -> list[Modifier]:
+    amount = rules.stats(target).t
+    return [Modifier(amount, "Toughness")] if amount else []

@@ -2,6 +2,7 @@
 
 from companion.engine.table import Table
 from companion.games.coreheim.schema import MOST_ATTACKS, STAT_LIMIT, Rank, Rules, Stat
+from companion.games.coreheim.vocabulary import LISTED
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
 from companion.text import possessive
@@ -13,12 +14,45 @@ MOVED_UNMEASURED = Tracker("moved-unmeasured", False, "this_turn", "It moved, no
 CHARGED = Tracker("charged", False, "this_turn", "It charged this turn")
 FAILED_CHARGE = Tracker("failed-charge", False, "this_turn", "Its charge failed this turn")
 STOOD_UP = Tracker("stood-up", False, "this_turn", "It stood up this turn")
+HAS_CAST = Tracker("has-cast", False, "this_turn", "It tried a spell this turn")
+COATED = Tracker("coated", "", "this_battle", "The weapon that it has poisoned for this battle")
 XP = Tracker("xp", 0, "lasting", "Experience")
 ADVANCES = Tracker("advances", 0, "lasting", "Advances earned and not yet rolled")
 MISSES = Tracker("misses", 0, "lasting", "Battles that it must still sit out")
 
 # The stats that get better as they rise, with the lowest and highest that they can be.
 _RISING = {"m": (0, STAT_LIMIT), "health": (1, STAT_LIMIT), "a": (0, MOST_ATTACKS)}
+
+
+def has(table: Table[Rules], warrior: Fighter, *keys: str) -> bool:
+    """Whether it has one of these by any means: as a trait, an item or a condition, or included in one."""
+    return any(source.key in keys for source in table.rules.sources(warrior))
+
+
+def is_its_turn(table: Table[Rules], warrior: Fighter) -> bool:
+    """What it did `this_turn` stays on record through the enemy's turn. Outside a battle it is always its turn."""
+    return table.state.turn is None or table.state.turn.side == warrior.side
+
+
+def is_charging(table: Table[Rules], warrior: Fighter) -> bool:
+    return CHARGED.get(warrior) and is_its_turn(table, warrior)
+
+
+def in_first_round(table: Table[Rules], warrior: Fighter) -> bool:
+    return any(is_charging(table, each) for each in (warrior, *table.state.by_ids(warrior.engaged)))
+
+
+def keeps_finer_limits(table: Table[Rules], warrior: Fighter) -> bool:
+    """Whether overlong moves, hidden targets and the like are refused to it, and not just noted."""
+    return table.rules.settings.finer_limits or LISTED.get(warrior)
+
+
+def others_on_field(table: Table[Rules], warrior: Fighter) -> list[Fighter]:
+    """Its enemies first."""
+    present = (
+        each for each in table.state.in_play() if each is not warrior and not table.state.has_withdrawn(each.side)
+    )
+    return sorted(present, key=lambda each: each.side == warrior.side)
 
 
 def is_down(warrior: Fighter) -> bool:
@@ -61,7 +95,7 @@ def living(table: Table[Rules], side: str) -> list[Fighter]:
 
 def stepped(table: Table[Rules], warrior: Fighter, stat: Stat, steps: int) -> int:
     """The stat once it is this many steps better, or worse for a negative number."""
-    value = int(getattr(table.rules.stats(warrior), stat))
+    value = int(getattr(table.rules.own_stats(warrior), stat))
     low, high = _RISING.get(stat, (-STAT_LIMIT if stat == "t" else 1, STAT_LIMIT))
     return max(low, min(high, value + (steps if stat in _RISING else -steps)))
 

@@ -1,27 +1,77 @@
-"""What hits do to a warrior: the optional roll to wound, saves, lost Wounds and injury."""
+"""What unsaved wounds do to a warrior: lost Wounds, and the injury roll."""
 
+from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from companion.asks import Procedure, roll
+from companion.engine.effects import Effects
+from companion.engine.modifier import Modifier
 from companion.engine.table import Table
-from companion.games.coreheim.checks import or_more
-from companion.games.coreheim.schema import SIDES, Rules
+from companion.games.coreheim.facts import shared_facts
+from companion.games.coreheim.schema import D12, SIDES, InjuryRow, Rules
 from companion.games.coreheim.warriors import KNOCKED_DOWN, STUNNED, is_down, posture
 from companion.model.fighter import Fighter
-from companion.model.log import Die, marked
+from companion.model.log import Die
 from companion.rulebook.schema import row_for
-from companion.text import count_of, listing, possessive
+from companion.text import count_of
+
+OUT, STANDING = "out", "standing"
+_MILDEST_FIRST = (STANDING, KNOCKED_DOWN, STUNNED, OUT)
+# For each result, the point at which an effect can refuse it.
+_POINTS = {OUT: "put-out", STUNNED: "stun", KNOCKED_DOWN: "knock-down"}
 
 
-class Hit(NamedTuple):
-    wounds: int  # more than one for a critical
-    ap: int
+class Injury(NamedTuple):
+    """How one wound's injury die is read."""
+
+    bonus: int = 0
+    spared: tuple[tuple[str, str], ...] = ()  # each result that the victim is spared, and why
+
+    def row(self, rules: Rules, face: int) -> InjuryRow:
+        return row_for(rules.injury.values(), max(1, min(SIDES, face + self.bonus)))
+
+    def eased(self, result: str) -> tuple[str, list[str]]:
+        """A result that the victim is spared becomes the next milder one. The reasons come with it."""
+        spared, reasons = dict(self.spared), []
+        while result in spared:
+            reasons.append(spared[result])
+            result = _MILDEST_FIRST[_MILDEST_FIRST.index(result) - 1]
+        return result, reasons
+
+    @property
+    def can_put_out(self) -> bool:
+        return OUT not in dict(self.spared)
+
+    def chance_of_out(self, rules: Rules) -> Fraction:
+        return Fraction(sum(self.eased(self.row(rules, face).result)[0] == OUT for face in D12), SIDES)
+
+    def in_words(self, rules: Rules) -> str:
+        """`9-12 for out, 5-8 for stunned, 1-4 for knocked down`, as the faces fall."""
+        faces: dict[str, list[int]] = {}
+        for face in reversed(D12):
+            row = self.row(rules, face)
+            result = self.eased(row.result)[0]
+            faces.setdefault(row.text if result == row.result else result.replace("-", " "), []).append(face)
+        spans = {text: f"{own[-1]}-{own[0]}" if len(own) > 1 else str(own[0]) for text, own in faces.items()}
+        return ", ".join(f"{span} for {text}" for text, span in spans.items())
 
 
-def save_needed(table: Table[Rules], victim: Fighter, ap: int) -> int | None:
-    """The face that saves, or None where no die is rolled."""
-    save = table.rules.stats(victim).save
-    return save + ap if save and save + ap <= SIDES and not victim.has(STUNNED) else None
+def plan_injury(rules: Rules, effects: Effects, bonus: int = 0) -> Injury:
+    """`bonus` is the weapon's own."""
+    own = [Modifier(bonus, rules.weapon_name(effects.carried), "to injury")] if bonus and effects.carried else []
+    spared = []
+    for result, point in _POINTS.items():
+        if sparing := next((each for each in effects.at(point) if each.effect.refuse), None):
+            effects.note_effect(sparing, f"not {result.replace('-', ' ')}")
+            spared.append((result, f"{sparing.source.name}: {sparing.effect.refuse}"))
+    return Injury(effects.number("injury", 0, own), tuple(spared))
+
+
+def plain_injury(table: Table[Rules], victim: Fighter) -> Injury:
+    """For a wound from no weapon in particular."""
+    nobody = Fighter(id="", name="", side="")
+    return plan_injury(table.rules, Effects(table.rules, nobody, victim, None, shared_facts(table, nobody, victim)))
 
 
 def wounds_left(table: Table[Rules], warrior: Fighter) -> int:
@@ -33,79 +83,61 @@ def injury_dice(wounds: int, left: int) -> int:
     return max(0, wounds - max(0, left - 1))
 
 
-def suffer(table: Table[Rules], attacker: Fighter, victim: Fighter, hits: list[Hit]) -> Procedure[str]:
-    """All of one attack's hits on one warrior. Returns a few words on what came of them."""
-    hits = yield from _roll_to_wound(table, attacker, victim, hits)
-    if not hits:
-        return f"{victim.name} is unhurt"
-    unsaved = yield from _roll_saves(table, victim, [hit.ap for hit in hits for _ in range(hit.wounds)])
-    if not unsaved:
-        return f"{victim.name} saves"
-    return (yield from take_wounds(table, victim, unsaved, attacker))
-
-
-def _roll_to_wound(table: Table[Rules], attacker: Fighter, victim: Fighter, hits: list[Hit]) -> Procedure[list[Hit]]:
-    needed = table.rules.settings.wound_roll
-    if not needed:
-        return hits
-    passes = needed.__le__
-    alike = len(set(hits)) == 1
-    faces = yield from roll(
-        len(hits), SIDES, "to wound", attacker, needs=or_more(needed), passes=passes if alike else None
-    )
-    wounding = [hit for hit, face in zip(hits, faces, strict=True) if passes(face)]
-    table.log.dice(
-        f"To wound {victim.name} ({or_more(needed)})", marked(faces, passes), f"{len(wounding)} of {len(hits)} passed"
-    )
-    return wounding
-
-
-def _roll_saves(table: Table[Rules], victim: Fighter, piercing: list[int]) -> Procedure[int]:
-    """`piercing` holds each wound's AP. Returns how many wounds are unsaved."""
-    save = table.rules.stats(victim).save
-    savable = {ap: face for ap in piercing if (face := save_needed(table, victim, ap)) is not None}
-    if save and (beyond := [ap for ap in piercing if ap not in savable]):
-        why = "it is stunned" if victim.has(STUNNED) else f"armour {save}+ against AP {min(beyond)}"
-        table.log.note(f"{victim.name} has no save against {count_of(len(beyond), 'wound')} ({why})")
-    needed = [savable[ap] for ap in piercing if ap in savable]
-    if not needed:
-        return len(piercing)
-    alike = len(savable) == 1
-    needs = or_more(needed[0]) if alike else ", ".join(map(or_more, needed))
-    faces = yield from roll(
-        len(needed), SIDES, "to save", victim, needs=needs, passes=needed[0].__le__ if alike else None
-    )
-    dice = [Die(face, "pass" if face >= lowest else "fail") for face, lowest in zip(faces, needed, strict=True)]
-    saved = sum(die.mark == "pass" for die in dice)
-    why = f": armour {save}+, AP {listing(map(str, savable))}" if any(savable) else ""
-    table.log.dice(f"{possessive(victim.name)} save ({needs}{why})", dice, f"{saved} of {len(needed)} saved")
-    return len(piercing) - saved
-
-
-def take_wounds(table: Table[Rules], victim: Fighter, wounds: int, roller: Fighter) -> Procedure[str]:
-    """Unsaved wounds, all from one attack. Returns a few words on what came of them."""
+def take_wounds(table: Table[Rules], victim: Fighter, wounds: Sequence[Injury], roller: Fighter) -> Procedure[str]:
+    """Unsaved wounds, all from one attack and in its order. Returns a few words on what came of them."""
     left = wounds_left(table, victim)
-    table.hurt(victim, min(wounds, left), count_of(wounds, "wound"))
+    table.hurt(victim, min(len(wounds), left), count_of(len(wounds), "wound"))
     table.tally(victim).injuries = 1
     if victim.out:
         return f"{victim.name} was already out"
     if is_down(victim):
-        return _put_out(table, victim, f"wounded while {posture(victim)}")
-    if not (count := injury_dice(wounds, left)):
-        return f"{victim.name} has {count_of(left - wounds, 'Wound')} left"
-    rows = table.rules.injury.values()
-    needs = ", ".join(f"{row.roll} for {row.text}" for row in reversed(rows))
-    faces = yield from roll(count, SIDES, "for injury", roller, needs=needs)
-    row, kept = row_for(rows, max(faces)), faces.index(max(faces))
+        if any(wound.can_put_out for wound in wounds):
+            return _put_out(table, victim, f"wounded while {posture(victim)}")
+        table.log.note(dict(wounds[0].spared)[OUT])
+        return f"{victim.name} stays {posture(victim)}"
+    if not (count := injury_dice(len(wounds), left)):
+        return f"{victim.name} has {count_of(left - len(wounds), 'Wound')} left"
+    result = yield from _roll_injury(table, victim, wounds[-count:], roller)
+    if result == OUT:
+        return _put_out(table, victim, "injury roll")
+    if result == STANDING:
+        return f"{victim.name} stays standing"
+    table.mark(victim, result, "injury roll")
+    return f"{victim.name} is {posture(victim)}"
+
+
+def _roll_injury(table: Table[Rules], victim: Fighter, wounds: Sequence[Injury], roller: Fighter) -> Procedure[str]:
+    rules = table.rules
+    readings = {wound: wound.in_words(rules) for wound in wounds}
+    if len(set(readings.values())) == 1:
+        needs = readings[wounds[0]]
+    else:
+        needs = f"{Injury().in_words(rules)}; in order at {', '.join(f'{wound.bonus:+d}' for wound in wounds)}"
+    results = {wound.eased(wound.row(rules, face).result)[0] for wound in readings for face in D12}
+    if len(results) == 1 and any(wound.spared for wound in readings):
+        table.log.note(f"No injury roll ({wounds[0].spared[-1][1]})" if wounds[0].spared else "No injury roll")
+        return results.pop()
+    faces = yield from roll(len(wounds), SIDES, "for injury", roller, needs=needs)
+
+    def gravity(place: int) -> tuple[int, int]:
+        wound, face = wounds[place], faces[place]
+        result = wound.eased(wound.row(rules, face).result)[0]
+        # Where all the dice are read alike the highest counts, in whatever order a house rule has put the rows.
+        return _MILDEST_FIRST.index(result) if len(readings) > 1 else 0, face + wound.bonus
+
+    kept = max(range(len(wounds)), key=gravity)
+    wound = wounds[kept]
+    row = wound.row(rules, faces[kept])
+    label = f"Injury to {victim.name}" + (f" at {wound.bonus:+d}" if wound.bonus else "")
     table.log.dice(
-        f"Injury to {victim.name}" + ", the highest" * (count > 1),
+        f"{label}, the highest" if len(wounds) > 1 else label,
         [Die(face, "plain" if place == kept else "dropped") for place, face in enumerate(faces)],
         f"row {row.roll}: {row.text}",
     )
-    if row.result == "out":
-        return _put_out(table, victim, "injury roll")
-    table.mark(victim, row.result, "injury roll")
-    return f"{victim.name} is {posture(victim)}"
+    result, reasons = wound.eased(row.result)
+    for reason in reasons:
+        table.log.note(reason)
+    return result
 
 
 def _put_out(table: Table[Rules], victim: Fighter, why: str) -> str:
