@@ -6,9 +6,9 @@ from companion.engine.table import Table
 from companion.games.coreheim import experience, injuries, movement, panels, recovery, treasury, warriors
 from companion.games.coreheim.checks import stat_test
 from companion.games.coreheim.melee import Melee
-from companion.games.coreheim.strike_order import log_strike_order
 from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.shooting import Shooting
+from companion.games.coreheim.strike_order import log_strike_order
 from companion.games.coreheim.wounds import plain_injury, take_wounds, wounds_left
 from companion.model.fighter import Fighter, WeaponState
 

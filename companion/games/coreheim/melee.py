@@ -176,7 +176,7 @@ class _Blows:
             yield Modifier(to_hit, rules.weapon_name(carried))
 
     def cautions(self, strikes: Sequence[Strike]) -> Iterator[Modifier]:
-        """Only reminders: attacks may have been declared before a target fell, and the table knows who is in contact."""
+        """Only reminders: attacks may be declared before a target falls, and the table knows who is in contact."""
         table, warrior = self._table, self._order.attacker
         foes = [foe for foe in table.state.by_ids(warrior.engaged) if foe.side != warrior.side]
         fallen = [

@@ -65,9 +65,9 @@ def _rank(table: Table[Rules], warrior: Fighter, by_initiative: bool) -> Rank:
     if by_initiative:
         return Rank(_BY_INITIATIVE, initiative, f"I {initiative}, by Whirlwind")
     polearm = first is not None and table.rules.weapon(first).has("polearm")
-    if polearm and in_first_round(table, warrior):
-        if not carries_missile(table, warrior) and not has(table, warrior, "mounted"):
-            return Rank(_POLEARM, initiative, "Polearm")
+    hampered = carries_missile(table, warrior) or has(table, warrior, "mounted")
+    if polearm and not hampered and in_first_round(table, warrior):
+        return Rank(_POLEARM, initiative, "Polearm")
     if is_charging(table, warrior):
         return Rank(_CHARGED, initiative, "charged")
     return Rank(_BY_INITIATIVE, initiative, f"I {initiative}")

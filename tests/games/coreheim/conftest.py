@@ -12,13 +12,13 @@ yew-bow = { range = 20 }
 windlass = { range = 30, to_hit = 2, ap = 3, traits = ["move or fire"] }
 dart = { range = 6.5, traits = ["ASSAULT"] }
 organ = { range = 12, shots = 3 }
-mace = { range = "melee" }
+maul = { range = "melee" }
 pick = { range = "melee", ap = 3 }
 """
 ROSTER = """
-add Anna side=watch profile=thug weapons=yew-bow,windlass,dart,organ,pistol,blunderbuss,crossbow,mace
+add Anna side=watch profile=thug weapons=yew-bow,windlass,dart,organ,pistol,blunderbuss,crossbow,maul
 add Bert side=watch profile=thug weapons=yew-bow
-add Crow side=cult profile=thug weapons=mace
+add Crow side=cult profile=thug weapons=maul
 add Dreg side=cult profile=thug health=4 save=8
 add Esk side=beasts profile=thug
 """

@@ -11,10 +11,10 @@ def test_unarmed_is_two_worse(table):
 
 def test_a_second_weapon_adds_its_own_attack_and_makes_all_harder(table):
     table.do("equip Anna pick\nset Anna a=2")
-    assert table.hits("fight Anna Dreg mace+pick dice=7,8,8,8,10") == 2
+    assert table.hits("fight Anna Dreg maul+pick dice=7,8,8,8,10") == 2
     assert table["Dreg"]["damage"] == 1
-    assert table.hits("fight Anna Dreg mace hands=2 dice=7,7,7") == 0
-    assert table.hits("fight Anna Dreg mace dice=7,6,8") == 1
+    assert table.hits("fight Anna Dreg maul hands=2 dice=7,7,7") == 0
+    assert table.hits("fight Anna Dreg maul dice=7,6,8") == 1
 
 
 def test_two_weapons_are_used_unless_one_is_named(table):
@@ -25,8 +25,8 @@ def test_two_weapons_are_used_unless_one_is_named(table):
 
 def test_some_weapons_are_never_one_of_two(table):
     table.do("equip Anna halberd\nequip Anna dagger")
-    assert "Two handed" in table.forbidden("fight Anna Dreg mace+halberd")
-    table.forbidden("fight Anna Dreg mace+dagger")
+    assert "Two handed" in table.forbidden("fight Anna Dreg maul+halberd")
+    table.forbidden("fight Anna Dreg maul+dagger")
     table.refused("fight Anna Dreg hands=2")
     assert table.hits("fight Anna Dreg halberd dice=6,8") == 1
 

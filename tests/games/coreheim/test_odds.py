@@ -5,6 +5,8 @@ import pytest
 from icepool import d12
 
 from companion.commands.attacks import forecast, make_order
+from tests.support.effect_mixes import mix
+from tests.support.exact import assert_exact
 
 
 def by_icepool(lowest, count, *, save=13, left=1, die=d12, wound=1, among=1, down=False):
@@ -71,20 +73,24 @@ def test_fighting_odds_match_icepool(table):
 @pytest.mark.parametrize(
     ("setup", "line"),
     [
-        ("set Dreg health=1\nengage Dreg Esk", "shoot Anna Dreg organ"),
-        ("set Dreg health=2\nset Anna a=3\nsetting wound_roll=3", "fight Anna Dreg"),
+        ("set Dreg health=1\nengage Dreg Esk\nset Esk health=3", "shoot Anna Dreg yew-bow mod=-6"),
+        ("set Dreg health=2\nsetting wound_roll=3", "shoot Anna Dreg windlass"),
+        ("mark Dreg knocked-down\nequip Bert club", "fight Bert Dreg"),
+        ("set Crow traits=shambling\nmark Crow stunned", "shoot Anna Crow yew-bow"),
+        ("set Crow health=2\nequip Bert sword\nequip Bert axe\nset Bert traits=swordsman", "fight Bert Crow mod=-4"),
+        ("set Dreg health=3\nequip Bert great-weapon\nset Bert traits=decapitate", "fight Bert Dreg"),
+        ("set Dreg health=2\nequip Bert dagger\nset Bert traits=backstab,poisoner", "fight Bert Dreg"),
     ],
 )
-def test_seeded_attacks_agree_with_the_odds(table_with, setup, line):
-    table = table_with(seed=11)
+def test_the_odds_are_exactly_what_the_dice_do(table, setup, line):
     table.do(setup)
-    odds = table.odds(line.removeprefix("shoot ")) if "shoot" in line else fight_odds(table, "Dreg")
-    key = table.id_of("Dreg")
+    # In a melee, a hit on another warrior counts for the shooter but not in the target's odds.
+    assert_exact(table, line, fields=("out", "damage") if "engage" in setup else ("hit", "out", "damage"))
 
-    def measure(_):
-        victim = table.referee.state.fighters[key]
-        return victim.damage > 0, victim.out
 
-    harm, out = table.sample(line, 300, measure)
-    assert harm == pytest.approx(odds["harm"], abs=0.08)
-    assert out == pytest.approx(odds["out"], abs=0.06)
+@pytest.mark.parametrize("seed", [*range(1, 9), 10, 11])  # the others have too many branches to walk
+def test_the_odds_are_exact_with_any_mix_of_effects(table_with, seed):
+    points = ["hit", "wound", "critical", "ap", "armour", "save", "damage"]
+    table = table_with(house=mix("coreheim", seed, points))
+    table.do("set Anna traits=mixed\nset Dreg health=30")
+    assert_exact(table, "shoot Anna Dreg windlass mod=-6" if seed % 2 else "fight Anna Dreg maul mod=-4")
