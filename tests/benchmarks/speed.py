@@ -94,8 +94,35 @@ def panel_keys(samples, name, folder):
             samples[name].append(terminal.time("\x1b[B", f"↕ Foe-{number}"))
 
 
+def clear_caches():
+    for name, module in sys.modules.items():
+        if name.startswith(("companion.dice", "companion.engine.sequence")):
+            for value in vars(module).values():
+                if hasattr(value, "cache_clear"):
+                    value.cache_clear()
+
+
+def volley_with_effects():
+    """The unsaved wounds of 60 twin-linked, rending shots on a unit with Feel No Pain: ours, then icepool's."""
+    with Referee.open(campaign("fluffhammer", VOLLEY, name="Volley")) as referee:
+        table, attack = referee.view(), referee.game.shooting
+        words = referee.read("shoot Guns Foe 9").words
+        shot = forecast(attack, table, read_order(attack, table, referee.commands["shoot"], words))
+    volleys = VOLLEYS
+
+    def theirs():
+        d6 = icepool.Die(range(1, 7))
+        hit = d6.reroll([1, 2], depth=1) >= 3
+        felt = (d6 < 5).if_else(1, 0)
+        wound = d6.map({6: felt, 5: (d6 < 3).if_else(felt, 0), 4: (d6 < 3).if_else(felt, 0), 3: 0, 2: 0, 1: 0})
+        return 60 @ hit.if_else(wound, 0).simplify()
+
+    return lambda: damage_dealt(volleys), theirs
+
+
 def against_icepool(runs):
     def timed(work):
+        clear_caches()
         started = time.perf_counter()
         return work(), time.perf_counter() - started
 

@@ -50,6 +50,19 @@ async def test_the_likely_sides_are_ticked_and_the_others_fold_away(tmp_path):
         assert player.dialog.editor.text == f'import "{tmp_path}/my lists/eldar.csv" '
 
 
+async def test_help_explains_its_panel_first_and_can_be_searched():
+    async with playing(campaign("fluffhammer", ARMIES)) as player:
+        await player.keys("<tab>?")
+        assert "Pen: Taken off the target's armour" in player.text
+        await player.keys("/twin misses")
+        assert "Traits and conditions · Traits" in player.text and "Twin-linked" in player.text
+        assert "Shred" not in player.text
+        await player.keys("q")
+        assert "Nothing fits" in player.text
+        await player.keys("<escape><escape><escape>s?")
+        assert "Odds are exact" in player.text
+
+
 def test_a_demo_is_copied_again_only_when_its_copies_are_played_in_or_open():
     example = campaigns.example("flesh-wound")
     first = campaigns.demo_copy(example)

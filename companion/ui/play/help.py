@@ -1,4 +1,4 @@
-"""Help: the keys for what has the focus, every command, and this game's rules in brief."""
+"""Help: what has the focus and its keys, every command, and this game's rules in brief."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -15,9 +15,10 @@ from companion.rulebook.effects import Source
 from companion.ui.kit.dialog import key_name
 from companion.ui.kit.line import Line, fit, paragraph
 from companion.ui.play.controls import PlayControls
+from companion.ui.play.explanations import DICE, ODDS, about_dialog, about_panel
 from companion.ui.play.keymap import Action, Keymap
 from companion.ui.play.shot_panel import ShotPanel
-from companion.ui.screens.reader import Reader
+from companion.ui.screens.reader import HEADING, Reader
 
 Rows = Iterable[tuple[str, str]]
 PANEL_KEYS = {
@@ -42,11 +43,6 @@ SHOT_KEYS = [
     ("m ←→", "Next mode or Rate of Fire"),
     ("!", "Go ahead against the rules"),
 ]
-LEGEND = (
-    "Odds are exact, and for the first target. hit: at least one hit. harm: it takes damage. out: it is put out. "
-    "dry: the weapon must then reload or cool. mean: the average damage, beside a histogram from none upward.\n"
-    "Dice: ✓ passed, ★ counts extra, ✗ failed, ~ not kept, ×9 nine of that face."
-)
 
 
 def help_screen(screen: PlayControls) -> Reader:
@@ -60,8 +56,9 @@ def help_screen(screen: PlayControls) -> Reader:
     return Reader(f"Help · {table.rules.name}", pages)
 
 
-def _section(heading: str, rows: Rows, width: int) -> Iterator[Line]:
-    yield Line(heading, "bold warn")
+def _section(heading: str, rows: Rows, width: int, about: str = "") -> Iterator[Line]:
+    yield Line(heading, HEADING)
+    yield from paragraph(about, width)
     for key, text in rows:
         yield from Line(fit(key, 10), "key").add(text).wrapped(width, 10)
     yield Line()
@@ -85,14 +82,16 @@ def _keys(screen: PlayControls, width: int) -> list[Line]:
                 + [(o.key, f"{o.name}: {o.help}") for o in options if o.key]
                 + [r for r in rows if r[0] not in "↑↓!"]
             )
-        lines += _section(dialog.title, rows, width)
+        lines += _section(dialog.title, rows, width, about_dialog(dialog))
     else:
         heading = {"roster": "Roster", "weapons": "Weapons", "log": "Dice log"}[screen.focus_on]
-        lines += _section(heading, PANEL_KEYS[screen.focus_on] + EVERYWHERE, width)
-        for family, actions in _families(screen.keymap).items():
-            lines += _section(family, [(key_name(a.key), f"{a.name}: {a.help}") for a in actions if a.key], width)
+        about = about_panel(screen.referee.view(), screen.focus_on)
+        lines += _section(heading, PANEL_KEYS[screen.focus_on] + EVERYWHERE, width, about)
+    for family, actions in _families(screen.keymap).items():
+        if keys := [(key_name(each.key), f"{each.name}: {each.help}") for each in actions if each.key]:
+            lines += _section(f"{family}, once this is closed" if dialog else family, keys, width)
     settings = f"Keys and the theme can be set in {paths.settings_file()}"
-    return [*lines, *paragraph(LEGEND, width), Line(), *paragraph(settings, width, "dim")]
+    return [*lines, *_section("Odds and dice", [], width, f"{ODDS}\n{DICE}"), *paragraph(settings, width, "dim")]
 
 
 def _commands(keymap: Keymap, width: int) -> list[Line]:
@@ -100,7 +99,7 @@ def _commands(keymap: Keymap, width: int) -> list[Line]:
     lines = [*paragraph(text, width), Line()]
     for family, actions in _families(keymap).items():
         if typed := [action for action in actions if action.usage]:
-            lines.append(Line(family, "bold warn"))
+            lines.append(Line(family, HEADING))
             for action in typed:
                 lines += Line(action.name, "key").add(action.usage.removeprefix(action.name)).wrapped(width, 4)
                 lines += paragraph(f"    {action.help}", width, "dim", 4)
@@ -111,7 +110,7 @@ def _commands(keymap: Keymap, width: int) -> list[Line]:
 def _rules(table: Table[Any], width: int) -> list[Line]:
     lines = [*paragraph(table.rules.credit, width, "dim"), Line()]
     for topic in reference(game_at(table)):
-        lines += [Line(topic.title, "bold warn"), *paragraph(topic.rule, width)]
+        lines += [Line(topic.title, HEADING), *paragraph(topic.rule, width)]
         if topic.house:
             lines += Line("Our default: ", "key").add(" ".join(topic.house.split())).wrapped(width)
         lines.append(Line())
@@ -131,7 +130,7 @@ def _glossary(table: Table[Any], fighter: Fighter | None, width: int) -> list[Li
     lines = [*paragraph(text, width), Line()]
     for heading, sources in parts.items():
         if sources:
-            lines += [Line(heading, "bold warn"), *(line for s in sources for line in _entry(table, s, width)), Line()]
+            lines += [Line(heading, HEADING), *(line for s in sources for line in _entry(table, s, width)), Line()]
     return lines
 
 
