@@ -97,6 +97,11 @@ def follow(steps: Steps) -> Procedure[None]:
         yield from steps
 
 
+def refuse_too_many(count: int, purpose: str) -> None:
+    if count > limits.DICE_PER_ROLL:
+        raise InputError(f"That is {count:,} dice {purpose}; one roll can have at most {limits.DICE_PER_ROLL:,}.")
+
+
 def roll(
     count: int,
     sides: int,
@@ -115,8 +120,7 @@ def roll(
     `passes` lets the players type a count of successes in place of the faces, and so says which faces fail.
     Where each face matters, give `fails` alone.
     """
-    if count > limits.DICE_PER_ROLL:
-        raise InputError(f"That is {count:,} dice {purpose}; one roll can have at most {limits.DICE_PER_ROLL:,}.")
+    refuse_too_many(count, purpose)
     if count <= 0:
         return Landed()
     if passes:

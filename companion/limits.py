@@ -8,6 +8,7 @@ EXPRESSION_LENGTH = 200
 ODDS_WORK = 4_000_000
 ODDS_WORK_ON_SCREEN = 60_000  # a frame or two
 EFFECTS_PER_RULE = 20
+EFFECTS = 2_000  # in a whole ruleset
 KINDS_OF_HIT = 200  # steps times the sets of tags that reach each
 
 NAME_LENGTH = 100

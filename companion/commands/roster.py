@@ -24,7 +24,7 @@ class _AsTyped(Kind):
 
 
 LINE = named("line", _AsTyped(), "Its values in a row, as a book prints them")
-LIST_KEYS = ("weapons", "traits", "kit", "counts-as", "withdrawn", "also", "ignore")
+LIST_KEYS = ("weapons", "traits", "kit", "counts-as", "withdrawn", "also", "ignore", "includes", "suspends")
 NEW_SIDE = SideName(or_new=True)
 COUNT = named("count", Whole(1, limits.FIGHTERS), "How many")
 

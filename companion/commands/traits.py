@@ -1,5 +1,6 @@
 """`trait` and `condition`: house rules that act on the dice."""
 
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -17,7 +18,7 @@ from companion.model.fighter import Fighter
 from companion.rulebook.checking import check
 from companion.rulebook.document import Document, build, effective
 from companion.rulebook.effect_checks import Names, check_effect
-from companion.rulebook.effect_words import effect_in_words, ending_in_words
+from companion.rulebook.effect_words import effect_in_words, ending_in_words, links_in_words
 from companion.rulebook.effects import ConditionRule, Effect, Rule, TraitRule
 from companion.rulebook.reading import Key, keys_of
 from companion.rulebook.schema import Rules, faults_in_words
@@ -126,7 +127,9 @@ def _define(
     """Returns the rule's key."""
     key, changes = _find(table.rules, what, id)
     table.log.title(f"House rule: {what} {id}")
-    standing = {each.id: table.game.vitals(table, each) for each in table.state.fighters.values()}
+    standing = {}
+    with suppress(InputError):  # a stat that can't be worked out may be the very thing that is being mended
+        standing = {each.id: table.game.vitals(table, each) for each in table.state.fighters.values()}
     if drop and (values or like):
         raise InputError("drop takes something away, so it can't go with new values: make it two commands.")
     if drop and not effect:
@@ -136,7 +139,8 @@ def _define(
     _tell(table, what, key)
     # An effect may change a stat that keeps its bearers standing.
     for fighter in table.state.fighters.values():
-        if standing[fighter.id] != table.game.vitals(table, fighter):
+        vitals = table.game.vitals(table, fighter)
+        if standing.get(fighter.id, vitals) != vitals:
             table.game.reassess(table, fighter)
     return key
 
@@ -177,7 +181,7 @@ def _change(
     given = {name: raw for name, raw in typed.items() if keyword(name).replace("-", "_") not in cleared}
     values = read_typed(EFFECT_KEYS | own_keys, given, f"{what} key")
     for name in cleared:
-        if name in ("name", "text", "also"):
+        if name in ("name", "text", "also", "includes", "suspends"):
             values[name] = own_keys[name].read("")
         elif name not in EFFECT_KEYS:
             raise InputError(f"{name} can't be left empty: give it a value, or leave it out.")
@@ -264,6 +268,8 @@ def _tell(table: Table[Any], what: str, key: str) -> None:
     if not rules.glossary.is_applied(source):
         table.log.effect(f"{source.name} has no effects, so it is a reminder")
     rule = described(rules, what).get(key)
+    if rule and (links := links_in_words(rule)):
+        table.log.effect(f"{source.name}: {links}")
     if isinstance(rule, ConditionRule):
         table.log.effect(f"It lasts {ending_in_words(rule.ends)}")
     elif rule and rule.everyone:

@@ -59,6 +59,7 @@ class Effects:
         self._by_point: dict[str, list[Acting]] = {}
         for acting in self._all():
             self._by_point.setdefault(keyword(acting.effect.on), []).append(acting)
+        self._ignoring = {key: [each for each in at if each.effect.ignore] for key, at in self._by_point.items()}
 
     def _all(self) -> Iterator[Acting]:
         def borne_as(role: Role, effect: Effect) -> bool:
@@ -124,7 +125,7 @@ class Effects:
 
     def ignored_by(self, name: str, point: str) -> str:
         """The rule that cancels this modifier, trait or condition at this point, if one does."""
-        ignoring = (each for key in ("", "attack", point) for each in self._by_point.get(key, ()) if each.effect.ignore)
+        ignoring = (each for key in ("", "attack", point) for each in self._ignoring.get(key, ()))
         naming = [each for each in ignoring if name in map(keyword, each.effect.ignore)]
         return next((each.source.name for each in self._holding(naming)), "")
 

@@ -1,6 +1,7 @@
 """Checks a whole ruleset against its game's schema."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from companion import limits
@@ -12,6 +13,7 @@ from companion.rulebook.values import Trait
 from companion.text import keyword, nearest, suggestion
 
 Schema = type[Rules[Any, Any]]
+MOST_SOUGHT = 100  # faults of effects, and unknown traits: each costs a search for its nearest right spelling
 
 
 def stat_keys(schema: Schema) -> dict[str, Key]:
@@ -47,7 +49,7 @@ def check(document: Document, schema: Schema, inherited: Document | None = None)
     clean["profiles"] = profiles
     rules = build(clean, schema)
     already = {key for key, _ in faults}
-    further = [*rules.faults(), *effect_faults(rules), *_line_faults(rules, schema)]
+    further = [*rules.faults(), *islice(effect_faults(rules), MOST_SOUGHT), *_line_faults(rules, schema)]
     for name, weapon in rules.weapons.items():
         further += [(f"weapons.{name}.{key}", problem) for key, problem in weapon.faults(rules)]
     return clean, faults + [fault for fault in further if fault[0] not in already]
@@ -71,9 +73,9 @@ def doubtful_traits(document: Document, inherited: Document) -> Iterator[Fault]:
     described = document.get("traits", {})
     known = {trait for _, trait in traits(inherited)} | set(map(keyword, described))
     known |= {keyword(name) for rule in described.values() for name in rule.get("also", [])}
-    for key, trait in traits(document):
+    for key, trait in islice((each for each in traits(document) if each[1] not in known), MOST_SOUGHT):
         rated = any(trait.startswith((f"{name}-(", f"{name}(")) or trait[:-3] == name for name in known)
-        if trait not in known and not rated and (close := nearest(trait, known, likeness=0.8)):
+        if not rated and (close := nearest(trait, known, likeness=0.8)):
             yield key, f'"{trait}" will only be a reminder: did you mean "{close}"?'
 
 

@@ -18,8 +18,9 @@ R = TypeVar("R", bound=Rules[Any, Any])
 def merged(base: Document, changes: Document) -> Document:
     """Tables merge key by key, however a key is spelled; anything else is replaced."""
     result = dict(base)
+    spellings = {} if changes.keys() <= base.keys() else {keyword(key): key for key in reversed(base)}
     for spelled, value in changes.items():
-        key = spelled if spelled in base else next((key for key in base if keyword(key) == keyword(spelled)), spelled)
+        key = spelled if spelled in base else spellings.get(keyword(spelled), spelled)
         result[key] = _laid_over(base.get(key), value)
     return result
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct, inspect
 
+from companion import limits
 from companion.errors import InputError
 from companion.rulebook.effects import NUMBER, ON_A_FACE, PENALTIES, Effect, Point, Rule, as_name
 from companion.rulebook.expression import DivisionByZero, Expression
@@ -27,6 +28,9 @@ _STAT = Point("A stat", NUMBER)
 
 def effect_faults(rules: Rules[Any, Any]) -> Iterator[Fault]:
     described = list(_described(rules))
+    if (count := sum(len(rule.effects) for _, rule in described)) > limits.EFFECTS:
+        yield "traits", f"the ruleset has {count:,} effects, and the limit is {limits.EFFECTS:,}: take some out."
+        return
     if not any(rule.effects or rule.includes or rule.suspends for _, rule in described):
         return
     names = Names(rules)

@@ -13,7 +13,12 @@ _SPREADS = {"unit": "spills over the unit", "model": "stays on one model", "outr
 
 def meaning(rules: Rules[Any, Any], rule: Rule) -> str:
     """Its own text, or else its effects in words."""
-    return rule.text or effects_in_words(rules, rule.effects)
+    return rule.text or "; ".join(filter(None, [effects_in_words(rules, rule.effects), links_in_words(rule)]))
+
+
+def links_in_words(rule: Rule) -> str:
+    links = {"includes": rule.includes, "suspends": rule.suspends}
+    return "; ".join(f"{verb} {listing(names)}" for verb, names in links.items() if names)
 
 
 def meaning_of(rules: Rules[Any, Any], source: Source) -> str:

@@ -4,13 +4,14 @@ import os
 import tomllib
 from collections.abc import Callable
 from functools import reduce
+from itertools import islice
 from pathlib import Path, PureWindowsPath
 
 from msgspec import Struct
 
 from companion import limits, paths
 from companion.errors import InputError
-from companion.rulebook.checking import Schema, check, doubtful_originals, doubtful_traits
+from companion.rulebook.checking import MOST_SOUGHT, Schema, check, doubtful_originals, doubtful_traits
 from companion.rulebook.document import Document, build, merged, twice_spelled
 from companion.rulebook.effect_checks import effect_doubts
 from companion.text import count_of, decode, keyword, nearest, printable, read_bytes, shorten, slug, suggestion, unknown
@@ -105,7 +106,7 @@ def load(path: Path, schema_for: SchemaFinder, _heirs: tuple[Path, ...] = ()) ->
     fresh = [fault for fault in fresh if not any(old.endswith(fault.partition(": ")[2]) for old in above)]
     doubts = [
         *doubtful_traits(clean, inherited),
-        *doubtful_originals(clean),
+        *islice(doubtful_originals(clean), MOST_SOUGHT),
         *(effect_doubts(build(clean, schema)) if clean else ()),
     ]
     named = [f"{_file_with(key, layers).name}: {key}: {doubt}" for key, doubt in doubts]

@@ -15,7 +15,9 @@ from statistics import median
 
 import icepool
 
+from companion.commands.attacks import forecast, read_order
 from companion.dice.distribution import Distribution
+from companion.engine.sequence_odds import Volley, damage_dealt
 from companion.referee import campaigns
 from companion.referee.referee import Referee
 from companion.storage import library
@@ -29,6 +31,11 @@ SKIRMISH = """
 weapon steady type=firearm range=12 rof=3 damage=1
 add Red side=red profile=trooper weapons=steady count=10
 add Blue side=blue profile=trooper health=999 count=10
+"""
+VOLLEY = """
+weapon storm range=24 strength=4 pen=- modes="burst 2" traits=twin-linked,rending
+add Guns side=red models=30 bs=4 weapons=storm
+add Foe side=blue models=10 t=4 armour=4 traits=feel-no-pain
 """
 
 
@@ -108,7 +115,7 @@ def volley_with_effects():
         table, attack = referee.view(), referee.game.shooting
         words = referee.read("shoot Guns Foe 9").words
         shot = forecast(attack, table, read_order(attack, table, referee.commands["shoot"], words))
-    volleys = VOLLEYS
+    volleys = [Volley.of(shot.plan.shots, shot.plan.strike.first)]
 
     def theirs():
         d6 = icepool.Die(range(1, 7))
@@ -133,6 +140,7 @@ def against_icepool(runs):
             lambda: Distribution.chance_of(unsaved).times(60),
             lambda: 60 @ icepool.Die({1: unsaved.numerator, 0: unsaved.denominator - unsaved.numerator}),
         ),
+        "a 60-shot volley with three effects": volley_with_effects(),
     }
     for name, (ours, theirs) in cases.items():
         pairs = [(timed(ours), timed(theirs)) for _ in range(runs)]

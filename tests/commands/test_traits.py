@@ -83,6 +83,23 @@ def test_a_condition_that_another_rule_gives_cannot_be_dropped(table):
     assert "Another rule needs it" in table.refused("condition dazzled drop")
 
 
+def test_a_stat_that_divides_by_zero_can_be_mended(table):
+    table.do("trait Odd stat=bs add=1/bearer.damage\nadd Cy side=north traits=odd weapons=lasgun")
+    assert "divides by zero" in table.refused("odds Cy Bo 9")
+    table.do("trait odd add=1")
+    assert table.odds("Cy Bo 9 single")["hit"] == Fraction(5, 6)
+
+
+def test_silly_numbers_are_refused_at_once(table_with, tmp_path):
+    table = table_with(seed=1)
+    table.do("set Ash models=30 a=2\ntrait Frenzy on=attacks times=999999 fighters=Ash")
+    assert "2,000" in table.refused("fight Ash Bo")
+    effects = ",".join(['{ on = "hit", add = 1 }'] * 20)
+    text = 'extends = "fluffhammer"\n' + "".join(f"traits.t{n}.effects = [{effects}]\n" for n in range(101))
+    (tmp_path / "x.toml").write_text(text, encoding="utf-8")
+    assert "the limit is 2,000" in campaigns.load_ruleset(str(tmp_path / "x.toml")).faults[0]
+
+
 def test_reminders_say_so_and_a_near_miss_gets_a_hint(table):
     hint = 'is only a reminder: did you mean "Twin-linked"?'
     for line in ("set Ash traits=twinlinked", "add Cy side=north traits=twin-linkd", "weapon lasgun traits=twinlinked"):

@@ -30,7 +30,7 @@ def _acting_part(rule: Document) -> Document:
     return {
         key: value
         for key, value in rule.items()
-        if key in ("effects", "rating", "ends") and value not in ([], "battle")
+        if key not in ("name", "text", "also", "everyone") and value not in ([], "battle")
     }
 
 
@@ -45,6 +45,7 @@ def rules_in_use(table: Table[Any], fighters: list[Fighter], shipped: Document) 
     for part, key in used:  # it grows as it is read
         if rule := getattr(glossary, part).get(key):
             named = {as_name(name) for effect in rule.effects for name in _names_in(effect)}
+            named |= {as_name(glossary.trait(name).key) for name in (*rule.includes, *rule.suspends)}
             used += [place for name, place in by_name if name in named and place not in used]
 
     own, common = _described(effective(table.state)), _described(shipped)
@@ -90,7 +91,12 @@ def adopt_rules(table: Table[Any], brought: Described) -> tuple[list[str], list[
 
 def _adopt_one_by_one(table: Table[Any], new: Described) -> Iterator[str]:
     """All come as reminders first, so that they can name each other. One whose effects don't fit stays a reminder."""
-    table.change_rules({part: {key: rule | {"effects": []} for key, rule in new[part].items()} for part in new})
+    table.change_rules(
+        {
+            part: {key: rule | {"effects": [], "includes": [], "suspends": []} for key, rule in new[part].items()}
+            for part in new
+        }
+    )
     for part, rules in new.items():
         for key, rule in rules.items():
             try:

@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from companion.asks import Procedure
+from companion.asks import Procedure, refuse_too_many
 from companion.dice.pool import Pool, Wording, roll_checks
 from companion.engine.attack import Odds
 from companion.engine.effects import Effects
@@ -109,6 +109,7 @@ def _wound(rules: Rules, victim: Fighter, strength: int, effects: Effects) -> Wo
 
 def roll_hits(table: Table[Rules], strike: Strike, dice: int) -> Procedure[tuple[int, int]]:
     """From the dice to hit to the casualties. Returns the hits, and the wounds that came back on the attacker."""
+    refuse_too_many(dice, "to hit")
     passed = yield from roll_step(table, strike.steps[0], [strike.first] * dice)
     yield from roll_harm(table, strike, passed.onward)
     return len(passed.onward), passed.backfires

@@ -25,7 +25,7 @@ _DIALOGS: dict[type[Dialog], str] = {
         "An attack before any die is rolled: its target and weapon, what each roll needs and why, and the odds. "
         f"A reminder is a rule that you must apply yourselves.\n{ODDS}"
     ),
-    DicePrompt: "The app is waiting for dice from the table: type what they show. Nothing is saved until the last roll.",
+    DicePrompt: "The app is waiting for dice from the table: type what they show. The last roll saves it all.",
     CommandBar: "Type any command. The part Commands lists them all.",
     PathPrompt: "Type or paste a file's path, or drop the file on the window. Tab completes it.",
     Form: (
