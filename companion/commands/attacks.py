@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from companion import limits
 from companion.asks import Number, Procedure
 from companion.commands.binding import read_words
 from companion.commands.results import RESULT, resolve_by_result
+from companion.dice.distribution import TooMuchWork, in_a_hurry
 from companion.engine.attack import Attack, Odds, Order, Plan, options_of
 from companion.engine.attack_effects import Consequences, plan_attack
 from companion.engine.command import FIGHTER, Command, Param, Result, named, optional
@@ -99,7 +100,7 @@ def _check_weapons(attack: AnyAttack, table: Table[Any], fighter: Fighter, weapo
             raise InputError(f"{table.weapon_of(fighter, weapon)} is not a weapon to {verb(attack)} with: use {other}.")
 
 
-class Forecast(Struct, frozen=True):
+class Forecast(Struct, frozen=True, dict=True):
     """An attack as it would go, for `odds` and the shot panel."""
 
     attack: AnyAttack
@@ -110,6 +111,15 @@ class Forecast(Struct, frozen=True):
 
     def odds(self) -> Odds:
         return self.attack.odds(self.table, self.order, self.plan)
+
+    @cached_property
+    def quick_odds(self) -> Odds | None:
+        """None where working them out would hold up the screen."""
+        try:
+            with in_a_hurry():
+                return self.odds()
+        except TooMuchWork:
+            return None
 
 
 def forecast(attack: AnyAttack, table: Table[Any], order: Order[Any]) -> Forecast:
@@ -158,7 +168,7 @@ def _attack(
     table.turn.pay(attacker, plan.deed or verb(attack), plan.takes)
 
     _log_plan(table, order, plan, by_result=result is not None)
-    table.attacker = attacker
+    table.attacker, table.weapons_in_use = attacker, order.weapons
     consequences = Consequences(attack, table, order)
     if result is None:
         outcome = yield from attack.resolve(table, order, plan)
@@ -168,7 +178,7 @@ def _attack(
         outcome = yield from resolve_by_result(attack, table, order, plan, result, consequences)
         table.tally(attacker)  # it tells who attacked, though there is no luck to count
     consequences.apply(outcome)
-    table.attacker = None
+    table.attacker, table.weapons_in_use = None, []
     title.outcome, title.tone = outcome.summary, "hit" if outcome.hits else "miss"
     _remember(attack, order)
     table.declared = order_words(

@@ -78,7 +78,7 @@ def start(
     yield from table.turn.machine.start(sides, first)
 
 
-@command("activate", "Begin a fighter's activation", FIGHTER, key=" ", family="Battle")
+@command("activate", "Begin a fighter's activation", FIGHTER, family="Battle")
 def activate(table: Table[Any], fighter: Fighter) -> Procedure[None]:
     current_turn(table)
     table.log.title(f"{fighter.name} activates", routine=True)

@@ -14,12 +14,16 @@ from companion.commands.attacks import (
 )
 from companion.engine.attack import Mode, Option, options_of
 from companion.engine.command import Command
+from companion.engine.due import Due
 from companion.engine.kinds import NOBODY
+from companion.engine.syntax import split_list, unquote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Fighter, WeaponState
 
 POSITIONAL = ("fighter", "target", "weapon", "dist")
+MOST_TARGETS_TRIED = 8
+Words = frozenset[tuple[str, str]]
 
 
 class Declaration:
@@ -36,26 +40,43 @@ class Declaration:
         self.earlier_targets: list[Fighter] = []  # named before the one under the cursor
         self.distances: dict[str, str] = {}  # as typed, by target id
         self.target: Fighter | None = None
+        # By their words. The panel asks about the same few at every key, and the table doesn't change under it.
+        self._forecasts: dict[Words, Forecast] = {}
+        self._modes: dict[Words, list[Mode]] = {}
 
     @classmethod
     def likely(
-        cls, table: Table[Any], command: Command, attack: AnyAttack, fighter: Fighter, weapon: WeaponState | None = None
+        cls,
+        table: Table[Any],
+        command: Command,
+        attack: AnyAttack,
+        fighter: Fighter,
+        weapon: WeaponState | None = None,
+        due: Due | None = None,
     ) -> "Declaration":
-        """Filled in with this fighter's last weapon and target, where they can still be used."""
+        """Filled in with what is due, or else this fighter's last weapon and target, where the rules allow them."""
         new = cls(table, command, attack, fighter)
         if not new.candidates:
             way_out = "finish the battle" if table.in_battle else "add a fighter to another side"
             raise InputError(f"{fighter.name} has no enemy on the field: {way_out}.")
-        new.target = new.likely_target()
-        habit = fighter.habits.get(f"{verb(attack)} weapon", "").split("+")
-        last_used = [each for label in habit for each in new.usable if each.label == label]
-        choices = [[weapon]] if weapon else [*filter(None, [last_used]), new.weapons, *([each] for each in new.usable)]
-        for weapons in choices:
-            new.take(weapons)
-            if new.is_legal():
-                return new
+        words = due.words if due else {}
+        new.options = {name: raw for name, raw in words.items() if name not in POSITIONAL}
+        named = new._carried([unquote(label) for label in split_list(words.get("weapon", ""), "+")])
+        last_used = new._carried(fighter.habits.get(f"{verb(attack)} weapon", "").split("+"))
+        usual = [*filter(None, [named, last_used]), new.weapons, *([each] for each in new.usable)]
+        choices = [[weapon]] if weapon else usual
+        targets = new._likely_targets(due.target if due else None)
+        for new.target in targets[:MOST_TARGETS_TRIED]:
+            for weapons in choices:
+                new.take(weapons)
+                if new.is_legal():
+                    return new
+        new.target = targets[0]
         new.take(min(choices, key=lambda weapons: any(each.state != "ready" for each in weapons)))
         return new
+
+    def _carried(self, labels: list[str]) -> list[WeaponState]:
+        return [each for label in labels for each in self.usable if each.label == label]
 
     @classmethod
     def as_made(cls, table: Table[Any], command: Command, attack: AnyAttack, words: dict[str, str]) -> "Declaration":
@@ -80,11 +101,12 @@ class Declaration:
         points = bool(self.weapons) and all(self.attack.aims_at_points(self.table, each) for each in self.weapons)
         return enemies + [None] * points
 
-    def likely_target(self) -> Fighter | None:
-        """One that it is engaged with, then the one that it last attacked, then the first."""
+    def _likely_targets(self, due: Fighter | None) -> list[Fighter | None]:
+        """The one that is due, those that it is engaged with, the one that it last attacked, then the rest."""
         engaged, last = self.fighter.engaged, self.fighter.habits.get("target")
-        enemies = filter(None, self.candidates)
-        return min(enemies, key=lambda each: (each.id not in engaged, each.id != last), default=None)
+        enemies = list(filter(None, self.candidates))
+        enemies.sort(key=lambda each: (each is not due, each.id not in engaged, each.id != last, each.out))
+        return [*enemies] or [None]
 
     @property
     def targets(self) -> list[Fighter]:
@@ -98,6 +120,12 @@ class Declaration:
 
     def set_distance(self, text: str) -> None:
         self.distances[_key(self.target)] = text
+
+    def aim_at(self, target: Fighter | None, keep_distance: bool = False) -> None:
+        """With `keep_distance`, the distance that was given for the last target is meant for this one."""
+        if keep_distance and self.target not in self.earlier_targets and _key(self.target) in self.distances:
+            self.distances[_key(target)] = self.distances.pop(_key(self.target))
+        self.target = target
 
     def take(self, weapons: list[WeaponState]) -> None:
         """Changes weapon, and settles on the first of its modes that is allowed."""
@@ -117,7 +145,12 @@ class Declaration:
         return words | (self.options if options is None else options)
 
     def forecast(self, options: dict[str, str] | None = None) -> Forecast:
-        return forecast(self.attack, self.table, read_order(self.attack, self.table, self.command, self.words(options)))
+        words = self.words(options)
+        key = frozenset(words.items())
+        if key not in self._forecasts:
+            order = read_order(self.attack, self.table, self.command, words)
+            self._forecasts[key] = forecast(self.attack, self.table, order)
+        return self._forecasts[key]
 
     def refusals(self, options: dict[str, str] | None = None) -> list[str]:
         try:
@@ -137,10 +170,15 @@ class Declaration:
         return len(more.refusals()) <= len(self.refusals())
 
     def modes(self) -> list[Mode]:
-        try:
-            return self.attack.modes(self.table, read_order(self.attack, self.table, self.command, self.words({})))
-        except InputError:
-            return []
+        words = self.words({})
+        key = frozenset(words.items())
+        if key not in self._modes:
+            try:
+                order = read_order(self.attack, self.table, self.command, words)
+                self._modes[key] = self.attack.modes(self.table, order)
+            except InputError:
+                self._modes[key] = []
+        return self._modes[key]
 
     def mode(self, modes: list[Mode]) -> Mode | None:
         chosen = (mode for mode in modes if self.with_mode(mode, modes) == self.options)

@@ -44,7 +44,7 @@ def resolve_by_result(
         harm = []
         for target in targets:
             prompt, hint = f"{attack.result_question} to {target.name}?", "Give it as result=N."
-            amount = yield Number(prompt, AMOUNT.low, AMOUNT.high, None, hint=hint, most=plan.most)
+            amount = yield Number(prompt, AMOUNT.low, AMOUNT.high, None, hint=hint, most=plan.most or AMOUNT.high)
             harm.append((target, int(amount)))
     grazed = []
     for target, amount in harm:

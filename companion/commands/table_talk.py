@@ -5,10 +5,10 @@ from typing import Any
 import msgspec
 
 from companion.asks import Procedure
+from companion.commands.suggestions import due_now
 from companion.engine.command import Param, Result, command
 from companion.engine.counters import counts_of
 from companion.engine.due import Due
-from companion.engine.game import game_at
 from companion.engine.kinds import Text
 from companion.engine.table import Table
 from companion.model.campaign import score_in_words
@@ -60,12 +60,11 @@ def show(table: Table[Any]) -> Result:
         table.log.note(f"Score: {score_in_words(state.scores())}")
     for fighter in state.fighters.values():
         table.log.note(_in_words(table, fighter))
-    due = game_at(table).due(table) if turn and not table.turn.time_is_up else []
     return {
         "version": STATE_VERSION,
         "turn": turn
         and {"round": turn.round, "side": turn.side, "phase": turn.phase, "active": active and active.name},
-        "due": [_due_as_data(each) for each in due],
+        "due": [_due_as_data(each) for each in due_now(table)],
         "pools": table.pools() | state.pools,
         "purses": {side: purse for side in state.sides_with_purses() if (purse := table.purse(side))},
         "scores": state.scores(),

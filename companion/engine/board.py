@@ -35,6 +35,7 @@ class Board(Generic[R]):
         self.attended = attended  # a player is there to answer questions
         self.log = Log()
         self.attacker: Fighter | None = None  # who gets the credit for those put out
+        self.weapons_in_use: list[WeaponState] = []  # the attacker's, which a prompt for dice names
         self.only_looked = False  # then the command is no undo step, and isn't saved
         self.declared: dict[str, str] = {}  # an attack's who, what and how far, in full, for `amend`
         self.tallies: dict[str, Tally] = {}

@@ -181,13 +181,13 @@ class Attempt:
                 raise InputError(f"{dice_in_words(ask)} has no faces, and the app may not roll: give them with dice=.")
             self.dice.roll_by_app(key, ask)
             self._from_player.discard(key)
-        if key == self._reopened or (mode == "shown" and key not in self._from_player):
+        if key == self._reopened or key in self.dice.doubted or (mode == "shown" and key not in self._from_player):
             self._stop_for_dice(key, ask)
         if key in self._from_player:
             self._back_steps.append(key)
 
     def _mode_for(self, key: RollKey, ask: Roll) -> DiceMode:
-        if not self.attended or ask.app_only or ask.idle:
+        if not self.attended or ask.app_only or ask.idle or _is_foregone(ask):
             return "app"
         return "table" if self.dice.rerolls_real_dice(key) else self.dice_mode(ask)
 
@@ -196,6 +196,11 @@ def _as_one(rolls: list[Roll]) -> Roll:
     needs = ", then ".join(f"{roll.by.name} {roll.needs}" if roll.by else roll.needs for roll in rolls)
     fails = frozenset.intersection(*(roll.fails for roll in rolls))
     return replace(rolls[0], count=sum(roll.count for roll in rolls), by=None, needs=needs, passes=None, fails=fails)
+
+
+def _is_foregone(ask: Roll) -> bool:
+    """Whether only the successes count, and every face fails or every face passes."""
+    return ask.passes is not None and len(ask.fails) in (0, ask.sides)
 
 
 def _default(ask: Pick | Number | Words) -> Any:

@@ -35,6 +35,7 @@ class DiceMemory:
     def __init__(self, random: Random) -> None:
         self.rolls: list[Rolled] = []  # those of the run under way
         self.thrown: dict[RollKey, Thrown] = {}
+        self.doubted: set[RollKey] = set()  # to be asked for again, with the old faces on offer
         self._random = random
         self._kept: dict[RollKey, Rolled] = {}
         self._rerolled: dict[RollKey, set[int]] = {}  # places in a kept roll, from 0
@@ -48,6 +49,14 @@ class DiceMemory:
             self._kept[key] = rolled
             self._rerolled[key] = {place for place in range(len(rolled.faces)) if first + place in rerolled}
             first += len(rolled.faces)
+
+    def doubt(self) -> None:
+        """Has each kept roll of real dice typed again."""
+        for key, rolled in list(self._kept.items()):
+            if rolled.typed:
+                self.thrown[key] = Thrown(rolled.faces, True, rolled.needs if rolled.counted else None)
+                self.doubted.add(key)
+                del self._kept[key]
 
     def rewind(self) -> None:
         self.rolls = []
@@ -87,6 +96,7 @@ class DiceMemory:
     def remember(self, key: RollKey, ask: Roll, given: Faces) -> None:
         """The app rolls the dice that were left to it."""
         faces = [self.throw(ask.sides) if face is None else face for face in given.values]
+        self.doubted.discard(key)
         typed = not given.by_app and None not in given.values
         self.thrown[key] = Thrown(faces, typed, ask.needs if given.counted else None)
 

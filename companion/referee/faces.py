@@ -133,6 +133,33 @@ def _faces_worth(total: int, count: int, scores: tuple[int, ...]) -> list[int] |
     return faces
 
 
+def is_complete(text: str, roll: Roll) -> bool:
+    """Whether this is the whole roll, and no further digit could make it another."""
+    try:
+        read_roll(text, roll)
+    except InputError:
+        return False
+    last = re.split(r"[\s,;=]", text)[-1]
+    if "=" in text:
+        most = roll.count * max(roll.scores, default=1)
+        return last == "0" or (last.isdecimal() and int(last) * 10 > most)
+    if roll.sides > 10:
+        return last == BLANK or (last.isdecimal() and int(last) * 10 > roll.sides)
+    # On a d10, a last 1 may be the start of 10, and 10 in a run of digits may be one face or two.
+    if roll.sides == 10 and (last.endswith("1") or ("10" in text and text.isdecimal() and roll.count > 1)):
+        return False
+    return last != ""
+
+
+def faces_so_far(text: str, roll: Roll) -> list[int]:
+    """Those of a roll that is still being typed, with 0 for one that is left to the app or isn't a face."""
+    words = re.findall(r"[0-9]+|\?", text)
+    if roll.sides <= 10:
+        words = [face for word in words for face in ([word] if word == "10" else word)]
+    faces = [0 if word == BLANK else int(word[:4]) or roll.sides for word in words]
+    return [face if face <= roll.sides else 0 for face in faces]
+
+
 def _counted(roll: Roll, word: str) -> Faces:
     if roll.passes is None:
         raise InputError(f"Each face of {dice_in_words(roll)} matters, so a count won't do: type the faces.")

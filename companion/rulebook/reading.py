@@ -40,6 +40,12 @@ class Key(Struct, frozen=True):
         return describe(self.type)
 
     @property
+    def least(self) -> int | None:
+        """The lowest whole number that it takes, where there is one."""
+        lowest = [member.ge for member in members(self.type) if isinstance(member, inspect.IntType)]
+        return lowest[0] if len(lowest) == 1 else None
+
+    @property
     def choices(self) -> list[str]:
         """Every value that it can have, where there are only a few."""
         kinds = members(self.type)

@@ -10,6 +10,7 @@ from typing import Protocol
 from companion.asks import Procedure, Steps, follow, pick_fighter
 from companion.model.campaign import Campaign, Turn, TurnStage
 from companion.model.fighter import Fighter
+from companion.model.letters import keep_letters
 from companion.model.log import Log
 from companion.rulebook.schema import TurnRules
 from companion.text import title
@@ -101,9 +102,13 @@ class TurnMachine:
         yield from follow(self._hooks.begin_turn(fighter))
 
     def settle(self) -> Procedure[None]:
-        """Moves on where a command has left nobody to go: the fighter is gone, or its side has nobody left."""
+        """Moves on where a command has left nobody to go: the fighter is gone, or its side has nobody left.
+
+        Whoever has taken the field gets a letter for the battle.
+        """
         if self._state.turn is None:
             return
+        keep_letters(self._state)
         active = self._state.fighters.get(self.turn.active or "")
         if self.turn.active and not (active and active.fielded):
             self.turn.active = None

@@ -102,7 +102,7 @@ class CompanionApp(ThemedApp):
             screen.do(lambda: screen.paste(event.text))
         elif isinstance(screen, BaseScreen) and isinstance(event, events.Key) and event.key not in LEFT_TO_TEXTUAL:
             if key := key_pressed(event):
-                screen.do(lambda: screen.press(key))
+                screen.do(lambda: screen.press(key), event.time)
         else:
             await super().on_event(event)
 

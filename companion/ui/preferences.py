@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from companion import disk, limits, paths
 from companion.errors import InputError
+from companion.model.campaign import Campaign
 from companion.referee.attempt import DiceMode
 from companion.text import decode, read_bytes, shorten, suggestion
 
@@ -50,6 +51,16 @@ class DiceChoice(Struct):
     everyone: bool = False
     sides: list[str] = []
     shown: bool = False  # the app's dice wait to be accepted or re-rolled
+
+    def follow_renames(self, before: Campaign, after: Campaign) -> bool:
+        """A side that goes by a new name still rolls real dice. Returns whether any does."""
+        sides = list(self.sides)
+        for place, side in enumerate(sides):
+            if side not in after.sides():
+                members = after.by_ids([fighter.id for fighter in before.of_side(side)])
+                if members and len(after.of_side(members[0].side)) == len(members):
+                    self.sides[place] = members[0].side
+        return sides != self.sides
 
     def mode_for(self, side: str | None) -> DiceMode:
         return "table" if self.everyone or side in self.sides else "shown" if self.shown else "app"

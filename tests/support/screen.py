@@ -28,9 +28,12 @@ class Player:
         await self.pilot.pause()
         await self.pilot.pause()
 
+    def paste(self, text):
+        self.app.post_message(events.Paste(text))
+
     async def command(self, line):
         await self.keys(":")
-        self.app.post_message(events.Paste(line))
+        self.paste(line)
         await self.keys("<enter>")
 
     async def accept_offers(self):

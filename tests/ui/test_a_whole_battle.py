@@ -25,7 +25,7 @@ async def test_a_battle_from_the_home_screen_to_finish_with_a_restart_in_the_mid
         assert "Vex reloads Carbine" in player.text
         await player.keys("nmn")
         assert "Round 2" in player.text
-        await player.keys("r1<enter>s<enter>1 2 9<enter>")
+        await player.keys("rs<enter>1 2 9<enter>")
         assert "Osk is out" in player.text
         assert "B finish" in player.text
 

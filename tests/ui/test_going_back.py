@@ -58,13 +58,17 @@ async def test_the_amend_panel_uses_todays_names():
 )
 async def test_real_dice_that_are_rerolled_at_the_prompt_are_asked_for(keys, expected):
     async with after() as player:
-        await player.keys(f"dx4d6 4+<enter>1361{keys}<enter><enter>")
+        await player.keys("dx4d6 4+<enter>")
+        player.paste("1361")  # typed, a complete roll would count at once
+        await player.keys(f"{keys}<enter><enter>")
         assert (faces(player), player.last.rolls[0].typed) == ([expected], True)
 
 
 async def test_the_failures_of_a_counted_roll_are_rerolled_at_the_prompt_and_afterwards():
     async with after() as player:
-        await player.keys("dx9d6 4+<enter>=4f=3<enter><enter>")
+        await player.keys("dx9d6 4+<enter>")
+        player.paste("=4")
+        await player.keys("f=3<enter><enter>")
         assert player.last.entries[0].outcome == "7"
         await player.keys("Rf<enter>62<enter>")
         assert player.last.entries[0].outcome == "8"

@@ -52,7 +52,7 @@ async def test_without_colour_every_meaning_still_has_a_sign(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with demo() as player:
         await player.command("shoot Vex Grim carbine 5 los=- dice=1,9,2")
-        assert all(sign in player.text for sign in ("▶ Vex", "[1✓] [9✗] [2✓]", "cooling", "acting"))
+        assert all(sign in player.text for sign in ("▶V Vex", "[1✓] [9✗] [2✓]", "cooling", "fired"))
 
 
 async def test_a_failed_save_is_shown_and_retried_with_the_same_dice(monkeypatch):

@@ -5,6 +5,7 @@ import pytest
 from companion.commands.registry import commands_for
 from companion.engine.attack import options_of
 from companion.games import game_for
+from companion.model.letters import letters_of
 from companion.referee.campaigns import load_ruleset
 from tests.support.screen import GAMES, campaign, demo, playing
 
@@ -29,12 +30,10 @@ async def test_a_shot_at_a_new_target_takes_five_keys_and_a_repeat_takes_one(gam
     async with demo(game) as player:
         await player.keys("s")
         panel = player.dialog
-        shooter, marks = panel.declared.fighter, panel.marks()
-        target = next(
-            f for f in player.state.by_ids(list(marks.letters)) if f.id not in marks.targets and not f.engaged
-        )
+        shooter, letters = panel.declared.fighter, letters_of(player.state)
+        target = next(f for f in panel.declared.candidates if f not in panel.declared.targets and not f.engaged)
         measured = panel.declared.forecast().plan.measured
-        await player.keys(marks.letters[target.id] + "11" * measured + "<enter>")
+        await player.keys(letters[target.id] + "11" * measured + "<enter>")
         assert player.pressed <= 5
         assert "Against the rules" not in player.text
         await player.accept_offers()
@@ -163,5 +162,5 @@ def test_each_option_has_its_own_key_and_a_line_of_help_that_fits_80_columns(gam
 
 async def test_a_phase_opens_on_a_fighter_who_can_act_in_it():
     async with demo("coreheim") as player:
-        await player.keys("n")
+        await player.keys("nn")
         assert (player.state.turn.phase, bool(player.app.screen.fighter.engaged)) == ("combat", True)

@@ -3,10 +3,11 @@
 from companion.asks import Procedure
 from companion.engine.aftermath import full_recovery
 from companion.engine.army_list import ArmyList, Conversion
+from companion.engine.due import Due
 from companion.engine.game import AftermathStep, Game
 from companion.engine.hooks import Gauge
 from companion.engine.table import Table
-from companion.games.fluffhammer import harm, orders, panels, units
+from companion.games.fluffhammer import due, harm, orders, panels, units
 from companion.games.fluffhammer.melee import Melee
 from companion.games.fluffhammer.rolls import stat_test
 from companion.games.fluffhammer.schema import Rules
@@ -16,7 +17,7 @@ from companion.model.fighter import Fighter, WeaponState
 
 class Fluffhammer(Game[Rules]):
     schema = Rules
-    shooting = Shooting()
+    shooting: Shooting = Shooting()
     melee = Melee()
     commands = orders.COMMANDS
     aftermath = (AftermathStep("recovery", "Every unit returns to full strength", full_recovery),)
@@ -38,6 +39,12 @@ class Fluffhammer(Game[Rules]):
         for unit in table.state.fighters.values():
             units.FOUGHT.clear(unit)
             units.CHARGED.clear(unit)
+
+    def due(self, table: Table[Rules]) -> list[Due]:
+        return due.still_to_do(table, self.shooting)
+
+    def done(self, table: Table[Rules], fighter: Fighter) -> list[str]:
+        return due.done(table, fighter)
 
     def end_battle(self, table: Table[Rules]) -> None:
         for unit in table.state.fighters.values():

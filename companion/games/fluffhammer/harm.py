@@ -56,7 +56,7 @@ class Casualties:
     def watch(self, unit: Fighter) -> None:
         self._before.setdefault(unit.id, (unit, unit.models, health_left(self._table.rules, unit)))
 
-    def summary(self, hits: int) -> str:
+    def summary(self, hits: int, noun: str = "hit") -> str:
         slain, damage, out = 0, 0, []
         for unit, models, health in self._before.values():
             if models and not unit.models:
@@ -66,4 +66,4 @@ class Casualties:
             else:
                 damage += health - health_left(self._table.rules, unit)
         harm = [f"{count} {what}" for count, what in ((slain, "slain"), (damage, "damage")) if count]
-        return ", ".join([count_of(hits, "hit"), *(harm or ["no harm"]), *out]) if hits else "miss"
+        return ", ".join([count_of(hits, noun), *(harm or ["no harm"]), *out]) if hits else "miss"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from companion import limits
 from companion.asks import Procedure
 from companion.dice.pool import Pool
-from companion.engine.attack import Attack, Odds, Order, Outcome, Plan, option
+from companion.engine.attack import Attack, Odds, Order, Outcome, Plan, option, reported
 from companion.engine.kinds import Whole
 from companion.engine.modifier import Modifier
 from companion.engine.sequence_odds import Volley, mean_past
@@ -16,6 +16,7 @@ from companion.engine.table import Table
 from companion.games.fluffhammer import units
 from companion.games.fluffhammer.harm import Casualties
 from companion.games.fluffhammer.orders import close_with
+from companion.games.fluffhammer.results import RESULT_QUESTION, most_wounds, take_result
 from companion.games.fluffhammer.rolls import d6
 from companion.games.fluffhammer.schema import Rules
 from companion.games.fluffhammer.strikes import Strike, odds_of, plan_strike, roll_backfires, roll_hits
@@ -52,6 +53,7 @@ class FightPlan(Plan):
 class Melee(Attack[FightOptions, FightPlan]):
     options = FightOptions
     ranged = False
+    result_question = RESULT_QUESTION
 
     def usable(self, table: Table[Rules], fighter: Fighter) -> list[WeaponState]:
         """The rarest comes first, so that a model with a special weapon uses it."""
@@ -73,10 +75,14 @@ class Melee(Attack[FightOptions, FightPlan]):
             refusals.append(f"{unit.name} has only {count_of(unit.models, 'model')}.")
         named = rules.weapon_name(order.weapon) if order.weapons else UNARMED
         shown = dict.fromkeys(each for rank in ranks for each in rank.strike.effects.shown)
+        if charges and table.in_battle:
+            shown[Modifier(0, f"not yet engaged with {target.name}, so this is a charge")] = None
         return FightPlan(
             ranks=ranks,
             needs=_needs(ranks),
-            chain=ranks[0].strike.chain if ranks else "",
+            chain=_chain(ranks),
+            most=most_wounds((rank.blows, rank.strike) for rank in ranks),
+            objections=[f"{unit.name} has already fought in this phase."] if units.FOUGHT.get(unit) else [],
             modifiers=[Modifier(0, f"WS {stats.ws} against WS {theirs}"), Modifier(0, f"A {stats.a}"), *shown],
             refusals=refusals,
             mode="and others" if any(rank.weapon != named for rank in ranks) else "",
@@ -109,11 +115,7 @@ class Melee(Attack[FightOptions, FightPlan]):
 
     def resolve(self, table: Table[Rules], order: Order[FightOptions], plan: FightPlan) -> Procedure[Outcome]:
         unit, target = order.attacker, order.targets[0]
-        if units.FOUGHT.get(unit):
-            table.log.warning(f"{unit.name} has already fought in this phase.")
-        units.FOUGHT.set(unit, table.in_battle)
-        units.CHARGED.clear(unit)
-        close_with(table, unit, target)
+        _begin_fight(table, unit, target)
         casualties, hits, backfires = Casualties(table), 0, 0
         casualties.watch(target)
         struck: list[Rank] = []
@@ -130,8 +132,29 @@ class Melee(Attack[FightOptions, FightPlan]):
         expected = mean_past([rank.volley for rank in struck], "hit")
         return Outcome(hits, summary, sum(rank.blows for rank in struck), float(expected))
 
+    def apply_result(
+        self, table: Table[Rules], order: Order[FightOptions], plan: FightPlan, harm: list[tuple[Fighter, int]]
+    ) -> Procedure[Outcome]:
+        ((target, wounds),) = harm
+        _begin_fight(table, order.attacker, target)
+        if not plan.ranks:
+            return reported(table, order, [])
+        return (yield from take_result(table, [rank.strike for rank in plan.ranks], wounds))
+
     def odds(self, table: Table[Rules], order: Order[FightOptions], plan: FightPlan) -> Odds:
         return odds_of(table.rules, order.targets[0], [rank.volley for rank in plan.ranks])
+
+
+def _begin_fight(table: Table[Rules], unit: Fighter, target: Fighter) -> None:
+    units.FOUGHT.set(unit, table.in_battle)
+    units.CHARGED.clear(unit)
+    close_with(table, unit, target)
+
+
+def _chain(ranks: list[Rank]) -> str:
+    if len(ranks) == 1:
+        return f"{count_of(ranks[0].blows, 'die', 'dice')}: {ranks[0].strike.chain}"
+    return ". ".join(f"{rank.weapon}, {count_of(rank.blows, 'die', 'dice')}: {rank.strike.chain}" for rank in ranks)
 
 
 def _to_hit(rules: Rules, own: int, theirs: int) -> Pool:

@@ -38,9 +38,9 @@ ROSTER_COLUMNS = (
     RosterColumn("T", _toughness),
     RosterColumn("Arm", _armour),
     stat_column("W", "health"),
-    stat_column("WS", "ws"),
-    stat_column("S", "s"),
-    stat_column("A", "a"),
+    stat_column("WS", "ws", phases=("assault",)),
+    stat_column("S", "s", phases=("assault",)),
+    stat_column("A", "a", phases=("assault",)),
     stat_column("I", "i"),
     stat_column("Ld", "ld"),
 )
@@ -55,16 +55,14 @@ WEAPON_COLUMNS = (
 def badges(table: Table[Rules], unit: Fighter) -> list[str]:
     if not unit.in_play:
         return []
+    health = table.rules.stats(unit).health
     # What it did in its own turn is stale in the enemy's, except that a big target moved.
     own_turn = table.state.turn is None or table.state.turn.side == unit.side
-    fired, health = units.FIRED.get(unit), table.rules.stats(unit).health
     shown = (
         (unit.full_models > 1 and unit.damage, f"one at {health - unit.damage}/{health}"),
-        (own_turn and fired, "fired" if fired >= unit.models else f"{fired} fired"),
         (own_turn and units.RAN.get(unit), "ran"),
         (own_turn and units.FIRED_SINGLE.get(unit), "no charge"),
         (units.MOVED.get(unit) and (own_turn or units.bulk(table.rules, unit)), "moved"),
-        (units.FOUGHT.get(unit), "fought"),
     )
     return [badge for holds, badge in shown if holds]
 

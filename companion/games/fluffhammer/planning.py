@@ -14,6 +14,7 @@ from companion.engine.syntax import unquote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.fluffhammer import units
+from companion.games.fluffhammer.results import most_wounds
 from companion.games.fluffhammer.rolls import d6, rated, top_rating
 from companion.games.fluffhammer.schema import Rules, Weapon
 from companion.games.fluffhammer.strikes import Strike, plan_strike
@@ -130,8 +131,14 @@ def plan_shot(table: Table[Rules], order: Order[ShotOptions], effects: Effects) 
     )
     if effects.target:
         plan.strike = plan.strike_with(rules, effects)
-        plan.chain = plan.strike.chain
     plan.needs, plan.modifiers = _needs(rules, plan), modifiers + effects.shown
+    if plan.strike and (weapon.template or weapon.blast):
+        plan.chain = f"{plan.needs}; {plan.strike.chain}"
+    elif plan.strike and plan.strike.to_hit.chance:
+        plan.chain = f"{count_of(shots, 'die', 'dice')}: {plan.strike.chain}"
+        plan.most = most_wounds([(shots, plan.strike)])
+    if mode.kind == "single" and table.in_battle:
+        plan.modifiers.append(Modifier(0, "no charge after Single"))
     return plan
 
 

@@ -4,13 +4,14 @@ from fractions import Fraction
 
 from companion.asks import Procedure
 from companion.dice.distribution import Distribution
-from companion.engine.attack import Attack, Mode, Odds, Order, Outcome
+from companion.engine.attack import Attack, Mode, Odds, Order, Outcome, reported
 from companion.engine.command import Result
 from companion.engine.sequence_odds import Volley, harm_done, mean_past
 from companion.engine.table import Table
 from companion.games.fluffhammer import markers, units
 from companion.games.fluffhammer.harm import Casualties, health_left, models_of
 from companion.games.fluffhammer.planning import ShotOptions, ShotPlan, plan_shot, shot_facts
+from companion.games.fluffhammer.results import RESULT_QUESTION, take_result
 from companion.games.fluffhammer.schema import Rules
 from companion.games.fluffhammer.strikes import Strike, odds_of, roll_backfires, roll_harm, roll_hits
 from companion.model.fighter import Fighter, WeaponState
@@ -19,6 +20,7 @@ from companion.text import count_of, listing
 
 class Shooting(Attack[ShotOptions, ShotPlan]):
     options = ShotOptions
+    result_question = RESULT_QUESTION
 
     def plan(self, table: Table[Rules], order: Order[ShotOptions]) -> ShotPlan:
         return plan_shot(table, order, self.effects(table, order, order.target, order.weapon))
@@ -36,17 +38,33 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         return sorted(super().usable(table, fighter), key=lambda weapon: not _can_fire(table, fighter, weapon))
 
     def resolve(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Procedure[Outcome]:
-        unit, single = order.attacker, plan.fire_mode.kind == "single"
-        units.record_fire(table, unit, order.weapon, plan.firing, single)
+        _record_fire(table, order, plan)
         fire = self._lay_markers if self.aims_at_points(table, order.weapon) else _volley
         outcome = yield from fire(table, order, plan)
-        if single:
+        self._note_what_follows(table, order.attacker, plan)
+        return outcome
+
+    def apply_result(
+        self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan, harm: list[tuple[Fighter, int]]
+    ) -> Procedure[Outcome]:
+        _record_fire(table, order, plan)
+        outcome = reported(table, order, harm)
+        for target, wounds in harm:
+            outcome = yield from take_result(table, [self._strike(table, order, plan, target)], wounds)
+        self._note_what_follows(table, order.attacker, plan)
+        return outcome
+
+    def guns_left(self, table: Table[Rules], unit: Fighter) -> list[WeaponState]:
+        """Those that some model could still fire this turn."""
+        return [weapon for weapon in self.usable(table, unit) if _can_fire(table, unit, weapon)]
+
+    def _note_what_follows(self, table: Table[Rules], unit: Fighter, plan: ShotPlan) -> None:
+        if plan.fire_mode.kind == "single":
             table.log.note(f"{unit.name} can't charge this turn (Single)")
         if table.in_battle and (waiting := unit.models - units.FIRED.get(unit)) > 0:
-            guns = [table.rules.weapon_name(w) for w in self.usable(table, unit) if _can_fire(table, unit, w)]
+            guns = [table.rules.weapon_name(weapon) for weapon in self.guns_left(table, unit)]
             if guns:
                 table.log.note(f"{count_of(waiting, 'model')} yet to fire: {listing(guns)}")
-        return outcome
 
     def odds(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Odds:
         if plan.strike and not self.aims_at_points(table, order.weapon):
@@ -93,6 +111,10 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         extra: Result = {"scatter": distances} if plan.weapon.blast else {"templates": plan.shots}
         # How many models stand under a marker isn't the dice's doing, so it is neither good nor bad luck.
         return Outcome(hits, summary, hits + len(strays), hits, extra, [unit for unit, count in caught if count])
+
+
+def _record_fire(table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> None:
+    units.record_fire(table, order.attacker, order.weapon, plan.firing, plan.fire_mode.kind == "single")
 
 
 def _can_fire(table: Table[Rules], unit: Fighter, weapon: WeaponState) -> bool:

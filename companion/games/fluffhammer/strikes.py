@@ -117,8 +117,13 @@ def roll_hits(table: Table[Rules], strike: Strike, dice: int) -> Procedure[tuple
 
 def roll_harm(table: Table[Rules], strike: Strike, hits: Sequence[Hit | Wound]) -> Procedure[None]:
     """From the dice to wound to the casualties."""
-    victim, steps = strike.victim, [step for step in strike.steps if step.point != "hit"]
-    wounds = yield from roll_steps(table, steps, hits)
+    steps = [step for step in strike.steps if step.point != "hit"]
+    yield from suffer(table, strike, (yield from roll_steps(table, steps, hits)))
+
+
+def suffer(table: Table[Rules], strike: Strike, wounds: Sequence[Wound]) -> Procedure[None]:
+    """From the unsaved wounds to the casualties."""
+    victim = strike.victim
     felt = yield from roll_damage(
         table, wounds, strike.effects.attacker, victim, Wording("for Feel No Pain", "ignored wound", "Feel No Pain")
     )

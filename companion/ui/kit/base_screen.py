@@ -16,6 +16,8 @@ from companion.ui.kit.themed_app import ThemedApp
 
 # Below this nothing useful fits. It is a little under 80x24, so that a tmux status line doesn't get in the way.
 SMALLEST = 72, 20
+# An Enter this soon after an answer that needed none was meant for that answer.
+HABIT_SECONDS = 0.8
 
 
 class BaseScreen(Screen[None]):
@@ -26,6 +28,9 @@ class BaseScreen(Screen[None]):
         self.dialogs: list[Dialog] = []
         self.messages: list[tuple[str, str]] = []  # text and ink
         self.panes: list[Pane] = []
+        self.expects_enter = False
+        self._key_time: float | None = None  # of the key that is being handled; None for a click
+        self._answer_time: float | None = None
         self.footer = self.pane(self.draw_footer, "footer")
         self.too_small = self.pane(self._draw_too_small, "too-small")
 
@@ -78,8 +83,9 @@ class BaseScreen(Screen[None]):
 
     # Keys and clicks
 
-    def do(self, action: Click) -> None:
+    def do(self, action: Click, key_time: float | None = None) -> None:
         """Whatever goes wrong, the player gets a sentence and keeps what was typed."""
+        self._key_time = key_time
         try:
             action()
         except Exception as error:
@@ -96,6 +102,9 @@ class BaseScreen(Screen[None]):
         dialog = self.dialog
         if self.has_class("too-small"):
             return
+        expected, self.expects_enter = self.expects_enter, False
+        if key == "enter" and expected and self._is_from_habit():
+            return
         if key == "f1" or (key == "?" and dialog and not dialog.takes_text):
             self.help()
         elif dialog is None:
@@ -108,7 +117,17 @@ class BaseScreen(Screen[None]):
             dialog.problem = ""
             dialog.press(key)
 
+    def expect_enter(self) -> None:
+        """A prompt has taken its answer without Enter, which a player may still press."""
+        self.expects_enter, self._answer_time = self._key_time is not None, self._key_time
+
+    def _is_from_habit(self) -> bool:
+        if self._key_time is None or self._answer_time is None:
+            return False
+        return self._key_time - self._answer_time < HABIT_SECONDS or bool(self.dialog and self.dialog.enter_rolls)
+
     def paste(self, text: str) -> None:
+        self.expects_enter = False
         if self.dialog and not self.has_class("too-small"):
             self.dialog.problem = ""
             self.dialog.paste(text)

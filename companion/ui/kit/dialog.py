@@ -38,6 +38,9 @@ class Host(Protocol):
     def open(self, dialog: "Dialog") -> None: ...
     def close(self, dialog: "Dialog") -> None: ...
     def press(self, key: str) -> None: ...
+    def expect_enter(self) -> None: ...
+    @property
+    def expects_enter(self) -> bool: ...
 
 
 class Dialog:
@@ -47,6 +50,11 @@ class Dialog:
     host: Host
     on_cancel: Click | None = None
     on_back: Click | None = None
+
+    @property
+    def enter_rolls(self) -> bool:
+        """Whether Enter would now have the app roll dice."""
+        return False
 
     def press(self, key: str) -> None:
         raise NotImplementedError
@@ -138,6 +146,13 @@ class TextPrompt(Dialog):
             self.on_back()
         else:
             self.editor.press(key)
+            if len(key) == 1 and self.editor.caret == len(self.editor.text) and self.is_complete():
+                self.submit()
+                self.host.expect_enter()
+
+    def is_complete(self) -> bool:
+        """Whether what was typed is a whole answer that no further key could add to, and so needs no Enter."""
+        return False
 
     def submit(self) -> None:
         if not self.editor.text.strip():

@@ -23,6 +23,7 @@ class Field(Struct):
     meaning: str = ""
     choices: Sequence[str] = ()
     meanings: Mapping[str, str] = {}  # what to say in place of `meaning`, for some of the choices
+    least: int | None = None  # where the arrows stop counting down
 
 
 class Form(Dialog):
@@ -75,12 +76,14 @@ class Form(Dialog):
 
     def _step(self, step: int) -> bool:
         """Moves through a field's choices, or counts a number up or down. False where it has neither."""
-        choices, editor = self._fields[self._cursor].choices, self._editors[self._cursor]
+        field, editor = self._fields[self._cursor], self._editors[self._cursor]
+        choices = field.choices
         if choices:
             place = choices.index(editor.text) + step if editor.text in choices else 0
             editor.set(choices[place % len(choices)], offered=True)
         elif re.fullmatch(r"-?[0-9]{1,9}", editor.text):
-            editor.set(str(int(editor.text) + step), offered=True)
+            number = int(editor.text) + step
+            editor.set(str(number if field.least is None else max(field.least, number)), offered=True)
         else:
             return False
         return True

@@ -1,6 +1,6 @@
 """Picking one thing, or several, from a list. Digits pick by number, and letters narrow the list."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -45,7 +45,14 @@ class Menu(Dialog):
         self._many = many
         self._chosen = set(chosen)
         self._filter = ""
+        self._letters: dict[str, str] = {}
         self._cursor = 0 if many else next((at for at, item in enumerate(items) if item.key in self._chosen), 0)
+
+    def give_letters(self, letters: Mapping[str, str]) -> None:
+        """Where most of the items have a capital here, by key, it picks them."""
+        own = {item.key: letters[item.key] for item in self._items if item.key in letters}
+        if 2 * len(own) > len(self._items):
+            self._letters = own
 
     @property
     def _shown(self) -> list[Item]:
@@ -68,15 +75,17 @@ class Menu(Dialog):
         return [item.key for item in self._items] == ["yes", "no"]
 
     def hints(self) -> list[Hint]:
+        by_letter = [Hint("A-Z", "tick" if self._many else "pick")] if self._letters else []
         if self._many:
             return [
                 Hint("enter", "done" if self._chosen else "none of them"),
+                *by_letter,
                 Hint(" ", "tick (or 1-9)"),
                 Hint("*", "all"),
             ]
         if self._yes_or_no:
             return [Hint("y", "yes"), Hint("n", "no"), Hint("enter", "pick")]
-        return [Hint("enter", "pick (or 1-9)"), Hint("↑↓", "move"), Hint("", "type to search")]
+        return [*by_letter, Hint("enter", "pick (or 1-9)"), Hint("↑↓", "move"), Hint("", "type to search")]
 
     def press(self, key: str) -> None:
         shown = self._shown
@@ -95,12 +104,21 @@ class Menu(Dialog):
         elif not self._filter and len(key) == 1 and "1" <= key <= "9":
             if int(key) <= len(shown):
                 self._pick(shown[int(key) - 1])
+        elif not self._filter and key in self._letters.values():
+            self._pick_letter(key)
         elif key == "backspace" or len(key) == 1:
             self._filter = self._filter[:-1] if key == "backspace" else self._filter + key
             self._cursor = 0
 
     def paste(self, text: str) -> None:
         self._filter, self._cursor = shorten(" ".join(text.split())), 0
+
+    def _pick_letter(self, letter: str) -> None:
+        """Where several share it, the letter goes from one to the next."""
+        places = [at for at, item in enumerate(self._items) if self._letters.get(item.key) == letter]
+        self._cursor = next((at for at in places if at > self._cursor), places[0])
+        if len(places) == 1:
+            self._pick(self._items[self._cursor])
 
     def _pick(self, item: Item) -> None:
         if not self._many:
@@ -151,6 +169,8 @@ class Menu(Dialog):
         here = at == self._cursor
         line = Line("▶" if here else " ", "key", partial(self._pick, item)).on("cursor" if here else "")
         line.add(f"{at + 1} " if at < NUMBERED and not self._filter else "  ", "key")
+        if self._letters:
+            line.add(f"{self._letters.get(item.key, ' ')} ", "key")
         if self._many:
             line.add("[x] " if self._ticked(item) else "[ ] ", "bold" if self._ticked(item) else "dim")
         return line

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from companion.commands.attacks import percent
+from companion.commands.attacks import Forecast, percent
 from companion.dice.distribution import Distribution
 from companion.engine.attack import Odds, Plan
 from companion.ui.kit.line import Click, Line, fit, paragraph
@@ -17,14 +17,20 @@ class OddsRow(NamedTuple):
     chosen: bool = True
     legal: bool = True
     click: Click | None = None
+    too_large: bool = False
+
+
+def odds_row(label: str, shot: Forecast) -> OddsRow:
+    return OddsRow(label, shot.quick_odds, too_large=shot.quick_odds is None)
 
 
 def plan_lines(plan: Plan, width: int) -> list[Line]:
-    reasons = ", ".join(map(str, plan.modifiers))
-    if len(plan.needs) + len(reasons) + 2 <= width:
-        return [Line(plan.needs, "bold").add(f"  {reasons}", "dim")]
-    apart = [*paragraph(plan.needs, width, "bold"), *paragraph(reasons, width, "dim")]
-    run_on = Line(plan.needs, "bold").add(f" ({reasons})" if reasons else "", "dim").wrapped(width)
+    """The crib, and the reason for each modifier."""
+    crib, reasons = plan.chain or plan.needs, ", ".join(map(str, plan.modifiers))
+    if len(crib) + len(reasons) + 2 <= width:
+        return [Line(crib, "bold").add(f"  {reasons}", "dim")]
+    apart = [*paragraph(crib, width, "bold"), *paragraph(reasons, width, "dim")]
+    run_on = Line(crib, "bold").add(f" ({reasons})" if reasons else "", "dim").wrapped(width)
     return min(apart, run_on, key=len)
 
 
@@ -52,7 +58,7 @@ def odds_table(rows: Sequence[OddsRow], corner: Line, width: int) -> list[Line]:
     known = [row.odds for row in rows if row.odds]
     dry = any(odds.empty for odds in known)
     labels = max(corner.width, min(width // 4 + 1, max(len(row.label) for row in rows) + 1))
-    titles = ["hit", "harm", "out", *["dry"] * dry, "mean"]
+    titles = ["hit", "harm", "out", *(["dry"] if dry else []), "mean"]
     cell = 7 if width > 60 else 5
     room = min(24, width - labels - cell * len(titles) - 1)
     most = max([1, *(_likely_most(odds.damage) for odds in known)])
@@ -63,9 +69,16 @@ def odds_table(rows: Sequence[OddsRow], corner: Line, width: int) -> list[Line]:
         marker = "▶" if row.chosen and len(rows) > 1 else " " if row.legal else "✗"
         line = Line(marker, "key" if row.chosen else "dim", row.click).add(fit(row.label, labels - 1), ink)
         if odds := row.odds:
-            chances = map(percent, [odds.hit, odds.harm, odds.out, *[odds.empty] * dry])
+            chances = map(percent, [odds.hit, odds.harm, odds.out, *([odds.empty] if dry else [])])
             mean = float(odds.damage.mean())
-            line.add("".join(fit(text, cell, right=True) for text in (*chances, f"{mean:.{int(mean < 99)}f}")), ink)
+            line.add(
+                "".join(
+                    fit(text, cell, right=True) for text in (*chances, f"{mean:.1f}" if mean < 99 else f"{mean:.0f}")
+                ),
+                ink,
+            )
             line.add(" " + histogram(odds.damage, most, room) if scale else "", "key" if row.legal else "dim")
+        elif row.too_large:
+            line.add(" too many dice for odds", "dim")
         lines.append(line.on("cursor" if row.chosen and len(rows) > 1 else ""))
     return lines

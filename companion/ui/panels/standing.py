@@ -3,6 +3,7 @@
 from typing import Any
 
 from companion.engine.counters import counts_of
+from companion.engine.game import game_at
 from companion.engine.table import Table
 from companion.model.fighter import Fighter
 from companion.ui.kit.line import Line, bar
@@ -21,6 +22,10 @@ def health_bar(table: Table[Any], fighter: Fighter, width: int) -> Line:
     return Line(filled, ink).add(empty, "dim")
 
 
+def _done(table: Table[Any], fighter: Fighter) -> list[str]:
+    return game_at(table).done(table, fighter) if table.in_battle else []
+
+
 def state_words(table: Table[Any], fighter: Fighter) -> list[Line]:
     """Its place in the turn, then its conditions."""
     if not fighter.in_play:
@@ -30,16 +35,22 @@ def state_words(table: Table[Any], fighter: Fighter) -> list[Line]:
     words = []
     if table.state.aftermath and table.state.battles and fighter.id in table.state.battles[-1].fallen:
         words.append(Line("fell", "bad"))
-    if table.turn.has_gone(fighter):
+    if done := _done(table, fighter):
+        words += [Line(word, "good") for word in done]
+    elif table.turn.has_gone(fighter):
         words.append(Line("done", "dim"))
     elif table.turn.is_acting(fighter) and table.rules.turn.order == "activations":
         words.append(Line("acting", "good bold"))
-    words += [Line("engaged", "warn")] * bool(fighter.engaged)
+    if fighter.engaged:
+        words.append(Line("engaged", "warn"))
     for condition in fighter.conditions:
         words.append(Line(condition.label + (f" ({condition.rounds})" if condition.rounds else ""), "warn"))
     return words
 
 
 def badge_words(table: Table[Any], fighter: Fighter) -> list[Line]:
-    badges = [Line(badge, "key") for badge in table.game.badges(table, fighter) if fighter.in_play]
+    done = _done(table, fighter)
+    badges = [
+        Line(badge, "key") for badge in table.game.badges(table, fighter) if fighter.in_play and badge not in done
+    ]
     return badges + [Line(f"{key} {count}", "key") for key, count in counts_of(table.state, fighter).items() if count]

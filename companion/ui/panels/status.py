@@ -14,9 +14,12 @@ from companion.ui.kit.pane import View
 
 
 def draw_status(table: Table[Any], selected: Fighter | None, saved: Line, width: int) -> View:
-    line = _turn(table, selected, width).on("band")
-    room = width - line.width - saved.width - 2
-    actions, tallies = _fitting(_actions(table, selected), _tallies(table), room)
+    wanted = _actions(table, selected)
+    for brief in (False, True):
+        line = _turn(table, selected, width, brief).on("band")
+        actions, tallies = _fitting(wanted, _tallies(table), width - line.width - saved.width - 2)
+        if actions.width or not wanted:
+            break
     line.extend(actions).extend(tallies)
     name = _campaign_name(table, width - line.width - saved.width - 5)
     return View([line.pad_to(width - name.width - saved.width - 1).extend(name).extend(saved)])
@@ -64,7 +67,7 @@ def _campaign_name(table: Table[Any], room: int) -> Line:
     return Line(clip(name, room) + "  ", "dim")
 
 
-def _turn(table: Table[Any], selected: Fighter | None, width: int) -> Line:
+def _turn(table: Table[Any], selected: Fighter | None, width: int, brief: bool) -> Line:
     state, turn = table.state, table.state.turn
     if turn is None:
         return Line(f" After battle {len(state.battles)} " if state.aftermath else " Free play ", "on-plain")
@@ -76,8 +79,10 @@ def _turn(table: Table[Any], selected: Fighter | None, width: int) -> Line:
     round_name = f"Round {turn.round}/{limit}" if limit else f"Round {turn.round}"
     if table.turn.time_is_up:
         return Line(f" {round_name} is over ", "on-plain")
+    if brief:
+        round_name = round_name.replace("Round ", "R")
     steps = ("Before round 1" if turn.stage == "opening" else round_name, turn.side, moment)
-    text = " ▸ ".join(clip_name(step, width // 4) for step in steps).replace(" ▸ to go", " to go")
+    text = " ▸ ".join(clip_name(step, width // (8 if brief else 4)) for step in steps).replace(" ▸ to go", " to go")
     return Line(f" {text} ", f"on-{side_ink(state.sides(), turn.side)}")
 
 

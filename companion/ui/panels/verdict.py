@@ -20,10 +20,14 @@ def draw_verdict(attack: Event | None, width: int, height: int) -> View:
     if not attack or not title:
         return View([Line(), *paragraph("No attack yet.", width, "dim")], "Last attack")
     felled = any(change.path[-1] == "out" and change.after for change in attack.own_changes or attack.changes)
-    word, ink = ("OUT", "good") if felled else ("HIT", "good") if title.tone == "hit" else ("MISS", "dim")
+    word, ink = ("OUT" if felled else "HIT", "good") if title.tone == "hit" else ("MISS", "dim")
     rows = [Line(" ".join(LETTERS[letter][row] for letter in word).center(width), ink) for row in range(4)]
+    if not attack.call:
+        rows = []  # a test or a charge is neither a hit nor a miss
     words = [
         *paragraph(title.outcome, width, "bold"),
         *flow((Line(part, "dim") for part in title.text.split(" · ")), width),
     ]
-    return View([*[Line()] * (height > len(rows) + len(words)), *rows, *words], "Last attack")
+    if height > len(rows) + len(words):
+        rows.insert(0, Line())
+    return View([*rows, *words], "Last attack" if attack.call else "Last outcome")

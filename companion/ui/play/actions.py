@@ -11,14 +11,12 @@ from companion.model.event import Call
 from companion.text import title
 from companion.ui.kit.dialog import key_name
 from companion.ui.kit.menu import Item, Menu
-from companion.ui.play import attack_actions, battle_forms, dice_actions, forms, roster_forms
-from companion.ui.play.aftermath import AftermathGuide
+from companion.ui.play import attack_actions, battle_forms, dice_actions, forms, roster_forms, turn_actions
 from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.controls import PlayControls
 from companion.ui.play.keymap import Action
 from companion.ui.play.mark_menu import mark_menu, several_menu
 from companion.ui.play.path_prompt import PathPrompt
-from companion.ui.play.prospects import timely_commands
 from companion.ui.play.rule_forms import RuleDialogs
 
 Run = Callable[[], object]
@@ -48,7 +46,16 @@ def every_action(screen: PlayControls) -> list[Action]:
     ]
     again = Action("again", ".", "Repeat the last shot", "Combat", partial(attack_actions.shoot_again, screen))
     several = Action("several", "*", "Damage, heal or mark several fighters", "Table", partial(_several, screen))
-    return [*commands, again, several, *(Action(name, key, help, "Screen", run) for name, key, help, run in on_screen)]
+    go = Action("go", " ", "Do what is due next, as the footer says", "Battle", partial(turn_actions.go, screen))
+    select = Action("select", "/", "Select a fighter by its letter", "Battle", partial(_select, screen))
+    return [
+        *commands,
+        go,
+        select,
+        again,
+        several,
+        *(Action(name, key, help, "Screen", run) for name, key, help, run in on_screen),
+    ]
 
 
 def _commands_with_dialogs(screen: PlayControls) -> dict[str, Run]:
@@ -60,9 +67,9 @@ def _commands_with_dialogs(screen: PlayControls) -> dict[str, Run]:
         "amend": partial(attack_actions.amend, screen),
         "reroll": partial(attack_actions.reroll, screen),
         "start": partial(_start, screen),
-        "next": partial(_next, screen),
+        "next": partial(turn_actions.move_on, screen),
         "score": lambda: screen.open(battle_forms.score_form(view(), screen.fighter, send)),
-        "finish": partial(offer_to_finish, screen),
+        "finish": partial(turn_actions.offer_to_finish, screen),
         "set": partial(_edit, screen),
         "add": lambda: screen.open(roster_forms.add_menu(view(), screen.fighter, send, screen.open)),
         "equip": lambda: screen.open(roster_forms.equip_menu(view(), screen.chosen_fighter(), send, screen.open)),
@@ -81,7 +88,10 @@ def open_menu(screen: PlayControls) -> None:
     """Everything that can be done, with what fits the moment first."""
     table = screen.referee.view()
     if table.in_battle:
-        likely, families = [*timely_commands(table, screen.fighter), "next"], ("This game", "Table", "Combat")
+        likely, families = (
+            [*screen.suggestions.possible_commands(screen.fighter), "next"],
+            ("Table", "This game", "Combat"),
+        )
     elif screen.fighter:
         likely, families = ["add", "set", "equip", "start"], ("Roster", "Files", "This game")
     else:
@@ -93,14 +103,6 @@ def open_menu(screen: PlayControls) -> None:
     ]
     about = screen.fighter.name if screen.fighter else "the table"
     screen.open(Menu(f"Menu · {about}", "", items, lambda names: screen.run_instead(names[0])))
-
-
-def guide_aftermath(screen: PlayControls) -> None:
-    screen.open(AftermathGuide(screen.referee.view(), screen.conductor.run))
-
-
-def offer_to_finish(screen: PlayControls) -> None:
-    screen.open(battle_forms.finish_menu(screen.referee.view(), screen.conductor.run, screen.open))
 
 
 def _guided(screen: PlayControls, command: Command) -> None:
@@ -123,16 +125,8 @@ def _start(screen: PlayControls) -> None:
     screen.open(battle_forms.start_menu(screen.referee.view(), screen.fighter, screen.conductor.run, screen.open))
 
 
-def _next(screen: PlayControls) -> None:
-    state = screen.referee.state
-    if state.aftermath:
-        guide_aftermath(screen)
-    elif state.turn is None:
-        raise InputError(f"No battle is under way: press {screen.key_for('start')} to start one.")
-    elif screen.referee.view().turn.time_is_up:
-        offer_to_finish(screen)
-    else:
-        screen.conductor.run(Call("next"))
+def _select(screen: PlayControls) -> None:
+    screen.open(turn_actions.LetterPrompt(screen))
 
 
 def _edit(screen: PlayControls) -> None:

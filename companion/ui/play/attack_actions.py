@@ -6,6 +6,7 @@ from typing import NamedTuple
 from companion.commands.attacks import AnyAttack, verb
 from companion.commands.declaration import Declaration
 from companion.commands.parser import DROPPED, FORCE
+from companion.commands.results import RESULT
 from companion.engine.attack import options_of
 from companion.engine.game import game_at
 from companion.engine.syntax import quote
@@ -21,16 +22,23 @@ from companion.ui.play.shot_panel import ShotPanel
 STEPS_SEARCHED = 300
 
 
-def declare(screen: PlayControls, attack: AnyAttack, weapon: WeaponState | None = None) -> None:
+def likely_attack(screen: PlayControls, attack: AnyAttack, weapon: WeaponState | None = None) -> Declaration:
+    """As the selected fighter would most likely make it."""
     table, fighter = screen.referee.view(), screen.chosen_fighter()
     command = screen.referee.commands[verb(attack)]
+    due = next((each for each in screen.suggestions.due_of(fighter) if each.command == command.name), None)
     weapon = weapon or screen.weapon
-    declared = Declaration.likely(
-        table, command, attack, fighter, weapon if weapon in attack.usable(table, fighter) else None
-    )
-    if attack.ranged and (last := _last_shot(screen, fighter)):
+    usable = weapon if weapon in attack.usable(table, fighter) else None
+    return Declaration.likely(table, command, attack, fighter, usable, due)
+
+
+def declare(screen: PlayControls, attack: AnyAttack, weapon: WeaponState | None = None) -> None:
+    declared = likely_attack(screen, attack, weapon)
+    if attack.ranged and (last := _last_shot(screen, declared.fighter)):
         declared.keep_mode_of(last.call.words)
-    screen.open(ShotPanel(declared, lambda words: screen.conductor.run(Call(command.name, words))))
+    screen.open(
+        ShotPanel(declared, screen.suggestions.letters, lambda words: screen.conductor.run(Call(verb(attack), words)))
+    )
 
 
 def use_weapon(screen: PlayControls, place: int) -> None:
@@ -68,7 +76,10 @@ def shoot_again(screen: PlayControls) -> None:
         raise InputError(f"There is no shot to repeat: press {screen.key_for('shoot')} to shoot.")
     call = amending.repeated(screen.referee.store, last.line, last.event)
     spent = [FORCE.name, *(option.name for option in options_of(screen.referee.game.shooting.options) if option.once)]
-    screen.conductor.run(Call(call.name, {name: raw for name, raw in call.words.items() if name not in spent}))
+    words = {name: raw for name, raw in call.words.items() if name not in spent}
+    if RESULT.name in words:
+        words[RESULT.name] = ""  # this shot has its own outcome, which is asked for
+    screen.conductor.run(Call(call.name, words))
 
 
 def amend(screen: PlayControls) -> None:
@@ -83,12 +94,15 @@ def amend(screen: PlayControls) -> None:
             f"no-{name}" if raw == DROPPED else f"{name}={raw}" if raw else name
             for name, raw in (dropped | words).items()
         )
-        screen.conductor.run(Call("amend", {"changes": " ".join(changes)}), ask_again=panel.ask_again)
+        call = Call("amend", {"changes": " ".join(changes)})
+        screen.conductor.run(call, ask_again=panel.ask_again, retype_dice=panel.retype_dice)
 
     declared = Declaration.as_made(
         amending.table_of(amended.before), command, referee.game.attacks[made.name], made.words
     )
-    panel = ShotPanel(declared, send, amending=True)
+    _, event = find_last(referee.store.steps(), (ATTACK,), "amend")
+    typed_dice = any(rolled.typed for rolled in event.rolls)
+    panel = ShotPanel(declared, screen.suggestions.letters, send, amending=True, typed_dice=typed_dice)
     screen.open(panel)
 
 

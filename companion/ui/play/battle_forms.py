@@ -48,7 +48,9 @@ def start_menu(table: Table[Any], selected: Fighter | None, send: Send, show: Sh
         if LIMIT not in ticked:
             send(Call("start", words))
             return
-        rounds = Field("rounds", "Rounds", str(last_limit or USUAL_ROUNDS), "After the last, you are asked to finish.")
+        rounds = Field(
+            "rounds", "Rounds", str(last_limit or USUAL_ROUNDS), "After the last, you are asked to finish.", least=0
+        )
 
         def save(changes: dict[str, str]) -> None:
             send(Call("start", words | {"rounds": quote(changes.get("rounds", rounds.value))}))

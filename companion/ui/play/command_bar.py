@@ -12,7 +12,7 @@ from companion.text import keyword
 from companion.ui.kit.dialog import BACK, Dialog, Hint
 from companion.ui.kit.editor import Editor
 from companion.ui.kit.line import Line, fit, paragraph, window
-from companion.ui.panels.odds import OddsRow, odds_table, plan_lines
+from companion.ui.panels.odds import odds_row, odds_table, plan_lines
 
 
 class CommandBar(Dialog):
@@ -101,7 +101,7 @@ class CommandBar(Dialog):
                 return []
             attack = attacks[call.name]
             shot = forecast(attack, table, read_order(attack, table, self._referee.commands[call.name], call.words))
-            odds = odds_table([OddsRow("", shot.odds())], Line(), width)
+            odds = odds_table([odds_row("", shot)], Line(), width)
         except InputError:
             return []
         refusals = paragraph(" ".join(f"✗ {refusal}" for refusal in shot.refusals), width, "bad", 2)

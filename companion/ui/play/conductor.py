@@ -37,12 +37,14 @@ class Conductor:
         self.draft: Table[Any] | None = None  # the table as far as a command that is waiting for an answer has got
         self.unsaved = False  # the last attempt to save failed
 
-    def run(self, call: Call, *, guided: bool = False, ask_again: bool = False) -> None:
+    def run(self, call: Call, *, guided: bool = False, ask_again: bool = False, retype_dice: bool = False) -> None:
         """Wrong words raise, so that the dialog that sent them stays open with what was typed."""
         attempt = self._referee.begin(call)
         attempt.attended, attempt.guided, attempt.dice_mode = True, guided, self._screen.dice_mode
         if ask_again:
             attempt.answers.doubt()
+        if retype_dice:
+            attempt.dice.doubt()
         self._screen.messages.clear()
         self._advance(attempt)
 

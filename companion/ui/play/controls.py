@@ -4,19 +4,21 @@ from functools import cached_property, partial
 
 from companion.asks import Roll
 from companion.commands.registry import every_command_name
+from companion.commands.suggestions import Suggestions
+from companion.engine.syntax import quote
 from companion.errors import InputError
 from companion.model.fighter import Fighter, WeaponState
 from companion.referee.attempt import Attempt, DiceMode
 from companion.referee.referee import Referee
 from companion.referee.reply import Reply
 from companion.text import listing, shorten
-from companion.ui.kit.dialog import Hint, key_name
+from companion.ui.kit.dialog import Dialog, Hint, key_name
 from companion.ui.kit.line import Click
+from companion.ui.kit.menu import Menu
 from companion.ui.main_screen import MainScreen
 from companion.ui.panels.dice_log import DiceLog
 from companion.ui.play.conductor import Conductor
 from companion.ui.play.keymap import Action, Keymap
-from companion.ui.play.prospects import likely_actions, what_next_does
 from companion.ui.preferences import DiceChoice
 
 
@@ -31,6 +33,8 @@ class PlayControls(MainScreen):
         self.focus_on = "roster"
         self._selected = ""
         self._weapon_place = 0
+        self._suggestions = Suggestions(referee.view())
+        self.warned_of: Suggestions | None = None  # `next` has just named what it would skip here
 
     def every_action(self) -> list[Action]:
         raise NotImplementedError
@@ -59,6 +63,23 @@ class PlayControls(MainScreen):
         weapons = self.fighter.weapons if self.fighter and self.focus_on == "weapons" else []
         return weapons[min(self._weapon_place, len(weapons) - 1)] if weapons else None
 
+    @property
+    def suggestions(self) -> Suggestions:
+        if self._suggestions.table.state is not self.referee.state:
+            self._suggestions = Suggestions(self.referee.view())
+        return self._suggestions
+
+    def select(self, key: str) -> None:
+        if key != self._selected:
+            self._selected, self._weapon_place = key, 0
+
+    def open(self, dialog: Dialog) -> None:
+        """A list of fighters shows their letters, whether it knows them by id or by name."""
+        if isinstance(dialog, Menu):
+            by_id, fighters = self.suggestions.letters, self.referee.state.fighters
+            dialog.give_letters({quote(fighters[key].name): letter for key, letter in by_id.items()} | by_id)
+        super().open(dialog)
+
     def chosen_fighter(self) -> Fighter:
         if self.fighter is None:
             raise InputError(f"The roster is empty: press {self.key_for('add')} to add a fighter.")
@@ -83,12 +104,26 @@ class PlayControls(MainScreen):
             "set": "edit",
             "dice": f"dice: {dice}",
             "start": "battle",
-            "next": what_next_does(self.referee.view()),
+            "next": self.suggestions.what_next_does(),
+            "go": self._what_go_does(),
         }
         return Hint(self.keymap.key_of(action), labels.get(action, action))
 
+    def _what_go_does(self) -> str:
+        """It names the action's own key too: `or s shoot`."""
+        suggested = self.suggestions
+        if own := suggested.due_of(self.fighter):
+            key, label = "" if own[0].words or own[0].label else self.keymap.key_of(own[0].command), own[0].name
+        elif suggested.due:
+            return f"to {shorten(suggested.due[0].fighter.name, 12)}"
+        else:
+            key, label = self.keymap.key_of("next"), suggested.what_next_does()
+        return f"or {key_name(key)} {label}" if key else label
+
     def ways_round(self) -> dict[Hint, Click]:
         """What a refused player is likely to do instead."""
-        likely = likely_actions(self.referee.view(), self.fighter)
+        likely = self.suggestions.possible_commands(self.fighter)
+        if self.referee.state.turn:
+            likely.append("next")
         names = [name for name in ("reload", "clear", "next") if name in likely and self.keymap.key_of(name)]
         return {self.hint(name): partial(self.run_instead, name) for name in names}

@@ -9,11 +9,13 @@ from companion.asks import Roll
 from companion.errors import InputError
 from companion.model.event import Rolled
 from companion.referee.dice_memory import Thrown
-from companion.referee.faces import Faces, read_roll
+from companion.referee.faces import Faces, faces_so_far, is_complete, read_roll
 from companion.referee.rerolling import none_to_reroll, places_of
 from companion.ui.kit.dialog import Hint, TextPrompt
 from companion.ui.kit.line import Line, paragraph
 from companion.ui.play.reroll_menu import KIND_KEYS, RerollMenu, kind_hints
+
+LONG_ROLL = 4
 
 
 class DicePrompt(TextPrompt):
@@ -42,13 +44,29 @@ class DicePrompt(TextPrompt):
         self._some_by_app = self.editor.text if some_by_app else None
         self._all_by_app = self.editor.text if all_by_app else None
 
+    @property
+    def enter_rolls(self) -> bool:
+        return not self.editor.text.strip()
+
+    def is_complete(self) -> bool:
+        return is_complete(self.editor.text, self.roll)
+
     def hints(self) -> list[Hint]:
         text = self.editor.text.strip()
         if not text:
-            return [Hint("enter", "the app rolls"), Hint("r", "see the app's roll first")]
+            hints = [Hint("0-9", "the faces")]
+            if self.roll.passes and self.roll.count > 1:
+                hints.append(Hint("=", "successes"))
+            elif self.roll.scores and self.roll.count > 1:
+                hints.append(Hint("=", "their score"))
+            rolls = "twice: app rolls" if self.host.expects_enter else "the app rolls"
+            return [*hints, Hint("enter", rolls), Hint("r", "see the app's roll first")]
         if self.roll.scores and "=" in text:
-            return [Hint("enter", "OK")]
-        return [Hint("enter", "OK"), Hint("r", "re-roll a die"), *kind_hints(self._as_rolled([], text[0] == "="))]
+            return [Hint("0-9", "the score"), Hint("enter", "OK")]
+        hints = [Hint("0-9", "more"), Hint("enter", "OK")]
+        if self.roll.scores and len(text) == self.roll.apart:
+            hints.append(Hint("=", "the roll's score"))
+        return [*hints, Hint("r", "re-roll a die"), *kind_hints(self._as_rolled([], text[0] == "="))]
 
     def press(self, key: str) -> None:
         if key == "r" or key in KIND_KEYS:
@@ -136,6 +154,14 @@ class DicePrompt(TextPrompt):
 
     def notes(self, width: int) -> list[Line]:
         roll = self.roll
+        faces = [] if "=" in self.editor.text else faces_so_far(self.editor.text, roll)
+        if roll.count >= LONG_ROLL and len(faces) > roll.apart:
+            count = f"{len(faces)} of {roll.count} dice"
+            if roll.passes:
+                count += f", {sum(roll.passes(face) for face in faces if face)} passed"
+            elif roll.scores:
+                count += f", scoring {sum(roll.scores[face - 1] for face in faces if face)}"
+            return paragraph(count, width, "bold")
         example = [str(min(roll.sides, face)) for face in (4, 1, 6)[: roll.count]]
         if roll.count == 1:
             ways = "Type the face."

@@ -27,6 +27,7 @@ class DistanceField:
     def __init__(self, declared: Declaration) -> None:
         self._declared = declared
         self.typed: str | None = None  # None while a distance is only offered, so that a digit replaces it
+        self.is_fresh = False  # it was just typed, so it may be meant for the target that is picked next
         self.problem = ""  # why what was typed is no distance
         self._spellings: list[tuple[str, Declaration]] = []  # the keys since each number began, and the shot before it
 
@@ -93,7 +94,7 @@ class DistanceField:
             self._spellings = [(text[:-1], _detached(self._declared))] if text[:-1] else []
 
     def _set(self, text: str) -> None:
-        self.typed, self.problem = text, ""
+        self.typed, self.problem, self.is_fresh = text, "", bool(text)
         self._declared.set_distance("")
         if text:
             try:

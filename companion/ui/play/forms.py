@@ -49,7 +49,7 @@ def _field(key: Key, label: str, value: object) -> Field:
     meaning = takes[0].upper() + takes[1:] + "."
     if key.meaning:
         meaning = f"{key.meaning}. {meaning}"
-    return Field(key.name, label, shown_value(value), meaning, key.choices)
+    return Field(key.name, label, shown_value(value), meaning, key.choices, least=key.least)
 
 
 def _slot_fields(slots: Iterable[Slot]) -> list[Field]:

@@ -48,7 +48,7 @@ def _details_form(table: Table[Any], fighters: list[Fighter], condition: str, se
     fields = []
     if glossary.reads_level(source):
         had = fighters[0].condition(condition)
-        fields.append(Field("level", "Level", str(had.level if had else 1), meaning_of(table.rules, source)))
+        fields.append(Field("level", "Level", str(had.level if had else 1), meaning_of(table.rules, source), least=1))
     usual = ending_in_words(rule.ends if rule else "battle")
     fields.append(Field("lasts", "Lasts", usual, "←→ picks another ending, or type a number of rounds.", list(ENDINGS)))
 

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
+from msgspec.structs import replace
+
 from companion.asks import Number, Pick, Roll
 from companion.errors import InputError
 from companion.numerals import read_quantity, wrong_unit
 from companion.referee.attempt import Question
 from companion.text import listing, shorten
-from companion.ui.kit.dialog import Dialog, TextPrompt
+from companion.ui.kit.dialog import Dialog, Hint, TextPrompt
 from companion.ui.kit.menu import Item, Menu
 from companion.ui.play.dice_prompt import DicePrompt
 from companion.ui.play.key_choice import KeyChoice
@@ -19,7 +21,7 @@ Answer = Callable[[Any], object]
 def dialog_for(question: Question, title: str, answer: Answer, throw: Callable[[int], int]) -> Dialog:
     ask, earlier = question.ask, question.earlier
     if isinstance(ask, Roll):
-        return DicePrompt(ask, earlier, answer, throw)
+        return DicePrompt(replace(ask, about=ask.about or _weapon_of(question)), earlier, answer, throw)
     if isinstance(ask, Pick) and ask.keyed:
         return KeyChoice(title, ask, answer)
     if isinstance(ask, Pick):
@@ -28,14 +30,20 @@ def dialog_for(question: Question, title: str, answer: Answer, throw: Callable[[
     if isinstance(ask, Number):
         offered = ask.suggested if earlier is None else earlier
         bounds = f"From {ask.low:g} to {ask.high:g}." if ask.high < 999 else ""
-        return NumberPrompt(
+        prompt = NumberPrompt(
             title,
             ask.prompt,
             lambda text: answer(_number(ask, text, question.table.rules.unit)),
             "" if offered is None else f"{offered:g}",
             bounds,
         )
+        prompt.most = ask.most
+        return prompt
     return TextPrompt(title, ask.prompt, answer, earlier or "", listing(ask.examples, "or", 30))
+
+
+def _weapon_of(question: Question) -> str:
+    return " + ".join(map(question.table.rules.weapon_name, question.table.weapons_in_use))
 
 
 def _number(ask: Number, text: str, unit: str) -> float:
@@ -50,3 +58,13 @@ def _number(ask: Number, text: str, unit: str) -> float:
 
 class NumberPrompt(TextPrompt):
     keypad = (*"1234567890", "backspace")
+    most: int | None = None
+
+    def hints(self) -> list[Hint]:
+        return [Hint("0-9", "the number"), *super().hints()]
+
+    def is_complete(self) -> bool:
+        text = self.editor.text
+        if self.most is None or not (text.isascii() and text.isdecimal()) or len(text) > len(str(self.most)):
+            return False
+        return text == "0" or int(text) <= self.most < int(text) * 10

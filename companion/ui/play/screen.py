@@ -9,8 +9,11 @@ from textual import events
 from textual.app import ComposeResult, SystemCommand
 from textual.timer import Timer
 
+from companion.commands.declaration import Declaration
 from companion.commands.house_rules import SOURCE_CHANGED, source_has_changed
+from companion.commands.suggestions import Suggestions, sides_left
 from companion.engine.table import Table
+from companion.errors import InputError
 from companion.model.fighter import Fighter
 from companion.referee.attempt import Attempt
 from companion.referee.referee import Referee
@@ -18,20 +21,20 @@ from companion.referee.reply import Reply
 from companion.text import title
 from companion.ui.kit.dialog import Hint, key_name
 from companion.ui.kit.keys import keyboard_hint
-from companion.ui.kit.line import Line
+from companion.ui.kit.line import Line, paragraph
 from companion.ui.kit.menu import STEPS, stepped
 from companion.ui.kit.pane import View
 from companion.ui.panels.card import card
+from companion.ui.panels.desk import draw_desk
 from companion.ui.panels.dice_log import entry_lines
-from companion.ui.panels.roster import Marks, draw_roster, roster_order
+from companion.ui.panels.roster import Marks, draw_roster, involved_in, roster_order
 from companion.ui.panels.status import draw_status
 from companion.ui.panels.verdict import draw_verdict
 from companion.ui.panels.weapons import draw_weapons
-from companion.ui.play import actions, attack_actions
+from companion.ui.play import actions, attack_actions, turn_actions
 from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.controls import PlayControls
 from companion.ui.play.keymap import Action
-from companion.ui.play.prospects import draw_prospects, likely_actions, sides_left, who_is_up
 from companion.ui.play.shot_panel import ShotPanel
 
 LARGE = 120, 34
@@ -44,7 +47,8 @@ LOG_ROWS = 6
 class PlayScreen(PlayControls):
     def __init__(self, referee: Referee, newcomer: bool = False) -> None:
         super().__init__(referee)
-        self._moment: object = ()
+        self._followed: Suggestions | None = None  # those that the cursor last followed
+        self._involved: list[str] = []  # who dealt or took the last command's harm, kept in view until the next key
         self._long_result = False  # the log borrows rows to show it whole, until the next key
         self._idle: Timer | None = None
         self._status = self.pane(self._draw_status, "status")
@@ -79,6 +83,11 @@ class PlayScreen(PlayControls):
         return actions.every_action(self)
 
     @property
+    def _shot_panel(self) -> ShotPanel | None:
+        """It stays open under the questions that its attack raises."""
+        return next((dialog for dialog in self.dialogs if isinstance(dialog, ShotPanel)), None)
+
+    @property
     def _shown(self) -> Table[Any]:
         """The table that the panels draw: the one that a dialog is about, or else the saved one."""
         if isinstance(self.dialog, ShotPanel):
@@ -96,9 +105,11 @@ class PlayScreen(PlayControls):
             self.say(
                 f"That's all. {self.key_for('start')} starts the next battle; {self.key_for('history')} shows this one."
             )
-        self._catch_up()
+        self._catch_up(undone=attempt.command.name == "undo")
+        if reply.saved and attempt.command.name != "undo":
+            self._involved = involved_in(next(self.dice_log.events())[1], self.referee.state)
         if attempt.command.name in ("next", "score") and self.referee.view().turn.time_is_up:
-            actions.offer_to_finish(self)
+            turn_actions.offer_to_finish(self)
         if attempt.command.name in ("add", "copy", "import", "recruit"):
             self._selected = next(reversed(self.referee.state.fighters), "")
         if guesses := reply.result.get("guesses"):
@@ -119,25 +130,21 @@ class PlayScreen(PlayControls):
             for line in reply.lines():
                 self.say(line)
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, undone: bool = False) -> None:
         state, turn = self.referee.state, self.referee.state.turn
         self.dice_log.follow(self.referee.store.story())
         self._tell_notices()
-        moment = turn and (turn.round, turn.side, turn.phase, turn.stage, turn.active)
-        if moment != self._moment or self.fighter is None or self._just_spent():
-            self._moment = moment
-            fighter = who_is_up(self.referee) or self.fighter
-            self._selected = fighter.id if fighter else next(iter(state.fighters), "")
+        before, self._followed = self._followed, self.suggestions
+        if before and self.dice.follow_renames(before.table.state, state):
+            self.companion.memory.write()
+        up = self.suggestions.who_is_up(before if self.fighter else None, self._selected, undone)
+        self.select(up if up in state.fighters else next(iter(state.fighters), ""))
         if turn and len(left := sides_left(state)) < 2:
             self.say(
                 f"{f'Only {left[0]} is' if left else 'Nobody is'} left: {self.key_for('finish')} finishes the battle."
             )
         if state.aftermath and not self.dialog:
-            actions.guide_aftermath(self)
-
-    def _just_spent(self) -> bool:
-        table = self.referee.view()
-        return bool(self.fighter and table.turn.is_acting(self.fighter) and table.turn.has_gone(self.fighter))
+            turn_actions.guide_aftermath(self)
 
     def _tell_notices(self) -> None:
         for notice in self.referee.store.take_notices():
@@ -164,11 +171,14 @@ class PlayScreen(PlayControls):
         if key in ("pageup", "pagedown") and not self.has_class("too-small"):
             self.dice_log.page(1 if key == "pagedown" else -1)
         else:
-            self._long_result = False
+            if not (key == "enter" and self.expects_enter):
+                self._long_result, self._involved = False, []
             super().press(key)
 
     def own_key(self, key: str) -> None:
         self.messages = [message for message in self.messages if message[1] == "warn" and key != "escape"]
+        if self.warned_of and key != self.keymap.key_of("next"):
+            self.warned_of, self.messages = None, self.messages[:-1]
         if key in ("tab", "shift+tab", "escape"):
             place = FOCUS_ORDER.index(self.focus_on) + (1 if key == "tab" else -1)
             self._focus("roster" if key == "escape" else FOCUS_ORDER[place % len(FOCUS_ORDER)])
@@ -196,7 +206,7 @@ class PlayScreen(PlayControls):
             self._weapon_place = stepped(self._weapon_place, key, len(self.fighter.weapons) if self.fighter else 0)
         elif ids := [fighter.id for fighter in roster_order(self.referee.state)]:
             place = ids.index(self._selected) if self.fighter else 0
-            self._selected, self._weapon_place = ids[stepped(place, key, len(ids))], 0
+            self.select(ids[stepped(place, key, len(ids))])
 
     def wheel(self, pane: str, step: int) -> None:
         if self.dialog and pane != "log":
@@ -248,8 +258,11 @@ class PlayScreen(PlayControls):
         super().redraw()
 
     def own_hints(self) -> list[Hint]:
-        hints = [self.hint(name) for name in likely_actions(self.referee.view(), self.fighter)]
-        return [hint for hint in (*hints, Hint("enter", "menu"), self.hint("command"), self.hint("help")) if hint.key]
+        names = self.suggestions.likely_actions(self.fighter)
+        hints = [*map(self.hint, names), Hint("enter", "menu")]
+        if "command" not in names:
+            hints.append(self.hint("command"))
+        return [hint for hint in (*hints, self.hint("help")) if hint.key]
 
     def draw_footer(self, width: int, height: int) -> View:
         return (
@@ -266,10 +279,12 @@ class PlayScreen(PlayControls):
         return draw_status(self._shown, self.fighter, saved, width)
 
     def _draw_roster(self, width: int, height: int) -> View:
-        panel = self.dialog if isinstance(self.dialog, ShotPanel) else None
-        table, marks = self._shown, panel.marks() if panel else Marks()
+        suggested, panel = self.suggestions, self._shot_panel
+        marks = Marks(suggested.letters, suggested.by_fighter.keys(), involved=self._involved)
+        if panel:
+            marks.targets, marks.involved = [target.id for target in panel.declared.targets], []
         selected = panel.declared.fighter.id if panel else self._selected
-        return draw_roster(table, selected, marks, self._click_fighter, self.key_for("add"), width, height)
+        return draw_roster(self._shown, selected, marks, self._click_fighter, self.key_for("add"), width, height)
 
     def _draw_weapons(self, width: int, height: int) -> View:
         """On a small screen, this panel lends its place to the open dialog."""
@@ -281,7 +296,21 @@ class PlayScreen(PlayControls):
     def _draw_desk(self, width: int, height: int) -> View:
         if self.dialog:
             return self.draw_dialog(width, height)
-        return draw_prospects(self.referee, self.fighter, self.keymap, width)
+        if self.fighter is None:
+            add, start = self.key_for("add"), self.key_for("start")
+            text = f"Press {add} to add fighters to two sides, then {start} to start a battle."
+            rules = self.referee.view().rules
+            return View([Line(), *paragraph(text, width), Line(), *paragraph(rules.credit, width, "dim")], rules.name)
+        return draw_desk(self.suggestions, self.fighter, self._likely_attack(self.fighter), width)
+
+    def _likely_attack(self, fighter: Fighter) -> Declaration | None:
+        game = self.referee.game
+        due = (game.attacks[each.command] for each in self.suggestions.due_of(fighter) if each.command in game.attacks)
+        attack = next(due, game.melee if fighter.engaged and game.melee else game.shooting)
+        try:
+            return attack_actions.likely_attack(self, attack)
+        except InputError:
+            return None
 
     def _draw_log(self, width: int, height: int) -> View:
         return self.dice_log.draw(
@@ -289,10 +318,12 @@ class PlayScreen(PlayControls):
         )
 
     def _draw_verdict(self, width: int, height: int) -> View:
-        if isinstance(self.dialog, ShotPanel) and (target := self.dialog.declared.target):
+        if (panel := self._shot_panel) and (target := panel.declared.target):
             return View(card(self._shown, target, width), "Target")
+        if self.conductor.draft:
+            return View([], "Rolling")
         state = self.referee.state
         battle = len(state.battles) if state.turn or state.aftermath else 0
         steps = takewhile(lambda step: step[1].battle == battle, islice(self.dice_log.events(), RECENT_STEPS))
-        recent = (event for _, event in steps if event.call)
+        recent = (event for _, event in steps if event.call or (event.entries and event.entries[0].tone))
         return draw_verdict(next(recent, None), width, height)

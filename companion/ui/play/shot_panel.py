@@ -1,12 +1,12 @@
 """The shot panel's keys. `shot_view` draws it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from string import ascii_uppercase
 
 from companion.commands.declaration import Declaration
 from companion.commands.parser import FORCE
+from companion.commands.results import RESULT
 from companion.engine.attack import Option, options_of
 from companion.engine.kinds import Flag, ListOf, OneOf, Scope
 from companion.engine.names import ForSome
@@ -18,39 +18,48 @@ from companion.ui.kit.dialog import Dialog, Hint, TextPrompt, problem_lines
 from companion.ui.kit.keys import keyboard_hint
 from companion.ui.kit.line import Line, clip_name
 from companion.ui.kit.menu import Item, Menu
-from companion.ui.panels.roster import Marks
+from companion.ui.panels.roster import fighter_with_letter
 from companion.ui.play.conductor import FORCE_KEY
 from companion.ui.play.distance_field import DistanceField, starts_a_number
 from companion.ui.play.more_options import more_options
 from companion.ui.play.shot_view import draw_shot
 
 NOT_GIVEN = "\0"
+RESULT_KEY = "="
+RETYPE_KEY = "#"
 
 
 class ShotPanel(Dialog):
-    def __init__(self, declared: Declaration, send: Callable[[dict[str, str]], object], amending: bool = False) -> None:
+    def __init__(
+        self,
+        declared: Declaration,
+        letters: Mapping[str, str],
+        send: Callable[[dict[str, str]], object],
+        amending: bool = False,
+        typed_dice: bool = False,
+    ) -> None:
         self.declared = declared
         doing = "Amend" if amending else "Shot" if declared.attack.ranged else "Fight"
         self.title = f"{doing} · {clip_name(declared.fighter.name, 24)}"
         self.amending = amending
         self.ask_again = False
+        self.retype_dice = False
         self._send = send
-        self._letters = _letters([each for each in declared.candidates if each])
+        self._letters = letters
+        self._typed_dice = typed_dice
         self._distance = DistanceField(declared)
 
     @property
     def measures(self) -> bool:
         return self.declared.attack.ranged and (self.amending or not self.declared.attack.declared_before_measuring)
 
-    def marks(self) -> Marks:
-        return Marks(self._letters, [target.id for target in self.declared.targets])
-
     def hints(self) -> list[Hint]:
         declared, attack = self.declared, self.declared.attack
         go = self._enter_does()
         hints = [
             Hint("enter", go) if declared.is_legal() else Hint(FORCE_KEY, f"{go} anyway"),
-            Hint("↑↓", "target (or Shift+letter)"),
+            Hint(RETYPE_KEY, "mend dice") if self._typed_dice else Hint(RESULT_KEY, "outcome only"),
+            Hint("A-Z", "target"),
         ]
         if self.amending:
             hints.append(Hint("*", f"ask again: {'yes' if self.ask_again else 'no'}"))
@@ -99,7 +108,10 @@ class ShotPanel(Dialog):
                 self.host.press(key)
         if action:
             self._distance.finish()
+            target = self.declared.target
             action()
+            # Stepping on through the targets takes the distance along. Once anything else is done, it stays.
+            self._distance.is_fresh &= self.declared.target is not target and key != " "
         elif hint := keyboard_hint(key, [key.lower()] if self._hotkey(key.lower()) else []):
             self.problem = hint
 
@@ -111,6 +123,10 @@ class ShotPanel(Dialog):
                 return self._fire
             case _ if key == FORCE_KEY:
                 return partial(self._fire, force=True)
+            case _ if key == RESULT_KEY:
+                return self._take_result
+            case _ if key == RETYPE_KEY and self._typed_dice:
+                return self._mend_dice
             case "down" | "tab":
                 return partial(self._step_target, 1)
             case "up" | "shift+tab":
@@ -129,9 +145,10 @@ class ShotPanel(Dialog):
                 return declared.earlier_targets.clear
             case "*" if self.amending:
                 return self._toggle_asking
-        for target in declared.candidates:
-            if target and self._letters.get(target.id) == key:
-                return partial(self._aim, target)
+        if key.isupper():
+            enemies = [each.id for each in declared.candidates if each]
+            if found := fighter_with_letter(key, self._letters, enemies, declared.target.id if declared.target else ""):
+                return partial(self._aim, declared.table.state.fighters[found])
         return self._option_with(key)
 
     def _option_with(self, key: str) -> Callable[[], object] | None:
@@ -148,11 +165,22 @@ class ShotPanel(Dialog):
     def _fire(self, force: bool = False) -> None:
         self._send(self.declared.words() | ({FORCE.name: ""} if force else {}))
 
+    def _take_result(self) -> None:
+        self.ask_again = self.amending
+        self._send(self.declared.words() | {RESULT.name: ""})
+
+    def _mend_dice(self) -> None:
+        self.retype_dice = True
+        try:
+            self._fire()
+        finally:
+            self.retype_dice = False
+
     def _toggle_asking(self) -> None:
         self.ask_again = not self.ask_again
 
     def _aim(self, target: Fighter | None) -> None:
-        self.declared.target = target
+        self.declared.aim_at(target, keep_distance=self._distance.is_fresh)
 
     def _aim_at_ground(self) -> None:
         self.declared.earlier_targets = []
@@ -223,10 +251,3 @@ class ShotPanel(Dialog):
         except InputError as error:
             raise InputError(f"{stat_title(option.name)} {error}") from None
         self._set(option, text)
-
-
-def _letters(targets: list[Fighter]) -> dict[str, str]:
-    """A capital for each target: their initials where all differ, and otherwise the alphabet."""
-    initials = [fighter.name[0].upper() for fighter in targets]
-    distinct = len(set(initials) & set(ascii_uppercase)) == len(targets)
-    return dict(zip((fighter.id for fighter in targets), initials if distinct else ascii_uppercase, strict=False))

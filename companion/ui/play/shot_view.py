@@ -12,7 +12,7 @@ from companion.engine.syntax import unquote
 from companion.errors import InputError
 from companion.text import stat_title
 from companion.ui.kit.line import Line, clip, clip_name, flow, paragraph, window
-from companion.ui.panels.odds import OddsRow, odds_table, plan_lines
+from companion.ui.panels.odds import OddsRow, odds_row, odds_table, plan_lines
 from companion.ui.panels.reminders import reminder_lines
 from companion.ui.panels.standing import health_text
 from companion.ui.panels.weapons import WIDE, weapon_badge, weapon_state
@@ -34,18 +34,20 @@ def draw_shot(
     head = [_target_line(declared, shot, press, measures, typed, width), _weapon_line(declared, press)]
     plan = plan_lines(shot.plan, width) if shot else []
     plan += reminder_lines(declared.table, declared.fighter, declared.weapons, declared.targets, width)
-    odds, dimmed = _modes(declared, refusals, width)
     in_view = options_in_view(declared.offered_options(shot), declared.options)
     offered = [(each, _breaks_a_rule(declared, shot, each)) for each in in_view]
     options = flow((_option(declared, each, dim, press, each.name.replace("-", " ")) for each, dim in offered), width)
     why_not = problem or paragraph(" ".join(f"✗ {refusal}" for refusal in refusals), width, "bad", 2)
+    # The reasons for the roll come before the odds of modes that weren't chosen.
+    taken = len([*head, *plan, *options[:2], *why_not[:2]]) + 1
+    odds, dimmed = _modes(declared, refusals, width, max(1, min(MOST_MODES_SHOWN, height - taken)))
     if not why_not:
         why_not = paragraph(dimmed, width, "dim", 2)[: max(0, height - len([*head, *plan, *odds, *options]))]
     if len([*head, *plan, *odds, *offered]) + max(1, len(why_not)) <= height:
         options = [_option(declared, each, dim, press, _explained(each, width)) for each, dim in offered]
     # Where room runs out, each part gives up lines down to what it can't do without.
     parts = [head, plan, odds, options, why_not]
-    for part, least in ((why_not, 3), (plan, 3), (why_not, 2), (plan, 2), (options, 2), (why_not, 1), (plan, 1)):
+    for part, least in ((why_not, 2), (options, 2), (plan, 2), (why_not, 1), (plan, 1)):
         while sum(map(len, parts)) > height and len(part) > least:
             part.pop()
             part[-1].add(" …", "dim")
@@ -91,20 +93,20 @@ def _weapon_line(declared: Declaration, press: Press) -> Line:
     return line
 
 
-def _modes(declared: Declaration, refusals: list[str], width: int) -> tuple[list[Line], str]:
+def _modes(declared: Declaration, refusals: list[str], width: int, most: int) -> tuple[list[Line], str]:
     """The odds of each mode, and why any is dimmed."""
     modes = declared.modes() or [Mode("", {})]
     chosen = declared.mode(modes)
     rows, reasons = [], []
-    for place in window(len(modes), modes.index(chosen or modes[0]), MOST_MODES_SHOWN):
-        mode, odds = modes[place], None
+    for place in window(len(modes), modes.index(chosen or modes[0]), most):
+        mode = modes[place]
         try:
             shot = declared.forecast(declared.with_mode(mode, modes))
-            own, odds = shot.refusals, shot.odds()
+            own, row = shot.refusals, odds_row(mode.label, shot)
         except InputError as error:
-            own = [str(error)]
+            own, row = [str(error)], OddsRow(mode.label, None)
         reasons += [f"No {mode.label} now: {reason}" for reason in own[:1] if reason not in refusals]
-        rows.append(OddsRow(mode.label, odds, mode is chosen, not own, partial(declared.choose, mode)))
+        rows.append(row._replace(chosen=mode is chosen, legal=not own, click=partial(declared.choose, mode)))
     corner = Line("m", "key").add(" mode", "dim") if len(modes) > 1 else Line()
     return odds_table(rows, corner, width), "\n".join(reasons)
 
