@@ -37,17 +37,19 @@ def ask_if_dry(table: Table[Rules], shooter: Fighter, carried: WeaponState, capa
 
 
 @lru_cache(maxsize=256)
-def chance_of_running_dry(pool: Pool, checks: int, capacity: int) -> Fraction:
+def chance_of_running_dry(pools: tuple[Pool, ...], capacity: int) -> Fraction:
     """A re-roll makes some faces likelier than others, but faces that it treats alike stay equally likely.
 
     So this finds how many dice end in each group of like faces, and then whether they can share it out safely.
     """
-    dice = checks * pool.dice_each
-    groups = _like_faces(pool)
+    dice = sum(pool.dice_each for pool in pools)
+    groups = _like_faces(set(pools))
     # One number holds the counts: a digit in base `dice + 1` for each group but the first, which has the rest.
     digits = [0, *((dice + 1) ** place for place in range(len(groups) - 1))]
     worth = {face: digit for group, digit in zip(groups, digits, strict=True) for face in group}
-    counts = _final_faces(pool, groups).map(lambda faces: sum(worth[face] for face in faces)).times(checks)
+    counts = Distribution.certain(0)
+    for pool, checks in Counter(pools).items():
+        counts += _final_faces(pool, groups).map(lambda faces: sum(worth[face] for face in faces)).times(checks)
     safe = [_safe_shares(len(group), dice, capacity) for group in groups]
     Work().spend(20 * len(counts.weights), counts.total.bit_length(), 4 * dice)
     loaded = Fraction(0)
@@ -58,11 +60,11 @@ def chance_of_running_dry(pool: Pool, checks: int, capacity: int) -> Fraction:
     return 1 - loaded / counts.total
 
 
-def _like_faces(pool: Pool) -> list[list[int]]:
-    failing = pool.failing if pool.reroll.failures else frozenset()
-    groups: dict[tuple[bool, bool], list[int]] = {}
+def _like_faces(pools: set[Pool]) -> list[list[int]]:
+    picked = [pool.reroll.faces for pool in pools] + [pool.failing for pool in pools if pool.reroll.failures]
+    groups: dict[tuple[bool, ...], list[int]] = {}
     for face in range(1, SIDES + 1):
-        groups.setdefault((face in failing, face in pool.reroll.faces), []).append(face)
+        groups.setdefault(tuple(face in faces for faces in picked), []).append(face)
     return list(groups.values())
 
 

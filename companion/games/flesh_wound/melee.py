@@ -10,7 +10,7 @@ from companion.engine.conditions import inflict
 from companion.engine.modifier import Modifier
 from companion.engine.table import Table
 from companion.games.flesh_wound.harm import harm_summary, strike
-from companion.games.flesh_wound.salvos import CheckOptions, Salvo, chosen_rates, odds_of, plan_salvo, rate_modes
+from companion.games.flesh_wound.salvos import Aim, CheckOptions, Salvo, chosen_rates, odds_of, plan_salvo, rate_modes
 from companion.games.flesh_wound.schema import Rules, Weapon
 
 
@@ -32,11 +32,10 @@ class Melee(Attack[CheckOptions, FightPlan]):
         (rate,) = chosen_rates(table, order) or [1]
         blows = plan_salvo(
             rules,
-            effects,
             weapon,
+            [Aim(order.target, effects, options.modifiers())],
             rate=rate,
             skill=skill,
-            modifiers=options.modifiers(),
             advantage=options.advantage,
             disadvantage=options.disadvantage,
         )
@@ -54,13 +53,15 @@ class Melee(Attack[CheckOptions, FightPlan]):
     def resolve(self, table: Table[Rules], order: Order[CheckOptions], plan: FightPlan) -> Procedure[Outcome]:
         fighter, target, blows = order.attacker, order.targets[0], plan.blows
         table.engage(fighter, target)
-        rolling = roll_checks(table.log, [blows.pool] * blows.rate, Wording("to hit", "hit"), fighter)
+        rolling = roll_checks(table.log, blows.pools, Wording("to hit", "hit"), fighter)
         checks = yield from with_rolls(rolling, about=table.rules.weapon_name(order.weapon) if order.weapons else "")
-        marks = marks_on_faces(blows.effects, blows.pool, [each.face for each in checks.results if each.passed])
-        damage = yield from strike(table, fighter, target, blows.harm, checks.passes)
+        marks = marks_on_faces(
+            blows.first.aim.effects, blows.first.pool, [each.face for each in checks.results if each.passed]
+        )
+        damage = yield from strike(table, fighter, target, blows.first.harm, checks.passes)
         inflict(table, target, marks)
         summary = ", ".join([harm_summary(checks.passes, damage), *table.losses()])
         return Outcome(checks.passes, summary, blows.rate, float(blows.expected_hits))
 
     def odds(self, table: Table[Rules], order: Order[CheckOptions], plan: FightPlan) -> Odds:
-        return odds_of(table, [plan.blows], order.target)
+        return odds_of(table, [plan.blows])

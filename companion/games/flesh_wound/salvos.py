@@ -1,11 +1,12 @@
 """One weapon's checks in a shot or a fight: what they need, what they do to the target, and their odds."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 from companion.dice.distribution import Distribution, binomial
 from companion.dice.pool import Keep, Pool
@@ -35,81 +36,107 @@ class CheckOptions:
         return [Modifier(self.mod, "from the players")] if self.mod else []
 
 
+class Aim(NamedTuple):
+    """Where a check is aimed, and what bears on it there."""
+
+    target: Fighter | None  # None for a point on the table
+    effects: Effects  # they name the attacker, the carried weapon and whoever the harm is worked out for
+    modifiers: list[Modifier]
+
+
+class Check(NamedTuple):
+    aim: Aim
+    pool: Pool
+    harm: Harm
+
+
 @dataclass(frozen=True)
 class Salvo:
     weapon: Weapon
-    effects: Effects  # they name the attacker, the target and the carried weapon
-    rate: int
-    pool: Pool
-    harm: Harm  # to the target
+    first: Check  # all are alike, unless a blast's shots have points of their own
+    checks: list[Check]
     capacity: int | None  # None where these dice can't empty it
 
     @property
+    def rate(self) -> int:
+        return len(self.checks)
+
+    @property
+    def pools(self) -> tuple[Pool, ...]:
+        return tuple(check.pool for check in self.checks)
+
+    @property
+    def _wanted(self) -> str:
+        alike = len(set(self.pools)) < 2
+        return str(self.first.pool) if alike else " then ".join(map(str, self.pools))
+
+    @property
     def needs(self) -> str:
-        return f"{count_of(self.rate, 'check')} at {self.pool}"
+        return f"{count_of(self.rate, 'check')} at {self._wanted}"
 
     @property
     def chain(self) -> str:
         """All that real dice will need."""
-        dice = self.rate * self.pool.dice_each
-        parts = [f"{dice} {'die' if dice == 1 else 'dice'}: {self.pool}"]
+        dice, harm = sum(pool.dice_each for pool in self.pools), self.first.harm
+        parts = [f"{dice} {'die' if dice == 1 else 'dice'}: {self._wanted}"]
         if self.weapon.type == "template":
             parts = [f"{parts[0]} adds a template"]
-        if self.harm.damage.dice:
-            parts.append(f"{self.harm.damage} damage a hit" + (f" less {self.harm.armour}" if self.harm.armour else ""))
+        if harm.damage.dice:
+            parts.append(f"{harm.damage} damage a hit" + (f" less {harm.armour}" if harm.armour else ""))
         else:
-            parts.append(f"{self.harm.most} damage a hit")
+            parts.append(f"{harm.most} damage a hit")
         if self.capacity:
             parts.append(f"dry on {self.capacity} equal" if self.capacity > 1 else "always runs dry")
         return ", ".join(parts)
 
     @property
     def most_damage(self) -> int:
-        return self.harm.most * (1 if self.weapon.type == "template" else self.rate)
+        most = max((check.harm.most for check in self.checks), default=0)
+        return most if self.weapon.type == "template" else most * self.rate
 
     @property
     def expected_hits(self) -> Fraction:
-        return self.rate * self.pool.chance
+        return sum((pool.chance * count for pool, count in Counter(self.pools).items()), Fraction(0))
 
 
 def plan_salvo(
-    rules: Rules,
-    effects: Effects,
-    weapon: Weapon,
-    *,
-    rate: int,
-    skill: int,
-    modifiers: Iterable[Modifier],
-    advantage: bool,
-    disadvantage: bool,
+    rules: Rules, weapon: Weapon, aims: list[Aim], *, rate: int, skill: int, advantage: bool, disadvantage: bool
 ) -> Salvo:
+    """There is an aim for each check, and the last serves for any that are left."""
+    effects = aims[0].effects
     rate = max(0, min(MOST_CHECKS, effects.number("attacks", rate)))
     keep: Keep = ""
     if advantage and disadvantage:
         effects.note("advantage and disadvantage cancel")
     elif advantage or disadvantage:
         keep = "best" if advantage else "worst"
-    pool = effects.pool("hit", d10(rules, skill, keep), modifiers)
-    pool = with_marking_faces(effects, pool)
+
+    def check_at(aim: Aim) -> Check:
+        pool = with_marking_faces(aim.effects, aim.effects.pool("hit", d10(rules, skill, keep), aim.modifiers))
+        return Check(aim, pool, harm_of(rules, aim.effects, weapon.damage))
+
+    aimed = [check_at(aim) for aim in aims[: max(1, rate)]]
+    checks = [aimed[min(place, len(aimed) - 1)] for place in range(rate)]
     capacity = None
     if weapon.capacity and weapon.ranged:
         capacity = max(1, effects.number("capacity", weapon.capacity))
-        if capacity > rate * pool.dice_each:
+        if capacity > sum(check.pool.dice_each for check in checks):
             capacity = None
-    return Salvo(weapon, effects, rate, pool, harm_of(rules, effects, weapon.damage), capacity)
+    return Salvo(weapon, aimed[0], checks, capacity)
 
 
-def odds_of(table: Table[Rules], salvos: Sequence[Salvo], target: Fighter | None) -> Odds:
-    damage, all_miss = Distribution.certain(0), Fraction(1)
+def odds_of(table: Table[Rules], salvos: Sequence[Salvo]) -> Odds:
+    """For the first target, and so for the checks that are aimed at it."""
+    first = salvos[0].first.aim
+    target, damage, all_miss = first.effects.target, Distribution.certain(0), Fraction(1)
     for salvo in salvos:
-        if salvo.weapon.type == "template":
-            hits = Distribution.certain(min(1, salvo.rate))
-        else:
-            hits = binomial(salvo.rate, salvo.pool.chance)
-        all_miss *= hits.chance(lambda count: count == 0)
-        if target:
-            damage += hits.then(salvo.harm.dealt().times)
-    dry = [chance_of_running_dry(each.pool, each.rate, each.capacity) for each in salvos if each.capacity]
+        alike = Counter((check.pool, check.harm) for check in salvo.checks if check.aim.effects.target is target)
+        for (pool, harm), count in alike.items():
+            hits = Distribution.certain(1) if salvo.weapon.type == "template" else binomial(count, pool.chance)
+            all_miss *= hits.chance(lambda count: count == 0)
+            if target:
+                damage += hits.then(harm.dealt().times)
+    dry = [chance_of_running_dry(each.pools, each.capacity) for each in salvos if each.capacity]
     left = max(1, health_left(table, target)) if target else 1
     out = damage.chance(lambda dealt: dealt >= left)
     return Odds(1 - all_miss, out, damage, 1 - prod((1 - chance for chance in dry), start=Fraction(1)))

@@ -107,6 +107,9 @@ class Settings(schema.Settings, kw_only=True):
         bool, about("Whether the activation in which a weapon overheats counts toward cooling")
     ]
     unarmed_damage: Annotated[int, whole(0, 99, "Damage of a blow without a melee weapon")]
+    pairs_share_strays: Annotated[
+        bool, about("Whether a pair deals its strays in one round, or each weapon starts at the lowest Luck")
+    ] = False
 
 
 class Numbers(schema.Section, kw_only=True):

@@ -1,5 +1,6 @@
 """Firearms with their strays, blasts and templates."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import cycle, islice
 from typing import Any
@@ -14,7 +15,7 @@ from companion.engine.table import Table
 from companion.games.flesh_wound.capacity import ask_if_dry, check_capacity
 from companion.games.flesh_wound.checks import margin, stat_check, stat_pool
 from companion.games.flesh_wound.harm import harm_of, harm_summary, strike
-from companion.games.flesh_wound.planning import AnyShooting, ShotOptions, ShotPlan, first_victim, plan_shot
+from companion.games.flesh_wound.planning import AnyShooting, ShotOptions, ShotPlan, plan_shot
 from companion.games.flesh_wound.salvos import Salvo, odds_of, rate_modes
 from companion.games.flesh_wound.schema import SIDES, Rules
 from companion.model.fighter import Fighter, WeaponState
@@ -24,6 +25,7 @@ from companion.text import count_of, possessive
 class Shooting(Attack[ShotOptions, ShotPlan]):
     options = ShotOptions
     pairs_weapons = True
+    many_targets = True  # for a blast weapon, one a shot
 
     def plan(self, table: Table[Rules], order: Order[ShotOptions]) -> ShotPlan:
         return plan_shot(self, table, order)
@@ -71,7 +73,7 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         return outcome
 
     def odds(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Odds:
-        return odds_of(table, plan.salvos, first_victim(order))
+        return odds_of(table, plan.salvos)
 
 
 @dataclass
@@ -83,6 +85,7 @@ class _Shot:
     order: Order[ShotOptions]
     groups: list[list[Fighter]]  # who was said to be caught, for the blasts and templates still to come
     in_sight: list[Fighter] | None
+    dealing: Iterator[Fighter] | None = None  # who gets each stray, from the lowest Luck
     hits: int = 0
     under_templates: int = 0
     struck: int = 0  # hits that fighters took, strays aside
@@ -105,9 +108,10 @@ class _Shot:
         name = table.rules.weapon_name(carried)
         rolling = roll_checks(
             table.log,
-            [salvo.pool] * salvo.rate,
+            salvo.pools,
             Wording("to hit", label=f"{name},"),
             shooter,
+            in_order=True,
             every_face=salvo.capacity is not None or salvo.weapon.type == "blast",
         )
         checks = yield from with_rolls(rolling, about=name)
@@ -134,20 +138,21 @@ class _Shot:
         return [each for each in self.table.state.in_play() if not any(each is other for other in named)]
 
     def _can_affect(self, salvo: Salvo, victim: Fighter) -> bool:
-        effects = self.shooting.effects(self.table, self.order, victim, salvo.effects.carried)
+        effects = self.shooting.effects(self.table, self.order, victim, salvo.first.aim.effects.carried)
         marks = any(each.effect.mark for each in effects.at("hit"))
         return marks or harm_of(self.table.rules, effects, salvo.weapon.damage).most > 0
 
-    def _strike(self, salvo: Salvo, victim: Fighter, faces: list[int], hits: int = 1) -> Procedure[int]:
+    def _strike(self, salvo: Salvo, victim: Fighter, faces: list[int], hits: int = 1, shot: int = 0) -> Procedure[int]:
         """`faces` is those of the passed checks behind these hits. Returns the damage dealt."""
-        effects, harm = salvo.effects, salvo.harm
+        check = salvo.checks[shot] if salvo.checks else salvo.first
+        effects, harm = check.aim.effects, check.harm
         if victim is not effects.target:
             effects = self.shooting.effects(self.table, self.order, victim, effects.carried)
             harm = harm_of(self.table.rules, effects, salvo.weapon.damage)
             if effects.shown:
                 self.table.log.modifier(f"Against {victim.name}: {', '.join(map(str, effects.shown))}")
         marks = [condition_given(each) for each in effects.at("hit") if each.effect.mark]
-        self.marks.append((victim, marks + marks_on_faces(effects, salvo.pool, faces)))
+        self.marks.append((victim, marks + marks_on_faces(effects, check.pool, faces)))
         return (yield from strike(self.table, self.order.attacker, victim, harm, hits))
 
     def _firearm(self, salvo: Salvo, checks: Checks) -> Procedure[None]:
@@ -167,8 +172,10 @@ class _Shot:
             prompt = f"A miss strays. Who else is in {possessive(shooter.name)} sight?"
             self.in_sight = yield from pick_fighters(prompt, others, remember=(shooter, f"in sight past {target.id}"))
         seen = {fighter.id for fighter in self.in_sight}
-        unlucky_first = sorted((each for each in others if each.id in seen), key=lambda f: table.rules.stats(f).luck)
-        dealt = list(islice(cycle(unlucky_first), misses))
+        if self.dealing is None or not table.rules.settings.pairs_share_strays:
+            exposed = (each for each in others if each.id in seen)
+            self.dealing = cycle(sorted(exposed, key=lambda each: table.rules.stats(each).luck))
+        dealt = list(islice(self.dealing, misses))
         pools = [stat_pool(table, fighter, "luck", "stray") for fighter in dealt]
         rolls = [
             Roll(
@@ -190,16 +197,19 @@ class _Shot:
                 self.remarks.append(f"a stray hits {fighter.name}")
 
     def _blast(self, salvo: Salvo, checks: Checks) -> Procedure[None]:
-        table, target = self.table, self.order.target
+        table = self.table
         size = table.rules.distance(table.rules.diameter(salvo.weapon))
         self.hits += checks.passes
-        scatters = [margin(salvo.pool, each) * table.rules.numbers.scatter_per_margin for each in checks.results]
+        scatters = [each * table.rules.numbers.scatter_per_margin for each in map(margin, salvo.pools, checks.results)]
         self.extra["scatter"] = [*self.extra.get("scatter", []), *scatters]
         lone = "on target" if checks.passes else "scatters"
         self.landings.append(lone if salvo.rate == 1 else f"{checks.passes} of {salvo.rate} on target")
         for number, yards in enumerate(scatters, 1):
             landing = (yield from self._scatter(yards, checks)) if yards else "lands on target"
             which = "The shot" if salvo.rate == 1 else f"Shot {number}"
+            target = salvo.checks[number - 1].aim.target
+            if len(self.order.targets) > 1 or self.order.options.points:
+                which += f", at {target.name if target else 'a point'},"
             table.log.note(f"{which} {landing}")
             prompt = f"{which} {landing}. Who is inside the {size} blast?"
             yield from self._catch(
@@ -208,6 +218,7 @@ class _Shot:
                 table.state.in_play(),
                 None if yards else target,
                 [] if yards else [checks.results[number - 1].face],
+                number - 1,
             )
 
     def _scatter(self, yards: int, checks: Checks) -> Procedure[str]:
@@ -231,7 +242,7 @@ class _Shot:
         self.under_templates += caught
 
     def _catch(
-        self, salvo: Salvo, prompt: str, among: list[Fighter], likely: Fighter | None, faces: list[int]
+        self, salvo: Salvo, prompt: str, among: list[Fighter], likely: Fighter | None, faces: list[int], shot: int = 0
     ) -> Procedure[int]:
         if self.groups:
             caught = self.groups.pop(0)
@@ -240,7 +251,7 @@ class _Shot:
             among = among if likely is None or likely.in_play else [likely, *among]
             caught = yield from pick_fighters(prompt, among, [likely] if likely else [])
         for fighter in caught:
-            self.damage += yield from self._strike(salvo, fighter, faces)
+            self.damage += yield from self._strike(salvo, fighter, faces, shot=shot)
         self.struck += len(caught)
         return len(caught)
 

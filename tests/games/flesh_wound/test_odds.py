@@ -95,3 +95,10 @@ def test_odds_too_large_for_the_screen_say_so(table_with):
     table.do("weapon burp rof=100 capacity=40\nset Ada traits=steady")
     with in_a_hurry(), pytest.raises(TooMuchWork):
         table.odds("Ada Cy burp 3 advantage")
+
+
+def test_blasts_that_are_aimed_apart_count_for_the_first_target_and_all_for_capacity(table_with):
+    table = table_with('[traits.steady]\neffects = [{ on = "hit", reroll = "failures" }]')
+    table.do("weapon lobber capacity=2\nset Ada traits=steady")
+    odds = assert_exact(table, "shoot Ada Cy,Di lobber dist=5,15", fields=("damage", "out", "empty"))
+    assert odds.hit == 1 - Fraction(3, 10) ** 2

@@ -171,3 +171,19 @@ def test_the_rulesets_numbers_change_the_game(players):
     assert table.result("shoot Ada - flamer dice=1,1")["templates"] == 6
     table.do("reload Ada flamer dice=1\nshoot Ada Cy plasma-gun 5 dice=9,9\ntick Ada dice=1")
     assert (table.weapon("Ada", "flamer"), table.weapon("Ada", "plasma-gun")) == (("empty", 1), ("ready", 0))
+
+
+def test_each_shot_of_a_blast_can_have_its_own_target_and_distance(table):
+    assert table.result("shoot Ada Cy,Di lobber dist=5,25 dice=7,7")["scatter"] == [0, 2]
+    table.do("shoot Ada Cy,Di lobber dist=5,25 dice=8,5")
+    assert (table["Cy"]["damage"], table["Di"]["damage"]) == (3, 3)
+    assert table.result("shoot Ada - lobber 15 points=35 caught=-/Di dice=7,4")["scatter"] == [1, 0]
+    assert table["Di"]["damage"] == 6
+    assert "3 places" in table.forbidden("shoot Ada Cy,Di lobber 5 points=9")
+    assert "one target" in table.refused("shoot Ada Cy,Di burp 5")
+
+
+@pytest.mark.parametrize(("shared", "hurt"), [("false", (2, 0)), ("true", (1, 1))])
+def test_a_pair_can_deal_its_strays_in_one_round(table, shared, hurt):
+    table.do(f"setting pairs_share_strays={shared}\nshoot Ada Cy snub+snub-2 3 los=Bo,Di dice=1,9,10,1,9,10")
+    assert (table["Di"]["damage"], table["Bo"]["damage"]) == hurt
