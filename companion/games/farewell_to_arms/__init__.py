@@ -4,11 +4,24 @@ from companion.asks import Procedure
 from companion.engine.due import Due
 from companion.engine.game import Game
 from companion.engine.table import Table
-from companion.games.farewell_to_arms import camp, harm, panels, rounds, shock, status, weapons
+from companion.games.farewell_to_arms import (
+    camp,
+    gas,
+    gear,
+    harm,
+    morale,
+    new_grvnt,
+    omens,
+    panels,
+    rounds,
+    shock,
+    status,
+    weapons,
+)
 from companion.games.farewell_to_arms.attacks import Melee, Shooting
 from companion.games.farewell_to_arms.checks import stat_pool, stat_test
 from companion.games.farewell_to_arms.due import due
-from companion.games.farewell_to_arms.schema import Rules
+from companion.games.farewell_to_arms.schema import ABILITIES, Rules
 from companion.model.fighter import Fighter, WeaponState
 
 _DONE = {"aim": "aimed", "clear": "cleared", "wield": "drew"}
@@ -18,11 +31,25 @@ class FarewellToArms(Game[Rules]):
     schema = Rules
     shooting = Shooting()
     melee = Melee()
-    commands = (weapons.aim, weapons.wield, weapons.clear, rounds.cover, rounds.watch, camp.loot, camp.rest, camp.dawn)
+    commands = (
+        weapons.aim,
+        weapons.wield,
+        weapons.clear,
+        rounds.cover,
+        rounds.watch,
+        camp.loot,
+        camp.rest,
+        camp.dawn,
+        morale.morale,
+        gas.gas,
+        omens.omen,
+        gear.supply,
+        new_grvnt.grvnt,
+    )
     aftermath = camp.AFTERMATH
-    trackers = (status.AIM, status.IN_HAND, status.FREE_ATTACKS, status.SEARCHED)
+    trackers = (status.AIM, status.IN_HAND, status.FREE_ATTACKS, status.SEARCHED, status.OMENS)
     self_timed = (status.BURNING,)
-    tested_stats = ("strength", "agility", "presence", "toughness")
+    tested_stats = ABILITIES
     counters = ("shock", "ammo")
     roster_columns = panels.ROSTER_COLUMNS
     weapon_columns = panels.WEAPON_COLUMNS
@@ -49,7 +76,7 @@ class FarewellToArms(Game[Rules]):
         rounds.end_turn(table, fighter)
 
     def tick(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
-        return harm.burn(table, fighter)
+        return rounds.round_passes(table, fighter)
 
     def end_battle(self, table: Table[Rules]) -> None:
         rounds.end_battle(table)
@@ -75,7 +102,7 @@ class FarewellToArms(Game[Rules]):
         return panels.badges(fighter)
 
     def needless(self, table: Table[Rules], fighter: Fighter) -> set[str]:
-        return {"ammo", "ammo_die"} if status.is_npc(fighter) else set()
+        return {"ammo", "ammo_die", "omen_die", "omens"} if status.is_npc(fighter) else {"morale"}
 
     def side_summary(self, table: Table[Rules], side: str) -> str:
         return panels.side_summary(table, side)

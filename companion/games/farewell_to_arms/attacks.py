@@ -1,27 +1,25 @@
 """Shooting and close combat, which share one test and one way of doing harm."""
 
-from companion.asks import Procedure, pick_fighters
+from companion.asks import Procedure, pick_fighters, roll_one, with_rolls
 from companion.engine.attack import Attack, Mode, Odds, Order, Outcome
 from companion.engine.table import Table
+from companion.games.farewell_to_arms.gear import SHIELD, count_if_new, left_of
 from companion.games.farewell_to_arms.harm import set_cover
 from companion.games.farewell_to_arms.odds import attack_odds
+from companion.games.farewell_to_arms.options import FightOptions, OptionsT, ShotOptions, cover_of
 from companion.games.farewell_to_arms.planning import (
     AttackPlan,
-    FightOptions,
-    OptionsT,
-    ShotOptions,
     Victim,
-    cover_of,
     plan_fight,
     plan_shot,
-    too_many_targets,
     victim_of,
 )
 from companion.games.farewell_to_arms.resolving import Resolution
 from companion.games.farewell_to_arms.schema import TOTAL_COVER, Rules
-from companion.games.farewell_to_arms.status import AIM, aim_of, in_hand
-from companion.games.farewell_to_arms.weapons import discharge, slow_change, take_in_hand
+from companion.games.farewell_to_arms.status import AIM, aim_of, hands_full, in_hand
+from companion.games.farewell_to_arms.weapons import discharge, slow_by_keyword, slow_change, take_in_hand
 from companion.model.fighter import Fighter, WeaponState
+from companion.text import count_of
 
 
 class _Attack(Attack[OptionsT, AttackPlan]):
@@ -31,11 +29,27 @@ class _Attack(Attack[OptionsT, AttackPlan]):
     def usable(self, table: Table[Rules], fighter: Fighter) -> list[WeaponState]:
         """The weapon in hand comes first, unless only another can be used now."""
 
-        def hindered(weapon: WeaponState) -> bool:
-            return weapon.state != "ready" or slow_change(table, fighter, weapon) is not None
+        rules, held = table.rules, in_hand(fighter)
 
-        held = in_hand(fighter)
-        return sorted(super().usable(table, fighter), key=lambda weapon: (hindered(weapon), weapon is not held))
+        def hindered(weapon: WeaponState) -> bool:
+            slow = slow_change(table, fighter, weapon) is not None and slow_by_keyword(rules, weapon)
+            return weapon.state != "ready" or slow or left_of(rules, weapon) == 0
+
+        def order(weapon: WeaponState) -> tuple[bool, bool, bool]:
+            return hindered(weapon), rules.weapon(weapon).rating(SHIELD) > 0, weapon is not held
+
+        return sorted(super().usable(table, fighter), key=order)
+
+    def facts(self, table: Table[Rules], order: Order[OptionsT], target: Fighter | None) -> dict[str, object]:
+        return {"hands_full": target is not None and hands_full(table.rules, target)}
+
+    def _declare(self, table: Table[Rules], order: Order[OptionsT]) -> None:
+        """What naming a weapon and a level of cover records."""
+        if order.weapons:
+            take_in_hand(table, order.attacker, order.weapon)
+        if order.options.cover:
+            for target in order.targets:
+                set_cover(table, target, cover_of(table, order, target), "declared")
 
 
 class Shooting(_Attack[ShotOptions]):
@@ -51,38 +65,36 @@ class Shooting(_Attack[ShotOptions]):
         return [Mode("Aim to hit", {"aim": "hit"}), Mode("Aim damage", {"aim": "damage"})]
 
     def resolve(self, table: Table[Rules], order: Order[ShotOptions], plan: AttackPlan) -> Procedure[Outcome]:
-        shot = self._begin(table, order, plan)
+        shot = yield from self._begin(table, order, plan)
         yield from shot.test()
         last = discharge(table, order.attacker, order.weapon)
-        bystanders = yield from _also_in_blast(table, order, plan, shot.hit)
-        outcome = yield from shot.follow_through(self._victims(table, order, plan, bystanders))
+        others = yield from _others_reached(table, order, plan, shot.hit)
+        outcome = yield from shot.follow_through(self._victims(table, order, plan, others))
         return _with_remark(outcome, last)
 
     def apply_result(
         self, table: Table[Rules], order: Order[ShotOptions], plan: AttackPlan, harm: list[tuple[Fighter, int]]
     ) -> Procedure[Outcome]:
-        shot = self._begin(table, order, plan)
+        shot = yield from self._begin(table, order, plan)
         last = discharge(table, order.attacker, order.weapon)
         given = {target.id: amount for target, amount in harm}
         dealt = [given.get(target.id, 0) for target in plan.targets]
-        return _with_remark((yield from shot.report(self._victims(table, order, plan, []), dealt)), last)
+        return _with_remark((yield from shot.report(self._victims(table, order, plan, plan.targets[1:]), dealt)), last)
 
-    def _begin(self, table: Table[Rules], order: Order[ShotOptions], plan: AttackPlan) -> Resolution:
+    def _begin(self, table: Table[Rules], order: Order[ShotOptions], plan: AttackPlan) -> Procedure[Resolution]:
         shooter = order.attacker
-        take_in_hand(table, shooter, order.weapon)
-        if order.options.cover:
-            for target in order.targets:
-                set_cover(table, target, cover_of(table, order, target), "declared")
+        self._declare(table, order)
+        yield from count_if_new(table, shooter, order.weapon)
         if aim_of(shooter) and plan.weapon.has("scoped"):
             table.log.note("Aiming adds nothing to a Scoped weapon")
         AIM.clear(shooter)
         return Resolution(table, shooter, order.weapon, plan)
 
     def _victims(
-        self, table: Table[Rules], order: Order[ShotOptions], plan: AttackPlan, bystanders: list[Fighter]
+        self, table: Table[Rules], order: Order[ShotOptions], plan: AttackPlan, others: list[Fighter]
     ) -> list[Victim]:
-        others = (self.effects(table, order, each, order.weapon) for each in (*plan.targets[1:], *bystanders))
-        return [plan.first, *(victim_of(table, effects, plan.weapon) for effects in others)]
+        every = (self.effects(table, order, each, order.weapon) for each in others)
+        return [plan.first, *(victim_of(table, effects, plan.weapon) for effects in every)]
 
 
 def _with_remark(outcome: Outcome, remark: str) -> Outcome:
@@ -91,13 +103,11 @@ def _with_remark(outcome: Outcome, remark: str) -> Outcome:
     return outcome
 
 
-def _also_in_blast(
+def _others_reached(
     table: Table[Rules], order: Order[ShotOptions], plan: AttackPlan, hit: bool
 ) -> Procedure[list[Fighter]]:
-    """Asked where only one target was named, and only about those whom the blast can change."""
-    room, heavy, target = plan.weapon.rating("blast") - 1, plan.weapon.has("heavy"), plan.targets[0]
-    if room < 1 or len(plan.targets) > 1 or order.options.caught is not None:
-        return []
+    """Those besides the first target. They are asked for where none was named, among those whom it can change."""
+    heavy, target, named = plan.weapon.has("heavy"), plan.targets[0], plan.targets[1:]
 
     def exposed(fighter: Fighter) -> bool:
         cover = table.rules.stats(fighter).cover
@@ -105,9 +115,18 @@ def _also_in_blast(
 
     near = [f for f in table.state.in_play() if f is not order.attacker and f is not target and exposed(f)]
     near.sort(key=lambda fighter: fighter.side != target.side)
-    prompt = f"Who else is in the blast? Up to {room}."
-    caught = yield from pick_fighters(prompt, near, remember=(order.attacker, f"in the blast with {target.id}"))
-    table.forbid(too_many_targets(plan.weapon, 1 + len(caught)))
+    most, where = plan.weapon.rating("blast"), "in the blast"
+    if hit and (sides := table.rules.keyword(plan.weapon, "spray")) > max(1, most):
+        face = yield from with_rolls(roll_one(sides, "targets sprayed", order.attacker), idle=not near)
+        table.log.dice(f"Spray (d{sides})", [face], count_of(face, "target"))
+        most, where = max(most, face), "sprayed"
+        named = named[: most - 1]
+    if most < 2 or len(plan.targets) > 1 or order.options.caught is not None:
+        return named
+    prompt = f"Who else is {where}? Up to {most - 1}."
+    caught = yield from pick_fighters(prompt, near, remember=(order.attacker, f"{where} with {target.id}"))
+    if len(caught) >= most:
+        table.forbid(f"This shot catches at most {count_of(most, 'target')}, and that is {1 + len(caught)}.")
     return caught
 
 
@@ -131,8 +150,7 @@ class Melee(_Attack[FightOptions]):
     def _begin(self, table: Table[Rules], order: Order[FightOptions], plan: AttackPlan) -> Resolution:
         fighter, target = order.attacker, order.targets[0]
         carried = order.weapon if order.weapons else None
-        if carried:
-            take_in_hand(table, fighter, carried)
+        self._declare(table, order)
         if fighter.in_play and target.in_play:
             table.engage(fighter, target)
         return Resolution(table, fighter, carried, plan)

@@ -11,7 +11,7 @@ from companion.games.farewell_to_arms import shock
 from companion.games.farewell_to_arms.checks import roll_amount
 from companion.games.farewell_to_arms.harm import mishap
 from companion.games.farewell_to_arms.schema import Rules
-from companion.games.farewell_to_arms.status import ON_WATCH, SEARCHED, is_fallen, is_npc, living_grvnts
+from companion.games.farewell_to_arms.status import ON_WATCH, SEARCHED, is_a_body, is_fallen, is_npc, living_grvnts
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
 from companion.text import count_of, listing, possessive
@@ -20,7 +20,7 @@ _RESTS = {"short": "A short rest", "night": "A night's sleep"}
 
 
 def _unsearched(fighter: Fighter) -> bool:
-    return is_fallen(fighter) and not SEARCHED.get(fighter)
+    return is_a_body(fighter) and not SEARCHED.get(fighter)
 
 
 @command(
@@ -41,7 +41,7 @@ def loot(table: Table[Rules], fighter: Fighter, body: Fighter) -> Procedure[None
     heading = table.log.title(f"{fighter.name} searches {body.name}")
     table.forbid(
         f"Only a grvnt searches the dead, and {fighter.name} is an enemy." if is_npc(fighter) else None,
-        None if is_fallen(body) else f"Only the dead can be searched, and {body.name} is alive.",
+        None if is_a_body(body) else f"Only the dead can be searched, and {body.name} is alive.",
         f"{body.name} has already been searched, and a body is searched once." if SEARCHED.get(body) else None,
     )
     yield from table.act(fighter, "loot")
@@ -101,7 +101,7 @@ def _recover(table: Table[Rules], fighter: Fighter, night: bool) -> Procedure[No
     if night:
         calming = roll_amount(table, settings.night_calms, "SHOCK removed", fighter)
         calm = yield from with_rolls(calming, idle=not fighter.shock)
-        yield from shock.change(table, fighter, fighter.shock - calm)
+        yield from shock.lose(table, fighter, calm)
 
 
 @command("dawn", "A new day: each grvnt with no Ammo rolls for more", key="Z")

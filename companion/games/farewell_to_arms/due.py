@@ -1,8 +1,9 @@
-"""What is still to be done: free attacks, shots from the watch, and each fighter's one action."""
+"""What is still to be done: morale, free attacks, shots from the watch, and each fighter's one action."""
 
 from companion.engine.due import Due, may_act, may_do, opponents
 from companion.engine.table import Table
 from companion.games.farewell_to_arms import shock
+from companion.games.farewell_to_arms.morale import morale_due
 from companion.games.farewell_to_arms.schema import Rules
 from companion.games.farewell_to_arms.status import ACTS_LAST, FREE_ATTACKS, ON_WATCH, in_watch_phase
 from companion.games.farewell_to_arms.weapons import can_fire, slow_change
@@ -10,7 +11,7 @@ from companion.model.fighter import Fighter
 
 
 def due(table: Table[Rules]) -> list[Due]:
-    listed = []
+    listed = morale_due(table)
     for fighter in table.state.in_play():
         if FREE_ATTACKS.get(fighter):
             listed += _attacks(table, fighter, "a free attack")[:1]

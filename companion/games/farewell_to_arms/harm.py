@@ -1,10 +1,11 @@
 """Armour, cover, wounds, falling at 0 HP, and fire."""
 
-from companion.asks import Procedure, roll_one
+from companion.asks import Procedure, confirm, roll_one
 from companion.dice.notation import Dice
 from companion.engine.table import Table
 from companion.games.farewell_to_arms import shock
 from companion.games.farewell_to_arms.checks import roll_amount
+from companion.games.farewell_to_arms.omens import omen_refusal, spend_omen
 from companion.games.farewell_to_arms.protection import own_protection, roll_armour
 from companion.games.farewell_to_arms.schema import COVERS, DownedRow, Rules
 from companion.games.farewell_to_arms.status import BURNING, hp, is_fallen, is_npc
@@ -49,17 +50,29 @@ def fall(table: Table[Rules], victim: Fighter, bonus: int) -> Procedure[None]:
     elif left < rules.settings.lowest_hp:
         table.put_out(victim, f"dead below {rules.settings.lowest_hp} HP")
     else:
-        sides = rules.table_dice.downed
-        face = yield from roll_one(sides, "at 0 HP", victim)
-        row = downed_row(rules, face + bonus)
-        die = f"d{sides}{bonus:+d}" if bonus else f"d{sides}"
-        table.log.dice(f"{victim.name}, at 0 HP ({die})", [face], f"row {row.roll}: {row.text}")
+        row = yield from _roll_to_get_up(table, victim, bonus, "at 0 HP")
+        if (
+            not row.hp
+            and not omen_refusal(victim)
+            and (yield from confirm(f"{victim.name} dies. Spend an Omen to roll again?"))
+        ):
+            spend_omen(table, victim)
+            row = yield from _roll_to_get_up(table, victim, bonus, "at 0 HP again")
         if not row.hp:
             table.put_out(victim, "dead")
             return
         table.mend(victim, row.hp - left, "gets up")
         if row.shock:
             yield from shock.take(table, victim, row.shock)
+
+
+def _roll_to_get_up(table: Table[Rules], victim: Fighter, bonus: int, purpose: str) -> Procedure[DownedRow]:
+    sides = table.rules.table_dice.downed
+    face = yield from roll_one(sides, purpose, victim)
+    row = downed_row(table.rules, face + bonus)
+    die = f"d{sides}{bonus:+d}" if bonus else f"d{sides}"
+    table.log.dice(f"{victim.name}, {purpose} ({die})", [face], f"row {row.roll}: {row.text}")
+    return row
 
 
 def is_past_saving(table: Table[Rules], fighter: Fighter) -> bool:

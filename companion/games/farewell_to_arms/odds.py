@@ -17,6 +17,7 @@ from companion.games.farewell_to_arms.planning import AttackPlan, Victim
 from companion.games.farewell_to_arms.protection import Protection
 from companion.games.farewell_to_arms.schema import Rules
 from companion.games.farewell_to_arms.status import hp, is_npc
+from companion.games.farewell_to_arms.weapons import is_loaded
 from companion.model.fighter import Fighter
 
 
@@ -34,7 +35,7 @@ def attack_odds(table: Table[Rules], attacker: Fighter, plan: AttackPlan) -> Odd
     verdicts = plan.pool.results().map(lambda result: verdict_of(as_attackers(result, plan.defended)))
 
     def dealt(verdict: Verdict) -> Distribution[int]:
-        if verdict in ("miss", "botched"):
+        if verdict in ("miss", "botched") or plan.breaking:
             return Distribution.certain(0)
         doubled = verdict == "doubled"
         return _dealt(
@@ -51,7 +52,7 @@ def attack_odds(table: Table[Rules], attacker: Fighter, plan: AttackPlan) -> Odd
         hit=hit,
         out=hit * _chance_to_fell(table, victim, Distribution.mix(hits)) if hits else Fraction(0),
         damage=verdicts.then(dealt),
-        empty=Fraction(plan.weapon.type == "firearm" and bool(attacker.engaged)),
+        empty=Fraction(is_loaded(table.rules, plan.weapon) and bool(attacker.engaged)),
     )
 
 

@@ -2,9 +2,11 @@
 
 from companion.engine.display import RosterColumn, WeaponColumn, stat_column
 from companion.engine.table import Table
+from companion.games.farewell_to_arms.gear import UNCOUNTED, left_of
 from companion.games.farewell_to_arms.schema import Rules
 from companion.games.farewell_to_arms.status import (
     FREE_ATTACKS,
+    OMENS,
     ON_WATCH,
     SEARCHED,
     aim_of,
@@ -28,6 +30,7 @@ ROSTER_COLUMNS = (
     RosterColumn("Cover", lambda table, fighter: _SHORT_COVERS[table.rules.stats(fighter).cover]),
     stat_column("Arm", "armour"),
     RosterColumn("SHOCK", lambda _, fighter: fighter.shock or "-"),
+    RosterColumn("Omens", lambda _, fighter: OMENS.get(fighter) or "-"),
     _modifier_column("Pre", "presence"),
     _modifier_column("Agi", "agility"),
     _modifier_column("Str", "strength"),
@@ -67,7 +70,10 @@ def weapon_badge(table: Table[Rules], fighter: Fighter, carried: WeaponState) ->
         "wield first": slow_change(table, fighter, carried) is not None,
         "no Ammo": fighter.ammo < ammo_cost(table.rules, fighter, table.rules.weapon(carried)),
     }
-    return ", ".join(words for words, holds in marks.items() if holds)
+    words = [words for words, holds in marks.items() if holds]
+    if (left := left_of(table.rules, carried)) is not None:
+        words.append(f"{table.rules.settings.supply_die if left == UNCOUNTED else left or 'none'} left")
+    return ", ".join(words)
 
 
 def weapon_notes(table: Table[Rules], carried: WeaponState) -> list[str]:

@@ -2,53 +2,32 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from companion.dice.amount import Amount
-from companion.dice.pool import Pool
-from companion.engine.attack import Attack, Order, Plan, option
+from companion.dice.pool import Pool, Reroll
+from companion.engine.attack import Attack, Order, Plan
 from companion.engine.effects import Effects
-from companion.engine.kinds import OneOf, Scope, Whole
 from companion.engine.modifier import Modifier, total
-from companion.engine.names import Fighters
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.farewell_to_arms import shock
 from companion.games.farewell_to_arms.checks import attack_pool, defence_pool, stat_pool, terms
+from companion.games.farewell_to_arms.gear import breaking_refusal, left_of
+from companion.games.farewell_to_arms.omens import omen_refusal
+from companion.games.farewell_to_arms.options import FightOptions, OptionsT, ShotOptions, cover_of, roller_of
 from companion.games.farewell_to_arms.protection import Protection, protection_of
 from companion.games.farewell_to_arms.schema import COVERS, TOTAL_COVER, Rules, Weapon
-from companion.games.farewell_to_arms.status import AIMS, FREE_ATTACKS, aim_of, in_watch_phase, is_npc
-from companion.games.farewell_to_arms.weapons import ammo_cost, slow_change
+from companion.games.farewell_to_arms.status import FREE_ATTACKS, aim_of, in_watch_phase
+from companion.games.farewell_to_arms.weapons import ammo_cost, grip_refusal, slow_by_keyword, slow_change
 from companion.model.fighter import Fighter
 from companion.text import count_of
 
 WATCH_SHOT = "watch-shot"
 FREE_ATTACK = "free-attack"
 
-
-class CoverLevel(OneOf):
-    """A level of cover, by name or by its number as a stat."""
-
-    def __init__(self) -> None:
-        super().__init__(COVERS, "cover", alone="partial")
-
-    def read(self, raw: str, scope: Scope) -> str:
-        return super().read({str(level): name for level, name in enumerate(COVERS)}.get(raw, raw), scope)
-
-
-@dataclass(frozen=True)
-class FightOptions:
-    mod: int = option(Whole(-20, 20), "Any other modifier; + helps the attack", 0, key="o")
-
-
-@dataclass(frozen=True)
-class ShotOptions(FightOptions):
-    cover: str | None = option(CoverLevel(), "The target's cover, from now on", key="c", once=True)
-    aim: str | None = option(OneOf(AIMS, "aim"), "What a Scoped weapon is aimed for")
-    caught: list[Fighter] | None = option(Fighters(), "Who else is in the blast")
-
-
-OptionsT = TypeVar("OptionsT", bound=FightOptions)
 AnyAttack = Attack[Any, Any]
 
 
@@ -70,6 +49,8 @@ class AttackPlan(Plan):
     defended: bool  # the target rolls, not the attacker
     pool: Pool
     damage_modifiers: list[Modifier]
+    omen: bool  # the pool's re-roll is bought with one
+    breaking: str | None  # what the first target breaks, if it is harmed
 
 
 def victim_of(table: Table[Rules], effects: Effects, weapon: Weapon) -> Victim:
@@ -101,7 +82,8 @@ def plan_fight(attack: AnyAttack, table: Table[Rules], order: Order[FightOptions
     rules, carried = table.rules, order.weapon if order.weapons else None
     weapon = rules.weapon(carried) if carried else Weapon(type="melee", damage=rules.settings.unarmed_damage)
     effects = attack.effects(table, order, order.target, carried)
-    return _plan(table, order, effects, weapon, order.targets, _cover_modifiers(rules, effects, 0), [])
+    cover = cover_of(table, order, order.targets[0]) if rules.settings.cover_in_melee else 0
+    return _plan(table, order, effects, weapon, order.targets, _cover_modifiers(rules, effects, cover), [])
 
 
 def _cover_counted(effects: Effects, level: int) -> int:
@@ -124,7 +106,7 @@ def _plan(
 ) -> AttackPlan:
     """In `to_hit`, a positive modifier helps the attacker."""
     rules, attacker, target = table.rules, order.attacker, targets[0]
-    defended = is_npc(attacker) and not is_npc(target)
+    defended = roller_of(order) is target
     to_hit = [*to_hit, Modifier(order.options.mod, "from the players")]
     heeded = effects.heed("hit", (each for each in to_hit if each.amount))
     to_dr = [_as_dr(each, defended) for each in heeded]
@@ -132,9 +114,20 @@ def _plan(
     damage = effects.heed("damage", (each for each in damage if each.amount))
     effects.note(*to_dr, *damage)
 
-    stat = "agility" if defended else "presence" if weapon.ranged else "strength"
+    stat = (
+        "agility"
+        if defended
+        else {"firearm": "presence", "thrown": rules.settings.throw_with, "melee": "strength"}[weapon.type]
+    )
     bonus, dr = getattr(rules.stats(target if defended else attacker), stat), rules.settings.dr + total(to_dr)
     pool = defence_pool(effects, dr - bonus) if defended else attack_pool(effects, dr - bonus)
+    refusals = list(_refusals(table, order, weapon))
+    omen = order.options.omen and not pool.reroll
+    if omen:
+        pool = replace(pool, reroll=Reroll(failures=True))
+        effects.note("an Omen re-rolls a failure")
+    elif order.options.omen:
+        refusals.append(f"{pool.reroll.why} re-rolls this d20 already, and no die is rolled a third time.")
     first = victim_of(table, effects, weapon)
     deed, occasion = _occasion(table, attacker, weapon)
     plan = AttackPlan(
@@ -146,11 +139,17 @@ def _plan(
         damage_modifiers=[each for each in damage if each.amount],
         needs=f"{f'{target.name} defends on' if defended else 'Hits on'} {pool}: {terms(stat, bonus, dr)}",
         modifiers=list(effects.shown),
-        refusals=list(_refusals(table, order)),
+        refusals=refusals,
+        omen=omen,
+        breaking=order.options.breaking,
         mode=occasion,
         deed=deed,
     )
     plan.chain = _chain(plan)
+    if order.weapons and (held := slow_change(table, attacker, order.weapon)):
+        name = rules.weapon_name
+        rule = f"{name(held)} is Two-Handed, so changing to {name(order.weapon)} takes an action (wield)."
+        (plan.refusals if slow_by_keyword(rules, order.weapon) else plan.objections).append(rule)
     return plan
 
 
@@ -191,19 +190,13 @@ def _targets(order: Order[ShotOptions]) -> list[Fighter]:
     return list(targets.values())
 
 
-def cover_of(table: Table[Rules], order: Order[ShotOptions], target: Fighter) -> int:
-    if order.options.cover and any(target is named for named in order.targets):
-        return COVERS.index(order.options.cover)
-    return table.rules.stats(target).cover
-
-
-def too_many_targets(weapon: Weapon, count: int) -> str | None:
-    blast = weapon.rating("blast")
-    if count <= max(1, blast):
+def too_many_targets(rules: Rules, weapon: Weapon, count: int) -> str | None:
+    most, name = max((weapon.rating("blast"), "Blast"), (rules.keyword(weapon, "spray"), "Spray"))
+    if count <= max(1, most):
         return None
-    if not blast:
+    if not most:
         return "Only a Blast weapon can hit more than one target."
-    return f"Blast ({blast}) catches at most {count_of(blast, 'target')}, and that is {count}."
+    return f"{name} ({most}) catches at most {count_of(most, 'target')}, and that is {count}."
 
 
 def reminders(rules: Rules, weapon: Weapon) -> list[str]:
@@ -213,12 +206,16 @@ def reminders(rules: Rules, weapon: Weapon) -> list[str]:
     return [text for text in (", ".join(unknown), weapon.effects) if text]
 
 
-def _refusals(table: Table[Rules], order: Order[OptionsT]) -> Iterator[str]:
-    attacker, name = order.attacker, table.rules.weapon_name
+def _refusals(table: Table[Rules], order: Order[OptionsT], weapon: Weapon) -> Iterator[str]:
+    attacker, options = order.attacker, order.options
     if shock.is_frozen(table.rules, attacker):
         yield f"SHOCK has frozen {attacker.name}, who can't pick a target."
-    if order.weapons and (held := slow_change(table, attacker, order.weapon)):
-        yield f"{name(held)} is Two-Handed, so changing to {name(order.weapon)} takes an action (wield)."
+    if order.weapons and (stuck := grip_refusal(table, attacker, order.weapon)):
+        yield stuck
+    if options.omen and (no_omen := omen_refusal(roller_of(order))):
+        yield no_omen
+    if options.breaking and (whole := breaking_refusal(table.rules, order.targets[0], options.breaking, weapon.ranged)):
+        yield whole
 
 
 def _shot_refusals(
@@ -228,9 +225,11 @@ def _shot_refusals(
     cost = ammo_cost(table.rules, shooter, weapon)
     if shooter.ammo < cost:
         yield f"{shooter.name} has {shooter.ammo or 'no'} Ammo, and a shot spends {cost}."
+    if left_of(table.rules, order.weapon) == 0:
+        yield f"{shooter.name} has no {table.rules.weapon_name(order.weapon)} left: supply brings more."
     if aim and not weapon.has("scoped") and aim != aim_of(shooter):
         yield f"Only a Scoped weapon is aimed for free: spend a round aiming for {aim} first."
-    yield from filter(None, [too_many_targets(weapon, len(targets)), *map(table.absence, targets)])
+    yield from filter(None, [too_many_targets(table.rules, weapon, len(targets)), *map(table.absence, targets)])
     for target in targets:
         effects = attack.effects(table, order, target, order.weapon)
         if _cover_counted(effects, cover_of(table, order, target)) == TOTAL_COVER and not weapon.has("heavy"):

@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from companion.asks import Procedure, confirm, pick_one, with_rolls
 from companion.dice.amount import Amount, roll_amounts
-from companion.dice.pool import Pool, Result, Wording, roll_checks
+from companion.dice.pool import Pool, Reroll, Result, Wording, roll_checks
 from companion.engine.attack import Outcome
 from companion.engine.attack_effects import marks_on_faces
 from companion.engine.conditions import inflict
 from companion.engine.modifier import total
 from companion.engine.table import Table
-from companion.games.farewell_to_arms import harm, shock
+from companion.games.farewell_to_arms import gear, harm, shock
 from companion.games.farewell_to_arms.checks import Verdict, as_attackers, stat_test, verdict_of
 from companion.games.farewell_to_arms.odds import chance_to_hit
+from companion.games.farewell_to_arms.omens import spend_omen
 from companion.games.farewell_to_arms.planning import FREE_ATTACK, WATCH_SHOT, AttackPlan, Victim, reminders
 from companion.games.farewell_to_arms.protection import roll_armour
 from companion.games.farewell_to_arms.schema import D20, FumbleRow, Rules
@@ -54,9 +57,17 @@ class Resolution:
     def test(self) -> Procedure[None]:
         plan = self.plan
         roller, purpose = (plan.first.fighter, "defence") if plan.defended else (self.attacker, "to hit")
-        rolling = roll_checks(self.table.log, [plan.pool], Wording(purpose, label=f"{roller.name}, {purpose},"), roller)
+        pool = replace(plan.pool, reroll=Reroll()) if plan.omen else plan.pool
+        result = yield from self._roll_d20(pool, purpose, roller)
+        if plan.omen and not result.passed and pool.dice_each:
+            spend_omen(self.table, roller)
+            result = yield from self._roll_d20(pool, f"{purpose} again", roller)
+        self.result = as_attackers(result, plan.defended)
+
+    def _roll_d20(self, pool: Pool, purpose: str, roller: Fighter) -> Procedure[Result]:
+        rolling = roll_checks(self.table.log, [pool], Wording(purpose, label=f"{roller.name}, {purpose},"), roller)
         checks = yield from with_rolls(rolling, about=self._weapon_name)
-        self.result = as_attackers(checks.results[0], plan.defended)
+        return checks.results[0]
 
     def follow_through(self, victims: list[Victim]) -> Procedure[Outcome]:
         return self._conclude(victims, self._land(victims))
@@ -135,9 +146,10 @@ class Resolution:
         return dealt
 
     def _land_reported(self, victims: list[Victim], dealt: list[int]) -> Procedure[list[int]]:
+        taken = []
         for victim, amount in zip(victims, dealt, strict=True):
-            yield from self._strike(victim, amount)
-        return dealt
+            taken.append((yield from self._strike(victim, amount)))
+        return taken
 
     def _roll_damage(self, victims: list[Victim]) -> Procedure[list[int]]:
         """One roll serves every victim, though an effect may make more or less of it for each."""
@@ -175,6 +187,10 @@ class Resolution:
         """All that follows from a hit, once it is known what got past armour."""
         table, target = self.table, victim.fighter
         marks = marks_on_faces(victim.effects, self.plan.pool, [self.result.face])
+        if dealt and (item := (yield from self._what_breaks(victim, dealt))):
+            gear.break_item(table, target, item, dealt)
+            self.remarks.append(f"{possessive(target.name)} {item} breaks")
+            dealt = 0
         table.hurt(target, dealt)
         if self._verdict == "doubled" and victim is self.plan.first:
             harm.wear_armour(table, target, "natural 1 in defence" if self.plan.defended else "natural 20")
@@ -193,6 +209,11 @@ class Resolution:
             if happened := [words for words, happens in news.items() if happens]:
                 self.remarks.append(f"{target.name} {' and '.join(happened)}")
         return dealt
+
+    def _what_breaks(self, victim: Victim, dealt: int) -> Procedure[str | None]:
+        if self.plan.breaking and victim is self.plan.first:
+            return self.plan.breaking
+        return (yield from gear.ask_to_break(self.table.rules, victim.fighter, dealt, self.plan.weapon.ranged))
 
     def _shock(self, target: Fighter, test: Pool) -> Procedure[None]:
         table = self.table

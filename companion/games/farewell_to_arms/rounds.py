@@ -4,8 +4,9 @@ from companion.asks import Procedure, confirm
 from companion.engine.command import FIGHTER, Param, command, named
 from companion.engine.kinds import Flag
 from companion.engine.table import Table
-from companion.games.farewell_to_arms import harm
-from companion.games.farewell_to_arms.planning import FREE_ATTACK, WATCH_SHOT, CoverLevel
+from companion.games.farewell_to_arms import gas, harm, morale
+from companion.games.farewell_to_arms.options import CoverLevel
+from companion.games.farewell_to_arms.planning import FREE_ATTACK, WATCH_SHOT
 from companion.games.farewell_to_arms.schema import COVERS, Rules
 from companion.games.farewell_to_arms.status import FREE_ATTACKS, ON_WATCH, is_npc
 from companion.model.fighter import Fighter
@@ -60,9 +61,16 @@ def initiative(table: Table[Rules], sides: list[str]) -> Procedure[str]:
 
 
 def begin_round(table: Table[Rules]) -> Procedure[None]:
+    if table.state.turn and table.state.turn.round > 1:
+        morale.let_pass(table)
     for fighter in table.state.in_play():
         table.unmark(fighter, ON_WATCH, "the fight has begun")
-        yield from harm.burn(table, fighter)
+        yield from round_passes(table, fighter)
+
+
+def round_passes(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
+    yield from harm.burn(table, fighter)
+    yield from gas.breathe(table, fighter)
 
 
 def end_turn(table: Table[Rules], fighter: Fighter) -> None:

@@ -1,6 +1,6 @@
 """The SHOCK track. The total gives a condition, and the condition has the effect, so players can lift it."""
 
-from companion.asks import Procedure
+from companion.asks import Procedure, with_rolls
 from companion.dice.notation import Dice
 from companion.engine.table import Table
 from companion.games.farewell_to_arms.checks import roll_amount
@@ -33,27 +33,42 @@ def is_fatal(rules: Rules, total: int) -> bool:
 
 def take(table: Table[Rules], fighter: Fighter, dice: Dice) -> Procedure[None]:
     gained = yield from roll_amount(table, next_die(table.rules, fighter) or dice, "SHOCK", fighter, "+{}")
-    yield from change(table, fighter, fighter.shock + gained)
-
-
-def change(table: Table[Rules], fighter: Fighter, total: int) -> Procedure[None]:
-    total = max(0, total)
-    if total == fighter.shock:
+    if not gained:
         return
-    landing = table.rules.shock_row(total)
+    _set_total(table, fighter, fighter.shock + gained)
+    rounds = 0
+    if timer := _timer(table.rules, fighter.shock):
+        rounds = max(1, (yield from roll_amount(table, timer, "rounds of SHOCK", fighter)))
+    _land(table, fighter, rounds)
+
+
+def lose(table: Table[Rules], fighter: Fighter, amount: int) -> Procedure[None]:
+    """The old effect ends, and the lower total sets off none."""
+    if not (amount and fighter.shock):
+        return
+    _set_total(table, fighter, max(0, fighter.shock - amount))
+    _LANDED_ON.set(fighter, fighter.shock)
+    for condition in table.rules.shock:
+        table.unmark(fighter, condition)
+    if timer := _timer(table.rules, fighter.shock):
+        yield from with_rolls(timer.roll("rounds of SHOCK", fighter), retired=True)
+
+
+def _set_total(table: Table[Rules], fighter: Fighter, total: int) -> None:
     table.log.change(f"{fighter.name}: SHOCK", fighter.shock, total)
     fighter.shock = total
-    rounds = 0
-    if landing and landing[1].rounds:
-        rounds = max(1, (yield from roll_amount(table, landing[1].rounds, "rounds of SHOCK", fighter)))
-    _land(table, fighter, rounds)
+
+
+def _timer(rules: Rules, total: int) -> Dice | None:
+    """The dice for how many rounds this total's effect lasts, where it runs out."""
+    landing = rules.shock_row(total)
+    return landing[1].rounds if landing else None
 
 
 def follow_correction(table: Table[Rules], fighter: Fighter) -> None:
     """A total that was set by hand rolls nothing, so a timed effect gets its longest count."""
     if fighter.shock != _LANDED_ON.get(fighter):
-        landing = table.rules.shock_row(fighter.shock)
-        timer = landing[1].rounds if landing else None
+        timer = _timer(table.rules, fighter.shock)
         _land(table, fighter, max(1, *timer.distribution().weights) if timer else 0)
 
 

@@ -8,11 +8,19 @@ from companion.model.tracker import Tracker
 ON_WATCH = "on-watch"
 ACTS_LAST = "acts-last"
 BURNING = "burning"
+IN_GAS = "in-gas"
+WEAK_LUNGS = "weak-lungs"
+ILL_OMENED = "ill-omened"
+LOCKED_GRIP = "locked-grip"
+RETREATED = "retreated"
+SURRENDERED = "surrendered"
+LEADER = "leader"
 AIMS = ("hit", "damage")
 
 AIM = Tracker("aim", "", "lasting", "What its next shot is aimed for: hit or damage")
 IN_HAND = Tracker("in-hand", "", "lasting", "The key of the weapon in its hands; the first if left empty")
 FREE_ATTACKS = Tracker("free-attacks", 0, "this_battle", "Attacks earned by a natural 20 in defence")
+OMENS = Tracker("omens", 0, "lasting", "Its Omens, each of which buys a re-roll")
 SEARCHED = Tracker("searched", False, "lasting", "Whether its body has been searched")
 
 
@@ -22,6 +30,10 @@ def is_npc(fighter: Fighter) -> bool:
 
 def is_fallen(fighter: Fighter) -> bool:
     return fighter.out or fighter.dead
+
+
+def is_a_body(fighter: Fighter) -> bool:
+    return is_fallen(fighter) and not fighter.has(RETREATED, SURRENDERED)
 
 
 def living_grvnts(table: Table[Rules]) -> list[Fighter]:
@@ -41,6 +53,11 @@ def aim_of(fighter: Fighter) -> str:
 
 def in_hand(fighter: Fighter) -> WeaponState | None:
     return fighter.weapon(IN_HAND.get(fighter)) or next(iter(fighter.weapons), None)
+
+
+def hands_full(rules: Rules, fighter: Fighter) -> bool:
+    held = in_hand(fighter)
+    return held is not None and rules.weapon(held).has("two-handed")
 
 
 def in_watch_phase(table: Table[Rules]) -> bool:

@@ -6,11 +6,13 @@ from companion.engine.kinds import OneOf
 from companion.engine.names import CarriedWeapon
 from companion.engine.table import Table
 from companion.errors import RuleRefusal
+from companion.games.farewell_to_arms.gear import left_of, use_one
 from companion.games.farewell_to_arms.harm import mishap
 from companion.games.farewell_to_arms.schema import FumbleRow, Rules, Weapon
-from companion.games.farewell_to_arms.status import AIM, AIMS, IN_HAND, in_hand, is_npc
+from companion.games.farewell_to_arms.status import AIM, AIMS, IN_HAND, LOCKED_GRIP, hands_full, in_hand, is_npc
 from companion.model.fighter import Fighter, WeaponState
 from companion.model.tracker import Tracker
+from companion.text import keyword, possessive
 
 # Kept apart from the weapon's state, so that a gun that jams in melee is still empty once it is cleared.
 _FIRED_IN_MELEE = Tracker("fired-in-melee", False, "this_battle")
@@ -19,11 +21,28 @@ _FIRED_IN_MELEE = Tracker("fired-in-melee", False, "this_battle")
 def slow_change(table: Table[Rules], fighter: Fighter, wanted: WeaponState) -> WeaponState | None:
     """The Two-Handed weapon in hand, where leaving it for this one costs an action."""
     rules, held = table.rules, in_hand(fighter)
-    if not table.in_battle or held is None or held is wanted or not rules.weapon(held).has("two-handed"):
+    if not table.in_battle or held is wanted or not hands_full(rules, fighter):
         return None
-    weapon = rules.weapon(wanted)
-    slow = any(word.key == weapon.type or weapon.has(word.key) for word in rules.settings.slow_to_draw)
-    return held if slow else None
+    return held if slow_by_keyword(rules, wanted) or _sidearm_by_name(rules, wanted) else None
+
+
+def slow_by_keyword(rules: Rules, carried: WeaponState) -> bool:
+    """Only such a weapon is slow to draw in a script, where a sidearm by name gets a note instead."""
+    weapon = rules.weapon(carried)
+    return any(word.key == weapon.type or weapon.has(word.key) for word in rules.settings.slow_to_draw)
+
+
+def _sidearm_by_name(rules: Rules, carried: WeaponState) -> bool:
+    keys = [f"-{keyword(key)}-" for key in rules.weapon_lineage(carried.kind)]
+    named = any(f"-{keyword(word)}-" in key for word in rules.settings.sidearms for key in keys)
+    return named and any(word.key == "sidearm" for word in rules.settings.slow_to_draw)
+
+
+def grip_refusal(table: Table[Rules], fighter: Fighter, wanted: WeaponState | None) -> str | None:
+    held = in_hand(fighter)
+    if held and held is not wanted and fighter.has(LOCKED_GRIP):
+        return f"Gas has locked {possessive(fighter.name)} grip on the {table.rules.weapon_name(held)}."
+    return None
 
 
 def take_in_hand(table: Table[Rules], fighter: Fighter, wanted: WeaponState) -> None:
@@ -35,8 +54,14 @@ def take_in_hand(table: Table[Rules], fighter: Fighter, wanted: WeaponState) -> 
 @command("wield", "Take a weapon in hand", FIGHTER, Param("weapon", CarriedWeapon(), "Which weapon?"), key="w")
 def wield(table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> Procedure[None]:
     slow = slow_change(table, fighter, weapon)
+    waived = slow and not table.attended and not slow_by_keyword(table.rules, weapon)
+    if waived:
+        slow = None
     cost = "already in hand" if weapon is in_hand(fighter) else "an action, to leave Two-Handed" if slow else "free"
     table.log.title(f"{fighter.name} wields {table.rules.weapon_name(weapon)}", cost)
+    table.forbid(grip_refusal(table, fighter, weapon))
+    if waived:
+        table.object_to("Changing from a Two-Handed weapon to a sidearm takes an action.")
     yield from table.act(fighter, "wield" if slow else "draw")
     take_in_hand(table, fighter, weapon)
 
@@ -52,18 +77,26 @@ def aim(table: Table[Rules], fighter: Fighter, purpose: str) -> Procedure[None]:
     settings = table.rules.settings
     bonus = f"-{settings.aim_dr} DR" if purpose == "hit" else f"+{settings.aim_damage} damage"
     table.log.title(f"{fighter.name} aims", f"{bonus} on the next shot")
+    if rule := table.test_effects(fighter).ignored_by("aim", "hit"):
+        table.forbid(f"{rule}: {fighter.name} can't aim.")
     yield from table.act(fighter, "aim")
     AIM.set(fighter, purpose)
 
 
+def is_loaded(rules: Rules, weapon: Weapon) -> bool:
+    """Whether it takes Ammo, and so can't be reloaded in melee."""
+    return weapon.type == "firearm" and not rules.keyword(weapon, "no-ammo")
+
+
 def ammo_cost(rules: Rules, fighter: Fighter, weapon: Weapon) -> int:
-    return rules.settings.ammo_per_shot if weapon.type == "firearm" and not is_npc(fighter) else 0
+    return rules.settings.ammo_per_shot if is_loaded(rules, weapon) and not is_npc(fighter) else 0
 
 
 def can_fire(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> bool:
     """Whether it is a ranged weapon that is ready, with all that it spends."""
     weapon = table.rules.weapon(carried)
-    return weapon.ranged and carried.state == "ready" and fighter.ammo >= ammo_cost(table.rules, fighter, weapon)
+    supplied = fighter.ammo >= ammo_cost(table.rules, fighter, weapon) and left_of(table.rules, carried) != 0
+    return weapon.ranged and carried.state == "ready" and supplied and not grip_refusal(table, fighter, carried)
 
 
 def discharge(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
@@ -71,10 +104,12 @@ def discharge(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> st
     weapon = table.rules.weapon(carried)
     cost = ammo_cost(table.rules, fighter, weapon)
     table.set_ammo(fighter, fighter.ammo - cost)
-    if weapon.type == "firearm" and fighter.engaged:
+    if is_loaded(table.rules, weapon) and fighter.engaged:
         _FIRED_IN_MELEE.set(carried, True)
         if carried.state == "ready":
             table.set_weapon(fighter, carried, "empty", "no reloading in melee")
+    if use_one(table, fighter, carried):
+        return f"last {table.rules.weapon_name(carried)}"
     return "last Ammo" if cost and not fighter.ammo else ""
 
 

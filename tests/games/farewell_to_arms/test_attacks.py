@@ -92,10 +92,10 @@ def test_an_enemy_attacks_an_enemy_as_a_grvnt_would_without_ammo(table):
     assert table.hits("shoot Gnaw Rot dice=13,1") == 1
 
 
-def test_close_combat_uses_strength_ignores_cover_and_keeps_the_aim(table):
+def test_close_combat_uses_strength_counts_total_cover_as_full_and_keeps_the_aim(table):
     table.do("cover Gnaw total\naim Ana hit")
-    assert table.hits("fight Ana Gnaw dice=10") == 0
-    table.do("fight Ana Gnaw dice=11,6")
+    assert table.hits("fight Ana Gnaw dice=14") == 0
+    table.do("fight Ana Gnaw dice=15,6")
     ana = table["Ana"]
     assert (table["Gnaw"]["damage"], ana["engaged"], ana["ammo"], ana["tracked"]["aim"]) == (6, ["Gnaw"], 9, "hit")
 

@@ -47,12 +47,12 @@ def test_the_effect_follows_corrections(table):
     assert (table["Ana"]["out"], table["Ana"]["conditions"]) == (False, [])
 
 
-def test_the_effect_outlives_the_battle_and_follows_rest(table):
+def test_the_effect_outlives_the_battle_and_ends_with_rest(table):
     table.do("start first=line\nset Ana shock=6\nfinish")
     table.restart()
     assert table["Ana"]["conditions"] == ["firing-wild"]
     table.do("rest Ana night dice=1,2")
-    assert table["Ana"]["conditions"] == ["trembling"]
+    assert (table["Ana"]["shock"], table["Ana"]["conditions"]) == (4, [])
 
 
 def test_a_house_file_changes_one_row_of_the_track(table_with):

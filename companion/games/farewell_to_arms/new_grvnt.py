@@ -1,0 +1,43 @@
+"""Rolling up a grvnt."""
+
+from bisect import bisect_right
+
+from companion.asks import Procedure, roll
+from companion.engine import recruiting
+from companion.engine.command import Param, command, named
+from companion.engine.kinds import Name
+from companion.engine.names import Listed, SideName
+from companion.engine.table import Table
+from companion.games.farewell_to_arms.checks import roll_amount
+from companion.games.farewell_to_arms.omens import roll_omens
+from companion.games.farewell_to_arms.schema import ABILITIES, Rules
+from companion.games.farewell_to_arms.status import is_npc
+
+DICE_PER_STAT = 3
+
+
+@command(
+    "grvnt",
+    "Roll up a new grvnt",
+    Param("name", Name(), "What is its name?"),
+    named("side", SideName(or_new=True), "For which side?"),
+    named("profile", Listed("profile"), "With whose weapons and armour?", prompted=True, without="Unarmed"),
+    family="Roster",
+)
+def grvnt(table: Table[Rules], name: str, side: str = "", profile: str = "") -> Procedure[None]:
+    settings = table.rules.settings
+    side = side or next((each.side for each in table.state.fighters.values() if not is_npc(each)), "Grvnts")
+    heading = table.log.title(f"{name} joins {side}")
+    fighter = recruiting.enlist(table, name, side, profile)
+    needs = f"{DICE_PER_STAT} each for " + ", ".join(stat.capitalize() for stat in ABILITIES)
+    faces = yield from roll(DICE_PER_STAT * len(ABILITIES), 6, "stats", fighter, needs=needs)
+    for place, stat in enumerate(ABILITIES):
+        own = faces[place * DICE_PER_STAT : (place + 1) * DICE_PER_STAT]
+        steps = sorted(settings.stat_steps)
+        fighter.stats[stat] = bisect_right(steps, sum(own)) - len(steps) // 2
+        table.log.dice(stat.capitalize(), own, f"{sum(own)} gives {fighter.stats[stat]:+}")
+    rolled = yield from roll_amount(table, settings.hp_die, "HP", fighter)
+    fighter.stats["health"] = max(1, rolled + table.rules.own_stats(fighter).toughness)
+    yield from roll_omens(table, fighter)
+    stats = [f"{stat[:3].capitalize()} {fighter.stats[stat]:+}" for stat in ABILITIES]
+    heading.outcome = ", ".join([*stats, f"{fighter.stats['health']} HP"])

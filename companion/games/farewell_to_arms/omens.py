@@ -1,0 +1,50 @@
+"""Omens: a counter, each of which buys a re-roll."""
+
+from companion.asks import Procedure
+from companion.engine.command import FIGHTER, command, optional
+from companion.engine.kinds import OneOf
+from companion.engine.table import Table
+from companion.games.farewell_to_arms.checks import roll_amount
+from companion.games.farewell_to_arms.schema import Rules
+from companion.games.farewell_to_arms.status import ILL_OMENED, OMENS
+from companion.model.fighter import Fighter
+
+_USES = {"spend": "Spend one, for a re-roll", "roll": "Roll for new Omens"}
+
+
+def omen_refusal(fighter: Fighter) -> str | None:
+    """Why this fighter can't spend an Omen, if it can't."""
+    if fighter.has(ILL_OMENED):
+        return f"Gas has left {fighter.name} without Omens."
+    return None if OMENS.get(fighter) > 0 else f"{fighter.name} has no Omen to spend."
+
+
+def spend_omen(table: Table[Rules], fighter: Fighter) -> None:
+    _set_omens(table, fighter, max(0, OMENS.get(fighter) - 1), "a re-roll")
+
+
+def roll_omens(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
+    _set_omens(table, fighter, (yield from roll_amount(table, table.rules.stats(fighter).omen_die, "Omens", fighter)))
+
+
+def _set_omens(table: Table[Rules], fighter: Fighter, count: int, why: str = "") -> None:
+    table.log.change(f"{fighter.name}: Omens", OMENS.get(fighter), count, why)
+    OMENS.set(fighter, count)
+
+
+@command(
+    "omen",
+    "Spend an Omen on a re-roll, or roll for new ones",
+    FIGHTER,
+    optional("use", OneOf(_USES, "use of Omens"), "Spend an Omen, or roll for new ones?"),
+)
+def omen(table: Table[Rules], fighter: Fighter, use: str | None = None) -> Procedure[None]:
+    if use == "roll" or (use is None and table.attended and not OMENS.get(fighter)):
+        heading = table.log.title(f"{fighter.name} rolls for Omens")
+        table.forbid(omen_refusal(fighter) if fighter.has(ILL_OMENED) else None)
+        yield from roll_omens(table, fighter)
+        heading.outcome = str(OMENS.get(fighter))
+    else:
+        table.log.title(f"{fighter.name} spends an Omen", "re-roll any one die")
+        table.forbid(omen_refusal(fighter))
+        spend_omen(table, fighter)
