@@ -10,6 +10,11 @@ ODDS_WORK_ON_SCREEN = 60_000  # a frame or two
 EFFECTS_PER_RULE = 20
 EFFECTS = 2_000  # in a whole ruleset
 KINDS_OF_HIT = 200  # steps times the sets of tags that reach each
+STATS = 50  # of a game written in TOML, and its weapon keys too
+ENTRIES_PER_LIST = 50  # its steps, modifiers, options, tests, tables, counters, deeds and events
+ROWS_PER_TABLE = 200
+WAYS_OF_A_DIE = 1_000  # 3d10
+ROLLS_FROM_RESULTS = 500  # tests and rolls on tables that one roll can lead to
 
 NAME_LENGTH = 100
 LINE_LENGTH = 20_000

@@ -190,7 +190,8 @@ def export_rules(table: Table[Any], file: Path | None = None) -> Result:
     rules = house_rules(table.state)
     default = paths.rulesets_folder() / f"{slug(table.state.name, 'campaign')}-house-rules.toml"
     written = files.write_to(file, default, house_rules_toml(table.state, rules).encode())
-    result = _tell(table, "Export the house rules", f"they extend {rules['extends']}", written)
+    outcome = f"they extend {rules['extends']}" if "extends" in rules else "the whole game"
+    result = _tell(table, "Export the house rules", outcome, written)
     if file is None:
         table.log.note(f"A new campaign can now choose {written.path.stem} as its ruleset")
     return result

@@ -11,11 +11,12 @@ from companion.commands.trait_hints import hint_at_near_traits
 from companion.engine.command import Param, command, named
 from companion.engine.kinds import Name, OneOf, Pairs
 from companion.engine.names import Listed, find_listed, listed_names
+from companion.engine.recruiting import read_values, starting_stats
 from companion.engine.table import Table
 from companion.errors import Declined, InputError
-from companion.games import schema_for
+from companion.games import game_for, schema_for
 from companion.model.campaign import Campaign
-from companion.rulebook.checking import check, profile_keys, setting_keys, weapon_keys
+from companion.rulebook.checking import check, profile_keys, setting_keys, stat_keys, weapon_keys, without_keys_dropped
 from companion.rulebook.document import Document, build, effective, merged, selected
 from companion.rulebook.schema import faults_in_words
 from companion.text import count_of, free_key, keyword
@@ -148,7 +149,9 @@ def rules(table: Table[Any], action: str) -> Procedure[None]:
         for part, keys in needed.items()
     }
     house = merged(state.house, kept)
-    after, faults = check(merged(fresh, house), table.game.schema, fresh)
+    game = game_for(fresh)
+    house = without_keys_dropped(house, table.game.schema, game.schema)
+    after, faults = check(merged(fresh, house), game.schema, fresh)
     if faults:
         problems = faults_in_words(faults)
         raise InputError(f"The new rules don't fit this campaign's house rules. {problems}")
@@ -166,13 +169,26 @@ def rules(table: Table[Any], action: str) -> Procedure[None]:
     if changes and not (yield from confirm("Apply these changes to the campaign?", default=True)):
         raise Declined("The rules stay as they were.")
     state.rules, state.house = fresh, selected(after, house)
-    table.rules = build(after, table.game.schema)
+    order = table.rules.turn.order
+    table.game, table.rules = game, build(after, game.schema)
+    _refit_stats(table)
     if turn := state.turn:
         phases = table.rules.turn.phases
-        if before["turn"]["order"] != after["turn"]["order"] or (
-            turn.stage == "phase" and turn.phase not in (phases or [None])
-        ):
+        if order != table.rules.turn.order or (turn.stage == "phase" and turn.phase not in (phases or [None])):
             raise InputError("The new rules change the turn under way: finish the battle, then update.")
+
+
+def _refit_stats(table: Table[Any]) -> None:
+    """A game written in TOML may have gained or dropped a stat, or narrowed what one takes."""
+    if not table.rules.declared_stats():
+        return
+    keys = stat_keys(table.game.schema)
+    for fighter in table.state.fighters.values():
+        kept = {stat: value for stat, value in fighter.stats.items() if stat in keys}
+        try:
+            fighter.stats = starting_stats(table, fighter.profile, read_values(table, kept))
+        except InputError as error:
+            raise InputError(f"The new rules don't fit {fighter.name}: set its stat, then update. {error}") from None
 
 
 COMMANDS = (setting, weapon, profile, rules)

@@ -3,6 +3,8 @@
 from functools import cache
 from typing import Any, NoReturn
 
+from msgspec.structs import replace
+
 from companion.commands import (
     actions,
     battle,
@@ -64,7 +66,11 @@ def commands_for(game: Game[Any]) -> dict[str, Command]:
         *traits.COMMANDS,
         *exchange.COMMANDS,
     )
-    return {command.name: command for command in every} | {command.name: command for command in game.commands}
+    commands = {command.name: command for command in every} | {command.name: command for command in game.commands}
+    for command in game.ruleset_commands:
+        name = f"do-{command.name}" if command.name in commands else command.name
+        commands[name] = replace(command, name=name)
+    return commands
 
 
 def every_command_name() -> set[str]:

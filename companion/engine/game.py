@@ -17,6 +17,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter, WeaponState
+from companion.rulebook.schema import Topic
 
 
 class AftermathStep(Struct, frozen=True):
@@ -38,6 +39,7 @@ class Game(Hooks[Table[R]], Generic[R]):
     shooting: Attack[Any, Any]
     melee: Attack[Any, Any] | None = None
     commands: ClassVar[tuple[Command, ...]] = ()  # one with a shared command's name replaces it
+    ruleset_commands: ClassVar[tuple[Command, ...]] = ()  # named by a player, so `do-NAME` where the name is taken
     aftermath: ClassVar[tuple[AftermathStep, ...]] = ()
     roster_columns: ClassVar[tuple[RosterColumn, ...]] = ()  # the most useful first, here and below
     weapon_columns: ClassVar[tuple[WeaponColumn, ...]] = ()
@@ -67,6 +69,10 @@ class Game(Hooks[Table[R]], Generic[R]):
         battle only, for each fighter in view. The default reads `fighter.did`, which paying for a deed fills.
         """
         return usual_done(fighter)
+
+    def topics(self, table: Table[R]) -> list[Topic]:
+        """Rules help that comes from the ruleset, in place of a `reference.toml`."""
+        return []
 
     def convert_army_list(self, table: Table[R], army: ArmyList) -> Conversion:
         raise InputError(

@@ -45,7 +45,7 @@ def enlist(table: Table[Any], name: str, side: str, profile: str = "", values: M
 
 def starting_stats(table: Table[Any], profile: str, values: Mapping[str, Any] = {}) -> dict[str, int | str]:
     defaults = merged(table.state.rules.get("defaults", {}), table.state.house.get("defaults", {}))
-    sheet = {**defaults, **table.rules.profiles.get(profile, {}), **values}
+    sheet = {**table.rules.declared_stats(), **defaults, **table.rules.profiles.get(profile, {}), **values}
     return {stat: sheet[stat] for stat in stat_keys(table.game.schema) if stat in sheet}
 
 

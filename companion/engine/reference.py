@@ -7,16 +7,15 @@ from typing import Any
 
 import msgspec
 
-from companion.engine.game import Game
+from companion.engine.game import game_at
+from companion.engine.table import Table
+from companion.rulebook.schema import Topic
 
 
-class Topic(msgspec.Struct, forbid_unknown_fields=True):
-    title: str
-    rule: str = ""  # the game's own rule, in our words
-    house: str = ""  # our default, where the game is silent
-
-
-def reference(game: Game[Any]) -> list[Topic]:
+def reference(table: Table[Any]) -> list[Topic]:
+    game = game_at(table)
+    if topics := game.topics(table):
+        return topics
     path = Path(inspect.getfile(type(game))).with_name("reference.toml")
     if not path.exists():
         return []

@@ -31,9 +31,12 @@ class Step(NamedTuple):
     saves: bool = False  # the target rolls it, and a pass stops the hit
     in_order: bool = False  # hits that need different numbers are still one roll
     no_roll: str = ""  # what the log says where no die is rolled: "No save". Nothing if left out
+    by: Fighter | None = None  # who rolls it, where that isn't as `saves` says
 
     @property
     def roller(self) -> Fighter:
+        if self.by:
+            return self.by
         return self.effects.target if self.saves and self.effects.target else self.effects.attacker
 
 
@@ -180,7 +183,8 @@ def chain_in_words(steps: Sequence[Step], first: Hit | Wound) -> str:
             if each.shrug:
                 parts.append(f"ignore {each.shrug}")
         elif each.pool.dice_each:
-            parts.append(f"{by_point[each.point].wording.noun} {each.pool}")
+            wording = by_point[each.point].wording
+            parts.append(f"{wording.noun or wording.label} {each.pool}")
         elif by_point[each.point].no_roll and not each.pool.certain:
             parts.append(by_point[each.point].no_roll.lower())
     return ", ".join(parts)

@@ -1,16 +1,18 @@
 """Folds a planned sequence into exact odds: one attack die is followed to a small distribution, then repeated."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import lcm
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from companion.dice.distribution import Distribution, Work, binomial
 from companion.engine.allocation import Models
 from companion.engine.sequence import Branch, Hit, Wound
 
+S = TypeVar("S", bound=Hashable)
 NOTHING = Distribution.certain(0)
+_STEPS_PER_STATE = 20
 
 
 class Volley(NamedTuple):
@@ -64,6 +66,37 @@ def _harm_done(volleys: tuple[Volley, ...], target: Models) -> tuple[Distributio
         if any(wound.spread == "model" and max(_points(wound).weights) > 1 for wound in wounds):
             return damage, _folded(volleys, target, target.lost + left).chance(lambda harm: harm >= left)
     return damage, damage.chance(lambda harm: harm >= left)
+
+
+def fold_wounds(volleys: Sequence[Volley], start: S, wounded: Callable[[S, Wound, int], S]) -> Distribution[S]:
+    """Any state of the target, followed wound by wound. `wounded` is given each wound with the points that it deals."""
+    work = Work()
+
+    def repeated(states: Distribution[S], count: Distribution[int], hit: Hit | Wound) -> Distribution[S]:
+        parts = []
+        for done in range(max(count.weights) + 1):
+            if done:
+                work.spend(_STEPS_PER_STATE * len(states.weights))
+                states = states.then(lambda state: after(state, hit))
+            parts.append((count.weights.get(done, 0), states))
+        return Distribution.mix(parts)
+
+    @cache
+    def after(state: S, hit: Hit | Wound) -> Distribution[S]:
+        if isinstance(hit, Wound):
+            return _points(hit).map(lambda points: wounded(state, hit, points))
+        parts = []
+        for weight, branch in _outcomes(hit):
+            states = Distribution.certain(state)
+            for count, each in branch.onward:
+                states = repeated(states, count.distribution(), each)
+            parts.append((weight, states))
+        return Distribution.mix(parts)
+
+    states = Distribution.certain(start)
+    for dice, first in volleys:
+        states = repeated(states, dice, first)
+    return states
 
 
 def _outcomes(hit: Hit) -> list[tuple[int, Branch]]:

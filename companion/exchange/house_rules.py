@@ -12,17 +12,19 @@ from companion.rulebook.files import Ruleset
 from companion.rulebook.schema import faults_in_words
 
 
-def shipped_base(state: Campaign) -> Ruleset:
-    """The shipped ruleset that this campaign's rules stem from, which every player has."""
+def shipped_base(state: Campaign) -> Ruleset | None:
+    """The shipped ruleset that this campaign's rules stem from, which every player has. One's own game has none."""
     own = files.shipped_file(state.ruleset)
     path = own if not state.source and own.is_file() else files.shipped_file(state.rules["game"])
-    return files.load(path, schema_for).sound()
+    return files.load(path, schema_for).sound() if path.is_file() else None
 
 
 def house_rules(state: Campaign) -> Document:
     """What the campaign took from a house-rule file is folded in, so that the result needs no other file."""
     base = shipped_base(state)
-    schema = schema_for(state.rules["game"])
+    if base is None:
+        return effective(state)
+    schema = schema_for(state.rules)
     clean, faults = check(merged(base.document, effective(state)), schema, base.document)
     if faults:
         problems = faults_in_words(faults[:5])

@@ -8,6 +8,8 @@ from typing import Any, Self
 
 from companion.commands.parser import DICE, parse, split_command
 from companion.commands.registry import AMEND, REDO, REROLL, UNDO, commands_for
+from companion.engine.command import Command
+from companion.engine.game import Game
 from companion.engine.table import Table
 from companion.errors import CompanionError, InputError
 from companion.model.campaign import Campaign
@@ -27,8 +29,7 @@ from companion.storage.store import Store
 class Referee:
     def __init__(self, store: Store, *, seed: int | None = None, app_may_roll: bool = True) -> None:
         self.store = store
-        self.game = game_of(store.state)
-        self.commands = commands_for(self.game)
+        self._game = game_of(store.state)
         self._random = Random(seed)
         self._app_may_roll = app_may_roll
         self._rules = rules_of(store.state)
@@ -56,12 +57,25 @@ class Referee:
     def state(self) -> Campaign:
         return self.store.state
 
+    @property
+    def game(self) -> Game[Any]:
+        """A game written in TOML changes with its rules, and so do its commands."""
+        self._follow_rules()
+        return self._game
+
+    @property
+    def commands(self) -> dict[str, Command]:
+        return commands_for(self.game)
+
     def view(self) -> Table[Any]:
         """The committed state, to read and never to change."""
+        self._follow_rules()
+        return Table(self.state, self._game, self._rules)
+
+    def _follow_rules(self) -> None:
         state, source = self.state, self._rules_source
         if state.rules is not source.rules or state.house is not source.house:
-            self._rules, self._rules_source = rules_of(state), state
-        return Table(state, self.game, self._rules)
+            self._game, self._rules, self._rules_source = game_of(state), rules_of(state), state
 
     def run(self, line: str) -> Reply | None:
         """Runs a line of a script, where nobody can be asked. None for a blank line or a comment."""
@@ -117,7 +131,7 @@ class Referee:
             # Committed states share their untouched fighters, so comparing two of them is quickest.
             self._draft = patched(self._draft, diff(self._draft_matches or self._draft, base.state))
         self._draft_matches = base.state if attempt.command.only_looks else None
-        return Table(self._draft, self.game, base.rules)
+        return Table(self._draft, base.game, base.rules)
 
     def _commit(self, table: Table[Any], attempt: Attempt) -> None:
         event = _event_of(table, attempt)

@@ -9,7 +9,7 @@ from companion.engine.names import spelled_side
 from companion.engine.recruiting import starting_stats
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.games import game_for
+from companion.games import game_for, schema_for
 from companion.model.campaign import Campaign
 from companion.model.change import copy_of
 from companion.rulebook.checking import check, stat_keys
@@ -20,11 +20,11 @@ from companion.text import printable
 
 
 def game_of(state: Campaign) -> Game[Any]:
-    return game_for(str(state.rules.get("game", "")))
+    return game_for(state.rules)
 
 
 def rules_of(state: Campaign) -> Rules[Any, Any]:
-    schema = game_of(state).schema
+    schema = schema_for(state.rules)
     try:
         rules: Rules[Any, Any] = build(effective(state), schema)
     except (msgspec.ValidationError, InputError):
@@ -37,7 +37,7 @@ def rules_of(state: Campaign) -> Rules[Any, Any]:
 
 def check_state(state: Campaign) -> None:
     """For a state that was edited by hand or recovered."""
-    schema = game_of(state).schema
+    schema = schema_for(state.rules)
     faults = [(f"rules.{key}", problem) for key, problem in check(effective(state), schema)[1]]
     _refuse(faults)
     rules = rules_of(state)

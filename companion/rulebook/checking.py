@@ -38,6 +38,18 @@ def recruit_keys(schema: Schema) -> dict[str, Key]:
     return {name: key for name, key in profile_keys(schema).items() if name not in ("name", "counts_as")}
 
 
+def without_keys_dropped(document: Document, old: Schema, new: Schema) -> Document:
+    """The document less those keys of its weapons and profiles that the old schema has and the new one lacks."""
+    result = dict(document)
+    for part, keys in (("weapons", weapon_keys), ("profiles", profile_keys)):
+        if part in document and (dropped := keys(old).keys() - keys(new).keys()):
+            result[part] = {
+                name: {key: value for key, value in entry.items() if key not in dropped}
+                for name, entry in document[part].items()
+            }
+    return result
+
+
 def check(document: Document, schema: Schema, inherited: Document | None = None) -> tuple[Document, list[Fault]]:
     """The document in its plain spellings, less whatever is faulty, and every fault."""
     faults: list[Fault] = []

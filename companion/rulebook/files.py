@@ -16,7 +16,7 @@ from companion.rulebook.document import Document, build, merged, twice_spelled
 from companion.rulebook.effect_checks import effect_doubts
 from companion.text import count_of, decode, keyword, nearest, printable, read_bytes, shorten, slug, suggestion, unknown
 
-SchemaFinder = Callable[[str], Schema]
+SchemaFinder = Callable[[Document], Schema]
 
 
 class Ruleset(Struct, frozen=True):
@@ -96,7 +96,7 @@ def load(path: Path, schema_for: SchemaFinder, _heirs: tuple[Path, ...] = ()) ->
     try:
         if "game" not in document:
             raise InputError(f'a ruleset needs `extends = "ID"` or `game = "ID"` above its first table.{_typo(own)}')
-        schema = schema_for(str(document["game"]))
+        schema = schema_for(document)
     except InputError as error:
         return Ruleset(path, {}, [f"{path.name}: game: {error}"], parts=list(parts))
     clean, faults = check(document, schema, inherited)

@@ -24,6 +24,7 @@ FIGHTER_NAMES = {
 
 def as_value(raw: object) -> Value | None:
     """A ruleset's or a fighter's value as expressions hold it; None where it is no number."""
+    raw = getattr(raw, "as_value", raw)
     if isinstance(raw, int):
         return int(raw)
     if isinstance(raw, float):

@@ -93,6 +93,14 @@ class Row(Section, kw_only=True):
     text: Annotated[str, about("What the log says")]
 
 
+class Topic(Section, kw_only=True):
+    """One entry of the rules help."""
+
+    title: Annotated[str, about("Its heading")]
+    rule: Annotated[str, about("The game's own rule, in your words")] = ""
+    house: Annotated[str, about("Your default, where the game is silent")] = ""
+
+
 class Deed(Section, kw_only=True):
     """When something may be done in a battle, and what it costs."""
 
@@ -169,6 +177,10 @@ class Rules(Section, Generic[S, W], kw_only=True, dict=True):
     def as_printed(self, key: str, cell: str) -> dict[str, object]:
         """What one value of a printed line means, by key. A game overrides this where its books use another scale."""
         return {key: cell}
+
+    def declared_stats(self) -> dict[str, int | str]:
+        """The stats that the ruleset itself declares, with their defaults. A game written in Python has none."""
+        return {}
 
     def sources(self, fighter: Fighter) -> list[Source]:
         """Whatever the fighter bears that can have effects, its weapons aside."""

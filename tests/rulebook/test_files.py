@@ -10,7 +10,7 @@ from companion.games import schema_for
 from companion.referee import campaigns
 from companion.rulebook.checking import check
 from companion.rulebook.values import Trait
-from tests.support.screen import GAMES
+from tests.support.screen import GAMES, TOML_GAMES
 
 NAIL_GUN = 'extends = "flesh-wound"\n[weapons.nail-gun]\ntype = "firearm"\nrange = 8\nrof = [2, 4]\ndamage = 1\n'
 
@@ -27,7 +27,9 @@ def load():
 
 
 def test_the_shipped_rulesets_are_sound():
-    assert {ruleset.id: ruleset.faults for ruleset in campaigns.rulesets()} == {game: [] for game in GAMES}
+    assert {ruleset.id: ruleset.faults for ruleset in campaigns.rulesets()} == {
+        game: [] for game in (*GAMES, *TOML_GAMES)
+    }
 
 
 def test_tables_merge_key_by_key_down_a_chain(load):
@@ -119,7 +121,7 @@ def test_a_file_that_cannot_be_read_says_why(load, text, message):
 def test_the_players_files_load_beside_the_shipped_ones_and_a_broken_one_stops_nothing(load):
     load(NAIL_GUN, "good")
     load("= nonsense", "bad")
-    assert [each.id for each in campaigns.rulesets() if not each.faults] == [*sorted(GAMES), "good"]
+    assert [each.id for each in campaigns.rulesets() if not each.faults] == [*sorted((*GAMES, *TOML_GAMES)), "good"]
 
 
 @pytest.mark.parametrize("spelling", ["Blast (4)", "blast 4", "BLAST(4)", "blast-4", ' Blast ( 4" ) '])

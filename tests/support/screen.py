@@ -12,6 +12,7 @@ from companion.referee.referee import Referee
 from companion.ui.app import CompanionApp
 
 GAMES = ("flesh-wound", "wrath-and-glory", "coreheim", "fluffhammer", "farewell-to-arms")
+TOML_GAMES = ("tracker", "grimdark-future", "necromunda", "forty-k")
 
 
 class Player:

@@ -74,7 +74,8 @@ class _Warband(_Part, kw_only=True):
 
 
 def warband_toml(table: Table[Any], name: str, side: str, fighters: list[Fighter]) -> str:
-    shipped = shipped_base(table.state).document
+    base = shipped_base(table.state)
+    shipped = base.document if base else {}
     described = rules_in_use(table, fighters, shipped)
     own = _weapon_documents(table)
     carried = dict.fromkeys(weapon.kind for fighter in fighters for weapon in fighter.weapons)

@@ -1,6 +1,6 @@
 """What a key or a dialog may ask of the play screen: the game, the selection, and the way to run a command."""
 
-from functools import cached_property, partial
+from functools import partial
 
 from companion.asks import Roll
 from companion.commands.registry import every_command_name
@@ -28,6 +28,7 @@ class PlayControls(MainScreen):
     def __init__(self, referee: Referee) -> None:
         super().__init__()
         self.referee = referee
+        self._keymap: tuple[object, Keymap] | None = None  # with the game that it was made for
         self.dice_log = DiceLog()
         self.conductor = Conductor(self)
         self.focus_on = "roster"
@@ -45,9 +46,13 @@ class PlayControls(MainScreen):
     def history(self) -> None:
         raise NotImplementedError
 
-    @cached_property
+    @property
     def keymap(self) -> Keymap:
-        return Keymap(self.every_action(), self.companion.preferences.keys, every_command_name)
+        """Made again where `rules update` has changed the game's commands."""
+        game = self.referee.game
+        if self._keymap is None or self._keymap[0] is not game:
+            self._keymap = game, Keymap(self.every_action(), self.companion.preferences.keys, every_command_name)
+        return self._keymap[1]
 
     @property
     def dice(self) -> DiceChoice:

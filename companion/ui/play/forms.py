@@ -110,9 +110,8 @@ def _summary(table: Table[Any], what: str, key: str) -> str:
     if what == "profile":
         names = listed_names(table.rules, "weapon")
         carried = [names.get(split_carried(weapon)[0], weapon) for weapon in entry.pop("weapons", [])]
-        stats = {
-            name: value for name, value in (rules["defaults"] | entry).items() if name in stat_keys(table.game.schema)
-        }
+        sheet = table.rules.declared_stats() | rules.get("defaults", {}) | entry
+        stats = {name: value for name, value in sheet.items() if name in stat_keys(table.game.schema)}
         words = [*entry.get("traits", []), *carried]
         if entry.get("models", 1) > 1:
             words.insert(0, f"{entry['models']} models")

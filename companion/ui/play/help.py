@@ -6,7 +6,6 @@ from typing import Any
 
 from companion import paths
 from companion.engine.attack import options_of
-from companion.engine.game import game_at
 from companion.engine.reference import reference
 from companion.engine.table import Table
 from companion.model.fighter import Fighter
@@ -109,7 +108,7 @@ def _commands(keymap: Keymap, width: int) -> list[Line]:
 
 def _rules(table: Table[Any], width: int) -> list[Line]:
     lines = [*paragraph(table.rules.credit, width, "dim"), Line()]
-    for topic in reference(game_at(table)):
+    for topic in reference(table):
         lines += [Line(topic.title, HEADING), *paragraph(topic.rule, width)]
         if topic.house:
             lines += Line("Our default: ", "key").add(" ".join(topic.house.split())).wrapped(width)

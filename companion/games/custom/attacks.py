@@ -1,0 +1,229 @@
+"""Rolls a planned attack: its steps and side rolls in order, then the damage, then what follows for the attacker."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any
+
+from msgspec.structs import replace
+
+from companion import limits
+from companion.asks import Number, Procedure, ask_number, confirm
+from companion.dice.amount import roll_amounts
+from companion.dice.pool import Wording, roll_checks
+from companion.engine.attack import Attack, Odds, Order, Outcome, reported
+from companion.engine.conditions import inflict
+from companion.engine.effects import Effects
+from companion.engine.sequence import Hit, Wound, condition_given
+from companion.engine.sequence_dice import Damage, roll_damage, roll_step, roll_steps
+from companion.engine.sequence_odds import Volley, mean_past
+from companion.engine.table import Table
+from companion.errors import InputError
+from companion.games.custom import counters, odds, trackers, weapons
+from companion.games.custom.language import Result
+from companion.games.custom.planning import AttackPlan, FreeVolley, Strike, carriers_in, cast_of, plan_attack
+from companion.games.custom.results import Results, injure, name_of_test, shrug_wording, wound_with
+from companion.games.custom.scene import Scene
+from companion.games.custom.schema import Rules
+from companion.model.fighter import Fighter, WeaponState
+from companion.text import count_of
+
+
+class RulesetAttack(Attack[Any, AttackPlan]):
+    verb = "shoot"
+
+    def __init__(self, options: type) -> None:
+        self.options = options
+
+    def effects(
+        self, table: Table[Rules], order: Order[Any], target: Fighter | None, carried: WeaponState | None
+    ) -> Effects:
+        return Scene(table, cast_of(self.verb, order, target, carried))
+
+    def usable(self, table: Table[Rules], fighter: Fighter) -> list[WeaponState]:
+        def is_done(carried: WeaponState) -> bool:
+            return fighter.carrying(carried) <= trackers.USED_BY.get(carried)
+
+        fitting = [each for each in fighter.weapons if table.rules.serves(table.rules.weapon(each), self.ranged)]
+        return sorted(fitting, key=lambda carried: (carried.state != "ready", is_done(carried)))
+
+    def plan(self, table: Table[Rules], order: Order[Any]) -> AttackPlan:
+        return plan_attack(table, cast_of(self.verb, order, order.target, order.weapon if order.weapons else None))
+
+    def odds(self, table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Odds:
+        if table.rules.attacks[self.verb].left_to_players:
+            raise InputError(f"{table.rules.name} leaves these dice to the table, so there are no odds.")
+        return odds.odds_of(table, plan)
+
+    def resolve(self, table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Procedure[Outcome]:
+        attack, target = table.rules.attacks[self.verb], order.targets[0]
+        if attack.left_to_players:
+            question = f"How much damage got through to {target.name}?"
+            damage = yield Number(question, 0, 9999, None, 0, hint="Put it on the line as result=N.")
+            return (yield from self.apply_result(table, order, plan, [(target, int(damage))]))
+        models, rolling = target.models, _Rolling(table, plan)
+        self._begin(table, order, plan)
+        yield from rolling.all()
+        yield from self._end(table, order, plan, rolling.lost, rolling.results, attack.after)
+        harm = f"{rolling.lost} damage" if rolling.lost else "no harm"
+        if target.full_models > 1 and target.models < models:
+            harm = f"{models - target.models} slain"
+        words = [count_of(rolling.hits, "hit"), harm] if rolling.hits else ["miss"]
+        summary = ", ".join([*words, *rolling.conditions_given(), *table.losses(order.weapons)])
+        return Outcome(rolling.hits, summary, rolling.attempts, float(mean_past(rolling.volleys, attack.hit_step)))
+
+    def apply_result(
+        self, table: Table[Rules], order: Order[Any], plan: AttackPlan, harm: list[tuple[Fighter, int]]
+    ) -> Procedure[Outcome]:
+        attack, (target, amount) = table.rules.attacks[self.verb], harm[0]
+        scene = Scene(table, plan.cast)
+        self._begin(table, order, plan)
+        lost = yield from wound_with(scene, [Damage(amount, "unit")], models=plan.models)
+        results = Results(table, plan.strike.scene.cast)
+        for each in results.that_hold([*filter(None, (step.side_roll for step in attack.steps)), *attack.after]):
+            if each.test:
+                yield from _ask_for_failures(results, each)
+        unrolled = [each for each in attack.after if not (each.test or each.table)]
+        yield from self._end(table, order, plan, lost, Results(table, plan.cast), unrolled)
+        return reported(table, order, [(target, amount)])
+
+    def _begin(self, table: Table[Rules], order: Order[Any], plan: AttackPlan) -> None:
+        counters.pay(table, order.attacker, plan.costs, plan.deed)
+        if not self.ranged and table.rules.fight.engages and order.attacker.in_play and order.targets[0].in_play:
+            table.engage(order.attacker, order.targets[0])
+
+    def _end(
+        self,
+        table: Table[Rules],
+        order: Order[Any],
+        plan: AttackPlan,
+        dealt: int,
+        results: Results,
+        after: list[Result],
+    ) -> Procedure[None]:
+        attacker, target, deed = order.attacker, order.targets[0], table.rules.turn.deeds.get(plan.deed)
+        yield from results.apply([*after, *(deed.then if deed and plan.deed == self.verb else [])])
+        trackers.count(table, trackers.SHOTS if self.ranged else trackers.FIGHTS, attacker, 1)
+        trackers.count(table, trackers.DEALT, attacker, dealt)
+        if table.in_battle and not self.ranged:
+            trackers.FOE.set(attacker, target.id)
+            trackers.FOE.set(target, attacker.id)
+        for carried in order.weapons:
+            if table.in_battle:
+                trackers.USED_BY.set(carried, trackers.USED_BY.get(carried) + carriers_in(plan.cast))
+            weapons.use(table, attacker, carried)
+
+
+class RulesetMelee(RulesetAttack):
+    verb = "fight"
+    ranged = False
+
+
+def _ask_for_failures(results: Results, side_roll: Result) -> Procedure[None]:
+    """The table rolled it all, so only the players know how a test that belongs to the attack went."""
+    name, most = name_of_test(results.rules, side_roll.test), results.times(side_roll)
+    if most == 1:
+        failures = int((yield from confirm(f"Did {results.bearer.name} fail the {name}?")))
+    else:
+        failures = yield from ask_number(f"How often did {results.bearer.name} fail the {name}?", 0, most, 0)
+    for _ in range(failures):
+        yield from results.after_test(side_roll.test, False)
+
+
+class _Rolling:
+    """One attack while its dice are rolled."""
+
+    def __init__(self, table: Table[Rules], plan: AttackPlan) -> None:
+        self._table, self._plan = table, plan
+        self._attack = table.rules.attacks[plan.cast.verb]
+        assert plan.cast.target
+        self._attacker, self._target = plan.cast.attacker, plan.cast.target
+        self._conditions = list(self._target.conditions)
+        self.results = Results(table, plan.cast)
+        self.hits = self.attempts = self.lost = self._backfires = 0
+        self.volleys = odds.free_volleys(plan, self._attack.hit_step)
+        # Planning again must see everyone as they were declared, whatever the side rolls have done since.
+        self._declared = _as_it_stands(table, plan) if plan.reads_symbols else None
+
+    def all(self) -> Procedure[None]:
+        injuring = Scene(self._table, self._plan.cast)
+        for volley in self._plan.free:
+            yield from self._free_hits(volley)
+        strike = self._plan.strike
+        hits: Sequence[Hit | Wound] | None = None
+        for step in self._attack.steps:
+            if step.side_roll:
+                yield from self.results.apply([step.side_roll])
+                continue
+            strike = self._strike()
+            hits = (yield from self._first_dice(strike)) if hits is None else self._again(strike, step.key, hits)
+            hits = yield from self._step(strike, step.key, hits)
+        strike = self._strike()
+        hits = (yield from self._first_dice(strike)) if hits is None else self._again(strike, None, hits)
+        if not self._attack.chain:
+            self.hits += len(hits)
+        self.volleys.append(Volley.of(self._dice, strike.first))
+        yield from self._wound(injuring, [hit for hit in hits if isinstance(hit, Wound)])
+        if self._backfires:
+            yield from injure(self._table, self._attacker, self._backfires)
+
+    def _strike(self) -> Strike:
+        if self._declared is None:
+            return self._plan.strike
+        scene = Scene(self._declared.table, self._declared.cast.knowing(self.results.symbols))
+        return Strike(scene, self._attack.chain)
+
+    def _again(self, strike: Strike, key: str | None, hits: Sequence[Hit | Wound]) -> Sequence[Hit | Wound]:
+        if strike is self._plan.strike:
+            return hits
+        planned = {tags: strike.waiting_at(key, tags) for tags in {hit.tags for hit in hits}}
+        return [planned[hit.tags] for hit in hits]
+
+    def _first_dice(self, strike: Strike) -> Procedure[list[Hit | Wound]]:
+        (self._dice,) = yield from roll_amounts(self._table.log, [strike.dice], "for attacks", "attack", self._attacker)
+        _refuse_too_many(self._dice)
+        self.attempts += self._dice
+        return [strike.first] * self._dice
+
+    def _step(self, strike: Strike, key: str, hits: Sequence[Hit | Wound]) -> Procedure[list[Hit | Wound]]:
+        # The marks that natural faces give must fall on the real target, and not on the copy that was planned from.
+        step = strike.steps[key]._replace(effects=self._plan.strike.scene)
+        passed = yield from roll_step(self._table, step, hits)
+        self._backfires += passed.backfires
+        if key == self._attack.hit_step:
+            self.hits += len(passed.onward)
+        if passed.onward and key != "hit":  # the shared attack gives the marks of a hit, once it is over
+            marking = (each for each in strike.scene.at(key) if each.effect.mark and each.effect.on == key)
+            inflict(self._table, self._target, map(condition_given, marking))
+        return passed.onward
+
+    def _free_hits(self, volley: FreeVolley) -> Procedure[None]:
+        log, wording = self._table.log, Wording(f"for {volley.name}", "hit", volley.name)
+        (dice,) = yield from roll_amounts(log, [volley.dice], f"for {volley.name} dice", "attack", self._attacker)
+        _refuse_too_many(dice)
+        hits = (yield from roll_checks(log, [volley.pool] * dice, wording, self._attacker)).passes
+        if not volley.pool.dice_each:
+            log.note(f"{volley.name}: {count_of(hits, 'hit')}")
+        self.attempts, self.hits = self.attempts + dice, self.hits + hits
+        wounds = yield from roll_steps(self._table, list(volley.strike.steps.values()), [volley.strike.first] * hits)
+        yield from self._wound(volley.strike.scene, wounds)
+
+    def _wound(self, scene: Scene, wounds: list[Wound]) -> Procedure[None]:
+        table, target = self._table, self._target
+        felt = yield from roll_damage(table, wounds, self._attacker, target, shrug_wording(table.rules))
+        why = count_of(len(felt), "wound")
+        self.lost += yield from wound_with(scene, felt, why, self._plan.models)
+
+    def conditions_given(self) -> list[str]:
+        new = [each.label for each in self._target.conditions if each not in self._conditions]
+        return new if self._target.in_play else []
+
+
+def _refuse_too_many(dice: int) -> None:
+    if dice > limits.DICE_PER_ROLL:
+        raise InputError(f"That is {dice:,} dice, and the limit is {limits.DICE_PER_ROLL:,}: split the attack.")
+
+
+def _as_it_stands(table: Table[Rules], plan: AttackPlan) -> Scene:
+    state = table.state
+    frozen = replace(state, purses=deepcopy(state.purses), pools=dict(state.pools))
+    return Scene(Table(frozen, table.game, table.rules), deepcopy(plan.cast))

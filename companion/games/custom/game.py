@@ -1,0 +1,168 @@
+"""One `Game` for each ruleset, with its declarations taken from the file."""
+
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from companion.asks import Procedure, Steps
+from companion.engine.aftermath import full_recovery
+from companion.engine.due import Due
+from companion.engine.game import AftermathStep, Game
+from companion.engine.hooks import Gauge
+from companion.engine.table import Table
+from companion.errors import InputError
+from companion.games.custom import counters, deeds, events, harm, panels, trackers, weapons
+from companion.games.custom.attacks import RulesetAttack, RulesetMelee
+from companion.games.custom.declarations import build_schema
+from companion.games.custom.due import due
+from companion.games.custom.options import options_class
+from companion.games.custom.results import Results, injure
+from companion.games.custom.scene import Cast
+from companion.games.custom.schema import Rules
+from companion.model.fighter import Fighter, WeaponState
+from companion.rulebook.checking import check
+from companion.rulebook.document import Document, build
+from companion.rulebook.effects import as_name
+from companion.rulebook.schema import Topic, faults_in_words
+from companion.text import printable
+
+
+class RulesetGame(Game[Rules]):
+    aftermath = (AftermathStep("recovery", "Everyone returns to full strength", full_recovery),)
+    counters = ("models",)
+
+    def begin_battle(self, table: Table[Rules]) -> Steps:
+        counters.begin_battle(table)
+        return events.happen(table, "battle start", table.state.in_play())
+
+    def initiative(self, table: Table[Rules], sides: list[str]) -> Procedure[str]:
+        if table.rules.turn.first == "roll":
+            return events.roll_off(table, sides, None)
+        return super().initiative(table, sides)
+
+    def begin_round(self, table: Table[Rules]) -> Procedure[None]:
+        assert table.state.turn
+        trackers.clear_tallies(table)
+        if table.state.turn.round > 1:
+            yield from events.happen(table, "round end", table.state.in_play())
+            yield from events.choose_opener(table)
+        yield from events.happen(table, "round start", table.state.in_play())
+
+    def begin_turn(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
+        weapons.begin_turn(fighter)
+        if table.rules.turn.order == "activations":
+            if any(map(trackers.has_tallies, table.state.fighters.values())):
+                # The last fighter fell in its own activation, which so had no end.
+                yield from events.happen(table, "turn end", [])
+                trackers.clear_tallies(table)
+            yield from events.happen(table, "turn start", [fighter])
+
+    def begin_phase(self, table: Table[Rules], side: str, phase: str | None) -> Procedure[None]:
+        trackers.clear_tallies(table)
+        if phase == next(iter(table.rules.turn.phases), None):
+            yield from events.happen(table, "turn start", table.state.in_play(side))
+        if phase:
+            yield from events.happen(table, phase, table.state.in_play(side))
+
+    def end_turn(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
+        weapons.cool_down(table, fighter)
+        if not trackers.TURN_ENDED.get(fighter):
+            whole_side = table.in_battle and table.rules.turn.order == "sides"
+            own = table.state.in_play(fighter.side) if whole_side else [fighter]
+            for each in own:
+                trackers.TURN_ENDED.set(each, True)
+            yield from events.happen(table, "turn end", own)
+            trackers.clear_tallies(table)
+        trackers.TURN_ENDED.clear(fighter)
+
+    def due(self, table: Table[Rules]) -> list[Due]:
+        return due(table)
+
+    def enlisted(self, table: Table[Rules], fighter: Fighter) -> None:
+        counters.give_starting(table, fighter, is_new=True)
+
+    def purse(self, table: Table[Rules]) -> dict[str, int]:
+        return {key: counter.start for key, counter in table.rules.counters.items() if counter.owner == "side"}
+
+    def injure(self, table: Table[Rules], fighter: Fighter, amount: int) -> Steps:
+        return injure(table, fighter, amount)
+
+    def heal(self, table: Table[Rules], fighter: Fighter, amount: int) -> None:
+        harm.heal(table, fighter, amount)
+
+    def vitals(self, table: Table[Rules], fighter: Fighter) -> tuple[int, ...]:
+        return (*super().vitals(table, fighter), harm.out_by_rule(table, fighter))
+
+    def reassess(self, table: Table[Rules], fighter: Fighter) -> None:
+        harm.reassess(table, fighter)
+
+    def move(self, table: Table[Rules], fighter: Fighter, distance: float | None) -> Steps:
+        return deeds.move(table, fighter)
+
+    def reload(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> Steps:
+        return deeds.reload(table, fighter, weapon)
+
+    def test(self, table: Table[Rules], fighter: Fighter, stat: str, modifier: int) -> Procedure[bool]:
+        key = next(key for key in table.rules.tests if as_name(key) == stat)
+        return Results(table, Cast(fighter)).take_test(key, modifier=modifier)
+
+    def health(self, table: Table[Rules], fighter: Fighter) -> Gauge:
+        gauge = super().health(table, fighter)
+        return gauge if fighter.models else gauge._replace(left=0)
+
+    def badges(self, table: Table[Rules], fighter: Fighter) -> list[str]:
+        return panels.badges(table, fighter)
+
+    def needless(self, table: Table[Rules], fighter: Fighter) -> set[str]:
+        stats = table.rules.stats(fighter)
+        lacking = {name for name, stat in table.rules.STATS.items() if stat.kind == "roll" and not getattr(stats, name)}
+        return lacking if fighter.full_models > 1 else lacking | {"models"}
+
+    def side_summary(self, table: Table[Rules], side: str) -> str:
+        return panels.side_summary(table, side)
+
+    def weapon_wait(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> Gauge | None:
+        return weapons.wait_of(table.rules.weapon(weapon), weapon)
+
+    def weapon_badge(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> str:
+        return panels.weapon_badge(table, fighter, weapon)
+
+    def topics(self, table: Table[Rules]) -> list[Topic]:
+        return panels.topics(table.rules)
+
+
+def build_game(document: Document) -> Game[Any]:
+    """Equal rulesets give the very same game."""
+    return _game(msgspec.json.encode(document))
+
+
+@lru_cache(maxsize=16)
+def _game(encoded: bytes) -> Game[Any]:
+    rules = _rules(msgspec.json.decode(encoded))
+    own = rules.counters.items()
+    declarations = {
+        "schema": type(rules),
+        "shooting": RulesetAttack(options_class("shoot", rules.attacks["shoot"])),
+        "melee": RulesetMelee(options_class("fight", rules.attacks["fight"])),
+        "ruleset_commands": deeds.commands_of(rules),
+        "trackers": (trackers.MOVED, *(counters.tracker_of(key, each) for key, each in own if each.owner == "fighter")),
+        "pools": tuple(key for key, each in own if each.owner == "table"),
+        "tested_stats": tuple(key for key in rules.tests if key not in rules.weapon_tests),
+        "roster_columns": panels.roster_columns(rules),
+        "weapon_columns": panels.weapon_columns(rules),
+    }
+    game: Game[Any] = type("DeclaredGame", (RulesetGame,), declarations)()
+    return game
+
+
+def _rules(document: Document) -> Rules:
+    schema = build_schema(document)
+    try:
+        return build(document, schema)
+    except (msgspec.ValidationError, InputError):
+        # Rules edited by hand may hold any spelling that a ruleset file may.
+        clean, faults = check(document, schema)
+        if faults:
+            raise InputError(printable(faults_in_words((f"rules.{key}", text) for key, text in faults[:5]))) from None
+        return build(clean, schema)

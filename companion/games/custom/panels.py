@@ -1,0 +1,116 @@
+"""The roster's and the Weapons panel's columns and badges, and the rules help, all from the ruleset."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from companion.engine.display import RosterColumn, WeaponColumn
+from companion.engine.table import Table
+from companion.games.custom import counters, trackers, weapons
+from companion.games.custom.language import AttackRules, Roll, Stat
+from companion.games.custom.results import name_of_table, name_of_test
+from companion.games.custom.schema import Rules, words_of
+from companion.model.fighter import Fighter, WeaponState
+from companion.rulebook.schema import Topic
+from companion.text import count_of, listing, stat_title, title
+
+
+def _shown(stat: Stat, value: object) -> str:
+    if stat.kind == "roll":
+        return f"{value}+" if value else "-"
+    return "/".join(f"{each:+d}" if each else "-" for each in value) if isinstance(value, list) else str(value)
+
+
+def _stat(name: str, table: Table[Rules], fighter: Fighter) -> str:
+    return _shown(table.rules.STATS[name], getattr(table.rules.stats(fighter), name))
+
+
+def _key(name: str, table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
+    return _shown(table.rules.WEAPON_KEYS[name], getattr(table.rules.weapon(carried), name))
+
+
+def _range(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
+    weapon = table.rules.weapon(carried)
+    if not weapon.bands:
+        return "melee" if weapon.range else ""
+    return "/".join([*(f"{end:g}" for end in weapon.bands[:-1]), table.rules.distance(weapon.bands[-1])])
+
+
+def _cooldown(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
+    return str(table.rules.weapon(carried).cooldown or "")
+
+
+def roster_columns(rules: Rules) -> tuple[RosterColumn, ...]:
+    """Health has the bar, so it gets a column only where the ruleset gives it a title."""
+    stats = {name: stat for name, stat in rules.STATS.items() if name != "health" or stat.name}
+    return tuple(RosterColumn(stat.name or stat_title(name), partial(_stat, name)) for name, stat in stats.items())
+
+
+def weapon_columns(rules: Rules) -> tuple[WeaponColumn, ...]:
+    own = (WeaponColumn(stat.name or stat_title(name), partial(_key, name)) for name, stat in rules.WEAPON_KEYS.items())
+    return (WeaponColumn("Rng", _range), *own, WeaponColumn("Cooldown", _cooldown))
+
+
+def badges(table: Table[Rules], fighter: Fighter) -> list[str]:
+    if not fighter.in_play:
+        return []
+    words = []
+    if fighter.full_models > 1 and fighter.damage:
+        health = table.rules.stats(fighter).health
+        words.append(f"one at {health - fighter.damage}/{health}")
+    if trackers.MOVED.get(fighter) and (table.state.turn is None or table.state.turn.side == fighter.side):
+        words.append("moved")
+    for key, counter in table.rules.counters.items():
+        if counter.owner == "fighter" and (value := counters.value_of(table, fighter, key)):
+            words.append(f"{words_of(key)} {value}")
+    return words
+
+
+def weapon_badge(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
+    words = [f"×{fighter.carrying(carried)}"] if fighter.full_models > 1 else []
+    if used := trackers.USED_BY.get(carried):
+        waiting = fighter.carrying(carried) - used
+        words.append(f"{waiting} to go" if waiting > 0 else "used")
+    return " ".join([*words, *weapons.counts_in_words(table.rules.weapon(carried), carried)])
+
+
+def side_summary(table: Table[Rules], side: str) -> str:
+    fielded = [unit for unit in table.state.of_side(side) if unit.fielded]
+    left, full = sum(unit.models for unit in fielded if unit.in_play), sum(unit.full_models for unit in fielded)
+    if full == len(fielded):
+        return ""
+    return count_of(full, "model") if left == full else f"{left} of {count_of(full, 'model')}"
+
+
+def topics(rules: Rules) -> list[Topic]:
+    """The author's own come first. The rest is read off the file, so it can't be out of date."""
+    found = [*rules.topics]
+    for verb, name in (("shoot", "Shooting"), ("fight", "Close combat")):
+        found.append(Topic(title=f"{name}, step by step", rule=" ".join(_attack_in_words(rules, rules.attacks[verb]))))
+    tests = (f"{name_of_test(rules, key)} {_roll_in_words(rules, test)}." for key, test in rules.tests.items())
+    found.append(Topic(title="Tests", rule=" ".join(tests)))
+    for key, table in rules.tables.items():
+        rows = "; ".join(f"{row.roll}: {row.text or 'nothing'}" for row in table.rows)
+        found.append(Topic(title=f"{name_of_table(rules, key)} ({rules.die_of(table)})", rule=f"{rows}."))
+    return [topic for topic in found if topic.rule or topic.house]
+
+
+def _attack_in_words(rules: Rules, attack: AttackRules) -> Iterator[str]:
+    if attack.left_to_players:
+        yield "Roll it on the table, and give the damage that got through."
+        return
+    yield f"Dice: {attack.dice or 'one for each model'}."
+    for step in attack.steps:
+        sometimes = f", if {step.when}" if step.when else ""
+        if step.side_roll:
+            yield f"{name_of_table(rules, step.table) if step.table else name_of_test(rules, step.test)}{sometimes}."
+        elif step.has_number:
+            yield f"{step.name or title(step.key)}{sometimes}: the {step.by} {_roll_in_words(rules, step)}."
+    yield f"Damage: {attack.damage or 1}."
+
+
+def _roll_in_words(rules: Rules, roll: Roll) -> str:
+    rungs = (f"{rung.needs} if {rung.when}" if rung.when else f"{rung.needs}" for rung in roll.ladder)
+    words = f"needs {roll.needs or ', else '.join(rungs) or roll.instead}"
+    words += f"{' or less' if roll.under else ''} on {rules.die_of(roll)}"
+    reasons = listing(dict.fromkeys(each.reason for each in roll.modifiers), most=30)
+    return f"{words}, changed by {reasons}" if reasons else words

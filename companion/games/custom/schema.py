@@ -1,0 +1,244 @@
+"""What every game written in TOML holds. `declarations` adds each one's own stats and weapon keys."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Literal
+
+import msgspec
+from msgspec import Meta, field
+from msgspec.structs import replace
+
+from companion import limits
+from companion.games.custom import trackers
+from companion.games.custom.keywords import KEYWORD, KeywordGlossary
+from companion.games.custom.language import (
+    AttackRules,
+    Counter,
+    Harm,
+    Modifier,
+    Result,
+    Roll,
+    RollTable,
+    Stat,
+    Test,
+    TurnRules,
+    expressions_in,
+    parts_of,
+)
+from companion.games.custom.values import Die
+from companion.rulebook import schema
+from companion.rulebook.effects import NUMBER, ROLL, STEP, Point, Source, Vocabulary, as_name
+from companion.rulebook.expression import Expression
+from companion.rulebook.glossary import Glossary
+from companion.rulebook.schema import Topic, about, whole
+from companion.rulebook.values import write_spelled
+from companion.text import keyword
+
+WEAPON_KEY = "A weapon's key"
+FACTS = {
+    "mod": "The players' own modifier, which the step that hits takes by itself",
+    "band": "The range band that the distance falls in: 1 for the first, and one more than the last beyond it",
+}
+POINTS = {
+    "actions": Point("How many actions the attack takes, of the first kind that its deed does", NUMBER, unit="actions"),
+    "dice": Point("How many dice the attack starts with", NUMBER, unit="dice", rolled=True),
+    "models": Point("How many of the target's models the attack can harm", NUMBER, unit="models"),
+    "hit": Point("The step after which hits are counted", STEP | {"backfire"}, unit="to hit", tagged=True),
+    "damage": Point("What one hit deals", NUMBER | {"spread", "mark"}, unit="damage", rolled=True, tagged=True),
+    "test": Point("Any test that isn't a weapon's", ROLL | {"dice"}),
+}
+Bands = Annotated[list[Annotated[float, Meta(ge=0, le=9999)]], Meta(min_length=1, max_length=9)]
+
+
+class Weapon(schema.Weapon, kw_only=True):
+    range: Annotated[
+        Literal["melee"] | Bands | None, about('"melee", a distance, or the end of each range band: [8, 24]')
+    ] = None
+    magazine: Annotated[int, whole(0, 999, "Attacks before it is empty; 0 for no end")] = 0
+    reload: Annotated[int, whole(0, 99, "Reloads that it takes to fill; 0 if it can't be reloaded")] = 1
+    cooldown: Annotated[int, whole(0, 99, "Turns of its bearer's that it must sit out after each attack")] = 0
+    uses: Annotated[int, whole(0, 999, "Attacks in one battle; 0 for no end")] = 0
+
+    @property
+    def ranged(self) -> bool:
+        return self.range != "melee"
+
+    @property
+    def bands(self) -> list[float]:
+        return self.range if isinstance(self.range, list) else []
+
+
+class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
+    STATS: ClassVar[dict[str, Stat]] = {}  # both by the names that expressions use
+    WEAPON_KEYS: ClassVar[dict[str, Stat]] = {}
+
+    die: Annotated[Die, about("The game's usual die")] = field(default_factory=lambda: Die(1, 6))
+    declared: Annotated[dict[str, Stat | int], about("A fighter's stats; a bare number is a default")] = field(
+        default_factory=dict, name="stats"
+    )
+    weapon_keys: Annotated[dict[str, Stat | int], about("A weapon's keys; worked out from the file if left out")] = {}
+    counters: Annotated[dict[str, Counter], about("What is counted besides health")] = {}
+    turn: TurnRules = field(default_factory=TurnRules)
+    shoot: Annotated[AttackRules, about("Shooting")] = field(default_factory=AttackRules)
+    fight: Annotated[AttackRules, about("Close combat")] = field(default_factory=AttackRules)
+    harm: Harm = field(default_factory=Harm)
+    tests: Annotated[dict[str, Test], about("Tests, such as morale")] = {}
+    tables: Annotated[dict[str, RollTable], about("Tables and special dice")] = {}
+    topics: Annotated[list[Topic], Meta(max_length=limits.ROWS_PER_TABLE, description="The rules help")] = []
+
+    def declared_stats(self) -> dict[str, int | str]:
+        stats: dict[str, int | str] = msgspec.to_builtins(self.defaults, enc_hook=write_spelled)
+        return stats
+
+    @cached_property
+    def attacks(self) -> dict[str, AttackRules]:
+        """By command, with `like` filled in."""
+        fight = self.fight
+        if fight.like:
+            shared = ("dice", "steps", "hits_after", "modifiers", "damage", "after")
+            fight = replace(fight, **{key: getattr(fight, key) or getattr(self.shoot, key) for key in shared})
+        return {"shoot": self.shoot, "fight": fight}
+
+    def serves(self, weapon: Weapon, ranged: bool) -> bool:
+        """Whether the weapon is one to shoot with, or to fight with."""
+        if weapon.range is not None:
+            return weapon.ranged == ranged
+        return not ranged or self.attacks["fight"].left_to_players
+
+    def own_parts(self) -> Iterator[tuple[str, object]]:
+        """All that this kind of game adds to a ruleset, each part with its dotted key."""
+        for key in ("turn", "shoot", "fight", "harm", "tests", "tables"):
+            yield from parts_of(getattr(self, key), key)
+
+    @cached_property
+    def weapon_tests(self) -> set[str]:
+        """The tests that are about a weapon, such as an ammo check."""
+        return {key for key, test in self.tests.items() if self.needs_weapon(test)}
+
+    def needs_weapon(self, part: object) -> bool:
+        return self.can_set_weapon(part) or any(name.startswith("weapon.") for name in names_in(part))
+
+    def can_set_weapon(self, part: object) -> bool:
+        """Whether this part of the ruleset, or a roll that it leads to, can change a weapon's state."""
+        waiting, seen = [part], set()
+        while waiting:
+            for _, each in parts_of(waiting.pop()):
+                if isinstance(each, Result) and each.weapon:
+                    return True
+                if isinstance(each, Result) and (each.table, each.test) not in seen:
+                    seen.add((each.table, each.test))
+                    waiting += [self.tables.get(each.table), self.tests.get(each.test)]
+        return False
+
+    @cached_property
+    def results_stop_weapons(self) -> bool:
+        return any(isinstance(part, Result) and part.weapon for _, part in self.own_parts())
+
+    @cached_property
+    def names_read(self) -> dict[str, set[str]]:
+        """What each attack reads for its hits and its refusals, by command."""
+        return {
+            verb: names_in(replace(attack, options={}, after=[], steps=attack.chain))
+            for verb, attack in self.attacks.items()
+        }
+
+    @cached_property
+    def symbols(self) -> set[str]:
+        """`firepower.hits`."""
+        tables = self.tables.items()
+        return {symbol_name(key, symbol) for key, table in tables for row in table.rows for symbol in row.shows}
+
+    @cached_property
+    def modifier_sources(self) -> dict[str, list[Source]]:
+        """The modifiers as effects: each attack's by its command, and under "" those that hold anywhere."""
+        sources = {
+            verb: [
+                *_as_sources(attack.modifiers, "", verb),
+                *(each for step in attack.chain for each in _as_sources(step.modifiers, step.key, f"{verb}.steps")),
+            ]
+            for verb, attack in self.attacks.items()
+        }
+        sources[""] = [
+            each for key, test in self.tests.items() for each in _as_sources(test.modifiers, key, f"tests.{key}")
+        ]
+        if shrug := self.harm.ignore:
+            sources[""] += _as_sources(shrug.modifiers, shrug.key, "harm.ignore")
+        return sources
+
+    def die_of(self, roll: Roll | RollTable) -> Die:
+        return roll.die or self.die
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        expressions = (part for _, part in self.own_parts() if isinstance(part, Expression))
+        read = {name.rpartition(".")[2] for each in expressions for name in each.names if "." in name}
+        return KeywordGlossary(self.traits, self.conditions, read)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self._vocabulary
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        modifiers = [part for _, part in self.own_parts() if isinstance(part, Modifier)]
+        counters = {as_name(key): counter for key, counter in self.counters.items()}
+        names = [
+            *(as_name(key) for attack in self.attacks.values() for key in attack.options),
+            *(f"{as_name(step.key)}.needs" for attack in self.attacks.values() for step in attack.chain),
+            *(f"weapon.{key}" for key in (*trackers.WEAPON_NAMES, *self.WEAPON_KEYS)),
+            *(f"side.{key}" for key in (*trackers.SIDE_NAMES, *map(as_name, self.conditions))),
+            *(f"side.{key}" for key, counter in counters.items() if counter.owner == "side"),
+            *(key for key, counter in counters.items() if counter.owner == "table"),
+            *self.symbols,
+        ]
+        tracked = [key for key, counter in counters.items() if counter.owner == "fighter"]
+        tracked += [KEYWORD, *(f"carrying.{as_name(key)}" for key in self.traits)]
+        return Vocabulary(
+            points=self._points(),
+            facts=FACTS | dict.fromkeys(names, ""),
+            tracked=trackers.FIGHTER_NAMES | dict.fromkeys(tracked, ""),
+            tests=dict.fromkeys(map(as_name, self.tests), ""),
+            modifiers=("mod", *(keyword(each.reason) for each in modifiers)),
+            tags=tuple(as_name(each.tag) for each in modifiers if each.tag),
+        )
+
+    def _points(self) -> dict[str, Point]:
+        points = {}
+        for key, stat in self.WEAPON_KEYS.items():
+            points[keyword(key)] = Point(
+                WEAPON_KEY, NUMBER, unit=stat.name or key, rolled=stat.kind == "dice", tagged=True
+            )
+        points["range"] = Point(WEAPON_KEY, NUMBER, unit="range")
+        for key in self.tables:
+            points[keyword(key)] = Point("A table's roll", NUMBER, unit=words_of(key), tagged=True)
+        for key, test in self.tests.items():
+            points[keyword(key)] = Point("A test", ROLL | {"dice"}, sides=self.die_of(test).sides)
+        points |= POINTS
+        if shrug := self.harm.ignore:
+            unit, sides = "to ignore damage", self.die_of(shrug).sides
+            points[keyword(shrug.key)] = Point("Ignoring damage", ROLL, "target", unit, sides, tagged=True)
+        for attack in self.attacks.values():
+            for step in attack.chain:
+                unit = f"for {step.name}" if step.name else f"to {words_of(step.key)}"
+                sides = self.die_of(step).sides
+                points[keyword(step.key)] = Point("A step", POINTS["hit"].takes, step.by, unit, sides, tagged=True)
+        return points
+
+
+def words_of(key: str) -> str:
+    return key.replace("-", " ").replace("_", " ")
+
+
+def symbol_name(table: str, symbol: str) -> str:
+    return f"{as_name(table)}.{as_name(symbol)}"
+
+
+def names_in(part: object) -> set[str]:
+    return {name for _, expression in expressions_in(part) for name in expression.names}
+
+
+def _as_sources(modifiers: list[Modifier], point: str, place: str) -> list[Source]:
+    return [
+        Source(keyword(each.reason), each.reason, 1, [replace(each, on=each.on or point)], f"{place}.modifiers")
+        for each in modifiers
+    ]
