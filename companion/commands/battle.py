@@ -6,8 +6,9 @@ from typing import Any
 
 from companion import limits
 from companion.asks import Procedure, follow
+from companion.commands.warband_words import ScenarioKey
 from companion.engine.command import FIGHTER, Param, Result, command, named, optional
-from companion.engine.game import AftermathStep, game_at
+from companion.engine.game import AftermathStep
 from companion.engine.kinds import NOBODY, Flag, ListOf, Name, OneOf, Scope, Whole
 from companion.engine.names import Fighters, SideName
 from companion.engine.syntax import unquote
@@ -16,6 +17,9 @@ from companion.errors import InputError, RuleRefusal
 from companion.model.campaign import Battle, Campaign, Turn, score_in_words
 from companion.model.fighter import Fighter
 from companion.text import count_of, listing, possessive, title
+from companion.warbands import away, battles
+from companion.warbands.members import warbands
+from companion.warbands.steps import every_step, steps_after
 
 
 def current_turn(table: Table[Any]) -> Turn:
@@ -37,13 +41,21 @@ def current_battle(table: Table[Any]) -> Battle:
     "Start a battle",
     named("first", SideName(), "The side that goes first"),
     named("bench", Fighters(), "Who sits this battle out; everyone else takes the field"),
+    named("sides", ListOf(SideName()), "The sides that play; the others are left as they are"),
+    named("scenario", ScenarioKey(), "The scenario, or roll"),
     named("title", Name(), "A name for the battle"),
     named("rounds", Whole(0, limits.ROUNDS), "The round after which the screen offers to finish"),
     key="b",
     family="Battle",
 )
 def start(
-    table: Table[Any], first: str | None = None, bench: list[Fighter] | None = None, title: str = "", rounds: int = 0
+    table: Table[Any],
+    first: str | None = None,
+    bench: list[Fighter] | None = None,
+    sides: list[str] | None = None,
+    scenario: str = "",
+    title: str = "",
+    rounds: int = 0,
 ) -> Procedure[None]:
     state = table.state
     if state.turn:
@@ -53,14 +65,13 @@ def start(
     if state.aftermath:
         table.log.note(f"Skipped after the last battle: {listing(state.aftermath)}")
         state.aftermath = []
-    if bench is not None:
-        sitting = {fighter.id for fighter in bench}
-        for fighter in state.fighters.values():
-            fighter.benched = fighter.id in sitting
+    _set_bench(state, bench, sides)
     yield from follow(table.game.begin_battle(table))
     for fighter in state.fighters.values():
         if not fighter.fielded:
             table.disengage(fighter)
+    if absent := [side for side in sides or () if not state.in_play(side)]:
+        raise InputError(f"{absent[0]} has nobody who can take the field: leave it out of sides=.")
     sides = state.sides_in_play()
     if not sides:
         raise InputError("Nobody can take the field: add fighters, or bring some off the bench.")
@@ -73,9 +84,18 @@ def start(
     )
     if rounds:
         table.log.note(f"It lasts {count_of(rounds, 'round')}")
+    yield from battles.prepare(table, state.battles[-1], scenario)
+    yield from table.turn.machine.start(sides, first)
+
+
+def _set_bench(state: Campaign, bench: list[Fighter] | None, playing: list[str] | None) -> None:
+    sitting = {fighter.id for fighter in bench or ()}
     for fighter in state.fighters.values():
         fighter.this_battle = {}
-    yield from table.turn.machine.start(sides, first)
+        if playing is not None and fighter.side not in playing:
+            away.send_away(fighter)
+        elif bench is not None:
+            fighter.benched = fighter.id in sitting
 
 
 @command("activate", "Begin a fighter's activation", FIGHTER, family="Battle")
@@ -146,7 +166,9 @@ class _Winner(SideName):
 
 
 def _step_keys(scope: Scope) -> list[str]:
-    return [step.key for step in game_at(scope.table).aftermath]
+    """The steps of warbands on a list are left out until there is one, so that no shortened name turns ambiguous."""
+    table = scope.table
+    return [step.key for step in (every_step(table) if warbands(table) else steps_after(table, Battle(0)))]
 
 
 @command(
@@ -181,11 +203,13 @@ def finish(
     if battle.points:
         table.log.note(f"Score: {score_in_words(battle.scores())}")
     state.turn = None
-    for fighter in state.fighters.values():
+    battles.conclude(table, battle)
+    for fighter in away.present(state):
         _clear_battle(fighter)
     yield from follow(table.game.end_battle(table))
+    away.bring_home(state)
 
-    steps = [step for step in game_at(table).aftermath if step.key not in skip]
+    steps = [step for step in steps_after(table, battle) if step.key not in skip]
     if stepwise or table.attended:
         state.aftermath = [step.key for step in steps]
     else:
@@ -205,7 +229,7 @@ def _clear_battle(fighter: Fighter) -> None:
 
 
 def _pending(table: Table[Any], key: str | None) -> AftermathStep:
-    steps = {step.key: step for step in game_at(table).aftermath}
+    steps = {step.key: step for step in every_step(table)}
     waiting = [each for each in table.state.aftermath if each in steps]
     if not waiting or not table.state.battles:
         raise InputError("No step is waiting: they follow a battle's finish.")

@@ -15,7 +15,9 @@ from companion.commands import (
     roster,
     scoring,
     table_talk,
+    trading,
     traits,
+    warbands,
 )
 from companion.commands.attacks import attack_commands
 from companion.engine.command import Command, optional
@@ -62,6 +64,8 @@ def commands_for(game: Game[Any]) -> dict[str, Command]:
         *counters.COMMANDS,
         *table_talk.COMMANDS,
         *roster.COMMANDS,
+        *warbands.COMMANDS,
+        *trading.COMMANDS,
         *house_rules.COMMANDS,
         *traits.COMMANDS,
         *exchange.COMMANDS,

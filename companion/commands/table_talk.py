@@ -6,6 +6,7 @@ import msgspec
 
 from companion.asks import Procedure
 from companion.commands.suggestions import due_now
+from companion.commands.warbands import warband_data
 from companion.engine.command import Param, Result, command
 from companion.engine.counters import counts_of
 from companion.engine.due import Due
@@ -15,6 +16,7 @@ from companion.model.campaign import score_in_words
 from companion.model.fighter import Fighter
 from companion.rulebook.values import write_spelled
 from companion.text import count_of
+from companion.warbands.members import warbands
 
 STATE_VERSION = 1
 
@@ -67,6 +69,7 @@ def show(table: Table[Any]) -> Result:
         "due": [_due_as_data(each) for each in due_now(table)],
         "pools": table.pools() | state.pools,
         "purses": {side: purse for side in state.sides_with_purses() if (purse := table.purse(side))},
+        "warbands": {side: warband_data(table, side) for side in warbands(table)},
         "scores": state.scores(),
         "battles": len(state.battles),
         "aftermath": list(state.aftermath),

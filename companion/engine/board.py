@@ -160,6 +160,8 @@ class Board(Generic[R]):
             if self.in_battle and self.state.battles:
                 kills = self.state.battles[-1].kills
                 kills[self.attacker.id] = kills.get(self.attacker.id, 0) + count
+                if self.rules.lists:
+                    self.state.battles[-1].put_out_by[fighter.id] = self.attacker.id
 
     # Counters, conditions and weapons
 

@@ -27,6 +27,7 @@ class AftermathStep(Struct, frozen=True):
     help: str
     run: Callable[[Table[Any], Battle], Steps]
     optional: bool = False  # a script's `finish` leaves it out unless `take=` names it
+    applies: Callable[[Table[Any], Battle], bool] = lambda table, battle: True  # if not, it is never offered
 
 
 class Game(Hooks[Table[R]], Generic[R]):

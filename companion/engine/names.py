@@ -147,10 +147,16 @@ class SideName(Kind):
     def read(self, raw: str, scope: Scope) -> str:
         if self.or_new:
             return spelled_side(scope.table.state, unquote(raw))
-        return match(unquote(raw), {side: side for side in scope.table.state.sides()}, "side")
+        return match(unquote(raw), {side: side for side in _sides(scope.table.state)}, "side")
 
     def choices(self, scope: Scope) -> list[Choice]:
-        return [Choice(quote(side), side) for side in scope.table.state.sides()]
+        return [Choice(quote(side), side) for side in _sides(scope.table.state)]
+
+
+def _sides(state: Campaign) -> list[str]:
+    """A warband that has been founded counts before it has hired anyone."""
+    founded = [side for side, record in state.side_records.items() if record.warband_list]
+    return list(dict.fromkeys([*state.sides(), *founded]))
 
 
 class CarriedWeapon(Kind):

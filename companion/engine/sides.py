@@ -27,6 +27,7 @@ def rename_side(state: Campaign, old: str, new: str) -> None:
     for battle in state.battles:
         battle.sides = list(map(renamed, battle.sides))
         battle.winner = battle.winner and renamed(battle.winner)
+        battle.ratings = rekeyed(battle.ratings)
         for points in battle.points:
             points.side = renamed(points.side)
     if turn := state.turn:

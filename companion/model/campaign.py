@@ -51,6 +51,9 @@ class Battle(Struct, forbid_unknown_fields=True):
     kills: dict[str, Count] = {}
     round_limit: Count = 0  # 0 for none
     points: list[Points] = []
+    scenario: str = ""  # its key, or any name in a ruleset without scenarios
+    ratings: dict[str, int] = {}  # by side, as it began; only where a side was on a list
+    put_out_by: dict[str, str] = {}  # the attacker's id, by the fallen enemy's
 
     def points_of(self, side: str) -> list[Points]:
         return [each for each in self.points if each.side == side]
@@ -64,10 +67,33 @@ class Battle(Struct, forbid_unknown_fields=True):
         return {side: sum(each.amount for each in self.points_of(side)) for side in sides}
 
 
+class Record(Struct, frozen=True, forbid_unknown_fields=True):
+    won: Count = 0
+    drawn: Count = 0
+    lost: Count = 0
+
+    @property
+    def played(self) -> int:
+        return self.won + self.drawn + self.lost
+
+    def __str__(self) -> str:
+        return f"won {self.won}, drawn {self.drawn}, lost {self.lost}"
+
+
 class Side(Struct, forbid_unknown_fields=True):
     """What a campaign keeps about a side, besides its purse. It outlasts the side's fighters."""
 
     split_from: str = ""  # the side that its first fighter was moved from
+    warband_list: str = ""  # the key of the list that it was founded from
+    stash: list[str] = []  # item keys, one for each copy
+    earlier: Record = Record()  # its results in other campaigns
+    captives: list[str] = []  # the ids of the enemies that it holds
+    extra_dice: Count = 0  # for its next exploration
+    # These four last from one of its battles to the next.
+    searchers: list[str] = []  # the ids of heroes who may still search for a rare item
+    finds: list[str] = []  # the rare items that it has found, and not yet bought
+    upkeep_due: list[str] = []  # the ids of hired swords
+    veterans: Count | None = None  # the experience that new members of groups may still have, once it is rolled
 
 
 class Campaign(Struct, forbid_unknown_fields=True):
@@ -84,6 +110,7 @@ class Campaign(Struct, forbid_unknown_fields=True):
     counters: dict[str, CounterOwner] = {}  # the players' own, by key
     battles: list[Battle] = []
     fighters: dict[str, Fighter] = {}  # by id, in roster order
+    for_hire: list[Fighter] = []  # hired swords who have left a warband, and keep their experience
     house: dict[str, Any] = {}  # this campaign's own changes, laid over `rules`
     rules: dict[str, Any] = {}
 

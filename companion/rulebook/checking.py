@@ -10,6 +10,7 @@ from companion.rulebook.effect_checks import effect_faults
 from companion.rulebook.reading import BAD, Key, Reader, entry_type, keys_of
 from companion.rulebook.schema import SKIPPED, Fault, Profile, Rules, unlisted
 from companion.rulebook.values import Trait
+from companion.rulebook.warband_checks import warband_faults
 from companion.text import keyword, nearest, suggestion
 
 Schema = type[Rules[Any, Any]]
@@ -62,6 +63,7 @@ def check(document: Document, schema: Schema, inherited: Document | None = None)
     rules = build(clean, schema)
     already = {key for key, _ in faults}
     further = [*rules.faults(), *islice(effect_faults(rules), MOST_SOUGHT), *_line_faults(rules, schema)]
+    further += islice(warband_faults(rules), MOST_SOUGHT)
     for name, weapon in rules.weapons.items():
         further += [(f"weapons.{name}.{key}", problem) for key, problem in weapon.faults(rules)]
     return clean, faults + [fault for fault in further if fault[0] not in already]

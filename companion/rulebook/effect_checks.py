@@ -79,6 +79,8 @@ class Names:
             "weapon": [*_numbers_among(weapon), *_words_among(weapon), *keywords, *map(as_name, rules.weapons)],
             "hit": [as_name(effect.tag) for effect in effects if effect.tag] + list(rules.vocabulary.tags),
             "test": [*stats, *rules.vocabulary.tests],
+            "item": list(map(as_name, rules.items)),
+            "warband": keywords if rules.lists else [],
         }
         self._plain = [*PLAIN_NAMES, *rules.vocabulary.facts]
 

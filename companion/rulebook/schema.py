@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from companion import limits
 from companion.model.fighter import Fighter, WeaponState
@@ -17,25 +17,16 @@ from companion.rulebook.effects import ATTACK, ConditionRule, Point, Source, Tra
 from companion.rulebook.expression import Value
 from companion.rulebook.glossary import Entries, Glossary, read_entries
 from companion.rulebook.readings import read_fighter, read_rules
+from companion.rulebook.section import Section as Section
+from companion.rulebook.section import about as about
+from companion.rulebook.section import whole as whole
 from companion.rulebook.values import Results, Trait, find_trait, read_spelled, write_spelled
+from companion.rulebook.warbands import Equipment, Item, ItemKind, Recruit, Scenario, WarbandList, WarbandRules
 from companion.text import keyword, listing, suggestion, title
 
 # A dotted key, and what is wrong with it.
 Fault = tuple[str, str]
 D66 = tuple(tens * 10 + ones for tens in range(1, 7) for ones in range(1, 7))
-
-
-def whole(low: int, high: int, description: str) -> Meta:
-    return Meta(ge=low, le=high, description=description)
-
-
-def about(description: str, label: str | None = None) -> Meta:
-    """`label` names the key in forms and the log, where the key itself wouldn't be understood."""
-    return Meta(description=description, title=label)
-
-
-class Section(Struct, kw_only=True, forbid_unknown_fields=True):
-    """A TOML table. A subclass repeats `kw_only=True`, which msgspec doesn't inherit."""
 
 
 class Settings(Section, kw_only=True):
@@ -155,6 +146,13 @@ class Rules(Section, Generic[S, W], kw_only=True, dict=True):
     defaults: Annotated[S, about("The stats that a profile gets where it gives none")]
     weapons: dict[str, W] = {}
     profiles: dict[str, dict[str, Any]] = {}  # each holds the keys of Profile and of the game's stats
+    warband: Annotated[WarbandRules, about("What holds for all warbands")] = msgspec.field(default_factory=WarbandRules)
+    lists: Annotated[Mapping[str, WarbandList], about("The lists that a warband can be founded from")] = {}
+    recruits: Annotated[Mapping[str, Recruit], about("By profile, the terms of hiring it")] = {}
+    equipment: Annotated[dict[str, Equipment], about("The equipment lists")] = {}
+    item_kinds: Annotated[dict[str, ItemKind], about("What holds for all items of a kind")] = {}
+    items: Annotated[dict[str, Item], about("What can be bought")] = {}
+    scenarios: Annotated[Mapping[str, Scenario], about("The scenarios")] = {}
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -162,7 +160,16 @@ class Rules(Section, Generic[S, W], kw_only=True, dict=True):
 
     @cached_property
     def points(self) -> dict[str, Point]:
-        return {"attack": ATTACK} | self.vocabulary.points
+        return {"attack": ATTACK} | self.vocabulary.points | (self.warband.POINTS if self.lists else {})
+
+    @cached_property
+    def item_keys(self) -> dict[str, str]:
+        """Each item's key, by the keyword that a fighter's kit may spell it with."""
+        return {keyword(key): key for key in self.items}
+
+    def kind_of(self, item: str) -> ItemKind:
+        """Anyone may carry what is of no kind."""
+        return self.item_kinds.get(self.items[item].kind if item in self.items else "") or ItemKind(open=True)
 
     @cached_property
     def glossary(self) -> Glossary:
@@ -184,7 +191,7 @@ class Rules(Section, Generic[S, W], kw_only=True, dict=True):
 
     def sources(self, fighter: Fighter) -> list[Source]:
         """Whatever the fighter bears that can have effects, its weapons aside."""
-        return self.glossary.of_fighter(fighter)
+        return self.glossary.of_fighter(fighter, (entry for entry in fighter.kit if keyword(entry) in self.item_keys))
 
     def stats(self, fighter: Fighter) -> S:
         """As they are now, with the effects of its traits and conditions."""

@@ -7,7 +7,7 @@ import pytest
 
 from companion import limits
 from companion.errors import StorageError
-from companion.model.campaign import Battle, Campaign, Turn
+from companion.model.campaign import Battle, Campaign, Side, Turn
 from companion.model.event import Event
 from companion.model.fighter import Condition, Fighter, WeaponState
 from companion.storage import backups, library, migrations
@@ -102,7 +102,8 @@ def test_a_backup_in_an_older_format_can_be_restored(older: Path) -> None:
 
 def test_the_manual_names_every_key() -> None:
     manual = MANUAL.read_text(encoding="utf-8")
-    kinds: list[type[msgspec.Struct]] = [Campaign, Turn, Battle, Fighter, WeaponState, Condition, JournalLine, Event]
+    kinds: list[type[msgspec.Struct]] = [Campaign, Turn, Battle, Side, Fighter, WeaponState, Condition]
+    kinds += [JournalLine, Event]
     assert [name for kind in kinds for name in kind.__struct_fields__ if f"`{name}`" not in manual] == []
 
 

@@ -11,6 +11,7 @@ from companion.games.coreheim.shooting import Shooting
 from companion.games.coreheim.strike_order import log_strike_order
 from companion.games.coreheim.wounds import plain_injury, take_wounds, wounds_left
 from companion.model.fighter import Fighter, WeaponState
+from companion.warbands.members import mark_listed
 
 
 class Coreheim(Game[Rules]):
@@ -55,6 +56,9 @@ class Coreheim(Game[Rules]):
     def end_battle(self, table: Table[Rules]) -> None:
         injuries.rejoin(table)
         _ready_spent_weapons(table)
+
+    def settle(self, table: Table[Rules]) -> None:
+        mark_listed(table)
 
     def enlisted(self, table: Table[Rules], fighter: Fighter) -> None:
         starting, lineage = table.rules.experience.starting, table.rules.profile_lineage(fighter.profile)

@@ -4,8 +4,9 @@ from companion.asks import Procedure, pick_one
 from companion.engine.command import FIGHTER, command, named
 from companion.engine.kinds import OneOf, Scope
 from companion.engine.table import Table
+from companion.games.coreheim.campaign_schema import Advance, Stat
 from companion.games.coreheim.checks import STAT_NAMES
-from companion.games.coreheim.schema import D12, SIDES, Advance, Rules, Stat
+from companion.games.coreheim.schema import D12, SIDES, Rules
 from companion.games.coreheim.warriors import ADVANCES, XP, is_better, is_hero, is_leader, living, rank_of, stepped
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter

@@ -6,8 +6,9 @@ from companion.asks import Procedure, pick_one
 from companion.engine.command import FIGHTER, Param, command
 from companion.engine.kinds import OneOf
 from companion.engine.table import Table
+from companion.games.coreheim.campaign_schema import SeriousInjury
 from companion.games.coreheim.experience import gain
-from companion.games.coreheim.schema import D12, SIDES, Rules, SeriousInjury
+from companion.games.coreheim.schema import D12, SIDES, Rules
 from companion.games.coreheim.treasury import GOLD, earn
 from companion.games.coreheim.warriors import MISSES, is_hero, rank_of, stepped
 from companion.model.campaign import Battle

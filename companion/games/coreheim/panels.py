@@ -6,9 +6,9 @@ from companion.games.coreheim import warriors
 from companion.games.coreheim.armour import save_in_words
 from companion.games.coreheim.recovery import losses, rout_test_due
 from companion.games.coreheim.schema import Rules
-from companion.games.coreheim.treasury import rating
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of, title
+from companion.warbands.members import rating
 
 
 def _reach(table: Table[Rules], warrior: Fighter, carried: WeaponState) -> str:

@@ -8,6 +8,7 @@ from companion.games.coreheim.checks import stat_test
 from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.warriors import KNOCKED_DOWN, STOOD_UP, STUNNED, is_down, is_leader
 from companion.model.fighter import Fighter
+from companion.warbands.members import record_of
 
 
 def is_recovery(table: Table[Rules], phase: str | None) -> bool:
@@ -43,7 +44,8 @@ def rout_test_due(table: Table[Rules], side: str) -> str | None:
     if not table.rules.settings.rout_tests or side not in on_field or len(on_field) < 2:
         return None
     out, left = losses(table, side), len(table.state.in_play(side))
-    if out >= table.rules.rout.out:
+    own_list = table.rules.lists.get(record_of(table, side).warband_list)
+    if out >= ((own_list and own_list.rout) or table.rules.rout.out):
         return f"{out} out"
     return f"only {left} left" if left <= table.rules.rout.left else None
 

@@ -1,26 +1,26 @@
 """The keys of a Coreheim ruleset."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from companion.games.coreheim import campaign_schema as campaign
+from companion.games.coreheim.campaign_checks import campaign_faults
+from companion.games.coreheim.campaign_schema import STAT_LIMIT
 from companion.games.coreheim.vocabulary import LISTED, VOCABULARY
 from companion.games.coreheim.vocabulary import SIDES as SIDES
 from companion.model.fighter import Fighter
 from companion.rulebook import schema
 from companion.rulebook.effects import Source
-from companion.rulebook.schema import D66, Fault, Row, Section, about, coverage_faults, unlisted, whole
-from companion.rulebook.values import Needed, Results
+from companion.rulebook.schema import Fault, Row, Section, about, coverage_faults, whole
+from companion.rulebook.values import Needed
 from companion.text import keyword
 
 D12 = range(1, SIDES + 1)
-STAT_LIMIT = 99
 MOST_ATTACKS = 20
 
 Inches = Annotated[float, Meta(ge=0, le=1000)]
-Step = Annotated[int, Meta(ge=1, le=9999)]
-Stat = Literal["m", "ws", "bs", "t", "health", "i", "a", "ld"]
 
 
 class Stats(schema.Stats, kw_only=True):
@@ -87,65 +87,6 @@ class InjuryRow(Row, kw_only=True):
     result: Annotated[Literal["knocked-down", "stunned", "out"], about("What becomes of the warrior")]
 
 
-class ShardRow(Row, kw_only=True):
-    shards: Annotated[int, whole(0, 999, "Shards found")]
-
-
-class Exploration(Section, kw_only=True):
-    kept: Annotated[int, whole(1, 20, "How many of the best dice are added")]
-    winner_dice: Annotated[int, whole(0, 20, "Extra dice for the winner")]
-    finds: Annotated[dict[str, ShardRow], about("Shards by the sum of the dice")]
-
-
-class Market(Section, kw_only=True):
-    warriors: Annotated[Results, about('The sizes of warband that get these prices: "4-6" or "13+"')]
-    gold: Annotated[
-        list[Annotated[int, Meta(ge=0, le=99_999)]],
-        Meta(min_length=1, description="Gold for selling one shard, two shards and so on"),
-    ]
-
-
-class SeriousInjury(Row, kw_only=True):
-    fate: Annotated[
-        Literal["lives", "dead", "captured", "robbed", "pit-fight"], about("What becomes of the warrior")
-    ] = "lives"
-    rolls: Annotated[int, whole(0, 10, "Further rolls on this table")] = 0
-    worsens: Annotated[Stat, about("A stat that gets one step worse")] | None = None
-    condition: Annotated[str, about("A lasting condition that the warrior gets")] = ""
-    misses: Annotated[int, whole(0, 99, "Battles that the warrior sits out")] = 0
-    xp: Annotated[int, whole(0, 99, "Experience gained")] = 0
-
-
-class Advance(Row, kw_only=True):
-    improves: Annotated[list[Stat], about("The stats from which the player picks one to improve")] = []
-    steps: Annotated[int, whole(1, 10, "By how many steps it improves")] = 1
-    grants: Annotated[Literal["skill", "talent"], about("A new skill, or promotion to hero")] | None = None
-
-
-class Rank(Section, kw_only=True):
-    injuries: Annotated[dict[str, SeriousInjury], about("Rolled after going out: d66 for heroes, d12 for henchmen")]
-    advance_at: Annotated[list[Step], about("The experience at which an advance is earned")]
-    advances: Annotated[dict[str, Advance], about("The d12 table of advances")]
-
-
-class Experience(Section, kw_only=True):
-    survived: Annotated[int, whole(0, 99, "For each warrior who lives through a battle")]
-    enemy_out: Annotated[int, whole(0, 99, "For a hero, per enemy that it put out")]
-    winning_leader: Annotated[int, whole(0, 99, "For the leader of the winning warband")]
-    starting: Annotated[dict[str, Annotated[int, Meta(ge=0, le=9999)]], about("What each profile starts with")] = {}
-    best: Annotated[
-        dict[str, Annotated[int, Meta(ge=-STAT_LIMIT, le=STAT_LIMIT)]], about("No advance takes a stat beyond these")
-    ] = {}
-
-
-class Warband(Section, kw_only=True):
-    gold: Annotated[int, whole(0, 999_999, "The gold that a warband starts with")]
-    rating_per_warrior: Annotated[int, whole(0, 999, "Rating for each warrior, besides its experience")]
-    most_heroes: Annotated[int, whole(0, 999, "No henchman is promoted in a warband with this many heroes")]
-    pit_gold: Annotated[int, whole(0, 9999, "Gold for winning a pit fight")]
-    pit_xp: Annotated[int, whole(0, 99, "Experience for winning a pit fight")]
-
-
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     DEEDS = ("charge", "move", "shoot", "fight")
     LINES = schema.Lines(
@@ -159,13 +100,20 @@ class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     combat: Annotated[Combat, about("Other numbers of shooting, charging and wounding")]
     rout: Annotated[Rout, about("When a warband may flee")]
     injury: Annotated[dict[str, InjuryRow], about("The d12 table for a warrior with no Wounds left")]
-    warband: Annotated[Warband, about("A warband's gold, rating and limits")]
-    exploration: Annotated[Exploration, about("The search for shards after a battle")]
-    market: Annotated[dict[str, Market], about("What shards sell for, by the size of the warband")]
-    experience: Annotated[Experience, about("How experience is earned")]
-    heroes: Annotated[Rank, about("Injuries and advances of heroes")]
-    henchmen: Annotated[Rank, about("Injuries and advances of henchmen")]
+    warband: Annotated[campaign.Warband, about("A warband's gold, rating and limits")]
+    exploration: Annotated[campaign.Exploration, about("The search for shards after a battle")]
+    market: Annotated[dict[str, campaign.Market], about("What shards sell for, by the size of the warband")]
+    experience: Annotated[campaign.Experience, about("How experience is earned")]
+    heroes: Annotated[campaign.Rank, about("Injuries and advances of heroes")]
+    henchmen: Annotated[campaign.Rank, about("Injuries and advances of henchmen")]
     skills: Annotated[dict[str, str], about("The skills that an advance offers, each with a reminder")] = {}
+    lists: Annotated[Mapping[str, campaign.WarbandList], about("The lists that a warband can be founded from")] = {}
+    recruits: Annotated[Mapping[str, campaign.Recruit], about("By profile, the terms of hiring it")] = {}
+    scenarios: Annotated[Mapping[str, campaign.Scenario], about("The scenarios")] = {}
+    skill_lists: Annotated[dict[str, list[str]], about("The skills of each list, for warbands on a list")] = {}
+    races: Annotated[dict[str, campaign.StatLimits], about("The best that advances can make each stat")] = {}
+    after_effects: Annotated[dict[str, campaign.AfterEffect], about("By item, what follows a battle with it")] = {}
+    studies: Annotated[dict[str, campaign.Study], about("By item, what a hero learns in using it up")] = {}
 
     def sources(self, fighter: Fighter) -> list[Source]:
         """Kit is only a note unless the warrior belongs to a list: any other has its armour in its `save`."""
@@ -181,14 +129,5 @@ class Rules(schema.Rules[Stats, Weapon], kw_only=True):
         yield from super().faults()
         if self.turn.order != "sides":
             yield "turn.order", 'must be "sides": Recovery and rout tests belong to a warband\'s turn.'
-        sums = range(1, 6 * self.exploration.kept + 1)
         yield from coverage_faults("injury", self.injury.values(), D12)
-        yield from coverage_faults("exploration.finds", self.exploration.finds.values(), sums)
-        yield from coverage_faults("heroes.injuries", self.heroes.injuries.values(), D66)
-        yield from coverage_faults("henchmen.injuries", self.henchmen.injuries.values(), D12)
-        yield from coverage_faults("heroes.advances", self.heroes.advances.values(), D12)
-        yield from coverage_faults("henchmen.advances", self.henchmen.advances.values(), D12)
-        bands = [Row(roll=band.warriors, text="") for band in self.market.values()]
-        yield from coverage_faults("market", bands, range(1, 31))
-        yield from unlisted("experience.starting", "profile", self.experience.starting, self.profiles)
-        yield from unlisted("experience.best", "stat", self.experience.best, Stats.__struct_fields__)
+        yield from campaign_faults(self)

@@ -12,6 +12,7 @@ from companion.model.campaign import Battle
 from companion.model.log import Die
 from companion.rulebook.schema import row_for
 from companion.text import count_of
+from companion.warbands.members import rating
 
 GOLD, SHARDS = "gold", "shards"
 
@@ -86,10 +87,6 @@ def sell(table: Table[Rules], side: str, shards: int) -> None:
         f"{side} has only {count_of(owned, 'shard')}." if shards > owned else None,
     )
     _sell(table, side, shards)
-
-
-def rating(table: Table[Rules], side: str) -> int:
-    return sum(table.rules.warband.rating_per_warrior + XP.get(warrior) for warrior in living(table, side))
 
 
 def log_ratings(table: Table[Rules], battle: Battle) -> None:

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from companion.model.tracker import Tracker
 from companion.rulebook.effects import NUMBER, ROLL, STEP, Point, Vocabulary
+from companion.warbands import members
 
 SIDES = 12
-LISTED = Tracker("listed", False, "lasting", "It plays by its warband's list, so its kit counts and it can panic")
+LISTED = members.LISTED
 
 _REFUSE = frozenset({"refuse"})
 

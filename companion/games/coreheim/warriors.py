@@ -1,11 +1,13 @@
 """What the rules ask about a warrior, and what is remembered about it."""
 
 from companion.engine.table import Table
-from companion.games.coreheim.schema import MOST_ATTACKS, STAT_LIMIT, Rank, Rules, Stat
+from companion.games.coreheim.campaign_schema import STAT_LIMIT, Rank, Stat
+from companion.games.coreheim.schema import MOST_ATTACKS, Rules
 from companion.games.coreheim.vocabulary import LISTED
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
 from companion.text import possessive
+from companion.warbands import members
 
 KNOCKED_DOWN, STUNNED, HIDDEN = "knocked-down", "stunned", "hidden"
 
@@ -16,7 +18,7 @@ FAILED_CHARGE = Tracker("failed-charge", False, "this_turn", "Its charge failed 
 STOOD_UP = Tracker("stood-up", False, "this_turn", "It stood up this turn")
 HAS_CAST = Tracker("has-cast", False, "this_turn", "It tried a spell this turn")
 COATED = Tracker("coated", "", "this_battle", "The weapon that it has poisoned for this battle")
-XP = Tracker("xp", 0, "lasting", "Experience")
+XP = members.XP
 ADVANCES = Tracker("advances", 0, "lasting", "Advances earned and not yet rolled")
 MISSES = Tracker("misses", 0, "lasting", "Battles that it must still sit out")
 

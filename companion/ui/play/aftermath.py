@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from companion.engine.game import game_at
 from companion.engine.table import Table
 from companion.model.event import Call
 from companion.text import title
 from companion.ui.kit.dialog import Dialog, Hint, button, with_footer
 from companion.ui.kit.line import Line, flow, paragraph
+from companion.warbands.steps import every_step
 
 COMMANDS = {"enter": "step", "tab": "skip", "u": "undo"}
 
@@ -29,7 +29,9 @@ class AftermathGuide(Dialog):
     def draw(self, width: int, height: int) -> list[Line]:
         waiting = self._table.state.aftermath
         lines = []
-        for step in game_at(self._table).aftermath:
+        for step in every_step(self._table):
+            if step.key not in waiting and not step.applies(self._table, self._table.state.battles[-1]):
+                continue
             if step.key == waiting[0]:
                 lines.append(
                     Line(f"▶ {title(step.key)}", "bold").add(" (optional)" * step.optional, "dim").on("cursor")
