@@ -37,7 +37,7 @@ def test_each_limit_is_named(table):
         "hire Twin side=Reik profile=captain": "only 1 of Captain",
         "hire Z side=Reik profile=zombie": "isn't on Reik's list",
         "hire M side=Reik profile=militia count=6": "at most 5 members",
-        "hire G side=Reik profile=greatsword count=3\nadjust Reik.gold=24\nhire Y side=Reik profile=militia": "needs 25",
+        "hire G side=Reik profile=greatsword count=3\nadjust Reik.gold=9\nhire side=Reik profile=militia": "needs 25",
         "buy Boss shield": "2 melee slots",
         "buy Boss halberd": "1 two-hander slot",
         "buy Boss pistol": "1 missile slot",
