@@ -33,8 +33,9 @@ FIGHTERS = Param("fighter", _OneOrMore(anyone), "Who?")
 
 def _doing(fighters: list[Fighter], one: str, several: str) -> str:
     """Their names, and the verb that fits their number."""
-    names = listing((fighter.name for fighter in fighters), most=4)
-    return f"{names} {one if len(fighters) == 1 else several}"
+    if len(fighters) == 1:
+        return fighters[0].does(one)
+    return f"{listing((fighter.name for fighter in fighters), most=4)} {several}"
 
 
 def move_command(game: Game[Any]) -> Command:
@@ -43,7 +44,7 @@ def move_command(game: Game[Any]) -> Command:
 
 
 def _move(table: Table[Any], fighter: Fighter, dist: float | None = None) -> Procedure[None]:
-    table.log.title(f"{fighter.name} moves" + ("" if dist is None else f" {table.rules.distance(dist)}"))
+    table.log.title(fighter.does("moves") + ("" if dist is None else f" {table.rules.distance(dist)}"))
     yield from table.act(fighter, "move")
     yield from follow(table.game.move(table, fighter, dist))
 
@@ -51,14 +52,14 @@ def _move(table: Table[Any], fighter: Fighter, dist: float | None = None) -> Pro
 @command("reload", "Reload a weapon", FIGHTER, optional("weapon", CarriedWeapon()), key="r", family="Combat")
 def reload(table: Table[Any], fighter: Fighter, weapon: WeaponState | None = None) -> Procedure[None]:
     weapon = weapon or (yield from _weapon_to_reload(table, fighter))
-    table.log.title(f"{fighter.name} reloads {table.rules.weapon_name(weapon)}")
+    table.log.title(f"{fighter.does('reloads')} {table.rules.weapon_name(weapon)}")
     yield from follow(table.game.reload(table, fighter, weapon))
 
 
 def _weapon_to_reload(table: Table[Any], fighter: Fighter) -> Procedure[WeaponState]:
     guns = [weapon for weapon in fighter.weapons if table.rules.weapon(weapon).ranged]
     if not guns:
-        raise InputError(f"{fighter.name} has no ranged weapon to reload.")
+        raise InputError(f"{fighter.does('has')} no ranged weapon to reload.")
     empty = [weapon for weapon in guns if weapon.state == "empty"]
     return table.pick_weapon("Reload which weapon?", empty or [min(guns, key=lambda weapon: weapon.state == "ready")])
 
@@ -74,14 +75,14 @@ def _weapon_to_reload(table: Table[Any], fighter: Fighter) -> Procedure[WeaponSt
 def engage(table: Table[Any], fighter: Fighter, other: Fighter) -> None:
     if fighter is other:
         raise InputError(f"{fighter.name} can't engage itself: name another fighter.")
-    table.log.title(f"{fighter.name} engages {other.name}")
+    table.log.title(f"{fighter.does('engages')} {other.name}")
     table.forbid(table.absence(fighter), table.absence(other))
     table.engage(fighter, other)
 
 
 @command("disengage", "Take a fighter out of its melee", FIGHTER, key="G", family="Combat")
 def disengage(table: Table[Any], fighter: Fighter) -> None:
-    table.log.title(f"{fighter.name} disengages", "" if fighter.engaged else "it wasn't engaged")
+    table.log.title(fighter.does("disengages"), "" if fighter.engaged else "not in a melee")
     table.disengage(fighter)
 
 
@@ -192,7 +193,7 @@ def unmark(table: Table[Any], fighter: list[Fighter], condition: str) -> None:
     family="Table",
 )
 def test(table: Table[Any], fighter: Fighter, stat: str, mod: int = 0) -> Procedure[Result]:
-    title = table.log.title(f"{fighter.name} tests {stat_title(stat)}" + (f" {mod:+d}" if mod else ""))
+    title = table.log.title(f"{fighter.does('tests')} {stat_title(stat)}" + (f" {mod:+d}" if mod else ""))
     passed = yield from table.game.test(table, fighter, stat.replace("-", "_"), mod)
     title.outcome, title.tone = ("passed", "hit") if passed else ("failed", "miss")
     return {"passed": passed}

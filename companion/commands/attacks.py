@@ -87,7 +87,7 @@ def read_order(attack: AnyAttack, table: Table[Any], command: Command, words: di
 
 def _check_weapons(attack: AnyAttack, table: Table[Any], fighter: Fighter, weapons: list[WeaponState]) -> None:
     if attack.ranged and not weapons:
-        raise InputError(f"{fighter.name} has nothing to shoot with: equip a ranged weapon first.")
+        raise InputError(f"{fighter.does('has')} nothing to shoot with: equip a ranged weapon first.")
     if len(weapons) > (2 if attack.pairs_weapons else 1):
         most = "at most two weapons" if attack.pairs_weapons else "one weapon"
         raise InputError(f"In {table.rules.name}, {verb(attack)} takes {most} at a time.")
@@ -140,7 +140,7 @@ def headline(attack: AnyAttack, table: Table[Any], order: Order[Any], plan: Plan
     targets = listing(dict.fromkeys(target.name for target in order.targets)) or "at a point"
     weapons = " + ".join(map(table.rules.weapon_name, order.weapons)) or "unarmed"
     distances = ", ".join(map(table.rules.distance, order.distances)) if plan.measured else ""
-    parts = (f"{order.attacker.name} {verb(attack)}s {targets}", f"{weapons} {plan.mode}".strip(), distances)
+    parts = (f"{order.attacker.does(verb(attack) + 's')} {targets}", f"{weapons} {plan.mode}".strip(), distances)
     return " · ".join(filter(None, parts))
 
 
@@ -161,7 +161,7 @@ def _attack(
     plan = plan_attack(attack, table, order)
     title.text = headline(attack, table, order, plan)
     if not attacker.takes_turns and attacker.id in table.tallies:
-        title.outcome = f"{attacker.name} falls before it can attack"
+        title.outcome = f"{attacker.does('falls')} before attacking"
         return {"hits": 0}
     table.forbid(*_refusals(table, order, plan))
     table.object_to(*plan.objections)

@@ -101,7 +101,7 @@ def _set_bench(state: Campaign, bench: list[Fighter] | None, playing: list[str] 
 @command("activate", "Begin a fighter's activation", FIGHTER, family="Battle")
 def activate(table: Table[Any], fighter: Fighter) -> Procedure[None]:
     current_turn(table)
-    table.log.title(f"{fighter.name} activates", routine=True)
+    table.log.title(fighter.does("activates"), routine=True)
     table.forbid(table.absence(fighter), table.turn.refusal(fighter, "activate"))
     yield from table.turn.machine.activate(fighter)
 
@@ -129,7 +129,7 @@ def _ending(table: Table[Any], turn: Turn) -> str:
     if table.turn.time_is_up:
         return "The battle goes on"
     if turn.stage == "acting":
-        return f"{table.state.fighters[turn.active or ''].name} is done"
+        return f"{table.state.fighters[turn.active or ''].does('is')} done"
     if turn.stage == "choosing":
         return f"{turn.side} passes an activation"
     return f"End of {possessive(turn.side)} {title(turn.phase) + ' phase' if turn.phase else 'turn'}"

@@ -212,7 +212,7 @@ def _fighter_keys(scope: Any) -> list[str]:
     family="Table",
 )
 def set_values(table: Table[Any], fighter: Fighter, changes: dict[str, str]) -> None:
-    table.log.title(f"{fighter.name} is corrected")
+    table.log.title(f"{fighter.does('is')} corrected")
     edits = [edit._replace(key=_in_full(table, fighter, edit.key)) for edit in edits_in(changes)]
     vitals, traits = table.game.vitals(table, fighter), fighter.traits
     changed = _correct(table, list(fighter_slots(table, fighter)), edits, f"{fighter.name}: ")

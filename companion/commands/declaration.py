@@ -34,7 +34,7 @@ class Declaration:
         self.fighter = fighter
         self.usable = attack.usable(table, fighter)
         if attack.ranged and not self.usable:
-            raise InputError(f"{fighter.name} has nothing to shoot with. Press Enter to equip a weapon.")
+            raise InputError(f"{fighter.does('has')} nothing to shoot with. Press Enter to equip a weapon.")
         self.weapons = attack.default_weapons(table, fighter)
         self.options: dict[str, str] = {}
         self.earlier_targets: list[Fighter] = []  # named before the one under the cursor
@@ -58,7 +58,7 @@ class Declaration:
         new = cls(table, command, attack, fighter)
         if not new.candidates:
             way_out = "finish the battle" if table.in_battle else "add a fighter to another side"
-            raise InputError(f"{fighter.name} has no enemy on the field: {way_out}.")
+            raise InputError(f"{fighter.does('has')} no enemy on the field: {way_out}.")
         words = due.words if due else {}
         new.options = {name: raw for name, raw in words.items() if name not in POSITIONAL}
         named = new._carried([unquote(label) for label in split_list(words.get("weapon", ""), "+")])

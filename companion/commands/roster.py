@@ -11,7 +11,7 @@ from companion.engine.names import CarriedWeapon, Listed, SideName
 from companion.engine.syntax import split_list, unquote
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.model.fighter import Fighter, WeaponState
+from companion.model.fighter import Fighter, WeaponState, they_do
 from companion.rulebook.checking import recruit_keys
 from companion.rulebook.document import Document
 from companion.rulebook.schema import LineKind
@@ -71,11 +71,11 @@ def add(
     values: dict[str, str] | None = None,
 ) -> None:
     names = [name] if count is None else recruiting.numbered_names(table.state, name, count)
-    table.log.title(f"{listing(names, most=4)} {'joins' if len(names) == 1 else 'join'} {side}")
+    heading = table.log.title("")
     sheet = line_values(table, "stats", line) | {key: typed_value(key, raw) for key, raw in (values or {}).items()}
-    for each in names:
-        fighter = recruiting.enlist(table, each, side, profile, sheet)
-    hint_at_near_traits(table, fighter.traits, table.rules.profiles.get(profile, {}).get("traits", []))
+    joined = [recruiting.enlist(table, each, side, profile, sheet) for each in names]
+    heading.text = f"{they_do(joined, 'joins', most=4)} {side}"
+    hint_at_near_traits(table, joined[0].traits, table.rules.profiles.get(profile, {}).get("traits", []))
 
 
 @command(
@@ -95,12 +95,12 @@ def copy(table: Table[Any], fighter: Fighter, name: str = "", side: str = "", co
         twin = recruiting.enlist(table, label, side or fighter.side, fighter.profile, sheet | {"ammo": fighter.ammo})
         twin.weapons = [WeaponState(label=w.label, kind=w.kind, carriers=w.carriers) for w in fighter.weapons]
         names.append(twin.name)
-    table.log.title(f"{fighter.name} is copied as {listing(names, most=4)}")
+    table.log.title(f"{fighter.does('is')} copied as {listing(names, most=4)}")
 
 
 @command("remove", "Take a fighter off the roster", FIGHTER, key="delete", family="Roster")
 def remove(table: Table[Any], fighter: Fighter) -> None:
-    table.log.title(f"{fighter.name} is removed")
+    table.log.title(f"{fighter.does('is')} removed")
     table.disengage(fighter)
     del table.state.fighters[fighter.id]
 
@@ -109,7 +109,7 @@ def remove(table: Table[Any], fighter: Fighter) -> None:
     "rename", "Give a fighter a new name", FIGHTER, Param("name", Name(), "What is the new name?"), family="Roster"
 )
 def rename(table: Table[Any], fighter: Fighter, name: str) -> None:
-    table.log.title(f"{fighter.name} is now {name}")
+    table.log.title(f"{fighter.does('is')} now {name}")
     fighter.name = recruiting.unused_name(table.state, name, fighter)
 
 
@@ -142,26 +142,26 @@ class _Stocked(Listed):
 )
 def equip(table: Table[Any], fighter: Fighter, weapon: str) -> None:
     carried = recruiting.equip(table, fighter, weapon)
-    table.log.title(f"{fighter.name} takes {table.rules.weapon_name(carried)}")
+    table.log.title(f"{fighter.does('takes')} {table.rules.weapon_name(carried)}")
 
 
 @command("unequip", "Take a weapon away", FIGHTER, Param("weapon", CarriedWeapon(), "Which weapon?"), family="Roster")
 def unequip(table: Table[Any], fighter: Fighter, weapon: WeaponState) -> None:
-    table.log.title(f"{fighter.name} gives up {table.rules.weapon_name(weapon)}")
+    table.log.title(f"{fighter.does('gives')} up {table.rules.weapon_name(weapon)}")
     fighter.weapons = [other for other in fighter.weapons if other is not weapon]
 
 
 @command("bench", "Sit a fighter out", FIGHTER, family="Roster")
 def bench(table: Table[Any], fighter: Fighter) -> None:
-    table.log.title(f"{fighter.name} goes to the bench")
+    table.log.title(f"{fighter.does('goes')} to the bench")
     table.disengage(fighter)
     fighter.benched = True
 
 
 @command("field", "Bring a fighter off the bench", FIGHTER, family="Roster")
 def field(table: Table[Any], fighter: Fighter) -> None:
-    table.log.title(f"{fighter.name} takes the field")
-    table.forbid(f"{fighter.name} is dead." if fighter.dead else None)
+    table.log.title(f"{fighter.does('takes')} the field")
+    table.forbid(f"{fighter.does('is')} dead." if fighter.dead else None)
     fighter.benched = fighter.dead = False
 
 

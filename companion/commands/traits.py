@@ -99,7 +99,7 @@ def trait(
         if not table.rules.glossary.has(fighter.traits, key):
             standing = table.game.vitals(table, fighter)
             fighter.traits = trait_words([*fighter.traits, key])
-            table.log.effect(f"{fighter.name} gets {name}")
+            table.log.effect(f"{fighter.does('gets')} {name}")
             if standing != table.game.vitals(table, fighter):
                 table.game.reassess(table, fighter)
     for weapon in weapons or []:

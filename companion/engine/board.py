@@ -13,12 +13,12 @@ from companion.engine.modifier import Modifier
 from companion.errors import InputError, RuleRefusal
 from companion.model.campaign import Campaign
 from companion.model.event import Tally
-from companion.model.fighter import UNTIL, Condition, Ending, Fighter, Readiness, WeaponState
+from companion.model.fighter import UNTIL, Condition, Ending, Fighter, Readiness, WeaponState, they_do
 from companion.model.log import Log
 from companion.rulebook.checking import check
 from companion.rulebook.document import Document, build, effective, merged, selected
 from companion.rulebook.schema import Row, Rules, faults_in_words, row_for
-from companion.text import count_of, listing, possessive, stat_title, title
+from companion.text import count_of, possessive, stat_title, title
 
 R = TypeVar("R", bound=Rules[Any, Any])
 RowT = TypeVar("RowT", bound=Row)
@@ -73,7 +73,7 @@ class Board(Generic[R]):
         """Why this fighter can't act or be attacked, if it can't."""
         if fighter.in_play:
             return None
-        return f"{fighter.name} is {'dead' if fighter.dead else 'on the bench' if fighter.benched else 'out'}."
+        return f"{fighter.does('is')} {'dead' if fighter.dead else 'on the bench' if fighter.benched else 'out'}."
 
     def roll_on(self, rows: Iterable[RowT], sides: int, purpose: str, by: Fighter | None = None) -> Procedure[RowT]:
         """Rolls on a table, and shows the die and the row. 66 sides is a d66."""
@@ -130,19 +130,19 @@ class Board(Generic[R]):
             fighter.out = True
             if self.in_battle and self.state.battles and fighter.id not in self.state.battles[-1].fielded:
                 self.state.battles[-1].fielded.append(fighter.id)  # it joined after the start
-            self.log.effect(f"{fighter.name} is out ({why})")
+            self.log.effect(f"{fighter.does('is')} out ({why})")
             self._casualties(fighter, fighter.models)
             self.disengage(fighter)
 
     def bring_back(self, fighter: Fighter) -> None:
         if fighter.out and not fighter.dead:
             fighter.out = False
-            self.log.effect(f"{fighter.name} is back on its feet")
+            self.log.effect(f"{fighter.does('is')} back on {fighter.its} feet")
 
     def losses(self, weapons: Sequence[WeaponState] = ()) -> list[str]:
         """For an attack's summary: who has gone out in this command, and which of these weapons has stopped."""
-        fallen = [fighter.name for fighter in self.state.by_ids(list(self.tallies)) if fighter.out]
-        out = [f"{listing(fallen)} {'is' if len(fallen) == 1 else 'are'} out"] if fallen else []
+        fallen = [fighter for fighter in self.state.by_ids(list(self.tallies)) if fighter.out]
+        out = [f"{they_do(fallen, 'is')} out"] if fallen else []
         return out + [
             f"{self.rules.weapon_name(weapon)} {weapon.state}" for weapon in weapons if weapon.state != "ready"
         ]

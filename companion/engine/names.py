@@ -28,7 +28,7 @@ def find_fighter(state: Campaign, name: str) -> Fighter:
 
 def find_weapon(rules: Rules[Any, Any], fighter: Fighter, name: str) -> WeaponState:
     if not fighter.weapons:
-        raise InputError(f"{fighter.name} carries no weapons: give it one with equip.")
+        raise InputError(f"{fighter.does('carries')} no weapons: add one with equip.")
     by_name = {keyword(rules.weapon_name(weapon)): weapon for weapon in fighter.weapons}
     by_label = {keyword(weapon.label): weapon for weapon in fighter.weapons}
     known = by_name | by_label
@@ -39,7 +39,7 @@ def find_weapon(rules: Rules[Any, Any], fighter: Fighter, name: str) -> WeaponSt
     try:
         return match(keyword(name), known, "weapon")
     except InputError as error:
-        raise InputError(str(error).replace("There is no", f"{fighter.name} has no", 1)) from None
+        raise InputError(str(error).replace("There is no", f"{fighter.does('has')} no", 1)) from None
 
 
 def find_listed(entries: dict[str, str], name: str, what: str) -> str:

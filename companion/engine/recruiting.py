@@ -69,7 +69,7 @@ def equip(table: Table[Any], fighter: Fighter, entry: str) -> WeaponState:
     if carriers and not (carriers.isdecimal() and len(carriers) < 5 and 0 < int(carriers) <= fighter.full_models):
         raise InputError(
             f'"{shorten(entry)}": the number after * says how many models carry it, '
-            f"and {fighter.name} has {fighter.full_models}. For a second copy, list the weapon twice."
+            f"and {fighter.does('has')} {fighter.full_models}. For a second copy, list the weapon twice."
         )
     if len(fighter.weapons) >= limits.WEAPONS_PER_FIGHTER:
         raise InputError(f"A fighter can carry at most {limits.WEAPONS_PER_FIGHTER} weapons: unequip one first.")

@@ -1,8 +1,12 @@
 """A fighter or unit, and the weapons that it carries."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+
+from companion.text import listing
+from companion.verbs import is_plural, plural
 
 Count = Annotated[int, Meta(ge=0)]
 Value = bool | int | float | str
@@ -88,6 +92,14 @@ class Fighter(Tracked):
     def takes_turns(self) -> bool:
         return self.in_play and not self.passed_over
 
+    def does(self, verb: str) -> str:
+        """Its name and this verb, in agreement: `does("shoots")` is "Vex shoots" or "Boyz shoot"."""
+        return f"{self.name} {plural(verb) if is_plural(self.name, self.full_models) else verb}"
+
+    @property
+    def its(self) -> str:
+        return "their" if is_plural(self.name, self.full_models) else "its"
+
     def condition(self, name: str) -> Condition | None:
         return next((condition for condition in self.conditions if condition.name == name), None)
 
@@ -101,3 +113,10 @@ class Fighter(Tracked):
     def carrying(self, weapon: WeaponState) -> int:
         """How many of its models carry this weapon now."""
         return self.models if weapon.carriers is None else min(weapon.carriers, self.models)
+
+
+def they_do(fighters: Sequence[Fighter], verb: str, most: int = 12) -> str:
+    """The same as `Fighter.does`, for one fighter or several."""
+    if len(fighters) == 1:
+        return fighters[0].does(verb)
+    return f"{listing((fighter.name for fighter in fighters), most=most)} {plural(verb)}"

@@ -34,10 +34,12 @@ def effect_faults(rules: Rules[Any, Any]) -> Iterator[Fault]:
     if not any(rule.effects or rule.includes or rule.suspends for _, rule in described):
         return
     names = Names(rules)
+    traits = {*names.traits, *rules.glossary.built_in}
     for place, rule in described:
         for key in ("includes", "suspends"):
             named = (rules.glossary.trait(each).key for each in getattr(rule, key))
-            yield from unlisted(f"{place}.{key}", "trait", named, [*names.traits, *rules.glossary.built_in])
+            if unknown := [each for each in named if each not in traits]:
+                yield from unlisted(f"{place}.{key}", "trait", unknown, sorted(traits))
         for number, effect in enumerate(rule.effects, 1):
             for key, problem in check_effect(rules, names, effect):
                 yield f"{place}.effects[{number}]{'.' if key else ''}{key}", problem

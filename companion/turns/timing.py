@@ -18,11 +18,11 @@ def out_of_turn(state: Campaign, fighter: Fighter, deed: Deed) -> str | None:
     if fighter.side in turn.withdrawn:
         return f"{fighter.side} has left the battle."
     if turn.stage == "acting" and turn.active != fighter.id and not deed.any_side:
-        return f"{state.fighters[turn.active or ''].name} is acting: end that activation first (next)."
+        return f"{state.fighters[turn.active or ''].does('is')} acting: end that activation first (next)."
     if turn.stage != "acting" and fighter.side != turn.side and not deed.any_side:
-        return f"It is {possessive(turn.side)} turn, and {fighter.name} fights for {fighter.side}."
+        return f"It is {possessive(turn.side)} turn, and {fighter.does('fights')} for {fighter.side}."
     if turn.stage == "choosing" and fighter.went >= turn.round and not deed.any_side:
-        return f"{fighter.name} has already gone this round."
+        return f"{fighter.does('has')} already gone this round."
     if deed.phases and turn.phase not in deed.phases:
         allowed = listing(map(title, deed.phases), "or")
         return f"That belongs in the {allowed} phase, and this is {title(turn.phase or 'no phase')}: next moves on."
@@ -49,9 +49,9 @@ def too_dear(fighter: Fighter, budget: Actions, takes: Actions) -> str | None:
         have = remaining.get(kind, 0)
         noun = "action" if kind == "action" else f"{title(kind)} action"
         if count and not have:
-            return f"{fighter.name} has no {noun} left this turn."
+            return f"{fighter.does('has')} no {noun} left this turn."
         if have < count:
-            return f"{fighter.name} has only {count_of(have, noun)} left, and this takes {count}."
+            return f"{fighter.does('has')} only {count_of(have, noun)} left, and this takes {count}."
     return None
 
 

@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from companion.commands.traits import read_effect
 from companion.referee import campaigns
 from companion.referee.referee import Referee
+from companion.ui.play.rule_forms import starting_points
 from tests.support.frozen import FIXTURES
 from tests.support.screen import GAMES
 
@@ -164,6 +166,18 @@ def test_a_campaign_of_format_1_takes_them_and_keeps_its_own_rules(game, tmp_pat
                 referee.run(f"{what} {key} text=reworded")
         referee.run(f"condition Hardy stat={next(iter(referee.view().rules.stat_bounds))} add=2")
         assert (sizes(), referee.run("odds Zo Foe-2 1").result) == (before | {"hardy": 1}, odds)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_effect_that_the_form_offers_is_sound_and_the_first_acts(game, tmp_path):
+    with Referee.open(shutil.copytree(FIXTURES / "format-1" / game, tmp_path / "copy")) as referee:
+        rules = referee.view().rules
+        offers = list(starting_points(rules))
+        assert len(dict(offers)) == len(offers) > 6
+        assert all(read_effect(rules, effect).verbs() for _, effect in offers)
+        before = referee.run("odds Zo Foe-2 1").result["hit"]
+        referee.run("trait Clumsy on=hit add=-1 fighters=Zo")
+        assert Fraction(referee.run("odds Zo Foe-2 1").result["hit"]) < Fraction(before)
 
 
 def test_a_misspelt_original_is_doubted(tmp_path):

@@ -52,7 +52,9 @@ def _chance_of_out(rules: Rules, runs: list[tuple[Volley, Injury]], left: int) -
     standing = {0: Fraction(1)}  # the chance of having taken this many wounds, and not being out
     for volley, injury in runs:
         survives, wounds = 1 - injury.chance_of_out(rules), damage_dealt([volley])
-        work.spend(len(standing) * len(wounds.weights), *[wounds.total.bit_length()] * 2)
+        # The chance of surviving n injury dice has n times the digits of one.
+        bits = wounds.total.bit_length() + max(wounds.weights) * survives.denominator.bit_length()
+        work.spend(len(standing) * len(wounds.weights), *[bits] * 2)
         following: dict[int, Fraction] = {}
         for taken, chance in standing.items():
             for more, share in wounds.items():

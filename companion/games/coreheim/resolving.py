@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from companion.asks import Procedure, roll
+from companion.asks import Procedure, refuse_too_many, roll
 from companion.dice.amount import roll_amounts
 from companion.dice.pool import Wording
 from companion.engine.attack import Outcome
@@ -123,6 +123,7 @@ def _suffer(table: Table[Rules], attacker: Fighter, victim: Fighter, hits: list[
     unsaved = yield from _roll(table, harms[0].save_step, wounds)
     amounts = [wound.damage for _, wound in unsaved if isinstance(wound, Wound)]
     points = yield from roll_amounts(table.log, amounts, "for damage", "wound", attacker)
+    refuse_too_many(sum(points), "for injuries")
     injuries = [harm.injury for (harm, _), count in zip(unsaved, points, strict=True) for _ in range(count)]
     if injuries:
         words = yield from take_wounds(table, victim, injuries, attacker)

@@ -54,7 +54,7 @@ def _do(key: str, table: Table[Rules], fighter: Fighter, weapon: WeaponState | N
     table.log.title(f"{fighter.name}: {words_of(key)}")
     if weapon is None and table.rules.needs_weapon(table.rules.turn.deeds[key]):
         if not fighter.weapons:
-            raise InputError(f"{fighter.name} has no weapon: equip one first.")
+            raise InputError(f"{fighter.does('has')} no weapon: equip one first.")
         allowed = [each for each in fighter.weapons if not refusals(table, Cast(fighter, carried=each), key)]
         weapon = yield from table.pick_weapon("With which weapon?", allowed or fighter.weapons)
     yield from table.act(fighter, key)
@@ -76,6 +76,6 @@ def reload(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> Proce
 
 
 def _roll_on(table: Table[Rules], fighter: Fighter, which: str, times: int = 1) -> Procedure[None]:
-    table.log.title(f"{fighter.name} rolls on {name_of_table(table.rules, which)}")
+    table.log.title(f"{fighter.does('rolls')} on {name_of_table(table.rules, which)}")
     cast = Cast(fighter)
     yield from Results(table, cast).roll_on(which, [table_die(Scene(table, cast), which)] * times)

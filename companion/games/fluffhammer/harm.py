@@ -60,7 +60,7 @@ class Casualties:
         slain, damage, out = 0, 0, []
         for unit, models, health in self._before.values():
             if models and not unit.models:
-                out.append(f"{unit.name} is out")
+                out.append(f"{unit.does('is')} out")
             if unit.full_models > 1 and unit.models < models:
                 slain += models - unit.models
             else:

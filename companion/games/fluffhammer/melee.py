@@ -72,7 +72,7 @@ class Melee(Attack[FightOptions, FightPlan]):
         charges = not any(target is other for other in table.state.melee(unit))
         refusals = _charge_refusals(table, unit, target) if charges else []
         if models > unit.models:
-            refusals.append(f"{unit.name} has only {count_of(unit.models, 'model')}.")
+            refusals.append(f"{unit.does('has')} only {count_of(unit.models, 'model')}.")
         named = rules.weapon_name(order.weapon) if order.weapons else UNARMED
         shown = dict.fromkeys(each for rank in ranks for each in rank.strike.effects.shown)
         if charges and table.in_battle:
@@ -82,7 +82,7 @@ class Melee(Attack[FightOptions, FightPlan]):
             needs=_needs(ranks),
             chain=_chain(ranks),
             most=most_wounds((rank.blows, rank.strike) for rank in ranks),
-            objections=[f"{unit.name} has already fought in this phase."] if units.FOUGHT.get(unit) else [],
+            objections=[f"{unit.does('has')} already fought in this phase."] if units.FOUGHT.get(unit) else [],
             modifiers=[Modifier(0, f"WS {stats.ws} against WS {theirs}"), Modifier(0, f"A {stats.a}"), *shown],
             refusals=refusals,
             mode="and others" if any(rank.weapon != named for rank in ranks) else "",

@@ -25,7 +25,7 @@ def begin_turn(table: Table[Rules], unit: Fighter) -> None:
 def move(table: Table[Rules], unit: Fighter) -> None:
     _break_brace(table, unit)
     if table.in_battle and MOVED.get(unit):
-        table.log.warning(f"{unit.name} has already moved this turn: a second full move is a run.")
+        table.log.warning(f"{unit.does('has')} already moved this turn: a second full move is a run.")
     _spend_movement(table, unit, moved=True)
 
 
@@ -41,12 +41,12 @@ def _break_brace(table: Table[Rules], unit: Fighter) -> None:
         table.forbid(f"{unit.name} braced this turn, and a unit can't both brace and move.")
     table.unmark(unit, BRACED, "it moved")
     if unit.engaged:
-        table.log.note(f"{unit.name} is still engaged: disengage it if it has left the melee")
+        table.log.note(f"{unit.does('is')} still engaged: use disengage for a unit that has left the melee")
 
 
 @command("brace", "Spend the Movement phase bracing", FIGHTER, key="k")
 def brace(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
-    table.log.title(f"{fighter.name} braces")
+    table.log.title(fighter.does("braces"))
     yield from table.act(fighter, "brace")
     if table.in_battle and MOVED.get(fighter):
         table.forbid(f"{fighter.name} moved this turn, and a unit can't both move and brace.")
@@ -56,15 +56,15 @@ def brace(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
 
 @command("run", "Make a second move instead of shooting", FIGHTER, key="M")
 def run(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
-    table.log.title(f"{fighter.name} runs")
+    table.log.title(fighter.does("runs"))
     yield from table.act(fighter, "run")
     table.forbid(
-        f"{fighter.name} has already run this turn." if table.in_battle and RAN.get(fighter) else None,
-        f"{fighter.name} has fired this turn, and a unit runs instead of shooting." if FIRED.get(fighter) else None,
+        f"{fighter.does('has')} already run this turn." if table.in_battle and RAN.get(fighter) else None,
+        f"{fighter.does('has')} fired this turn, and a unit runs instead of shooting." if FIRED.get(fighter) else None,
     )
     _break_brace(table, fighter)
     table.log.note("A second full move, with no turning; difficult ground is dangerous")
-    table.log.note(f"{fighter.name} gives up shooting and charging this turn")
+    table.log.note(f"{fighter.does('gives')} up shooting and charging this turn")
     RAN.set(fighter, True)
 
 
@@ -72,7 +72,7 @@ def run(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
 def charge(table: Table[Rules], fighter: Fighter, target: Fighter) -> Procedure[None]:
     if fighter is target:
         raise InputError(f"{fighter.name} can't charge itself: name another unit.")
-    table.log.title(f"{fighter.name} charges {target.name}")
+    table.log.title(f"{fighter.does('charges')} {target.name}")
     yield from table.act(fighter, "charge")
     table.forbid(table.absence(target), *units.charge_bans(table, fighter))
     if target.id in fighter.engaged:
@@ -83,7 +83,7 @@ def charge(table: Table[Rules], fighter: Fighter, target: Fighter) -> Procedure[
 
 def close_with(table: Table[Rules], unit: Fighter, target: Fighter) -> None:
     if unit.side == target.side:
-        table.log.warning(f"{target.name} is on {possessive(unit.name)} own side.")
+        table.log.warning(f"{target.does('is')} on {possessive(unit.name)} own side.")
     if unit.in_play and target.in_play:
         table.engage(unit, target)
 
@@ -99,7 +99,7 @@ def close_with(table: Table[Rules], unit: Fighter, target: Fighter) -> None:
 def lost(table: Table[Rules], fighter: Fighter, weapon: WeaponState, count: int = 1) -> None:
     name, fallen = table.rules.weapon_name(weapon), fighter.full_models - fighter.models
     if count > fallen:
-        raise InputError(f"{fighter.name} has lost {count_of(fallen, 'model')}: record the casualties first.")
+        raise InputError(f"{fighter.does('has')} lost {count_of(fallen, 'model')}: record the casualties first.")
     table.log.title(f"{count} of {possessive(fighter.name)} fallen carried the {name}")
     before = [units.carriers(table.rules, fighter, each) for each in fighter.weapons]
     CARRIERS_LOST.set(weapon, count)

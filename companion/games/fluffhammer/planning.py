@@ -180,9 +180,9 @@ def _firing(table: Table[Rules], order: Order[ShotOptions]) -> tuple[int, list[s
     if not carrying:
         return firing, [f"No model left in {unit.name} carries the {name}."]
     if firing > carrying:
-        return firing, [f"{unit.name} has only {count_of(carrying, 'model')} with the {name}."]
+        return firing, [f"{unit.does('has')} only {count_of(carrying, 'model')} with the {name}."]
     if free:
-        return firing, [f"{unit.name} has only {count_of(free, 'model')} left to fire the {name}: {once}."]
+        return firing, [f"{unit.does('has')} only {count_of(free, 'model')} left to fire the {name}: {once}."]
     done = f"{unit.name}" if units.FIRED.get(unit) >= unit.models else table.weapon_of(unit, carried)
     return firing, [f"{done} has already fired: {once}."]
 
@@ -230,7 +230,7 @@ def _bonuses(table: Table[Rules], order: Order[ShotOptions], mode: FireMode) -> 
 def _refusals(table: Table[Rules], order: Order[ShotOptions], weapon: Weapon, mode: FireMode) -> Iterator[str]:
     rules, unit = table.rules, order.attacker
     if unit.engaged:
-        yield f"{unit.name} is engaged, and engaged units don't shoot."
+        yield f"{unit.does('is')} engaged, and engaged units don't shoot."
     if units.RAN.get(unit):
         yield f"{unit.name} ran {units.this_turn(table)}, which gives up shooting."
     if mode.kind == "braced" and not unit.has(units.BRACED):
@@ -246,4 +246,4 @@ def _refusals(table: Table[Rules], order: Order[ShotOptions], weapon: Weapon, mo
 def _overcaught(order: Order[ShotOptions], shots: int) -> Iterator[str]:
     for unit, count in order.options.caught or []:
         if count and count > unit.models * shots:
-            yield f"{unit.name} has {count_of(unit.models, 'model')}, and a blast or template hits each only once."
+            yield f"{unit.does('has')} {count_of(unit.models, 'model')}, and a blast or template hits each only once."

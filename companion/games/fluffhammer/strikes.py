@@ -140,7 +140,7 @@ def roll_backfires(table: Table[Rules], unit: Fighter, wounds: int) -> Procedure
         return
     if not is_vehicle(table.rules, unit):
         save = _best_save(table.rules, unit, 0, None, Effects(table.rules, unit, unit))
-        wording = Wording("to save against its own weapon", "save", f"{unit.name} saves")
+        wording = Wording("to save against its own weapon", "save", unit.does("saves"))
         wounds -= (yield from roll_checks(table.log, [save] * wounds, wording, unit)).passes
     take_wounds(table, unit, wounds, f"{count_of(wounds, 'wound')} from its own weapon")
 

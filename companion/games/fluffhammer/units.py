@@ -78,7 +78,7 @@ def this_turn(table: Table[Rules]) -> str:
 def charge_bans(table: Table[Rules], unit: Fighter) -> list[str]:
     bans = (
         (FIRED_SINGLE.get(unit), f"{unit.name} fired Single {this_turn(table)}, which forbids a charge."),
-        (unit.has(BRACED), f"{unit.name} is braced, and a braced unit can't charge."),
+        (unit.has(BRACED), f"{unit.does('is')} braced, and a braced unit can't charge."),
         (RAN.get(unit), f"{unit.name} ran {this_turn(table)}, which gives up charging."),
     )
     return [rule for holds, rule in bans if holds]

@@ -60,7 +60,7 @@ class WrathAndGlory(Game[Rules]):
                 carried = [count_of(fighter.damage, "Wound"), f"{fighter.shock} Shock"]
                 if harm.is_mob(fighter):
                     carried = [count_of(fighter.models, "member")]
-                table.log.note(f"{fighter.name} carries over {', '.join(carried)} and {fighter.ammo} Ammo")
+                table.log.note(f"{fighter.does('carries')} over {', '.join(carried)} and {fighter.ammo} Ammo")
 
     def enlisted(self, table: Table[Rules], fighter: Fighter) -> None:
         fighter.ammo = table.rules.settings.starting_ammo

@@ -78,5 +78,7 @@ def unjam(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> None:
 def shortage(fighter: Fighter, cost: int, what: str) -> str | None:
     """Why the fighter can't pay this much Ammo, if it can't."""
     return (
-        f"{what} costs {cost} Ammo, and {fighter.name} has {fighter.ammo or 'none'}." if fighter.ammo < cost else None
+        f"{what} costs {cost} Ammo, and {fighter.does('has')} {fighter.ammo or 'none'}."
+        if fighter.ammo < cost
+        else None
     )

@@ -62,7 +62,7 @@ def dodge(table: Table[Rules], plan: AttackPlan, victims: list[Fighter]) -> Proc
         dice = IconDice(rules.stats(fighter).initiative, tuple(rules.numbers.icons))
         pool = yield from roll_icons(table.log, dice, "dodge", fighter)
         gained[fighter.id] = rules.numbers.dodge_resilience + pool.icons
-        table.log.dice(f"{fighter.name} dodges", pool.dice(), f"+{gained[fighter.id]} Resilience")
+        table.log.dice(fighter.does("dodges"), pool.dice(), f"+{gained[fighter.id]} Resilience")
         if table.in_battle:
             table.mark(fighter, FULL_DEFENCE, "loses its next turn's actions")
     return gained

@@ -45,7 +45,7 @@ def reload(
     rules, cost = table.rules, table.rules.numbers.reload_ammo
     weapon = weapon or (yield from _weapon_to_reload(table, fighter))
     name, was = table.weapon_of(fighter, weapon), ammo.loaded_type(rules, weapon)
-    table.log.title(f"{fighter.name} reloads {rules.weapon_name(weapon)}")
+    table.log.title(f"{fighter.does('reloads')} {rules.weapon_name(weapon)}")
     if not rules.weapon(weapon).ranged:
         table.forbid(f"{name} is a melee weapon, and is never reloaded.")
     elif rules.weapon(weapon).single_use:
@@ -66,7 +66,7 @@ def _weapon_to_reload(table: Table[Rules], fighter: Fighter) -> Procedure[Weapon
     rules = table.rules
     guns = [weapon for weapon in fighter.weapons if rules.weapon(weapon).ranged]
     if not guns:
-        raise InputError(f"{fighter.name} has no ranged weapon to reload.")
+        raise InputError(f"{fighter.does('has')} no ranged weapon to reload.")
     prompt = "Reload which weapon?"
     if any(gun.state == "empty" for gun in guns):
         return _which(table, guns, lambda gun: gun.state == "empty", prompt)
@@ -118,10 +118,10 @@ def load(table: Table[Rules], fighter: Fighter, weapon: WeaponState, type: str) 
 @command("clear", "Clear a jammed weapon", FIGHTER, optional("weapon", CarriedWeapon(), "Which weapon?"), key="j")
 def clear(table: Table[Rules], fighter: Fighter, weapon: WeaponState | None = None) -> Procedure[None]:
     if not fighter.weapons:
-        raise InputError(f"{fighter.name} carries no weapon to clear.")
+        raise InputError(f"{fighter.does('carries')} no weapon to clear.")
     if weapon is None:
         weapon = yield from _which(table, fighter.weapons, lambda each: each.state == "jammed", "Clear which weapon?")
-    table.log.title(f"{fighter.name} clears {table.rules.weapon_name(weapon)}")
+    table.log.title(f"{fighter.does('clears')} {table.rules.weapon_name(weapon)}")
     table.forbid(None if weapon.state == "jammed" else f"{table.weapon_of(fighter, weapon)} isn't jammed.")
     yield from _act(table, fighter, "clear")
     ammo.unjam(table, fighter, weapon)
@@ -129,15 +129,15 @@ def clear(table: Table[Rules], fighter: Fighter, weapon: WeaponState | None = No
 
 @command("aim", "Take Aim for the next shot this turn", FIGHTER, key="i")
 def aim(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
-    table.log.title(f"{fighter.name} takes Aim")
-    table.forbid(f"{fighter.name} is engaged, and can't Aim." if fighter.engaged else None)
+    table.log.title(f"{fighter.does('takes')} Aim")
+    table.forbid(f"{fighter.does('is')} engaged, and can't Aim." if fighter.engaged else None)
     yield from _act(table, fighter, "aim")
     stances.AIMING.set(fighter, True)
 
 
 @command("brace", "Brace a Heavy weapon, until the fighter moves", FIGHTER, key="k")
 def brace(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
-    table.log.title(f"{fighter.name} braces")
+    table.log.title(fighter.does("braces"))
     yield from _act(table, fighter, "brace")
     stances.brace(table, fighter)
 
@@ -160,8 +160,8 @@ def _friends(fighter: Fighter, scope: Scope) -> bool:
 def give(table: Table[Rules], fighter: Fighter, other: Fighter, amount: int = 1) -> None:
     if fighter is other:
         raise InputError(f"{fighter.name} can't give Ammo to itself: name another fighter.")
-    table.log.title(f"{fighter.name} gives {other.name} {amount} Ammo")
-    table.forbid(f"{fighter.name} has only {fighter.ammo} Ammo to give." if amount > fighter.ammo else None)
+    table.log.title(f"{fighter.does('gives')} {other.name} {amount} Ammo")
+    table.forbid(f"{fighter.does('has')} only {fighter.ammo} Ammo to give." if amount > fighter.ammo else None)
     table.set_ammo(fighter, fighter.ammo - amount)
     table.set_ammo(other, other.ammo + amount)
 
@@ -193,7 +193,7 @@ def rest(table: Table[Rules], fighter: Fighter | None = None) -> Procedure[None]
         return
     table.log.title(f"{fighter.name if fighter else 'Everyone'} rests")
     if fighter:
-        table.forbid(f"{fighter.name} is dead." if fighter.dead else None)
+        table.forbid(f"{fighter.does('is')} dead." if fighter.dead else None)
         harm.rest(table, fighter)
     else:
         harm.rest_everyone(table)
@@ -210,7 +210,7 @@ def rest(table: Table[Rules], fighter: Fighter | None = None) -> Procedure[None]
     family="Table",
 )
 def test(table: Table[Rules], fighter: Fighter, stat: str, dn: int | None = None, mod: int = 0) -> Procedure[Result]:
-    heading = table.log.title(f"{fighter.name} tests {stat_title(stat)}")
+    heading = table.log.title(f"{fighter.does('tests')} {stat_title(stat)}")
     if dn is None:
         dn = yield from ask_number("What is the DN?", 0, HIGHEST_DN, table.rules.numbers.test_dn)
     effects, scores = table.test_effects(fighter, stat), tuple(table.rules.numbers.icons)

@@ -80,5 +80,5 @@ def burn(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     if fighter.has(ON_FIRE) and fighter.in_play:
         dice = table.rules.numbers.fire_wounds
         thrown = yield from dice.roll("burning", fighter)
-        table.log.dice(f"{fighter.name} burns ({dice})", thrown.dice, count_of(thrown.total, "Mortal Wound"))
+        table.log.dice(f"{fighter.does('burns')} ({dice})", thrown.dice, count_of(thrown.total, "Mortal Wound"))
         suffer(table, fighter, thrown.total, "on fire")

@@ -24,7 +24,7 @@ def shot_refusals(table: Table[Rules], order: Order[ShotOptions], weapon: Weapon
     blast = weapon.rating("blast")
     name = rules.weapon_name(order.weapon)
     if shooter.engaged and not weapon.has("pistol"):
-        yield f"{shooter.name} is engaged, and can fire only a Pistol."
+        yield f"{shooter.does('is')} engaged, and can fire only a Pistol."
     if weapon.single_use and (short := shortage(shooter, rules.numbers.throw_ammo, "Each throw")):
         yield short
     if weapon.range == "thrown" and max(order.distances, default=0) > (reach := throwing_reach(rules, shooter)):

@@ -44,7 +44,7 @@ def state_words(table: Table[Any], fighter: Fighter) -> list[Line]:
     if fighter.engaged:
         words.append(Line("engaged", "warn"))
     for condition in fighter.conditions:
-        words.append(Line(condition.label + (f" ({condition.rounds})" if condition.rounds else ""), "warn"))
+        words.append(Line(condition.label + (f" ({condition.rounds}r)" if condition.rounds else ""), "warn"))
     return words
 
 

@@ -45,7 +45,7 @@ def about_panel(table: Table[Any], panel: str) -> str:
     if panel == "roster":
         return (
             "Everyone by side, with the health that is left. ▶ is the selected fighter, whom the keys act on. A "
-            "condition shows its level, then any rounds left in brackets. A side on the bench takes one line."
+            "condition shows its level, and (2r) is 2 rounds left. A side on the bench takes one line."
         )
     if panel == "weapons":
         own = (key for name, key in weapon_keys(schema).items() if name not in Weapon.__struct_fields__)

@@ -139,6 +139,8 @@ def _entry(table: Table[Any], source: Source, width: int) -> list[Line]:
     condition = glossary.conditions.get(source.key) if source.place.startswith("conditions.") else None
     if condition and condition.ends != "battle":
         line.add(f"  Lasts {ending_in_words(condition.ends)}.")
-    if (exact := effects_in_words(table.rules, source.effects)) and exact != words:
+    # A text that was written before a house rule changed the effects may no longer be true.
+    changed = source.key in table.state.house.get(source.place.partition(".")[0], {})
+    if changed and (exact := effects_in_words(table.rules, source.effects)) not in words:
         line.add(f"  [{exact}]", "dim")
     return line.wrapped(width, 4)

@@ -37,12 +37,14 @@ def rule_items(rules: Rules[Any, Any], what: str) -> list[Item]:
     return items
 
 
-def _starting_points(rules: Rules[Any, Any]) -> Iterator[tuple[str, Document]]:
+def starting_points(rules: Rules[Any, Any]) -> Iterator[tuple[str, Document]]:
     """Effects to start from, with the commonest first."""
 
     def offers(key: str) -> Iterator[tuple[str, Document]]:
         point = rules.points[key]
         what = point_in_words(key, point)
+        if any(point_in_words(other, each) == what for other, each in rules.points.items() if other != key):
+            what += f" ({key.replace('-', ' ')})"
         if "add" in point.takes:
             yield f"+1 or -1 {what}", {"on": key, "add": 1}
         if "reroll" in point.takes:
@@ -193,7 +195,7 @@ class RuleDialogs:
 
     def effect_menu(self, key: str) -> Dialog:
         """Without a key, it is for a new rule."""
-        effects: dict[str, Document] = dict(_starting_points(self._rules)) | {"Nothing: it is a reminder": {}}
+        effects: dict[str, Document] = dict(starting_points(self._rules)) | {"Nothing: it is a reminder": {}}
         items = []
         for label, effect in effects.items():
             point = self._rules.points.get(effect.get("on", ""))
