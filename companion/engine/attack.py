@@ -194,6 +194,10 @@ class Attack(Generic[OptionsT, PlanT]):
         weapon = self.weapon_rules(table, carried) if carried else None
         return Effects(table.rules, order.attacker, target, carried, facts, weapon)
 
+    def spend(self, table: Table[Any], attacker: Fighter, carried: WeaponState, why: str) -> None:
+        """After an attack with a weapon that an effect spends. `why` is that effect's rule."""
+        table.set_weapon(attacker, carried, "spent", why)
+
     def modes(self, table: Table[Any], order: Order[OptionsT]) -> list[Mode]:
         """The ways to make this attack, whose odds stand side by side. The first is what a script gets."""
         return []

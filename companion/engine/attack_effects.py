@@ -106,4 +106,4 @@ class Consequences:
         inflict(table, attacker, (condition_given(each) for _, each in self._own if each.effect.mark))
         for carried, each in self._own:
             if carried and each.effect.spend:
-                table.set_weapon(attacker, carried, "spent", each.source.name)
+                self._attack.spend(table, attacker, carried, each.source.name)

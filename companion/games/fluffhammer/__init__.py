@@ -7,7 +7,7 @@ from companion.engine.due import Due
 from companion.engine.game import AftermathStep, Game
 from companion.engine.hooks import Gauge
 from companion.engine.table import Table
-from companion.games.fluffhammer import due, harm, orders, panels, units
+from companion.games.fluffhammer import due, harm, joining, orders, panels, units
 from companion.games.fluffhammer.melee import Melee
 from companion.games.fluffhammer.rolls import stat_test
 from companion.games.fluffhammer.schema import Rules
@@ -52,6 +52,10 @@ class Fluffhammer(Game[Rules]):
                 sources = table.rules.glossary.of_weapon(table.rules.weapon(weapon).traits)
                 if weapon.state == "spent" and any(effect.spend for each in sources for effect in each.effects):
                     table.set_weapon(unit, weapon, "ready", "the battle is over")
+
+    def settle(self, table: Table[Rules]) -> None:
+        for fighter in table.state.fighters.values():
+            joining.follow_into_melee(table, fighter)
 
     def move(self, table: Table[Rules], fighter: Fighter, distance: float | None) -> None:
         orders.move(table, fighter)

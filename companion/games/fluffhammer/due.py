@@ -3,6 +3,7 @@
 from companion.engine.due import Due, may_act, may_do, opponents
 from companion.engine.table import Table
 from companion.games.fluffhammer import units
+from companion.games.fluffhammer.joining import unit_of, whole_unit
 from companion.games.fluffhammer.schema import Rules
 from companion.games.fluffhammer.shooting import Shooting
 from companion.model.fighter import Fighter
@@ -13,23 +14,41 @@ def still_to_do(table: Table[Rules], shooting: Shooting) -> list[Due]:
     own = may_act(table)
     due = []
     for unit in own:
-        if unit.engaged:
-            continue
-        if not (units.MOVED.get(unit) or unit.has(units.BRACED) or table.turn.refusal(unit, "move")):
-            due.append(Due(unit, "move"))
-        if not (units.RAN.get(unit) or table.turn.refusal(unit, "shoot")) and shooting.guns_left(table, unit):
-            due.append(Due(unit, "shoot", warn=True))
-        if may_do(table, unit, "charge") and not (units.charge_bans(table, unit) or units.FOUGHT.get(unit)):
-            due.append(Due(unit, "charge"))
+        if not (unit.engaged or unit_of(table.state, unit)):
+            due += _orders(table, shooting, unit)
     turn = table.state.turn
     defenders = [unit for unit in table.state.in_play() if turn and unit.side != turn.side]
     fights = [
         Due(unit, "fight", foes[0], why=why, warn=True)
         for side, why in ((own, ""), (defenders, "strikes back"))
         for unit in side
-        if (foes := opponents(table, unit)) and not (units.FOUGHT.get(unit) or table.turn.refusal(unit, "fight"))
+        if (foes := _open_to_attack(table, unit)) and not (units.FOUGHT.get(unit) or table.turn.refusal(unit, "fight"))
     ]
     return due + fights
+
+
+def _orders(table: Table[Rules], shooting: Shooting, unit: Fighter) -> list[Due]:
+    """A unit moves and charges for its characters too, and they shoot straight after it, at its target."""
+    due = []
+    if not (units.MOVED.get(unit) or unit.has(units.BRACED) or table.turn.refusal(unit, "move")):
+        due.append(Due(unit, "move"))
+    target = table.state.fighters.get(unit.habits.get("target", "")) if units.FIRED.get(unit) else None
+    for each in whole_unit(table.state, unit):
+        if units.RAN.get(each) or table.turn.refusal(each, "shoot") or not shooting.guns_left(table, each):
+            continue
+        if each is unit:
+            due.append(Due(unit, "shoot", warn=True))
+        else:
+            due.append(
+                Due(each, "shoot", target if target and target.in_play else None, why=f"with {unit.name}", warn=True)
+            )
+    if may_do(table, unit, "charge") and not (units.charge_bans(table, unit) or units.FOUGHT.get(unit)):
+        due.append(Due(unit, "charge"))
+    return due
+
+
+def _open_to_attack(table: Table[Rules], unit: Fighter) -> list[Fighter]:
+    return [foe for foe in opponents(table, unit) if not unit_of(table.state, foe)]
 
 
 def done(table: Table[Rules], unit: Fighter) -> list[str]:
@@ -42,7 +61,7 @@ def done(table: Table[Rules], unit: Fighter) -> list[str]:
         if units.RAN.get(unit):
             words.append("ran")
         if fired:
-            words.append("fired" if fired >= unit.models else f"{fired} fired")
+            words.append("fired" if units.firings_left(table.rules, unit) <= 0 else f"{fired} fired")
         if units.CHARGED.get(unit):
             words.append("charged")
     if units.FOUGHT.get(unit):

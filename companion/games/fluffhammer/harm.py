@@ -2,6 +2,7 @@
 
 from companion.engine.allocation import Models
 from companion.engine.table import Table
+from companion.games.fluffhammer.joining import characters_in
 from companion.games.fluffhammer.schema import Rules
 from companion.model.fighter import Fighter
 from companion.text import count_of
@@ -16,14 +17,19 @@ def health_left(rules: Rules, unit: Fighter) -> int:
 
 
 def take_wounds(table: Table[Rules], unit: Fighter, amount: int, why: str = "") -> None:
-    """Wounds go on one model until it falls."""
+    """Wounds go on one model until it falls. Those that the unit can't take go on a character that is with it."""
     if not unit.models:
         return
+    characters, spare = characters_in(table.state, unit), amount - health_left(table.rules, unit)
     fallen, rest = divmod(unit.damage + amount, table.rules.stats(unit).health)
     if fallen:
         table.lose_models(unit, fallen, why)
     if unit.models:
         table.hurt(unit, rest - unit.damage, "the next model" if fallen else why)
+    for character in characters:
+        if (taken := min(spare, health_left(table.rules, character))) > 0:
+            take_wounds(table, character, taken, f"hit last, after {unit.name}")
+            spare -= taken
 
 
 def heal(table: Table[Rules], unit: Fighter, amount: int) -> None:
@@ -54,7 +60,8 @@ class Casualties:
         self._before: dict[str, tuple[Fighter, int, int]] = {}
 
     def watch(self, unit: Fighter) -> None:
-        self._before.setdefault(unit.id, (unit, unit.models, health_left(self._table.rules, unit)))
+        for each in (unit, *characters_in(self._table.state, unit)):
+            self._before.setdefault(each.id, (each, each.models, health_left(self._table.rules, each)))
 
     def summary(self, hits: int, noun: str = "hit") -> str:
         slain, damage, out = 0, 0, []

@@ -15,6 +15,7 @@ from companion.engine.sequence_odds import Volley, mean_past
 from companion.engine.table import Table
 from companion.games.fluffhammer import units
 from companion.games.fluffhammer.harm import Casualties
+from companion.games.fluffhammer.joining import sheltered
 from companion.games.fluffhammer.orders import close_with
 from companion.games.fluffhammer.results import RESULT_QUESTION, most_wounds, take_result
 from companion.games.fluffhammer.rolls import d6
@@ -71,6 +72,7 @@ class Melee(Attack[FightOptions, FightPlan]):
         ranks = list(self._ranks(table, order, models, _to_hit(rules, stats.ws, theirs)))
         charges = not any(target is other for other in table.state.melee(unit))
         refusals = _charge_refusals(table, unit, target) if charges else []
+        refusals += sheltered(table.state, target)
         if models > unit.models:
             refusals.append(f"{unit.does('has')} only {count_of(unit.models, 'model')}.")
         named = rules.weapon_name(order.weapon) if order.weapons else UNARMED

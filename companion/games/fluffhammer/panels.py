@@ -3,6 +3,7 @@
 from companion.engine.display import RosterColumn, WeaponColumn, stat_column
 from companion.engine.table import Table
 from companion.games.fluffhammer import units
+from companion.games.fluffhammer.joining import unit_of
 from companion.games.fluffhammer.schema import Rules
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of
@@ -58,7 +59,9 @@ def badges(table: Table[Rules], unit: Fighter) -> list[str]:
     health = table.rules.stats(unit).health
     # What it did in its own turn is stale in the enemy's, except that a big target moved.
     own_turn = table.state.turn is None or table.state.turn.side == unit.side
+    joined = unit_of(table.state, unit)
     shown = (
+        (joined, f"with {joined.name}" if joined else ""),
         (unit.full_models > 1 and unit.damage, f"one at {health - unit.damage}/{health}"),
         (own_turn and units.RAN.get(unit), "ran"),
         (own_turn and units.FIRED_SINGLE.get(unit), "no charge"),
@@ -70,10 +73,12 @@ def badges(table: Table[Rules], unit: Fighter) -> list[str]:
 def weapon_badge(table: Table[Rules], unit: Fighter, carried: WeaponState) -> str:
     carrying = units.carriers(table.rules, unit, carried)
     words = [f"×{carrying}"] if unit.full_models > 1 else []
+    if (loaded := units.loaded(carried, carrying)) < carrying:
+        words.append(f"{loaded} unspent")
     turn = table.state.turn
     if turn and turn.side == unit.side and carrying and table.rules.weapon(carried).ranged:
         free = units.yet_to_fire(table, unit, carried, carrying)
-        if free < carrying:
+        if free < loaded:
             words.append(f"{free} to fire" if free else "done")
     return " ".join(words)
 

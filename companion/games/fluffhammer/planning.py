@@ -14,6 +14,7 @@ from companion.engine.syntax import unquote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.fluffhammer import units
+from companion.games.fluffhammer.joining import sheltered, whole_unit
 from companion.games.fluffhammer.results import most_wounds
 from companion.games.fluffhammer.rolls import d6, rated, top_rating
 from companion.games.fluffhammer.schema import Rules, Weapon
@@ -79,6 +80,7 @@ class ShotPlan(Plan):
     weapon: Weapon
     fire_mode: FireMode
     firing: int  # models
+    one_use: bool
     shots: int  # dice, markers or templates
     bs: int
     scatter: Pool | None  # a blast's die
@@ -119,6 +121,7 @@ def plan_shot(table: Table[Rules], order: Order[ShotOptions], effects: Effects) 
         weapon=weapon,
         fire_mode=mode,
         firing=firing,
+        one_use=any(each.effect.spend for each in effects.at("attack")),
         shots=shots,
         bs=bs,
         scatter=scatter,
@@ -176,14 +179,19 @@ def _firing(table: Table[Rules], order: Order[ShotOptions]) -> tuple[int, list[s
     firing = wanted or free or carrying or 1
     if firing <= free or not unit.models:
         return firing, []
-    name, once = table.rules.weapon_name(carried), "a model shoots once a turn, with one weapon"
+    name, each = table.rules.weapon_name(carried), units.weapons_each(table.rules, unit)
+    once = "a model shoots once a turn, with one weapon"
+    if each > 1:
+        once = f"a {units.bulk(table.rules, unit)} fires {each} weapons a turn, each once"
     if not carrying:
         return firing, [f"No model left in {unit.name} carries the {name}."]
     if firing > carrying:
         return firing, [f"{unit.does('has')} only {count_of(carrying, 'model')} with the {name}."]
+    if free and free == units.loaded(carried, carrying):
+        return firing, [f"Only {count_of(free, 'model')} of {unit.name} can still fire the {name}, which is used once."]
     if free:
         return firing, [f"{unit.does('has')} only {count_of(free, 'model')} left to fire the {name}: {once}."]
-    done = f"{unit.name}" if units.FIRED.get(unit) >= unit.models else table.weapon_of(unit, carried)
+    done = f"{unit.name}" if units.firings_left(table.rules, unit) <= 0 else table.weapon_of(unit, carried)
     return firing, [f"{done} has already fired: {once}."]
 
 
@@ -220,7 +228,7 @@ def _bonuses(table: Table[Rules], order: Order[ShotOptions], mode: FireMode) -> 
         yield Modifier(numbers.single_bonus, "Single")
     if _is_close(table, order) and mode.kind != "spray" and not options.partly:
         yield Modifier(numbers.close_bonus, f"within {rules.distance(numbers.close_range)}")
-    if target and target.models > numbers.horde_above:
+    if target and sum(each.models for each in whole_unit(table.state, target)) > numbers.horde_above:
         yield Modifier(numbers.big_target_bonus, f"over {numbers.horde_above} models")
     elif target and _stood_still(table, order) and not options.target_moved:
         yield Modifier(numbers.big_target_bonus, f"{units.bulk(rules, target)} that didn't move")
@@ -229,6 +237,7 @@ def _bonuses(table: Table[Rules], order: Order[ShotOptions], mode: FireMode) -> 
 
 def _refusals(table: Table[Rules], order: Order[ShotOptions], weapon: Weapon, mode: FireMode) -> Iterator[str]:
     rules, unit = table.rules, order.attacker
+    yield from sheltered(table.state, order.target)
     if unit.engaged:
         yield f"{unit.does('is')} engaged, and engaged units don't shoot."
     if units.RAN.get(unit):

@@ -124,6 +124,8 @@ class ShootingRules(Section, kw_only=True):
     over_range: Annotated[Inches, about("How far any weapon reaches past its range")]
     over_range_penalty: Annotated[int, whole(0, 10, "The BS lost past a weapon's range")]
     covered_bonus: Annotated[int, whole(0, 10, "The Strength added by a blast marker wholly over one model")]
+    vehicle_weapons: Annotated[int, whole(0, 99, "The weapons that a vehicle fires in a turn; 0 for all")] = 1
+    monster_weapons: Annotated[int, whole(0, 99, "The weapons that a monster fires in a turn; 0 for all")] = 1
 
 
 class HarmRules(Section, kw_only=True):

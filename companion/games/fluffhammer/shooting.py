@@ -54,6 +54,12 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         self._note_what_follows(table, order.attacker, plan)
         return outcome
 
+    def spend(self, table: Table[Rules], attacker: Fighter, carried: WeaponState, why: str) -> None:
+        if left := units.STILL_LOADED.get(carried):
+            table.log.note(f"{why}: {count_of(left, 'model')} can still fire the {table.rules.weapon_name(carried)}")
+        else:
+            super().spend(table, attacker, carried, why)
+
     def guns_left(self, table: Table[Rules], unit: Fighter) -> list[WeaponState]:
         """Those that some model could still fire this turn."""
         return [weapon for weapon in self.usable(table, unit) if _can_fire(table, unit, weapon)]
@@ -61,9 +67,11 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
     def _note_what_follows(self, table: Table[Rules], unit: Fighter, plan: ShotPlan) -> None:
         if plan.fire_mode.kind == "single":
             table.log.note(f"{unit.name} can't charge this turn (Single)")
-        if table.in_battle and (waiting := unit.models - units.FIRED.get(unit)) > 0:
+        if table.in_battle and (waiting := units.firings_left(table.rules, unit)) > 0:
             guns = [table.rules.weapon_name(weapon) for weapon in self.guns_left(table, unit)]
-            if guns:
+            if guns and units.weapons_each(table.rules, unit) > 1:
+                table.log.note(f"{unit.name} may also fire: {listing(guns)}")
+            elif guns:
                 table.log.note(f"{count_of(waiting, 'model')} yet to fire: {listing(guns)}")
 
     def odds(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Odds:
@@ -114,6 +122,9 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
 
 
 def _record_fire(table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> None:
+    if plan.one_use:
+        loaded = units.loaded(order.weapon, units.carriers(table.rules, order.attacker, order.weapon))
+        units.STILL_LOADED.set(order.weapon, max(0, loaded - plan.firing))
     units.record_fire(table, order.attacker, order.weapon, plan.firing, plan.fire_mode.kind == "single")
 
 

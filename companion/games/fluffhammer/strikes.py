@@ -131,7 +131,13 @@ def suffer(table: Table[Rules], strike: Strike, wounds: Sequence[Wound]) -> Proc
     why = count_of(len(felt), "penetration" if is_vehicle(table.rules, victim) else "wound")
     if models.health > 1 and any(each.spread == "outright" for each in felt):
         why += ", killing outright"
-    take_wounds(table, victim, models.harm((each.points, each.spread) for each in felt), why)
+    lost, spare = models.lost, 0
+    for each in felt:
+        if lost < models.all_health:
+            lost = models.after(lost, each.points, each.spread)
+        else:
+            spare += each.points  # for a character that is with the unit
+    take_wounds(table, victim, lost - models.lost + spare, why)
 
 
 def roll_backfires(table: Table[Rules], unit: Fighter, wounds: int) -> Procedure[None]:

@@ -1,6 +1,7 @@
 """What a unit is, who in it carries what, and what it has done this turn."""
 
 from companion.engine.table import Table
+from companion.games.fluffhammer.joining import whole_unit
 from companion.games.fluffhammer.schema import Rules
 from companion.model.fighter import Fighter, WeaponState
 from companion.model.tracker import Tracker
@@ -9,12 +10,14 @@ from companion.model.tracker import Tracker
 BRACED = "braced"
 MOVED = Tracker("moved", False, "this_turn", "It moved in its last Movement phase")
 RAN = Tracker("ran", False, "this_turn", "It ran this turn")
-FIRED = Tracker("fired", 0, "this_turn", "How many of its models have fired this turn")
+FIRED = Tracker("fired", 0, "this_turn", "How many of its models have fired this turn, once for each weapon")
 FIRED_SINGLE = Tracker("fired-single", False, "this_turn", "It fired Single this turn")
 FOUGHT = Tracker("fought", False, "this_turn", "It has fought in this Assault phase")
 CHARGED = Tracker("charged", False, "this_turn")
 CARRIERS_FIRED = Tracker("carriers-fired", 0, "this_turn")
 CARRIERS_LOST = Tracker("carriers-lost", 0, "this_battle")
+# On a weapon that one shot spends: its carriers who have yet to fire it, once some have.
+STILL_LOADED = Tracker("still-loaded", 0, "this_battle")
 
 
 def is_vehicle(rules: Rules, unit: Fighter) -> bool:
@@ -52,12 +55,30 @@ def carriers(rules: Rules, unit: Fighter, weapon: WeaponState) -> int:
     return max(0, min(_not_lost(unit, weapon), unit.models - specialists))
 
 
+def weapons_each(rules: Rules, unit: Fighter) -> int:
+    """How many weapons each of its models may fire in a turn."""
+    allowed = {"vehicle": rules.shooting.vehicle_weapons, "monster": rules.shooting.monster_weapons}
+    guns = sum(rules.weapon(each).ranged for each in unit.weapons)
+    return max(1, min(guns, allowed.get(bulk(rules, unit), 1) or guns))
+
+
+def firings_left(rules: Rules, unit: Fighter) -> int:
+    """One for each weapon that each of its models may still fire this turn."""
+    return unit.models * weapons_each(rules, unit) - FIRED.get(unit)
+
+
+def loaded(weapon: WeaponState, carrying: int) -> int:
+    """How many of these carriers haven't spent it. Those who have are the first to fall."""
+    return min(carrying, STILL_LOADED.get(weapon) or carrying)
+
+
 def yet_to_fire(table: Table[Rules], unit: Fighter, weapon: WeaponState, carrying: int) -> int:
     """How many of these carriers may still fire it. Outside a battle nobody is counting."""
     if not table.in_battle:
-        return carrying
+        return loaded(weapon, carrying)
     fired = FIRED.get(unit)
-    return max(0, min(carrying - min(fired, CARRIERS_FIRED.get(weapon)), unit.models - fired))
+    unused = carrying - min(fired, CARRIERS_FIRED.get(weapon))
+    return max(0, min(unused, loaded(weapon, carrying), firings_left(table.rules, unit)))
 
 
 def record_fire(table: Table[Rules], unit: Fighter, weapon: WeaponState, models: int, single: bool) -> None:
@@ -67,7 +88,7 @@ def record_fire(table: Table[Rules], unit: Fighter, weapon: WeaponState, models:
         return
     before = FIRED.get(unit)
     CARRIERS_FIRED.set(weapon, min(before, CARRIERS_FIRED.get(weapon)) + models)
-    FIRED.set(unit, min(unit.models, before + models))
+    FIRED.set(unit, min(unit.models * weapons_each(table.rules, unit), before + models))
 
 
 def this_turn(table: Table[Rules]) -> str:
@@ -76,6 +97,11 @@ def this_turn(table: Table[Rules]) -> str:
 
 
 def charge_bans(table: Table[Rules], unit: Fighter) -> list[str]:
+    """A unit and its characters charge as one."""
+    return [rule for each in whole_unit(table.state, unit) for rule in _own_charge_bans(table, each)]
+
+
+def _own_charge_bans(table: Table[Rules], unit: Fighter) -> list[str]:
     bans = (
         (FIRED_SINGLE.get(unit), f"{unit.name} fired Single {this_turn(table)}, which forbids a charge."),
         (unit.has(BRACED), f"{unit.does('is')} braced, and a braced unit can't charge."),
