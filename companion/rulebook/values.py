@@ -26,6 +26,8 @@ class Trait:
 
     TAKES = 'a trait, such as "Blast (4)"'
     _RATED = re.compile(r"(.*?\S)[\s_-]*(?:\(\s*([0-9]{1,4})\s*(?:\"|m)?\s*\)|(?<![0-9])([0-9]{1,4}))")
+    # A rating that is dice stays in the key, for the glossary to read: `Sustained Hits D3`.
+    _ROLLED = re.compile(r"[\s_-][0-9]?[dD][0-9]{1,2}(\+[0-9])?\s*$")
 
     def __init__(self, key: str, rating: int | None = None, spelled: str = "") -> None:
         self.key = key
@@ -36,7 +38,7 @@ class Trait:
     def parse(cls, raw: object) -> Self:
         if not isinstance(raw, str) or not raw.strip() or len(raw) > 200:
             raise InputError('A trait is a short text, such as "Reliable" or "Blast (4)".')
-        rated = cls._RATED.fullmatch(raw.strip())
+        rated = None if cls._ROLLED.search(raw) else cls._RATED.fullmatch(raw.strip())
         name = rated[1] if rated else raw.strip()
         return cls(keyword(name), int(rated[2] or rated[3]) if rated else None, name[0].upper() + name[1:])
 

@@ -58,7 +58,7 @@ class RulesetAttack(Attack[Any, AttackPlan]):
         attack, target = table.rules.attacks[self.verb], order.targets[0]
         if attack.left_to_players:
             question = f"How much damage got through to {target.name}?"
-            damage = yield Number(question, 0, 9999, None, 0, hint="Put it on the line as result=N.")
+            damage = yield Number(question, 0, 9999, 0, 0)
             return (yield from self.apply_result(table, order, plan, [(target, int(damage))]))
         models, rolling = target.models, _Rolling(table, plan)
         self._begin(table, order, plan)
@@ -79,7 +79,7 @@ class RulesetAttack(Attack[Any, AttackPlan]):
         self._begin(table, order, plan)
         lost = yield from wound_with(scene, [Damage(amount, "unit")], models=plan.models)
         results = Results(table, plan.strike.scene.cast)
-        for each in results.that_hold([*filter(None, (step.side_roll for step in attack.steps)), *attack.after]):
+        for each in results.that_hold(attack.rolls):
             if each.test:
                 yield from _ask_for_failures(results, each)
         unrolled = [each for each in attack.after if not (each.test or each.table)]

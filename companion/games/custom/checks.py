@@ -201,7 +201,7 @@ def _attack_faults(rules: Rules, names: Names, verb: str, attack: AttackRules) -
     yield from unlisted("hits_after", "step", filter(None, [attack.hits_after]), keys)
     yield from _modifier_faults(rules, names, attack.modifiers, "")
     yield from _order_faults(rules, attack)
-    letters = [option.key for option in attack.options.values()]
+    letters = [option.key for option in rules.attacks[verb].options.values()]
     for name, option in attack.options.items():
         place = f"options.{name}"
         if not is_word(name) or iskeyword(as_name(name)):

@@ -8,17 +8,20 @@ from companion.games.custom.results import Results
 from companion.games.custom.scene import Cast
 from companion.games.custom.schema import Rules
 from companion.model.fighter import Fighter
+from companion.text import title
 
 MOST_TIES = 20
 
 
 def happen(table: Table[Rules], at: str, own: list[Fighter]) -> Procedure[None]:
     """`own` is whoever has the turn: one fighter, one side, or everyone."""
+    why = f"{title(at)} phase" if at in table.rules.turn.phases else ""
     for event in table.rules.turn.events:
         if event.at == at:
             for bearer in _bearers(table, event, own):
                 foe = table.state.fighters.get(trackers.FOE.get(bearer))
-                yield from Results(table, Cast(bearer, foe), at).apply([event])
+                name = bearer.name if event.who.endswith("fighters") else bearer.side
+                yield from Results(table, Cast(bearer, foe), why, name).apply([event])
 
 
 def _bearers(table: Table[Rules], event: Event, own: list[Fighter]) -> list[Fighter]:

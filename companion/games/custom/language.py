@@ -182,7 +182,7 @@ class FreeHits(Section, kw_only=True):
 
 class AttackRules(Section, kw_only=True):
     like: (
-        Annotated[Literal["shoot"], about("It takes the dice, steps, modifiers, damage and `after` that it leaves out")]
+        Annotated[Literal["shoot"], about("It takes from [shoot] all that it leaves out, but `refuse` and `free_hits`")]
         | None
     ) = None
     dice: Annotated[Expression, about("How many dice it starts with; one for each model if left out")] | None = None
@@ -204,6 +204,11 @@ class AttackRules(Section, kw_only=True):
     def chain(self) -> list[Step]:
         """The steps that each hit goes through."""
         return [step for step in self.steps if not step.side_roll]
+
+    @property
+    def rolls(self) -> list[Result]:
+        """What happens to the attacker, in order, whatever has hit."""
+        return [*filter(None, (step.side_roll for step in self.steps)), *self.after]
 
     @property
     def hit_step(self) -> str:

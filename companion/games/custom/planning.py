@@ -101,7 +101,9 @@ def _planned(scene: Scene, step: Step) -> sequence.Step:
         return effects.step_pool(step.key)
 
     words = words_of(step.key)
-    wording = Wording(f"for {step.name}", label=step.name) if step.name else Wording(f"to {words}", words, title(words))
+    wording = Wording(f"to {words}", words, title(words))
+    if step.name:
+        wording = Wording(f"for {step.name}", label=step.name[0].upper() + step.name[1:])
     no_roll = ""
     if step.has_number and not step.when:
         no_roll = f"No {step.name or words}" if step.by == "target" else f"Can't {step.name or words}"
@@ -146,7 +148,7 @@ def plan_attack(table: Table[Rules], cast: Cast) -> AttackPlan:
 def _side_rolls_at_most(table: Table[Rules], cast: Cast) -> tuple[dict[str, int], list[str]]:
     """The most of each symbol that the attack can show, and its tables and tests in a few words."""
     attack, results, words = table.rules.attacks[cast.verb], Results(table, cast), []
-    for each in (*filter(None, (step.side_roll for step in attack.steps)), *attack.after):
+    for each in attack.rolls:
         if not (each.table or each.test) or not results.that_hold([each]) or not (times := results.times(each)):
             continue
         if each.test:
@@ -202,7 +204,7 @@ def _in_words(strike: Strike, free: list[FreeVolley], side_rolls: list[str]) -> 
     """The first roll, and every number that real dice will need."""
     assert strike.scene.attack
     if strike.scene.attack.left_to_players:
-        return "Roll it on the table", ""
+        return "your own dice, by your game's rules", ""
     dice = strike.dice
     count = f"{dice} dice" if dice.dice else count_of(dice.result(0), "die", "dice")
     steps = list(strike.steps.values())

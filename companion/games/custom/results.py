@@ -80,8 +80,10 @@ def rows_for(table: RollTable, total: int) -> list[Row]:
 class Results:
     """Applies results to one cast's bearer, and adds up the symbols that its tables show."""
 
-    def __init__(self, table: Table[Rules], cast: Cast, why: str = "") -> None:
+    def __init__(self, table: Table[Rules], cast: Cast, why: str = "", name: str = "") -> None:
+        """`name` is who the log says takes a test, where that is the bearer's side."""
         self.table, self.rules, self.why = table, table.rules, why
+        self._name = name or cast.bearer.name
         self._cast = cast
         self.symbols: Counter[str] = Counter()
         self._rolls = 0
@@ -157,7 +159,7 @@ class Results:
         self._count_rolls(times)
         table, bearer, name = self.table, self.bearer, name_of_test(self.rules, key)
         pool, again = test_pool(table, self.cast, key, modifier), second_chance(table, self.cast, key)
-        wording = Wording(f"for the {name}", label=f"{bearer.name}: {name}")
+        wording = Wording(f"for the {name}", label=f"{self._name}: {name}")
         if times == 1:
             passes = [(yield from roll_check(table.log, pool, wording, bearer))]
         else:
@@ -194,7 +196,8 @@ class Results:
             totals = [max(totals) if rolled_on.counts == "highest" else min(totals)]
         shown = listing(dict.fromkeys(str(each) for each in dice))
         line = len(self.table.log.entries)
-        self.table.log.dice(f"{name} ({shown})", faces)
+        whose = "" if self._cast.verb else f"{self._name}: "
+        self.table.log.dice(f"{whose}{name} ({shown})", faces)
         texts = []
         for total in totals:
             texts += yield from self.land_on(key, total)

@@ -98,7 +98,10 @@ class Scene(Effects):
             super().note(*modifiers)
 
     def note_effect(self, acting: Acting, words: str) -> None:
-        if symbols := [name for _, each in acting.effect.expressions() for name in each.names & self.rules.symbols]:
+        rule = self.rules.glossary.traits.get(acting.source.key)
+        if rule and rule.text and (acting.effect.natural or self.tags):
+            words = rule.text  # it says in one phrase what several effects do between them
+        elif symbols := [name for _, each in acting.effect.expressions() for name in each.names & self.rules.symbols]:
             words = f"by the {symbols[0].partition('.')[0].replace('_', ' ')} dice"
         super().note_effect(acting, words)
 

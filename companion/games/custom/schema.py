@@ -97,6 +97,7 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
         if fight.like:
             shared = ("dice", "steps", "hits_after", "modifiers", "damage", "after")
             fight = replace(fight, **{key: getattr(fight, key) or getattr(self.shoot, key) for key in shared})
+            fight.options = self.shoot.options | fight.options
         return {"shoot": self.shoot, "fight": fight}
 
     def serves(self, weapon: Weapon, ranged: bool) -> bool:
@@ -119,16 +120,17 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
         return self.can_set_weapon(part) or any(name.startswith("weapon.") for name in names_in(part))
 
     def can_set_weapon(self, part: object) -> bool:
-        """Whether this part of the ruleset, or a roll that it leads to, can change a weapon's state."""
+        return any(isinstance(each, Result) and each.weapon for each in self._reached_from(part))
+
+    def _reached_from(self, part: object) -> Iterator[object]:
+        """All that is in this part of the ruleset, and in the tests and tables that it leads to."""
         waiting, seen = [part], set()
         while waiting:
             for _, each in parts_of(waiting.pop()):
-                if isinstance(each, Result) and each.weapon:
-                    return True
+                yield each
                 if isinstance(each, Result) and (each.table, each.test) not in seen:
                     seen.add((each.table, each.test))
                     waiting += [self.tables.get(each.table), self.tests.get(each.test)]
-        return False
 
     @cached_property
     def results_stop_weapons(self) -> bool:
@@ -147,6 +149,22 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
         """`firepower.hits`."""
         tables = self.tables.items()
         return {symbol_name(key, symbol) for key, table in tables for row in table.rows for symbol in row.shows}
+
+    @cached_property
+    def names_for_rolls(self) -> set[str]:
+        """What the tests, tables and results of an attack can depend on."""
+        rolls = [Result(table=self.harm.injury), *(each for attack in self.attacks.values() for each in attack.rolls)]
+        reached = [each for each in self._reached_from([*rolls, self.harm]) if isinstance(each, Expression)]
+        steps = {step.key for attack in self.attacks.values() for step in attack.chain}
+        described = (*self.traits.values(), *self.glossary.conditions.values())
+        effects = [each for rule in described for each in rule.effects]
+        effects += [each for attack in self.attacks.values() for each in attack.modifiers]
+        return names_in([*reached, *(each for each in effects if keyword(each.on) not in steps)])
+
+    @cached_property
+    def trials(self) -> dict[object, Any]:
+        """What the odds have played out under these rules, for the next key in the panel to find."""
+        return {}
 
     @cached_property
     def modifier_sources(self) -> dict[str, list[Source]]:
