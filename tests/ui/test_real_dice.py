@@ -83,3 +83,15 @@ async def test_a_die_of_the_last_shot_is_rerolled_afterwards():
     async with skirmish() as player:
         await player.keys("ds5<enter>129<enter><enter>R3<enter>3<enter>")
         assert (player.last.rolls[0].faces, player["Grim"].damage) == ([1, 2, 3], 6)
+
+
+async def test_a_shot_with_two_strays_takes_eleven_keys():
+    script = f"{SKIRMISH}add Mora side=red profile=gunslinger\nstart first=red"
+    async with playing(campaign("flesh-wound", script)) as player:
+        await player.keys("d")
+        player.pressed = 0
+        await player.keys("s14<enter>189*<enter>")
+        assert "Tuck 5 or less, then Mora 7 or less" in player.text
+        await player.keys("93")
+        assert (player.dialog, player.pressed) == (None, 11)
+        assert [player[name].damage for name in ("Grim", "Tuck", "Mora")] == [2, 2, 0]
