@@ -1,14 +1,16 @@
 """Coreheim: a d12 game of warbands, played as a campaign."""
 
 from companion.asks import Procedure
+from companion.engine.due import Due
 from companion.engine.game import AftermathStep, Game
 from companion.engine.table import Table
-from companion.games.coreheim import experience, injuries, movement, panels, recovery, treasury, warriors
+from companion.games.coreheim import experience, injuries, movement, panels, treasury, turn, warriors
 from companion.games.coreheim.checks import stat_test
+from companion.games.coreheim.due import due
 from companion.games.coreheim.melee import Melee
 from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.shooting import Shooting
-from companion.games.coreheim.strike_order import log_strike_order
+from companion.games.coreheim.spell_effects import end_unsustained_spells
 from companion.games.coreheim.wounds import plain_injury, take_wounds, wounds_left
 from companion.model.fighter import Fighter, WeaponState
 from companion.warbands.members import mark_listed
@@ -18,7 +20,7 @@ class Coreheim(Game[Rules]):
     schema = Rules
     shooting = Shooting()
     melee = Melee()
-    commands = (movement.charge, recovery.rout, experience.advance, treasury.sell, injuries.pit)
+    commands = (*turn.COMMANDS, experience.advance, treasury.sell, injuries.pit)
     aftermath = (
         AftermathStep("exploration", "Heroes still standing search for shards", treasury.explore),
         AftermathStep("injuries", "Each warrior who went out rolls for its fate", injuries.roll_injuries),
@@ -37,9 +39,9 @@ class Coreheim(Game[Rules]):
         warriors.CHARGED,
         warriors.FAILED_CHARGE,
         warriors.STOOD_UP,
+        *turn.TRACKERS,
     )
     tested_stats = ("i", "ld", "ws", "bs")
-    measures_moves = True
     roster_columns = panels.ROSTER_COLUMNS
     weapon_columns = panels.WEAPON_COLUMNS
 
@@ -48,10 +50,13 @@ class Coreheim(Game[Rules]):
         _ready_spent_weapons(table)
 
     def begin_phase(self, table: Table[Rules], side: str, phase: str | None) -> Procedure[None]:
-        if recovery.is_recovery(table, phase):
-            yield from recovery.recover(table, side)
-        if phase in table.rules.turn.deeds["fight"].phases:
-            log_strike_order(table, side)
+        return turn.begin_phase(table, side, phase)
+
+    def due(self, table: Table[Rules]) -> list[Due]:
+        return due(table)
+
+    def done(self, table: Table[Rules], fighter: Fighter) -> list[str]:
+        return panels.done(table, fighter)
 
     def end_battle(self, table: Table[Rules]) -> None:
         injuries.rejoin(table)
@@ -59,6 +64,7 @@ class Coreheim(Game[Rules]):
 
     def settle(self, table: Table[Rules]) -> None:
         mark_listed(table)
+        end_unsustained_spells(table)
 
     def enlisted(self, table: Table[Rules], fighter: Fighter) -> None:
         starting, lineage = table.rules.experience.starting, table.rules.profile_lineage(fighter.profile)
@@ -76,8 +82,8 @@ class Coreheim(Game[Rules]):
         if wounds_left(table, fighter):
             table.bring_back(fighter)
 
-    def move(self, table: Table[Rules], fighter: Fighter, distance: float | None) -> None:
-        movement.move(table, fighter, distance)
+    def move(self, table: Table[Rules], fighter: Fighter, distance: float | None) -> Procedure[None]:
+        return movement.move(table, fighter, distance)
 
     def reload(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> None:
         rule = "fires once per battle" if weapon.state == "spent" else "needs no reloading"

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from companion.asks import Procedure
+from companion.asks import Procedure, pick_fighters
 from companion.engine.attack import Attack, Mode, Odds, Order, Outcome, option
 from companion.engine.effects import Effects
-from companion.engine.kinds import Whole
+from companion.engine.kinds import Flag, Whole
 from companion.engine.modifier import Modifier
+from companion.engine.names import Fighters
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.coreheim.checks import d12
@@ -25,20 +26,40 @@ from companion.games.coreheim.strikes import (
     crib,
     distinct,
     modifiers_of,
+    most_wounds,
     needs_in_words,
     plan_strike,
     toughness,
 )
-from companion.games.coreheim.warriors import down_refusal, enemy_refusal, has, is_down
+from companion.games.coreheim.vocabulary import LISTED
+from companion.games.coreheim.warriors import (
+    DIVED,
+    down_refusal,
+    enemy_refusal,
+    has,
+    is_charging,
+    is_down,
+    others_on_field,
+    reminders,
+)
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.acting import adjusted_number
 from companion.text import title
+
+
+def _may_be_trained(table: Table[Rules], order: "Order[FightOptions]") -> bool:
+    if not has(table, order.attacker, "animal"):
+        return False
+    friends = table.state.in_play(order.attacker.side)
+    return any(has(table, each, "animal-trainer") and not is_down(each) for each in friends)
 
 
 @dataclass(frozen=True)
 class FightOptions:
     mod: int = option(Whole(-20, 20), "Any other modifier to hit", 0, key="o")
     hands: int | None = option(Whole(1, 2), "Fight with one weapon or two")
+    trained: bool = option(Flag(), "An Animal Trainer is near", False, key="e", when=_may_be_trained)
+    caught: list[Fighter] | None = option(Fighters(), "Who else is in reach of a flail")
 
 
 class Melee(Attack[FightOptions, StrikePlan]):
@@ -62,11 +83,16 @@ class Melee(Attack[FightOptions, StrikePlan]):
 
     def facts(self, table: Table[Rules], order: Order[FightOptions], target: Fighter | None) -> dict[str, object]:
         held = _held(table, order)
-        return shared_facts(table, order.attacker, target) | {"pair": len(held) == 2 and held[0].kind == held[1].kind}
+        return shared_facts(table, order.attacker, target) | {
+            "pair": len(held) == 2 and held[0].kind == held[1].kind,
+            "trained": order.options.trained,
+        }
 
     def plan(self, table: Table[Rules], order: Order[FightOptions]) -> StrikePlan:
         blows = _Blows(self, table, order)
-        strikes = blows.strikes()
+        if order.options.caught is not None and not blows.sweep:
+            raise InputError("caught is for a weapon that sweeps everyone in reach, such as a flail.")
+        strikes = blows.strikes(order.options.caught)
         return StrikePlan(
             strikes=strikes,
             needs=needs_in_words(strikes, "attack"),
@@ -79,17 +105,25 @@ class Melee(Attack[FightOptions, StrikePlan]):
             ],
             refusals=list(filter(None, blows.refusals())),
             mode=_change_of_hands(table, order, blows.held),
+            most=most_wounds(strikes),
         )
 
     def resolve(self, table: Table[Rules], order: Order[FightOptions], plan: StrikePlan) -> Procedure[Outcome]:
         _engage(table, order)
-        return (yield from resolve_strikes(table, order.attacker, plan.strikes))
+        blows, strikes = _Blows(self, table, order), plan.strikes
+        if blows.sweep and order.options.caught is None:
+            strikes = yield from blows.ask_who_is_swept()
+        outcome = yield from resolve_strikes(table, order.attacker, strikes)
+        _blood_the_dagger(table, order.attacker)
+        return outcome
 
     def apply_result(
         self, table: Table[Rules], order: Order[FightOptions], plan: StrikePlan, harm: list[tuple[Fighter, int]]
     ) -> Procedure[Outcome]:
         _engage(table, order)
-        return (yield from apply_wounds(table, order.attacker, plan.strikes, harm))
+        outcome = yield from apply_wounds(table, order.attacker, plan.strikes, harm)
+        _blood_the_dagger(table, order.attacker)
+        return outcome
 
     def odds(self, table: Table[Rules], order: Order[FightOptions], plan: StrikePlan) -> Odds:
         return odds_against(table, order.targets[0], plan.strikes)
@@ -99,6 +133,11 @@ def _engage(table: Table[Rules], order: Order[FightOptions]) -> None:
     for target in order.targets:
         if target.in_play and order.attacker.in_play:
             table.engage(order.attacker, target)
+
+
+def _blood_the_dagger(table: Table[Rules], warrior: Fighter) -> None:
+    if LISTED.get(warrior) and has(table, warrior, "ritual-dagger") and table.tally(warrior).kills:
+        table.mark(warrior, "blooded", "Ritual Dagger")
 
 
 def _held(table: Table[Rules], order: Order[FightOptions]) -> list[WeaponState]:
@@ -123,6 +162,11 @@ class _Blows:
         self.held = _held(table, order)
         self.notes: list[Modifier] = []
         self._weapons = self._weapon_of_each()
+        self.sweep = any(map(self._sweeps, self.held))
+
+    def _sweeps(self, carried: WeaponState | None) -> bool:
+        rules = self._table.rules
+        return carried is not None and rules.weapon(carried).has("sweeping") and "sweeping" in rules.glossary.traits
 
     def _effects(self, target: Fighter, carried: WeaponState | None) -> Effects:
         warrior = self._order.attacker
@@ -146,15 +190,33 @@ class _Blows:
         self.notes += effects.shown
         return weapons
 
-    def strikes(self) -> list[Strike]:
+    def strikes(self, caught: Sequence[Fighter] | None) -> list[Strike]:
+        """A sweeping weapon's attacks come first, warrior by warrior. Those who are engaged are in its reach."""
+        order = self._order
+        if caught is None:
+            caught = self._table.state.by_ids(order.attacker.engaged)
+        swept = distinct([*order.targets, *(each for each in caught if each is not order.attacker)])
+        blows = [(target, carried) for target in swept for carried in self._weapons if self._sweeps(carried)]
+        for place, target in enumerate(assign(order.targets, len(self._weapons))):
+            if not self._sweeps(carried := self._weapons[min(place, len(self._weapons) - 1)]):
+                blows.append((target, carried))
         planned: dict[tuple[str, str], Strike] = {}
         strikes = []
-        for place, target in enumerate(assign(self._order.targets, len(self._weapons))):
-            carried = self._weapons[min(place, len(self._weapons) - 1)]
+        for target, carried in blows:
             key = target.id, carried.label if carried else ""
             if key not in planned:
                 planned[key] = self._strike(target, carried)
             strikes.append(planned[key])
+        return strikes
+
+    def ask_who_is_swept(self) -> Procedure[list[Strike]]:
+        warrior = self._order.attacker
+        others = [each for each in others_on_field(self._table, warrior) if each not in self._order.targets]
+        engaged = [each for each in others if each.id in warrior.engaged]
+        caught = yield from pick_fighters(f"Who else is in reach of {warrior.name}, friend or enemy?", others, engaged)
+        strikes = self.strikes(caught)
+        if caught != engaged:
+            self._table.log.modifier(f"In reach: {needs_in_words(strikes, 'attack')}")
         return strikes
 
     def _strike(self, target: Fighter, carried: WeaponState | None) -> Strike:
@@ -168,6 +230,8 @@ class _Blows:
         rules, options = self._table.rules, self._order.options
         if options.mod:
             yield Modifier(options.mod, "from the players")
+        if DIVED.get(self._order.attacker) and is_charging(self._table, self._order.attacker):
+            yield Modifier(rules.modifiers.diving, "diving charge")
         if len(self.held) == 2:
             yield Modifier(rules.modifiers.two_weapons, "two weapons", name="two-weapons")
         if carried is None:
@@ -183,11 +247,16 @@ class _Blows:
             each for each in strikes if is_down(each.target) and not each.effects.ignored_by("standing-first", "hit")
         ]
         allowed = 1 if has(table, warrior, "malice") else 0
-        if len(fallen) > allowed and not all(map(is_down, foes)):
+        if len(fallen) > allowed and not self.sweep and not all(map(is_down, foes)):
             yield Modifier(0, "mind: standing enemies come first")
         for target in distinct(self._order.targets):
             if table.in_battle and target.id not in warrior.engaged:
                 yield Modifier(0, f"mind: not engaged with {target.name}, and this will engage them")
+        riding_in = is_charging(table, warrior) and has(table, warrior, "mounted")
+        if not riding_in and any(table.rules.weapon(each).has("couched") for each in self.held):
+            yield Modifier(0, "mind: a lance is put away after a mounted charge")
+        for reminder in reminders(table, warrior, "fight"):
+            yield Modifier(0, f"mind {reminder}")
 
     def refusals(self) -> Iterator[str | None]:
         table, order, count = self._table, self._order, len(self._weapons)
@@ -195,6 +264,9 @@ class _Blows:
         yield assignment_refusal(order.targets, count, "attack") if count else f"{order.attacker.name} has no Attacks."
         for target in distinct(order.targets):
             yield enemy_refusal(table, order.attacker, target)
+        yield from map(table.absence, order.options.caught or [])
+        if order.options.trained and not _may_be_trained(table, order):
+            yield "trained is for an animal whose warband has a standing Animal Trainer."
         for weapon in self.held if len(self.held) == 2 else []:
             if trait := held_alone(table, order.attacker, weapon):
                 yield f"{table.rules.weapon_name(weapon)} is {title(trait)}, and can't be one of two weapons."

@@ -58,17 +58,24 @@ def badges(table: Table[Rules], warrior: Fighter) -> list[str]:
     return shown + (["leader"] if warriors.is_leader(warrior) else ["hero"] if warriors.is_hero(warrior) else [])
 
 
+def done(table: Table[Rules], warrior: Fighter) -> list[str]:
+    own = _this_turn(table, warrior) if warriors.is_its_turn(table, warrior) else []
+    return [*own, "fought"] if warrior.spent.get("fight") else own
+
+
 def _this_turn(table: Table[Rules], warrior: Fighter) -> list[str]:
-    inches, charged = warriors.MOVED.get(warrior), warriors.CHARGED.get(warrior)
-    done = {
+    inches, charged, cast = warriors.MOVED.get(warrior), warriors.CHARGED.get(warrior), warriors.HAS_CAST.get(warrior)
+    deeds = {
         "stood up": warriors.STOOD_UP.get(warrior),
         "charged": charged,
         "failed charge": warriors.FAILED_CHARGE.get(warrior),
         f"moved {table.rules.distance(inches)}": inches and not charged,
         "moved": warriors.MOVED_UNMEASURED.get(warrior) and not inches,
-        "fired": warrior.spent.get("shoot"),
+        "fell": warriors.FELL.get(warrior),
+        "cast": cast,
+        "fired": warrior.spent.get("shoot") and not cast,
     }
-    return [word for word, holds in done.items() if holds]
+    return [word for word, holds in deeds.items() if holds]
 
 
 def side_summary(table: Table[Rules], side: str) -> str:

@@ -2,12 +2,14 @@
 
 from companion.asks import Procedure
 from companion.engine.command import FIGHTER, command
+from companion.engine.due import opponents
 from companion.engine.table import Table
 from companion.errors import RuleRefusal
 from companion.games.coreheim.checks import stat_test
 from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.warriors import KNOCKED_DOWN, STOOD_UP, STUNNED, is_down, is_leader
 from companion.model.fighter import Fighter
+from companion.text import possessive
 from companion.warbands.members import record_of
 
 
@@ -28,9 +30,20 @@ def recover(table: Table[Rules], side: str) -> Procedure[None]:
             table.unmark(warrior, KNOCKED_DOWN, "stands up: half a move, no charge")
             STOOD_UP.set(warrior, True)
     for warrior in warriors:
-        if warrior.has(STUNNED):
+        if warrior.has(STUNNED) and (netter := _netted_by(table, warrior)):
+            table.log.note(f"{warrior.name} stays stunned, in {possessive(netter.name)} net")
+        elif warrior.has(STUNNED):
             warrior.conditions = [each for each in warrior.conditions if each.name not in (STUNNED, KNOCKED_DOWN)]
             table.mark(warrior, KNOCKED_DOWN, "no longer stunned")
+
+
+def _netted_by(table: Table[Rules], warrior: Fighter) -> Fighter | None:
+    if "entangling" not in table.rules.glossary.traits:
+        return None
+    for enemy in opponents(table, warrior):
+        if not is_down(enemy) and any(table.rules.weapon(each).has("entangling") for each in enemy.weapons):
+            return enemy
+    return None
 
 
 def losses(table: Table[Rules], side: str) -> int:

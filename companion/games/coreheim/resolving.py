@@ -17,7 +17,7 @@ from companion.engine.sequence_odds import Volley, mean_past
 from companion.engine.table import Table
 from companion.games.coreheim.facts import takes_the_dose
 from companion.games.coreheim.schema import SIDES, Rules
-from companion.games.coreheim.strikes import Harm, Strike, Tags, distinct
+from companion.games.coreheim.strikes import Harm, Strike, Tags, crib, distinct, modifiers_of
 from companion.games.coreheim.warriors import COATED
 from companion.games.coreheim.wounds import plain_injury, take_wounds
 from companion.model.fighter import Fighter
@@ -42,6 +42,13 @@ def resolve_strikes(table: Table[Rules], attacker: Fighter, strikes: Sequence[St
         summary.append((yield from _suffer(table, attacker, victim, landed[victim.id])))
     volleys = [Volley.of(count, strike.to_hit) for strike, count in Counter(strikes).items()]
     return Outcome(len(scored), ", ".join(summary), len(strikes), float(mean_past(volleys, "hit")), struck=struck)
+
+
+def log_and_resolve(table: Table[Rules], roller: Fighter, strikes: Sequence[Strike]) -> Procedure[Outcome]:
+    """For a spell, fall or hazard, whose plan no shared command has logged."""
+    modifiers = ", ".join(map(str, modifiers_of(strikes)))
+    table.log.modifier(crib(strikes, "attack") + (f" ({modifiers})" if modifiers else ""))
+    return (yield from resolve_strikes(table, roller, strikes))
 
 
 def apply_wounds(
@@ -83,7 +90,8 @@ def _roll_to_hit(table: Table[Rules], attacker: Fighter, strikes: Sequence[Strik
     hitting = [strike for strike, hits in zip(strikes, passed.by_hit, strict=True) if hits]
     for name, count in Counter(each.target.name for each in hitting if each.to_hit.pool.certain).items():
         table.log.note(f"{count_of(count, 'hit')} on {name} without a roll")
-    if any(each.to_hit.pool.dice_each == 1 and (each.to_hit.pool.needs or 0) >= SIDES for each in hitting):
+    rolled = (each.to_hit.pool for each in hitting if each.harms[0].criticals and each.to_hit.pool.dice_each)
+    if any((pool.needs or 0) >= SIDES for pool in rolled):
         table.log.note(f"Only a {SIDES} could hit, so it is no critical")
     return [
         _Scored(strike, hit.tags, branch.marks)

@@ -3,24 +3,23 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import field
 
 from companion.games.coreheim import campaign_schema as campaign
+from companion.games.coreheim.battle_schema import Durations, Falling, Inches, Lore, Occasion, Spell, magic_faults
 from companion.games.coreheim.campaign_checks import campaign_faults
 from companion.games.coreheim.campaign_schema import STAT_LIMIT
-from companion.games.coreheim.vocabulary import LISTED, VOCABULARY
+from companion.games.coreheim.vocabulary import KEYWORDS, LISTED, VOCABULARY
 from companion.games.coreheim.vocabulary import SIDES as SIDES
 from companion.model.fighter import Fighter
 from companion.rulebook import schema
-from companion.rulebook.effects import Source
+from companion.rulebook.effects import Source, Vocabulary
 from companion.rulebook.schema import Fault, Row, Section, about, coverage_faults, whole
 from companion.rulebook.values import Needed
 from companion.text import keyword
 
 D12 = range(1, SIDES + 1)
 MOST_ATTACKS = 20
-
-Inches = Annotated[float, Meta(ge=0, le=1000)]
 
 
 class Stats(schema.Stats, kw_only=True):
@@ -66,6 +65,7 @@ class Modifiers(Section, kw_only=True):
     unarmed: Annotated[int, whole(-20, 20, "A blow without a weapon")]
     two_weapons: Annotated[int, whole(-20, 20, "Every blow of a warrior who fights with two weapons")]
     bash: Annotated[int, whole(-20, 20, "A blow at a knocked-down warrior, from a weapon with Bash")]
+    diving: Annotated[int, whole(-20, 20, "A blow in the turn of a diving charge")] = 1
 
 
 class Combat(Section, kw_only=True):
@@ -98,6 +98,11 @@ class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     settings: Settings
     modifiers: Annotated[Modifiers, about("What is added to a roll to hit")]
     combat: Annotated[Combat, about("Other numbers of shooting, charging and wounding")]
+    falling: Annotated[Falling, about("Falls and jumps")] = field(default_factory=Falling)
+    durations: Annotated[Durations, about("When some conditions end")] = field(default_factory=Durations)
+    reminders: Annotated[dict[Occasion, list[str]], about("The traits whose text is shown on each occasion")] = {}
+    lores: Annotated[dict[str, Lore], about("The lores of magic")] = {}
+    spells: Annotated[dict[str, Spell], about("The spells and prayers")] = {}
     rout: Annotated[Rout, about("When a warband may flee")]
     injury: Annotated[dict[str, InjuryRow], about("The d12 table for a warrior with no Wounds left")]
     warband: Annotated[campaign.Warband, about("A warband's gold, rating and limits")]
@@ -115,6 +120,13 @@ class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     after_effects: Annotated[dict[str, campaign.AfterEffect], about("By item, what follows a battle with it")] = {}
     studies: Annotated[dict[str, campaign.Study], about("By item, what a hero learns in using it up")] = {}
 
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The procedures that came with the spells read traits that are only reminders to an older ruleset."""
+        if not self.spells:
+            return self.VOCABULARY
+        return self.VOCABULARY._replace(built_in=(*self.VOCABULARY.built_in, *KEYWORDS, *map(keyword, self.spells)))
+
     def sources(self, fighter: Fighter) -> list[Source]:
         """Kit is only a note unless the warrior belongs to a list: any other has its armour in its `save`."""
         return self.glossary.of_fighter(fighter, fighter.kit if LISTED.get(fighter) else ())
@@ -130,4 +142,5 @@ class Rules(schema.Rules[Stats, Weapon], kw_only=True):
         if self.turn.order != "sides":
             yield "turn.order", 'must be "sides": Recovery and rout tests belong to a warband\'s turn.'
         yield from coverage_faults("injury", self.injury.values(), D12)
+        yield from magic_faults(self.spells, self.lores, self.durations, self.glossary.conditions)
         yield from campaign_faults(self)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import inf
 
-from companion.asks import Procedure, pick_fighters
+from companion.asks import Procedure, pick_fighter, pick_fighters
 from companion.engine.attack import Attack, Mode, Odds, Order, Outcome
 from companion.engine.effects import Effects
 from companion.engine.modifier import Modifier
@@ -23,6 +23,7 @@ from companion.games.coreheim.strikes import (
     crib,
     distinct,
     modifiers_of,
+    most_wounds,
     needs_in_words,
     plan_strike,
 )
@@ -35,10 +36,12 @@ from companion.games.coreheim.warriors import (
     down_refusal,
     half_move,
     has,
+    idle_refusal,
     keeps_finer_limits,
     others_on_field,
+    reminders,
 )
-from companion.model.fighter import Fighter
+from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of, listing
 
 
@@ -68,6 +71,7 @@ class Shooting(Attack[ShotOptions, StrikePlan]):
         modifiers = [Modifier(0, f"BS {table.rules.stats(order.attacker).bs}+"), *shot.notes, *modifiers_of(strikes)]
         if any(len(strike.harms) > 1 for strike in strikes):
             modifiers.append(Modifier(0, "hits land at random in the melee"))
+        modifiers += [Modifier(0, f"mind {reminder}") for reminder in reminders(table, order.attacker, "shoot")]
         refusals, limits = list(filter(None, shot.refusals())), list(shot.finer_limits())
         if keeps_finer_limits(table, order.attacker):
             refusals += limits
@@ -83,6 +87,7 @@ class Shooting(Attack[ShotOptions, StrikePlan]):
             refusals=refusals,
             mode="(Quick Shot)" if order.options.quick else "",
             measured=not shot.is_template,
+            most=most_wounds(strikes),
         )
 
     def modes(self, table: Table[Rules], order: Order[ShotOptions]) -> list[Mode]:
@@ -109,10 +114,32 @@ class Shooting(Attack[ShotOptions, StrikePlan]):
         self, table: Table[Rules], order: Order[ShotOptions], plan: StrikePlan, harm: list[tuple[Fighter, int]]
     ) -> Procedure[Outcome]:
         table.unmark(order.attacker, HIDDEN, "it fired")
-        return (yield from apply_wounds(table, order.attacker, plan.strikes, harm))
+        landed = []
+        for target, count in harm:
+            among = next((strike.victims for strike in plan.strikes if strike.target is target), [target])
+            victim = (yield from pick_fighter("On whom in the melee did it land?", among, target)) if count else target
+            landed.append((victim, count))
+        return (yield from apply_wounds(table, order.attacker, plan.strikes, landed))
 
     def odds(self, table: Table[Rules], order: Order[ShotOptions], plan: StrikePlan) -> Odds:
         return odds_against(table, order.targets[0], _Shot(self, table, order).in_range(plan.strikes))
+
+
+def fires_after(table: Table[Rules], shooter: Fighter, gun: WeaponState, inches: float) -> bool:
+    """Whether this weapon can be fired after a move of that length."""
+    if inches > half_move(table, shooter) and not table.rules.weapon(gun).has("assault"):
+        return False
+    effects = Effects(table.rules, shooter, None, gun, {"ranged": True, "moved": inches > 0})
+    return not any(each.effect.refuse for each in effects.at("attack"))
+
+
+def ready_to_fire(table: Table[Rules], shooter: Fighter) -> list[WeaponState]:
+    """The weapons that it could fire now, after what it has done in this turn."""
+    if shooter.engaged or FAILED_CHARGE.get(shooter) or idle_refusal(table, shooter, "shoot"):
+        return []
+    inches = MOVED.get(shooter) or (half_move(table, shooter) if MOVED_UNMEASURED.get(shooter) else 0)
+    guns = (each for each in shooter.weapons if table.rules.weapon(each).ranged and each.state == "ready")
+    return [gun for gun in guns if fires_after(table, shooter, gun, inches)]
 
 
 def _inches_moved(order: Order[ShotOptions]) -> float:
@@ -201,7 +228,7 @@ class _Shot:
 
     def refusals(self) -> Iterator[str | None]:
         table, order, shooter, targets = self._table, self._order, self._shooter, self._order.targets
-        yield down_refusal(shooter, "shoot")
+        yield down_refusal(shooter, "shoot") or idle_refusal(table, shooter, "shoot")
         if shooter.engaged:
             foes = listing(foe.name for foe in table.state.by_ids(shooter.engaged))
             yield f"{shooter.name} is in close combat with {foes}, and can't shoot."

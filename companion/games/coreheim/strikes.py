@@ -1,5 +1,6 @@
 """Plans a shot, blow or spell as a sequence: to hit, who is hit, to wound, to save, and the injury."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -39,7 +40,8 @@ class Harm:
         self.victim = effects.target
         self.effects = effects
         self.injury: Injury = plan_injury(rules, effects, injury)
-        self._rules, self._ap, self._criticals, self._saves = rules, ap, criticals, saves
+        self.criticals = criticals
+        self._rules, self._ap, self._saves = rules, ap, saves
         name = self.victim.name
         wounding, saving = Wording("to wound", "wound", f"To wound {name}"), f"{possessive(name)} save"
         self.wound_step = Step("wound", wounding, effects, self._to_wound, in_order=True)
@@ -54,7 +56,7 @@ class Harm:
     def wounds(self, tags: Tags) -> tuple[int, Hit | Wound]:
         """How many wounds a hit is, and each of them as it waits for its save."""
         count = 1
-        if CRITICAL in tags and self._criticals:
+        if CRITICAL in tags and self.criticals:
             count = max(1, self.effects.number("critical", self._rules.combat.critical_wounds))
         return count, plan_hit([self.save_step], lambda tags: Wound(damage_of(self.effects.tagged(tags))[0]), tags)
 
@@ -105,6 +107,7 @@ class Strike:
     effects: Effects
     to_hit: Hit  # it ends at the hit, and a `Harm` takes it from there
     harms: list[Harm]  # for the target or, in a melee where a hit lands at random, for each warrior in it
+    whole: Hit | Wound  # from the roll to hit to the unsaved wounds, where it lands on the target
 
     @property
     def victims(self) -> list[Fighter]:
@@ -120,10 +123,23 @@ def plan_strike(effects: Effects, base: Pool, own: Sequence[Modifier], harms: li
     step = Step("hit", Wording("to hit"), effects, lambda each: each.pool("hit", base, own))
     to_hit = plan_hit([step], lambda _: Wound())
     assert isinstance(to_hit, Hit)
-    strike = Strike(effects.target, effects, to_hit, harms)
-    if harm := strike.harm_to(strike.target):
-        grafted(to_hit, lambda tags: (1, harm.whole(tags)))
-    return strike
+    harm = next(harm for harm in harms if harm.victim is effects.target)
+    if not harm.criticals:
+        to_hit = _without_criticals(to_hit)
+    return Strike(effects.target, effects, to_hit, harms, grafted(to_hit, lambda tags: (1, harm.whole(tags))))
+
+
+def _without_criticals(to_hit: Hit) -> Hit:
+    """A face that would have been critical isn't drawn or logged as one."""
+    plain: set[int] = set()
+    branches = []
+    for results, branch in to_hit.branches:
+        if any(CRITICAL in each.tags for _, each in branch.onward) and len(branch.rules) == 1:
+            plain.update(result.face for result in results)
+            onward = tuple((count, Wound(tags=each.tags - {CRITICAL})) for count, each in branch.onward)
+            branch = replace(branch, onward=onward, rules=())
+        branches.append((results, branch))
+    return replace(to_hit, pool=replace(to_hit.pool, special=to_hit.pool.special - plain), branches=tuple(branches))
 
 
 @dataclass(kw_only=True)
@@ -168,8 +184,7 @@ def _in_words(strikes: Sequence[Strike], noun: str, numbers: Callable[[Strike], 
 def _chain(strike: Strike) -> str:
     pool = strike.to_hit.pool
     parts = ["hit without a roll" if pool.certain else f"hit {pool}"]
-    harm = strike.harm_to(strike.target)
-    for each in plain_path(harm.whole(frozenset())) if harm else ():
+    for each in list(plain_path(strike.whole))[1:]:
         if isinstance(each, Wound):
             if each.damage != ONE:
                 parts.append(f"damage {each.damage}")
@@ -196,3 +211,20 @@ def modifiers_of(strikes: Sequence[Strike]) -> list[Modifier]:
 def toughness(rules: Rules, target: Fighter) -> list[Modifier]:
     amount = rules.stats(target).t
     return [Modifier(amount, "Toughness")] if amount else []
+
+
+def most_wounds(strikes: Sequence[Strike]) -> int:
+    """The most that these strikes could do to any one of their targets."""
+    totals: Counter[str] = Counter()
+    for strike, count in Counter(strikes).items():
+        totals[strike.target.id] += count * _most(strike.whole)
+    return max(totals.values(), default=0)
+
+
+def _most(tree: Hit | Wound) -> int:
+    def highest(amount: Amount) -> int:
+        return amount.result(sum(count * sides for count, sides in amount.dice))
+
+    if isinstance(tree, Wound):
+        return highest(tree.damage)
+    return max(sum(highest(count) * _most(each) for count, each in branch.onward) for _, branch in tree.branches)

@@ -32,6 +32,7 @@ VOCABULARY = Vocabulary(
         "move": Point("The inches of a full move", NUMBER, unit="inches"),
         "charge": Point("The inches of a charge", NUMBER, unit="inches"),
         "fall": Point("Being hurt by a fall or a jump", _REFUSE),
+        "casting": Point("Trying a spell at all", _REFUSE),
         "cast": Point("The roll to cast", ROLL, unit="to cast", sides=SIDES),
         "test": Point("A test of a stat", ROLL, sides=SIDES),
     },
@@ -46,6 +47,7 @@ VOCABULARY = Vocabulary(
         "coated": "This is the one weapon that it can poison in this battle",
         "charging": "It charged in this turn",
         "first_round": "It charged or was charged in this turn",
+        "trained": "The option trained: an Animal Trainer is near",
         "has_cast": "It tried a spell in this turn",
         "spell": "It is a spell or prayer, and so neither ranged nor melee",
         "prayer": "It is a prayer",
@@ -74,4 +76,12 @@ VOCABULARY = Vocabulary(
         *("assault", "single-shot", "bow", "pistol", "two-handed", "unwieldy", "unpaired", "polearm"),
     ),
     format_1=Path(__file__).with_name("format_1.toml"),
+)
+
+# Further traits and conditions that the procedures read, in a ruleset that describes them.
+KEYWORDS = (
+    *("fear", "stupidity", "immune-to-fear", "immune-to-panic", "immune-to-spells", "fears-elves", "lends-leadership"),
+    *("strikes-last", "wizard", "priest", "casts-in-armour", "reads-scrolls", "power-scroll", "ritual-dagger"),
+    *("whirlwind", "malice", "animal-trainer", "entangling", "sweeping", "nimble"),
+    *("idle", "extra-move", "gleaning-eye", "haloed", "shield-of-faith"),
 )

@@ -1,21 +1,24 @@
 """What the rules ask about a warrior, and what is remembered about it."""
 
 from companion.engine.table import Table
+from companion.games.coreheim.battle_schema import Occasion
 from companion.games.coreheim.campaign_schema import STAT_LIMIT, Rank, Stat
 from companion.games.coreheim.schema import MOST_ATTACKS, Rules
 from companion.games.coreheim.vocabulary import LISTED
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
-from companion.text import possessive
+from companion.text import keyword, possessive
 from companion.warbands import members
 
-KNOCKED_DOWN, STUNNED, HIDDEN = "knocked-down", "stunned", "hidden"
+KNOCKED_DOWN, STUNNED, HIDDEN, IDLE = "knocked-down", "stunned", "hidden", "idle"
 
 MOVED = Tracker("moved", 0.0, "this_turn", "Inches moved this turn")
 MOVED_UNMEASURED = Tracker("moved-unmeasured", False, "this_turn", "It moved, no more than half its Movement")
 CHARGED = Tracker("charged", False, "this_turn", "It charged this turn")
 FAILED_CHARGE = Tracker("failed-charge", False, "this_turn", "Its charge failed this turn")
 STOOD_UP = Tracker("stood-up", False, "this_turn", "It stood up this turn")
+DIVED = Tracker("dived", False, "this_turn", "Its charge this turn was a dive")
+FELL = Tracker("fell", False, "this_turn", "A fall ended its turn")
 HAS_CAST = Tracker("has-cast", False, "this_turn", "It tried a spell this turn")
 COATED = Tracker("coated", "", "this_battle", "The weapon that it has poisoned for this battle")
 XP = members.XP
@@ -29,6 +32,28 @@ _RISING = {"m": (0, STAT_LIMIT), "health": (1, STAT_LIMIT), "a": (0, MOST_ATTACK
 def has(table: Table[Rules], warrior: Fighter, *keys: str) -> bool:
     """Whether it has one of these by any means: as a trait, an item or a condition, or included in one."""
     return any(source.key in keys for source in table.rules.sources(warrior))
+
+
+def is_a(table: Table[Rules], warrior: Fighter, *kinds: str) -> bool:
+    """Whether one of these words is a trait of its, or a profile that it counts as."""
+    keys = [keyword(kind) for kind in kinds]
+    profiles = map(keyword, table.rules.profile_lineage(warrior.profile))
+    return has(table, warrior, *keys) or any(profile in keys for profile in profiles)
+
+
+def reminders(table: Table[Rules], warrior: Fighter, occasion: Occasion) -> list[str]:
+    """Its rules that could matter now, and that the players must apply themselves."""
+    described = table.rules.glossary.traits
+    listed = described.keys() & map(keyword, table.rules.reminders.get(occasion, ()))
+    borne = (source for source in table.rules.sources(warrior) if source.key in listed)
+    return [f"{source.name}: {described[source.key].text}" for source in borne]
+
+
+def idle_refusal(table: Table[Rules], warrior: Fighter, verb: str) -> str | None:
+    """Why it can't do anything of its own accord, though it stands."""
+    if warrior.has(IDLE) and IDLE in table.rules.glossary.conditions:
+        return f"{warrior.name} is idle through stupidity, and can't {verb}."
+    return f"{warrior.name} fell in this turn, and can't {verb}." if FELL.get(warrior) else None
 
 
 def is_its_turn(table: Table[Rules], warrior: Fighter) -> bool:

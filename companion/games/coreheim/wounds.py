@@ -10,7 +10,7 @@ from companion.engine.modifier import Modifier
 from companion.engine.table import Table
 from companion.games.coreheim.facts import shared_facts
 from companion.games.coreheim.schema import D12, SIDES, InjuryRow, Rules
-from companion.games.coreheim.warriors import KNOCKED_DOWN, STUNNED, is_down, posture
+from companion.games.coreheim.warriors import KNOCKED_DOWN, STUNNED, is_down, posture, reminders
 from companion.model.fighter import Fighter
 from companion.model.log import Die
 from companion.rulebook.schema import row_for
@@ -92,14 +92,14 @@ def take_wounds(table: Table[Rules], victim: Fighter, wounds: Sequence[Injury], 
         return f"{victim.name} was already out"
     if is_down(victim):
         if any(wound.can_put_out for wound in wounds):
-            return _put_out(table, victim, f"wounded while {posture(victim)}")
+            return put_out(table, victim, f"wounded while {posture(victim)}")
         table.log.note(dict(wounds[0].spared)[OUT])
         return f"{victim.name} stays {posture(victim)}"
     if not (count := injury_dice(len(wounds), left)):
         return f"{victim.name} has {count_of(left - len(wounds), 'Wound')} left"
     result = yield from _roll_injury(table, victim, wounds[-count:], roller)
     if result == OUT:
-        return _put_out(table, victim, "injury roll")
+        return put_out(table, victim, "injury roll")
     if result == STANDING:
         return f"{victim.name} stays standing"
     table.mark(victim, result, "injury roll")
@@ -140,7 +140,9 @@ def _roll_injury(table: Table[Rules], victim: Fighter, wounds: Sequence[Injury],
     return result
 
 
-def _put_out(table: Table[Rules], victim: Fighter, why: str) -> str:
+def put_out(table: Table[Rules], victim: Fighter, why: str) -> str:
     victim.conditions = [each for each in victim.conditions if each.name not in (KNOCKED_DOWN, STUNNED)]
     table.put_out(victim, why)
+    for reminder in reminders(table, victim, "out"):
+        table.log.warning(reminder)
     return f"{victim.name} is out"

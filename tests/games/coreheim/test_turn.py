@@ -67,7 +67,7 @@ def test_a_finer_limit_is_a_note_until_its_setting_refuses(table, setup, line, l
 
 def test_a_failed_charge_costs_the_move_and_the_shot(table):
     table.do("start first=watch\nnext")
-    (ask,) = table.asked("charge Anna Crow", ["no"])
+    (ask,) = table.asked("charge Anna Crow", ["x"])
     assert isinstance(ask, Pick)
     table.do("charge Bert Crow failed\nnext")
     assert table["Crow"]["engaged"] == []

@@ -1,0 +1,319 @@
+"""`cast`: who may try which spell at whom, and the roll against its difficulty."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from companion.asks import Choice, Procedure, pick_by_key, pick_fighter, pick_fighters
+from companion.dice.pool import Pool, Wording, roll_check
+from companion.engine.command import FIGHTER, Param, Result, command, named, optional
+from companion.engine.effects import Effects
+from companion.engine.kinds import Distance, Flag, Kind, ListOf, Scope, Whole
+from companion.engine.modifier import Modifier
+from companion.engine.names import FighterName, Fighters, anyone, find_listed
+from companion.engine.syntax import quote, unquote
+from companion.engine.table import Table
+from companion.errors import InputError
+from companion.games.coreheim import spellbook
+from companion.games.coreheim.schema import SIDES, Rules
+from companion.games.coreheim.spell_effects import Casting, take_effect, unaffected
+from companion.games.coreheim.strikes import distinct, toughness
+from companion.games.coreheim.targeting import closest_refusal, penalty_to_hit
+from companion.games.coreheim.warriors import (
+    HAS_CAST,
+    HIDDEN,
+    down_refusal,
+    enemy_refusal,
+    has,
+    idle_refusal,
+    is_a,
+    others_on_field,
+)
+from companion.model.fighter import Fighter
+from companion.text import count_of, keyword, listing, possessive
+
+SCROLL = "power-scroll"
+_ARMOUR = ("light-armour", "heavy-armour", "ithilmar-armour", "shield")
+_AREAS = ("template", "friends", "enemies", "everyone")
+
+
+class _SpellKey(Kind):
+    """Any spell can be named, and those that the caster could try are offered."""
+
+    hint = "SPELL"
+
+    def read(self, raw: str, scope: Scope) -> str:
+        spells = scope.table.rules.spells
+        if not spells:
+            raise InputError("This campaign's rules have no spells: bring them in with rules update.")
+        return find_listed({key: spell.title(key) for key, spell in spells.items()}, unquote(raw), "spell")
+
+    def choices(self, scope: Scope) -> list[Choice]:
+        table, caster = scope.table, scope.values.get("fighter")
+        keys = spellbook.castable(table, caster) if caster else []
+        return [Choice(quote(key), _label(table.rules, caster, key)) for key in keys if caster]
+
+
+def _label(rules: Rules, caster: Fighter, key: str) -> str:
+    spell = rules.spells[key]
+    return f"{spell.title(key)}, {spell.difficulty - spellbook.easing(caster, key)}+: {spell.text}"
+
+
+@dataclass
+class _Aim:
+    """What the players said of the ground, for a magic missile."""
+
+    closest: Fighter | None
+    elevated: bool
+    near: bool
+    unseen: bool
+
+
+@command(
+    "cast",
+    "Try a spell or prayer",
+    FIGHTER,
+    Param("spell", _SpellKey(), "Which spell?", without="This warrior knows no spells: add one to its traits."),
+    optional("target", ListOf(FighterName(anyone)), "At whom?"),
+    optional("dist", Distance(), "How far?"),
+    named("boosted", Flag(), "Its stronger form, which is harder to cast"),
+    named("scroll", Flag(), "Use up a power scroll, for the better of two dice"),
+    named("caught", Fighters(), "Who else is under the template, or near enough"),
+    named("closest", FighterName(), "The closest enemy, if it is another"),
+    named("elevated", Flag(), "The caster is up high"),
+    named("near", Flag(), "A visible enemy is near the caster"),
+    named("unseen", Flag(), "No line of sight"),
+    named("mod", Whole(-20, 20), "Any other modifier to cast"),
+)
+def cast(
+    table: Table[Rules],
+    fighter: Fighter,
+    spell: str,
+    target: list[Fighter] | None = None,
+    dist: float | None = None,
+    boosted: bool | None = None,
+    scroll: bool | None = None,
+    caught: list[Fighter] | None = None,
+    closest: Fighter | None = None,
+    elevated: bool = False,
+    near: bool = False,
+    unseen: bool = False,
+    mod: int = 0,
+) -> Procedure[Result]:
+    rules, plain = table.rules, table.rules.spells[spell]
+    if not plain.difficulty:
+        raise InputError(f"{plain.title(spell)} is never cast: it works while it is known.")
+    if boosted and not plain.boosted:
+        raise InputError(f"{plain.title(spell)} has no boosted form: leave boosted out.")
+    title = table.log.title(f"{fighter.name} casts {plain.title(spell)}")
+    table.forbid(table.absence(fighter), *caster_refusals(table, fighter, spell))
+    yield from table.act(fighter, "shoot")
+    if boosted is None:
+        boosted = yield from _ask_boost(table, fighter, spell, target or [])
+    casting = Casting(fighter, spell, plain.boost() if boosted else plain, spellbook.is_prayer(rules, spell))
+    targets = distinct(target) if target else (yield from _ask_targets(table, casting))
+    _check_targets(casting, targets, caught)
+    if others := [each.name for each in targets if each is not fighter]:
+        title.text += f" at {listing(others)}"
+    if boosted:
+        title.text += " · boosted"
+    table.forbid(*_target_refusals(table, casting, targets, _Aim(closest, elevated, near, unseen)))
+    if spell in spellbook.choosable(table, fighter):
+        spellbook.learn(table, fighter, spell, "chosen as a starting spell")
+    scroll = yield from _use_scroll(table, casting, scroll)
+    passed = yield from _roll(table, casting, mod, scroll)
+    title.outcome, title.tone = "fails", "miss"
+    if not passed:
+        return {"passed": False, "hits": 0}
+    if dist is not None and casting.spell.range and dist > casting.spell.range:
+        table.log.note(f"{casting.name} reaches {rules.distance(casting.spell.range)}, and has been cast")
+        title.outcome = "out of range"
+        return {"passed": True, "hits": 0}
+    if casting.spell.once and table.in_battle:
+        spellbook.SUCCEEDED.set(fighter, f"{spellbook.SUCCEEDED.get(fighter)} {keyword(spell)}".strip())
+    affected = yield from _affected(table, casting, targets, caught)
+    hits, title.outcome = yield from take_effect(table, casting, affected)
+    title.tone = "hit" if hits or not casting.spell.attacks else "miss"
+    return {"passed": True, "hits": hits}
+
+
+def caster_refusals(table: Table[Rules], caster: Fighter, key: str) -> Iterator[str | None]:
+    rules = table.rules
+    name, prayer = rules.spells[key].title(key), spellbook.is_prayer(rules, key)
+    yield down_refusal(caster, "cast") or idle_refusal(table, caster, "cast")
+    if key not in spellbook.castable(table, caster):
+        yield f"{caster.name} doesn't know {name}."
+    if keyword(key) in spellbook.SUCCEEDED.get(caster).split():
+        yield f"{name} works once in a battle, and {caster.name} has cast it."
+    for each in Effects(rules, caster, facts={"spell": True, "prayer": prayer}).at("casting"):
+        if each.effect.refuse:
+            yield f"{each.source.name}: {each.effect.refuse.removesuffix('.')}."
+    if prayer:
+        return
+    if has(table, caster, *_ARMOUR) and not has(table, caster, "casts-in-armour"):
+        yield f"{caster.name} can't cast spells in armour or with a shield."
+    if warden := next((each for each in table.state.in_play() if each.has("shield-of-faith")), None):
+        yield f"Spells affect nobody while {possessive(warden.name)} Shield of Faith holds."
+
+
+def _ask_boost(table: Table[Rules], caster: Fighter, key: str, targets: list[Fighter]) -> Procedure[bool]:
+    """It is declared before the roll. Where each form is for a different kind of target, the target says which."""
+    spell = table.rules.spells[key]
+    if not spell.boosted:
+        return False
+    if spell.boosted.only and targets:
+        return is_a(table, targets[0], *spell.boosted.only)
+    eased = spellbook.easing(caster, key)
+    choices = {"enter": f"Plain: {spell.difficulty - eased}+", "b": f"Boosted: {spell.boosted.difficulty - eased}+"}
+    return (yield from pick_by_key(f"Which form of {spell.title(key)}?\n{spell.text}", choices)) == "b"
+
+
+def _candidates(table: Table[Rules], casting: Casting) -> list[Fighter]:
+    caster, spell = casting.caster, casting.spell
+    if spell.does == "raise":
+        among = [each for each in table.state.of_side(caster.side) if each.out and each.fielded]
+    elif spell.at in ("friend", "friends"):
+        among = distinct([caster, *table.state.in_play(caster.side)])
+    elif spell.at in ("enemy", "enemies", "missile") and not (spell.forks or spell.splash):
+        among = [each for each in others_on_field(table, caster) if each.side != caster.side]
+    else:
+        among = others_on_field(table, caster)
+    if spell.at in ("missile", "template"):
+        among.sort(key=lambda each: each.id not in caster.engaged)
+    return [each for each in among if not unaffected(table, casting, each)]
+
+
+def _ask_targets(table: Table[Rules], casting: Casting) -> Procedure[list[Fighter]]:
+    """Those who are named before the roll. Who is within an area is asked only once the spell has worked."""
+    caster, spell = casting.caster, casting.spell
+    if spell.at == "self":
+        return [caster]
+    if spell.at in _AREAS:
+        return []
+    among = _candidates(table, casting)
+    if not among:
+        raise InputError(f"There is nobody for {casting.name} to work on: {spell.text}.")
+    if not table.attended and len(among) > 1 and among[0] is not caster:
+        raise InputError(f"{casting.name} needs a target: name it after the spell.")
+    prompt = f"{casting.name} reaches {table.rules.distance(spell.range)}. At whom?"
+    if spell.targets == 1:
+        return [(yield from pick_fighter(prompt, among))]
+    picked = yield from pick_fighters(f"{prompt} Up to {spell.targets}.", among, among[:1])
+    if not picked:
+        raise InputError(f"{casting.name} needs a target: pick at least one.")
+    return sorted(picked, key=lambda each: each.side == caster.side)
+
+
+def _check_targets(casting: Casting, targets: list[Fighter], caught: list[Fighter] | None) -> None:
+    caster, spell = casting.caster, casting.spell
+    if spell.at == "self" and targets != [caster]:
+        raise InputError(f"{casting.name} is cast on the caster: leave the target out.")
+    if caught is not None and spell.at not in _AREAS and not spell.splash:
+        raise InputError(f"caught is for a spell with an area, and {casting.name} has none.")
+    if spell.attacks and any(each is caster for each in [*targets, *(caught or [])]):
+        raise InputError(f"{casting.name} never strikes its caster: leave {caster.name} out.")
+
+
+def _target_refusals(table: Table[Rules], casting: Casting, targets: list[Fighter], aim: _Aim) -> Iterator[str | None]:
+    caster, spell = casting.caster, casting.spell
+    if spell.at not in _AREAS:
+        yield _count_refusal(table, casting, targets)
+    for place, target in enumerate(targets):
+        if spell.does != "raise":
+            yield table.absence(target)
+        elif not (target.out and target.fielded):
+            yield f"{target.name} hasn't gone out in this battle."
+        if spell.at in ("friend", "friends") and target.side != caster.side:
+            yield f"{casting.name} is for {possessive(caster.name)} own warband, and {target.name} isn't in it."
+        if spell.at in ("enemy", "enemies", "missile") and not (spell.forks and place):
+            yield enemy_refusal(table, caster, target)
+        if spell.at not in _AREAS and not place:
+            yield unaffected(table, casting, target)
+    if not targets or targets[0] is caster:
+        return
+    if aim.unseen:
+        yield f"{caster.name} needs a line of sight to {targets[0].name}."
+    if spell.at in ("enemy", "missile") and targets[0].has(HIDDEN):
+        yield f"{targets[0].name} is hidden, and can't be picked."
+    if spell.at in ("missile", "template"):
+        yield _missile_refusal(table, casting, targets[0], aim)
+
+
+def _count_refusal(table: Table[Rules], casting: Casting, targets: list[Fighter]) -> str | None:
+    most = 1 if any(is_a(table, each, *casting.spell.alone) for each in targets) else casting.spell.targets
+    if len(targets) <= most:
+        return None
+    return f"{casting.name} takes {count_of(most, 'such target')} at most, and that is {len(targets)}."
+
+
+def _missile_refusal(table: Table[Rules], casting: Casting, target: Fighter, aim: _Aim) -> str | None:
+    caster = casting.caster
+    if caster.engaged:
+        foes = listing((each.name for each in table.state.by_ids(caster.engaged)), "or")
+        return None if target.id in caster.engaged else f"{caster.name} is in close combat, and must pick {foes}."
+    if aim.closest is None or aim.closest is target or casting.effects(table, target).ignored_by("closest", "hit"):
+        return None
+
+    def penalty(warrior: Fighter) -> int:
+        return penalty_to_hit(casting.effects(table, warrior), toughness(table.rules, warrior))
+
+    return closest_refusal(table, caster, target, aim.closest, penalty, aim.elevated, aim.near)
+
+
+def _use_scroll(table: Table[Rules], casting: Casting, wanted: bool | None) -> Procedure[bool]:
+    caster = casting.caster
+    carried = next((item for item in caster.kit if keyword(item) == SCROLL), None)
+    helps = not casting.prayer or has(table, caster, "reads-scrolls")
+    if wanted is None and carried and helps:
+        choices = {"enter": "Keep it", "s": "Use it up: the better of two dice"}
+        wanted = (yield from pick_by_key(f"{caster.name} has a power scroll.", choices)) == "s"
+    if not wanted:
+        return False
+    table.forbid(
+        None if carried else f"{caster.name} has no power scroll.",
+        None if helps else f"A power scroll does nothing for {possessive(caster.name)} prayers.",
+    )
+    if carried:
+        caster.kit.remove(carried)
+        table.log.effect(f"{caster.name} uses up a power scroll")
+    return True
+
+
+def _roll(table: Table[Rules], casting: Casting, mod: int, scroll: bool) -> Procedure[bool]:
+    caster, effects = casting.caster, casting.effects(table, None)
+    eased = spellbook.easing(caster, casting.key)
+    own = [each for each in (Modifier(eased, "practice"), Modifier(mod, "from the players")) if each.amount]
+    pool = effects.pool("cast", Pool(SIDES, casting.spell.difficulty, keep="best" if scroll else ""), own)
+    pool = replace(pool, why=", ".join(map(str, effects.shown)))
+    passed = yield from roll_check(table.log, pool, Wording("to cast"), caster)
+    HAS_CAST.set(caster, True)
+    table.unmark(caster, HIDDEN, "it cast")
+    for condition in [] if casting.prayer else table.rules.durations.casting:
+        table.unmark(caster, keyword(condition), "used")
+    return passed
+
+
+def _affected(
+    table: Table[Rules], casting: Casting, targets: list[Fighter], caught: list[Fighter] | None
+) -> Procedure[list[Fighter]]:
+    """A script that names nobody for an area gets those who are certainly in it."""
+    caster, spell = casting.caster, casting.spell
+    if spell.at not in _AREAS and not spell.splash:
+        return targets
+    among = _candidates(table, casting)
+    if spell.at == "friends" and caster in among:
+        targets = distinct([caster, *targets])
+    if caught is not None or (not spell.splash and any(each is not caster for each in targets)):
+        return distinct([*targets, *(caught or [])])
+    if spell.splash:
+        prompt = f"Who is within {table.rules.distance(spell.splash)} of {targets[0].name}?"
+        among = [each for each in among if each not in targets]
+        surely = [each for each in among if each.id in targets[0].engaged]
+    elif spell.at == "template":
+        prompt, surely = "Who is under the template?", [each for each in among if each.id in caster.engaged][:1]
+    else:
+        prompt = f"Who is within {table.rules.distance(spell.range)} of {caster.name}?"
+        among = [each for each in among if each is not caster]
+        surely = [each for each in among if each.id in caster.engaged]
+    return [*targets, *(yield from pick_fighters(prompt, among, surely))]

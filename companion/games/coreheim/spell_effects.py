@@ -1,0 +1,223 @@
+"""What a spell does once it has been cast, and when that ends."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from companion.asks import Procedure, roll_one
+from companion.dice.pool import Pool
+from companion.engine.effects import Effects
+from companion.engine.modifier import Modifier
+from companion.engine.table import Table
+from companion.games.coreheim.battle_schema import OnWound, Spell
+from companion.games.coreheim.checks import d12, stat_test
+from companion.games.coreheim.facts import shared_facts
+from companion.games.coreheim.psychology import PANIC_OWED, can_panic
+from companion.games.coreheim.resolving import log_and_resolve
+from companion.games.coreheim.schema import SIDES, Rules, Weapon
+from companion.games.coreheim.strikes import Harm, Strike, plan_strike, toughness
+from companion.games.coreheim.warriors import KNOCKED_DOWN, STUNNED, has, is_a, is_down
+from companion.games.coreheim.wounds import plan_injury, put_out, wounds_left
+from companion.model.fighter import Fighter, WeaponState
+from companion.model.log import Die
+from companion.model.tracker import Tracker
+from companion.text import keyword, listing
+
+
+@dataclass(frozen=True)
+class Casting:
+    caster: Fighter
+    key: str
+    spell: Spell  # in the form that was declared
+    prayer: bool
+
+    @property
+    def name(self) -> str:
+        return self.spell.title(self.key)
+
+    def effects(self, table: Table[Rules], target: Fighter | None) -> Effects:
+        """The spell stands in for a weapon, so that its traits act."""
+        rules = table.rules
+        staff = any("club" in rules.weapon_lineage(each.kind) for each in self.caster.weapons)
+        facts = shared_facts(table, self.caster, target) | {"spell": True, "prayer": self.prayer, "staff": staff}
+        weapon = Weapon(range=self.spell.range, ap=self.spell.ap, traits=self.spell.traits)
+        return Effects(rules, self.caster, target, WeaponState(label=self.key, kind=self.key), facts, weapon)
+
+
+def unaffected(table: Table[Rules], casting: Casting, warrior: Fighter) -> str | None:
+    """Why this spell does nothing to this warrior, if it does nothing."""
+    spell = casting.spell
+    if not _fits(table, warrior, spell.only, spell.spares):
+        kinds = listing(spell.only or spell.spares, "or").replace("-", " ")
+        return f"{casting.name} does nothing to {warrior.name}: it is {'only' if spell.only else 'not'} for: {kinds}."
+    if spell.unengaged and warrior.engaged:
+        return f"{casting.name} does nothing to {warrior.name}, who is in close combat."
+    if not casting.prayer and has(table, warrior, "immune-to-spells"):
+        return f"{warrior.name} is immune to spells."
+    return None
+
+
+def _fits(table: Table[Rules], warrior: Fighter, only: list[str], spares: list[str]) -> bool:
+    return (not only or is_a(table, warrior, *only)) and not is_a(table, warrior, *spares)
+
+
+def take_effect(table: Table[Rules], casting: Casting, warriors: list[Fighter]) -> Procedure[tuple[int, str]]:
+    """Returns the hits, and a few words on what came of it."""
+    caster, spell = casting.caster, casting.spell
+    if spell.backfires and (words := (yield from _backfire(table, casting))):
+        return 0, words
+    targets = []
+    for warrior in warriors:
+        if reason := unaffected(table, casting, warrior):
+            table.log.note(reason)
+        elif not (spell.resisted_by and (yield from stat_test(table, warrior, spell.resisted_by))):
+            targets.append(warrior)
+    if spell.lasts == "sustained":
+        _end_spells(table, lambda key, by: key == casting.key and by is caster, "cast again")
+    if spell.caster:
+        _mark(table, casting, caster, spell.caster)
+    if not targets:
+        return 0, "cast, and affects nobody"
+    hits, words = 0, "cast"
+    if spell.attacks:
+        hits, words = yield from _attack(table, casting, targets)
+    for target in targets:
+        if spell.does:
+            words = _DEEDS[spell.does](table, casting, target)
+        if spell.mark and target.in_play:
+            _mark(table, casting, target, spell.mark)
+    if not spell.attacks and spell.text:
+        table.log.note(f"{casting.name}: {spell.text}")
+    return hits, words
+
+
+def _backfire(table: Table[Rules], casting: Casting) -> Procedure[str]:
+    """Returns nothing where the caster is safe."""
+    caster, faces = casting.caster, casting.spell.backfires
+    assert faces
+    harmful = [face for face in range(1, SIDES + 1) if face in faces]
+    face = yield from roll_one(
+        SIDES, "for the spell's price", caster, needs=f"{faces} wounds the caster", fails=harmful
+    )
+    hurt = face in harmful
+    table.log.dice(
+        f"{casting.name} ({faces} wounds)", [Die(face, "fail" if hurt else "pass")], "a wound" if hurt else "safe"
+    )
+    if not hurt:
+        return ""
+    table.hurt(caster, min(1, wounds_left(table, caster)), casting.name)
+    if wounds_left(table, caster):
+        return f"it wounds {caster.name}"
+    return put_out(table, caster, casting.name)
+
+
+def _attack(table: Table[Rules], casting: Casting, targets: list[Fighter]) -> Procedure[tuple[int, str]]:
+    spell = casting.spell
+    strikes = [strike for target in targets for strike in [_strike(table, casting, target)] * spell.attacks]
+    table.attacker = casting.caster
+    outcome = yield from log_and_resolve(table, casting.caster, strikes)
+    table.attacker = None
+    tally = table.tally(casting.caster)
+    tally.shots, tally.hits, tally.expected_hits = outcome.attempts, outcome.hits, outcome.expected_hits
+    for target in targets:
+        if spell.on_wound and target.id in table.tallies and table.tallies[target.id].injuries:
+            _after_wound(table, casting, spell.on_wound, target)
+    return outcome.hits, outcome.summary
+
+
+def _strike(table: Table[Rules], casting: Casting, target: Fighter) -> Strike:
+    rules, spell, effects = table.rules, casting.spell, casting.effects(table, target)
+    own = toughness(rules, target)
+    if bonuses := [(amount, kind) for kind, amount in spell.bonus.items() if is_a(table, target, kind)]:
+        amount, kind = max(bonuses)
+        own.append(Modifier(amount, f"against {kind.replace('-', ' ')}"))
+    harm = Harm(rules, effects, spell.ap, criticals=spell.criticals, saves=spell.saves)
+    if not spell.needs:
+        return plan_strike(effects, Pool(SIDES, None, certain=True), [], [harm])
+    return plan_strike(effects, d12(spell.needs), own, [harm])
+
+
+def _after_wound(table: Table[Rules], casting: Casting, rule: OnWound, target: Fighter) -> None:
+    if not _fits(table, target, rule.only, rule.spares):
+        return
+    if rule.caster:
+        _mark(table, casting, casting.caster, rule.caster)
+    if not target.in_play:
+        return
+    if rule.mark:
+        _mark(table, casting, target, rule.mark)
+    if rule.note:
+        table.log.warning(f"{target.name} {rule.note}")
+    if rule.panic and can_panic(table, target):
+        PANIC_OWED.set(target, True)
+        table.log.note(f"{target.name} owes a panic test")
+
+
+def _stun(table: Table[Rules], casting: Casting, target: Fighter) -> str:
+    result, reasons = plan_injury(table.rules, casting.effects(table, target)).eased(STUNNED)
+    for reason in reasons:
+        table.log.note(reason)
+    if result not in (STUNNED, KNOCKED_DOWN):
+        return f"{target.name} stays standing"
+    if result == STUNNED:
+        target.conditions = [each for each in target.conditions if each.name != KNOCKED_DOWN]
+    table.mark(target, result, casting.name)
+    return f"{target.name} is {result.replace('-', ' ')}"
+
+
+def _heal(table: Table[Rules], casting: Casting, target: Fighter) -> str:
+    table.mend(target, 1, casting.name)
+    for condition in (STUNNED, KNOCKED_DOWN):
+        table.unmark(target, condition, casting.name)
+    return f"{target.name} is healed"
+
+
+def _raise(table: Table[Rules], casting: Casting, target: Fighter) -> str:
+    table.mend(target, target.damage, casting.name)
+    table.bring_back(target)
+    return f"{target.name} returns"
+
+
+_DEEDS = {"stun": _stun, "heal": _heal, "raise": _raise}
+
+
+# How long a spell lasts
+
+
+def _caster_of(key: str) -> Tracker[str]:
+    """Whose casting of this spell a warrior is under."""
+    return Tracker(f"under-{key}", "", "this_battle")
+
+
+def _mark(table: Table[Rules], casting: Casting, warrior: Fighter, condition: str) -> None:
+    table.mark(warrior, keyword(condition), "" if keyword(condition) == casting.key else casting.name)
+    if casting.spell.lasts:
+        _caster_of(casting.key).set(warrior, casting.caster.id)
+
+
+def _end_spells(table: Table[Rules], ends: Callable[[str, Fighter | None], bool], why: str) -> None:
+    """`ends` is given each spell that a warrior is under, and its caster, who may have left the roster."""
+    timed = [(key, _caster_of(key)) for key, spell in table.rules.spells.items() if spell.lasts]
+    for warrior in table.state.fighters.values():
+        for key, tracker in timed if warrior.this_battle else ():
+            if tracker.get(warrior) and ends(key, table.state.fighters.get(tracker.get(warrior))):
+                tracker.clear(warrior)
+                spell = table.rules.spells[key]
+                for condition in filter(None, (spell.mark, spell.caster)):
+                    table.unmark(warrior, keyword(condition), why)
+
+
+def end_turn_spells(table: Table[Rules], side: str) -> None:
+    """As this warband's turn begins, whether its casters still stand or not."""
+
+    def ends(key: str, caster: Fighter | None) -> bool:
+        return table.rules.spells[key].lasts == "turn" and (caster is None or caster.side == side)
+
+    _end_spells(table, ends, "the spell ran out")
+
+
+def end_unsustained_spells(table: Table[Rules]) -> None:
+    def ends(key: str, caster: Fighter | None) -> bool:
+        fallen = caster is None or not caster.in_play or is_down(caster) or table.state.has_withdrawn(caster.side)
+        return table.rules.spells[key].lasts == "sustained" and fallen
+
+    _end_spells(table, ends, "its caster has fallen")
