@@ -7,10 +7,11 @@ from companion.engine.table import Table
 from companion.errors import RuleRefusal
 from companion.games.coreheim.checks import stat_test
 from companion.games.coreheim.schema import Rules
-from companion.games.coreheim.warriors import KNOCKED_DOWN, STOOD_UP, STUNNED, is_down, is_leader
+from companion.games.coreheim.vocabulary import LISTED
+from companion.games.coreheim.warriors import KNOCKED_DOWN, STOOD_UP, STUNNED, has, is_down, is_leader
 from companion.model.fighter import Fighter
 from companion.text import possessive
-from companion.warbands.members import record_of
+from companion.warbands.members import is_hired_sword, record_of
 
 
 def is_recovery(table: Table[Rules], phase: str | None) -> bool:
@@ -48,7 +49,12 @@ def _netted_by(table: Table[Rules], warrior: Fighter) -> Fighter | None:
 
 def losses(table: Table[Rules], side: str) -> int:
     """How many of this warband have gone out in this battle."""
-    return sum(warrior.out and warrior.fielded for warrior in table.state.of_side(side))
+    return _heads(table, [warrior for warrior in table.state.of_side(side) if warrior.out and warrior.fielded])
+
+
+def _heads(table: Table[Rules], warriors: list[Fighter]) -> int:
+    """A mount counts too, and goes with its rider."""
+    return len(warriors) + sum(LISTED.get(each) and has(table, each, "mounted") for each in warriors)
 
 
 def rout_test_due(table: Table[Rules], side: str) -> str | None:
@@ -56,7 +62,7 @@ def rout_test_due(table: Table[Rules], side: str) -> str | None:
     on_field = _on_field(table)
     if not table.rules.settings.rout_tests or side not in on_field or len(on_field) < 2:
         return None
-    out, left = losses(table, side), len(table.state.in_play(side))
+    out, left = losses(table, side), _heads(table, table.state.in_play(side))
     own_list = table.rules.lists.get(record_of(table, side).warband_list)
     if out >= ((own_list and own_list.rout) or table.rules.rout.out):
         return f"{out} out"
@@ -74,7 +80,11 @@ def _rout_test(table: Table[Rules], side: str, reason: str) -> Procedure[None]:
     if not standing:
         _flee(table, side, "nobody is standing to take the test")
         return
-    tester = min(standing, key=lambda warrior: (not is_leader(warrior), table.rules.stats(warrior).ld))
+
+    def precedence(warrior: Fighter) -> tuple[bool, bool, int]:
+        return not is_leader(warrior), LISTED.get(warrior) and is_hired_sword(warrior), table.rules.stats(warrior).ld
+
+    tester = min(standing, key=precedence)
     if not (yield from stat_test(table, tester, "ld", "rout")):
         _flee(table, side, "failed rout test")
 
