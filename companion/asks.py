@@ -55,6 +55,7 @@ class Pick(Struct, frozen=True):
     suggested: tuple[str, ...]  # what the screen offers
     many: bool = False
     keyed: bool = False  # each choice's key is the one key that picks it: `enter`, `w`
+    dice_follow: bool = False  # the fighters that are picked roll next, so real dice can be typed straight on
 
 
 class Number(Struct, frozen=True):
@@ -189,7 +190,11 @@ def pick_fighter(prompt: str, among: Sequence[Fighter], default: Fighter | None 
 
 
 def pick_fighters(
-    prompt: str, among: Sequence[Fighter], default: Sequence[Fighter] = (), remember: tuple[Fighter, str] | None = None
+    prompt: str,
+    among: Sequence[Fighter],
+    default: Sequence[Fighter] = (),
+    remember: tuple[Fighter, str] | None = None,
+    dice_follow: bool = False,
 ) -> Procedure[list[Fighter]]:
     """Any of these fighters. With `remember`, that fighter's last answer under that key is offered again."""
     if not among:
@@ -197,7 +202,9 @@ def pick_fighters(
     fallback = suggested = tuple(fighter.id for fighter in default)
     if remember and remember[1] in remember[0].habits:
         suggested = tuple(remember[0].habits[remember[1]].split())
-    keys: list[str] = yield Pick(prompt, tuple(map(_as_choice, among)), fallback, suggested, many=True)
+    keys: list[str] = yield Pick(
+        prompt, tuple(map(_as_choice, among)), fallback, suggested, many=True, dice_follow=dice_follow
+    )
     if remember:
         remember[0].habits[remember[1]] = " ".join(keys)
     return [fighter for fighter in among if fighter.id in keys]

@@ -1,5 +1,8 @@
 import pytest
+from textual import events
 
+from companion.asks import Roll
+from companion.referee.faces import is_complete
 from companion.ui.play.dice_prompt import DicePrompt
 from tests.support.screen import GAMES, campaign, demo, playing
 
@@ -95,3 +98,65 @@ async def test_a_shot_with_two_strays_takes_eleven_keys():
         await player.keys("93")
         assert (player.dialog, player.pressed) == (None, 11)
         assert [player[name].damage for name in ("Grim", "Tuck", "Mora")] == [2, 2, 0]
+
+
+async def test_a_whole_roll_needs_no_enter_and_an_enter_from_habit_rolls_nothing():
+    async with demo("fluffhammer") as player:
+        await player.keys("ds<enter>5561")
+        assert "4 of 60 dice, 3 passed" in player.text
+        assert "Shoota" in player.dialog.roll.about
+        await player.keys("<ctrl+u>=12")
+        late = events.Key("enter", None)
+        late.time += 60
+        await player.app.on_event(late)
+        assert (player.dialog.roll.count, player.dialog.roll.purpose) == (12, "to wound")
+        await player.keys("=3=3<enter>")
+        assert player.dialog is None
+        assert all(rolled.typed for rolled in player.last.rolls)
+
+
+@pytest.mark.parametrize(
+    ("sides", "count", "whole", "unfinished"),
+    [
+        (6, 3, ["416", "4 1 6", "4?6", "=2", "=0"], ["41", "417", "4 1 ", "="]),
+        (10, 3, ["440", "10 4 2", "4 4 10"], ["441", "4 4 1", "104"]),
+        (10, 1, ["0", "7", "10"], ["1"]),
+        (12, 2, ["1 2", "12 11"], ["12", "2 1"]),
+        (20, 1, ["3", "17"], ["1", "2"]),
+        (6, 60, ["=7", "=27"], ["=6"]),
+    ],
+)
+def test_a_roll_is_complete_only_where_no_further_digit_could_change_it(sides, count, whole, unfinished):
+    roll = Roll(count, sides, "to hit", passes=lambda face: face > 3)
+    assert [text for text in whole + unfinished if is_complete(text, roll)] == whole
+
+
+async def test_a_mistyped_die_is_mended_from_the_amend_panel():
+    async with skirmish() as player:
+        await player.keys("ds5<enter>129T8A#")
+        assert "> 1 2 9" in player.text
+        await player.keys("<enter><enter>")
+        assert (player["Grim"].damage, player["Tuck"].damage) == (4, 2)
+        await player.keys("A#123")
+        assert (player["Grim"].damage, player["Tuck"].damage, player.dialog) == (6, 0, None)
+
+
+async def test_the_outcome_alone_is_taken_repeated_and_amended():
+    async with demo("fluffhammer") as player:
+        await player.keys("s")
+        assert "60 dice: hit 5+, wound 4+, save 3+" in player.text
+        await player.keys("=3<enter>")
+        assert (player["Tacticals"].models, player.last.rolls) == (4, [])
+        await player.keys("A=2<enter>")
+        assert player["Tacticals"].models == 5
+        await player.keys("/b.!0")
+        assert (player["Tacticals"].models, player.last.entries[0].outcome) == (5, "no harm")
+
+
+async def test_a_renamed_side_still_rolls_real_dice_and_so_it_does_after_undo():
+    async with skirmish() as player:
+        await player.keys("D1<enter>")
+        await player.command("rename-side red green")
+        assert player.app.screen.dice.sides == ["green"]
+        await player.keys("u")
+        assert player.app.screen.dice.sides == ["red"]

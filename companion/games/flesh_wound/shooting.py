@@ -170,7 +170,9 @@ class _Shot:
         others = self._bystanders()
         if self.in_sight is None:
             prompt = f"A miss strays. Who else is in {possessive(shooter.name)} sight?"
-            self.in_sight = yield from pick_fighters(prompt, others, remember=(shooter, f"in sight past {target.id}"))
+            self.in_sight = yield from pick_fighters(
+                prompt, others, remember=(shooter, f"in sight past {target.id}"), dice_follow=True
+            )
         seen = {fighter.id for fighter in self.in_sight}
         if self.dealing is None or not table.rules.settings.pairs_share_strays:
             exposed = (each for each in others if each.id in seen)

@@ -28,6 +28,8 @@ def stepped(cursor: int, key: str, count: int) -> int:
 
 
 class Menu(Dialog):
+    numbered = NUMBERED
+
     def __init__(
         self,
         title: str,
@@ -168,7 +170,7 @@ class Menu(Dialog):
     def _start(self, item: Item, at: int) -> Line:
         here = at == self._cursor
         line = Line("▶" if here else " ", "key", partial(self._pick, item)).on("cursor" if here else "")
-        line.add(f"{at + 1} " if at < NUMBERED and not self._filter else "  ", "key")
+        line.add(f"{at + 1} " if at < self.numbered and not self._filter else "  ", "key")
         if self._letters:
             line.add(f"{self._letters.get(item.key, ' ')} ", "key")
         if self._many:

@@ -58,7 +58,7 @@ class Conductor:
         if isinstance(step, Question):
             self.draft = step.table
             answer = partial(self._answer, attempt)
-            self._ask(attempt, dialog_for(step, _heading(attempt, step), answer, attempt.dice.throw))
+            self._ask(attempt, dialog_for(step, _heading(attempt, step), answer, attempt))
         else:
             self.cancel()
             self.unsaved &= not step.saved

@@ -25,7 +25,7 @@ _DIALOGS: dict[type[Dialog], str] = {
         "An attack before any die is rolled: its target and weapon, what each roll needs and why, and the odds. "
         f"A reminder is a rule that you must apply yourselves.\n{ODDS}"
     ),
-    DicePrompt: "The app is waiting for dice from the table: type what they show. The last roll saves it all.",
+    DicePrompt: "The app is waiting for dice from the table: type what they show. A whole roll needs no Enter.",
     CommandBar: "Type any command. The part Commands lists them all.",
     PathPrompt: "Type or paste a file's path, or drop the file on the window. Tab completes it.",
     Form: (
@@ -45,7 +45,9 @@ def about_panel(table: Table[Any], panel: str) -> str:
     if panel == "roster":
         return (
             "Everyone by side, with the health that is left. ▶ is the selected fighter, whom the keys act on. A "
-            "condition shows its level, and (2r) is 2 rounds left. A side on the bench takes one line."
+            "condition shows its level, and (2r) is 2 rounds left. A side on the bench takes one line.\n"
+            "• has something to do, ✓ has gone, » is the target, and + has more on its card. The capital is the "
+            "fighter's letter in every list."
         )
     if panel == "weapons":
         own = (key for name, key in weapon_keys(schema).items() if name not in Weapon.__struct_fields__)

@@ -22,7 +22,7 @@ from companion.ui.screens.reader import HEADING, Reader
 Rows = Iterable[tuple[str, str]]
 PANEL_KEYS = {
     "roster": [
-        ("↑↓", "Select a fighter"),
+        ("↑↓", "Select a fighter; so does / and its letter"),
         ("Enter", "A menu of everything that can be done"),
         ("1-9", "Attack with that weapon"),
     ],
@@ -40,6 +40,7 @@ SHOT_KEYS = [
     ("A-Z", "Pick the target that has this capital in the roster; ↑↓ also does"),
     ("w", "Next weapon"),
     ("m ←→", "Next mode or Rate of Fire"),
+    ("=", "Take only the outcome of dice that were rolled on the table"),
     ("!", "Go ahead against the rules"),
 ]
 

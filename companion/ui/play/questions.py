@@ -1,6 +1,7 @@
 """A dialog for each kind of question that a rule can ask."""
 
 from collections.abc import Callable
+from string import digits
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from companion.asks import Number, Pick, Roll
 from companion.errors import InputError
 from companion.numerals import read_quantity, wrong_unit
-from companion.referee.attempt import Question
+from companion.referee.attempt import Attempt, Question
 from companion.text import listing, shorten
 from companion.ui.kit.dialog import Dialog, Hint, TextPrompt
 from companion.ui.kit.menu import Item, Menu
@@ -18,15 +19,16 @@ from companion.ui.play.key_choice import KeyChoice
 Answer = Callable[[Any], object]
 
 
-def dialog_for(question: Question, title: str, answer: Answer, throw: Callable[[int], int]) -> Dialog:
+def dialog_for(question: Question, title: str, answer: Answer, attempt: Attempt) -> Dialog:
     ask, earlier = question.ask, question.earlier
     if isinstance(ask, Roll):
-        return DicePrompt(replace(ask, about=ask.about or _weapon_of(question)), earlier, answer, throw)
+        return DicePrompt(replace(ask, about=ask.about or _weapon_of(question)), earlier, answer, attempt.dice.throw)
     if isinstance(ask, Pick) and ask.keyed:
         return KeyChoice(title, ask, answer)
     if isinstance(ask, Pick):
         items = [Item(*choice) for choice in ask.choices]
-        return Menu(title, ask.prompt, items, answer, ask.suggested if earlier is None else earlier, many=ask.many)
+        menu = TickThenRoll if ask.dice_follow and _all_roll_real_dice(question, ask, attempt) else Menu
+        return menu(title, ask.prompt, items, answer, ask.suggested if earlier is None else earlier, many=ask.many)
     if isinstance(ask, Number):
         offered = ask.suggested if earlier is None else earlier
         bounds = f"From {ask.low:g} to {ask.high:g}." if ask.high < 999 else ""
@@ -42,6 +44,11 @@ def dialog_for(question: Question, title: str, answer: Answer, throw: Callable[[
     return TextPrompt(title, ask.prompt, answer, earlier or "", listing(ask.examples, "or", 30))
 
 
+def _all_roll_real_dice(question: Question, ask: Pick, attempt: Attempt) -> bool:
+    fighters = question.table.state.by_ids([choice.key for choice in ask.choices])
+    return all(attempt.dice_mode(Roll(1, 6, "", by=fighter)) == "table" for fighter in fighters)
+
+
 def _weapon_of(question: Question) -> str:
     return " + ".join(map(question.table.rules.weapon_name, question.table.weapons_in_use))
 
@@ -54,6 +61,27 @@ def _number(ask: Number, text: str, unit: str) -> float:
     if problem := wrong_unit(found, unit):
         raise InputError(f"{problem} Give the number alone.")
     return found.amount
+
+
+class TickThenRoll(Menu):
+    """Fighters are ticked by their letters, and the first digit is already the first of their dice."""
+
+    numbered = 0
+
+    def hints(self) -> list[Hint]:
+        if not self._chosen:
+            return [Hint("A-Z", "tick"), Hint("*", "all"), Hint("enter", "none of them")]
+        return [Hint("A-Z", "tick"), Hint("0-9", "their dice"), Hint("enter", "see who rolls first"), Hint("*", "all")]
+
+    def press(self, key: str) -> None:
+        if not (len(key) == 1 and key in digits):
+            super().press(key)
+        elif not self._chosen:
+            raise InputError("Tick them by their letters first, with Shift.")
+        else:
+            super().press("enter")
+            if isinstance(self.host.dialog, DicePrompt):
+                self.host.press(key)
 
 
 class NumberPrompt(TextPrompt):

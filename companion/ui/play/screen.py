@@ -177,8 +177,8 @@ class PlayScreen(PlayControls):
 
     def own_key(self, key: str) -> None:
         self.messages = [message for message in self.messages if message[1] == "warn" and key != "escape"]
-        if self.warned_of and key != self.keymap.key_of("next"):
-            self.warned_of, self.messages = None, self.messages[:-1]
+        if key != self.keymap.key_of("next"):
+            self.warned_of = None
         if key in ("tab", "shift+tab", "escape"):
             place = FOCUS_ORDER.index(self.focus_on) + (1 if key == "tab" else -1)
             self._focus("roster" if key == "escape" else FOCUS_ORDER[place % len(FOCUS_ORDER)])

@@ -58,13 +58,15 @@ class ShotPanel(Dialog):
         go = self._enter_does()
         hints = [
             Hint("enter", go) if declared.is_legal() else Hint(FORCE_KEY, f"{go} anyway"),
-            Hint(RETYPE_KEY, "mend dice") if self._typed_dice else Hint(RESULT_KEY, "outcome only"),
+            Hint(RETYPE_KEY, "mend dice") if self._typed_dice else Hint(RESULT_KEY, "outcome"),
             Hint("A-Z", "target"),
         ]
+        if self._takes_a_distance():
+            hints.append(Hint("0-9", "distance"))
         if self.amending:
             hints.append(Hint("*", f"ask again: {'yes' if self.ask_again else 'no'}"))
         if declared.takes_another_target():
-            hints.append(Hint(" ", "add a target"))
+            hints.append(Hint(" ", "add target"))
         if attack.pairs_weapons and len(declared.usable) > 1:
             hints.append(Hint("+", "second weapon"))
         if None in declared.candidates:
@@ -72,6 +74,12 @@ class ShotPanel(Dialog):
         if declared.earlier_targets:
             hints.append(Hint("/", "one target"))
         return [*hints, Hint("?", "help")]
+
+    def _takes_a_distance(self) -> bool:
+        try:
+            return self.declared.attack.ranged and self.declared.forecast().plan.measured
+        except InputError:
+            return self.measures
 
     def _enter_does(self) -> str:
         if self.amending:

@@ -36,7 +36,7 @@ def move_on(screen: PlayControls) -> None:
         offer_to_finish(screen)
     elif (skipped := suggested.skipped()) and screen.warned_of is not suggested:
         screen.warned_of = suggested
-        screen.say(f"Still to {skipped}. {screen.key_for('next')} again goes on.", "warn")
+        screen.say(f"Still to {skipped}. {screen.key_for('next')} again goes on.", "warn bold")
     else:
         screen.conductor.run(Call("next"))
 
