@@ -167,7 +167,7 @@ def main(runs):
                 ours[f"start {game}"].append(first_frame([*PLAY, str(folder)], "Gun-1"))
     rows = [(f"First frame, {game}", f"start {game}", f"start {game}", 1.35) for game in GAMES]
     rows += [("Enter to a shot saved and drawn", "enter", "enter", 1.5)]
-    rows += [(f"A key in the shot panel, {game} ({pools[game][1]})", game, "key", 2) for game in GAMES]
+    rows += [(f"A key in the shot panel, {game} ({pools[game][1]})", game, "key", 1.5) for game in GAMES]
     print("| Measure | Ours | Baseline | Ratio | Target |\n|---|---|---|---|---|")
     for title, own, base, target in [*rows, ("Memory", "memory", "memory", 1.6)]:
         mine, other, unit = median(ours[own]), median(theirs[base]), "MB" if own == "memory" else "ms"

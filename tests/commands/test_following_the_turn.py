@@ -73,7 +73,7 @@ def test_an_act_forced_out_of_turn_is_paid_from_that_fighters_activation(players
 def test_letters_are_initials_where_they_can_be_and_come_round_only_past_26(players):
     table = players("flesh-wound")
     table.do("add Grim side=red\nadd Gorm side=red\nadd Osk side=red\nadd Ж side=red\nadd Rat side=blue count=24")
-    letters = list(letters_of(table.referee.state).values())
+    letters = [letters_of(table.referee.state)[key] for key in table.referee.state.fighters]
     assert letters[:5] == ["G", "M", "O", "A", "R"]
     assert len(set(letters)) == 26
 

@@ -68,8 +68,9 @@ async def test_a_large_screen_shows_what_is_due_and_no_old_verdict_during_a_roll
 
 async def test_odds_that_are_too_large_are_left_out_and_the_shot_is_still_fired():
     script = """
-    add Horde side=Orks profile=ork-mob weapons=shoota models=1000
-    add Wall side=Imperium profile=terminators models=1000 traits=feel-no-pain
+    weapon dakka range=24 strength=4 modes="burst 4"
+    add Horde side=Orks profile=ork-mob weapons=dakka models=500
+    add Wall side=Imperium profile=terminators models=500 traits=feel-no-pain
     """
     async with playing(campaign("fluffhammer", script)) as player:
         await player.keys("s12")

@@ -37,7 +37,7 @@ async def test_a_volley_takes_a_count_of_successes():
 
 async def test_back_mends_an_answer_and_escape_cancels_the_command():
     async with skirmish() as player:
-        await player.keys("ds5<enter>189<enter>1<enter><shift+tab><shift+tab>")
+        await player.keys("ds5<enter>189<enter>T<enter><shift+tab><shift+tab>")
         assert "> 1 8 9" in player.text
         await player.keys("789<enter>")
         await player.keys("199<enter>")

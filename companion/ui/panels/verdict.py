@@ -1,9 +1,14 @@
 """How the last attack went, in letters that can be read from across the table."""
 
+from collections.abc import Iterator
+from itertools import islice, takewhile
+
+from companion.model.campaign import Campaign
 from companion.model.event import Event
 from companion.ui.kit.line import Line, flow, paragraph
 from companion.ui.kit.pane import View
 
+RECENT_STEPS = 30
 LETTERS = {
     "H": ("█   █", "█▄▄▄█", "█   █", "▀   ▀"),
     "I": ("▀█▀", " █ ", " █ ", "▀▀▀"),
@@ -13,6 +18,13 @@ LETTERS = {
     "O": ("▄▀▀▀▄", "█   █", "█   █", " ▀▀▀ "),
     "U": ("█   █", "█   █", "█   █", " ▀▀▀ "),
 }
+
+
+def last_outcome(state: Campaign, story: Iterator[tuple[int, Event]]) -> Event | None:
+    """The latest attack, test or charge of this battle."""
+    battle = len(state.battles) if state.turn or state.aftermath else 0
+    recent = takewhile(lambda event: event.battle == battle, (event for _, event in islice(story, RECENT_STEPS)))
+    return next((event for event in recent if event.call or any(entry.tone for entry in event.entries)), None)
 
 
 def draw_verdict(attack: Event | None, width: int, height: int) -> View:

@@ -32,6 +32,16 @@ def likely_attack(screen: PlayControls, attack: AnyAttack, weapon: WeaponState |
     return Declaration.likely(table, command, attack, fighter, usable, due)
 
 
+def likeliest_attack(screen: PlayControls) -> Declaration | None:
+    """The one that is due, or else the one that suits the selected fighter, if it can make any."""
+    game, fighter = screen.referee.game, screen.chosen_fighter()
+    due = (game.attacks[each.command] for each in screen.suggestions.due_of(fighter) if each.command in game.attacks)
+    try:
+        return likely_attack(screen, next(due, game.melee if fighter.engaged and game.melee else game.shooting))
+    except InputError:
+        return None
+
+
 def declare(screen: PlayControls, attack: AnyAttack, weapon: WeaponState | None = None) -> None:
     declared = likely_attack(screen, attack, weapon)
     if attack.ranged and (last := _last_shot(screen, declared.fighter)):

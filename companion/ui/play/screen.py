@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice, takewhile
 from typing import Any
 
 from textual import events
 from textual.app import ComposeResult, SystemCommand
 from textual.timer import Timer
 
-from companion.commands.declaration import Declaration
 from companion.commands.house_rules import SOURCE_CHANGED, source_has_changed
 from companion.commands.suggestions import Suggestions, sides_left
 from companion.engine.table import Table
-from companion.errors import InputError
 from companion.model.fighter import Fighter
 from companion.referee.attempt import Attempt
 from companion.referee.referee import Referee
@@ -29,7 +26,7 @@ from companion.ui.panels.desk import draw_desk
 from companion.ui.panels.dice_log import entry_lines
 from companion.ui.panels.roster import Marks, draw_roster, involved_in, roster_order
 from companion.ui.panels.status import draw_status
-from companion.ui.panels.verdict import draw_verdict
+from companion.ui.panels.verdict import draw_verdict, last_outcome
 from companion.ui.panels.weapons import draw_weapons
 from companion.ui.play import actions, attack_actions, turn_actions
 from companion.ui.play.command_bar import CommandBar
@@ -40,7 +37,6 @@ from companion.ui.play.shot_panel import ShotPanel
 LARGE = 120, 34
 FOCUS_ORDER = ("roster", "weapons", "log")
 IDLE_SECONDS = 1.0
-RECENT_STEPS = 30
 LOG_ROWS = 6
 
 
@@ -301,16 +297,7 @@ class PlayScreen(PlayControls):
             text = f"Press {add} to add fighters to two sides, then {start} to start a battle."
             rules = self.referee.view().rules
             return View([Line(), *paragraph(text, width), Line(), *paragraph(rules.credit, width, "dim")], rules.name)
-        return draw_desk(self.suggestions, self.fighter, self._likely_attack(self.fighter), width)
-
-    def _likely_attack(self, fighter: Fighter) -> Declaration | None:
-        game = self.referee.game
-        due = (game.attacks[each.command] for each in self.suggestions.due_of(fighter) if each.command in game.attacks)
-        attack = next(due, game.melee if fighter.engaged and game.melee else game.shooting)
-        try:
-            return attack_actions.likely_attack(self, attack)
-        except InputError:
-            return None
+        return draw_desk(self.suggestions, self.fighter, attack_actions.likeliest_attack(self), width)
 
     def _draw_log(self, width: int, height: int) -> View:
         return self.dice_log.draw(
@@ -322,8 +309,4 @@ class PlayScreen(PlayControls):
             return View(card(self._shown, target, width), "Target")
         if self.conductor.draft:
             return View([], "Rolling")
-        state = self.referee.state
-        battle = len(state.battles) if state.turn or state.aftermath else 0
-        steps = takewhile(lambda step: step[1].battle == battle, islice(self.dice_log.events(), RECENT_STEPS))
-        recent = (event for _, event in steps if event.call or (event.entries and event.entries[0].tone))
-        return draw_verdict(next(recent, None), width, height)
+        return draw_verdict(last_outcome(self.referee.state, self.dice_log.events()), width, height)
