@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Self
 
 from companion.errors import InputError
@@ -83,7 +84,13 @@ def find_trait(traits: Iterable[Trait], key: str) -> Trait | None:
 
 def read_spelled(kind: Any, raw: object) -> object:
     """msgspec's `dec_hook` for every class that has `parse`."""
-    return kind.parse(raw)
+    return _parsed(kind, raw) if isinstance(raw, str) else kind.parse(raw)
+
+
+@lru_cache(maxsize=1024)
+def _parsed(kind: Any, text: str) -> object:
+    """A fighter's stats are read many times for each key, and what they parse to never changes."""
+    return kind.parse(text)
 
 
 def write_spelled(value: object) -> int | str:

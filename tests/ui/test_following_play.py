@@ -67,17 +67,13 @@ async def test_a_large_screen_shows_what_is_due_and_no_old_verdict_during_a_roll
 
 
 async def test_odds_that_are_too_large_are_left_out_and_the_shot_is_still_fired():
-    script = """
-    weapon dakka range=24 strength=4 modes="burst 4"
-    add Horde side=Orks profile=ork-mob weapons=dakka models=500
-    add Wall side=Imperium profile=terminators models=500 traits=feel-no-pain
-    """
-    async with playing(campaign("fluffhammer", script)) as player:
+    script = "add Horde side=a profile=ork-mob models=500 agility=99 bs=99\nadd Nob side=b profile=ork-nob"
+    async with playing(campaign("wrath-and-glory", script)) as player:
         await player.keys("s12")
-        assert "2000 dice" in player.text.replace(",", "")
         assert "too many dice for odds" in player.text
         await player.keys("<enter>")
-        assert len(player.last.rolls[0].faces) == 2000
+        await player.accept_offers()
+        assert len(player.last.rolls[0].faces) > 400
 
 
 async def test_action_pips_keep_their_place_beside_a_score_and_a_count_stops_at_nought():

@@ -4,6 +4,7 @@ from typing import Any
 
 from companion.engine.counters import counts_of
 from companion.engine.game import game_at
+from companion.engine.hooks import Gauge
 from companion.engine.table import Table
 from companion.model.fighter import Fighter
 from companion.ui.kit.line import Line, bar
@@ -15,10 +16,13 @@ def health_text(table: Table[Any], fighter: Fighter) -> str:
 
 
 def health_bar(table: Table[Any], fighter: Fighter, width: int) -> Line:
-    health = table.game.health(table, fighter)
+    return gauge_bar(table.game.health(table, fighter), fighter.in_play, width)
+
+
+def gauge_bar(health: Gauge, in_play: bool, width: int) -> Line:
     share = health.left / max(1, health.full)
     filled, empty = bar(share, width)
-    ink = "dim" if not fighter.in_play else "good" if share > 0.6 else "warn" if share > 0.3 else "bad"
+    ink = "dim" if not in_play else "good" if share > 0.6 else "warn" if share > 0.3 else "bad"
     return Line(filled, ink).add(empty, "dim")
 
 

@@ -24,7 +24,8 @@ from companion.ui.kit.pane import View
 from companion.ui.panels.card import card
 from companion.ui.panels.desk import draw_desk
 from companion.ui.panels.dice_log import entry_lines
-from companion.ui.panels.roster import Marks, draw_roster, involved_in, roster_order
+from companion.ui.panels.roster import draw_roster, involved_in, roster_order
+from companion.ui.panels.roster_rows import Marks, RosterCells
 from companion.ui.panels.status import draw_status
 from companion.ui.panels.verdict import draw_verdict, last_outcome
 from companion.ui.panels.weapons import draw_weapons
@@ -44,6 +45,7 @@ class PlayScreen(PlayControls):
     def __init__(self, referee: Referee, newcomer: bool = False) -> None:
         super().__init__(referee)
         self._followed: Suggestions | None = None  # those that the cursor last followed
+        self._roster_cells = RosterCells(self.suggestions.table)
         self._involved: list[str] = []  # who dealt or took the last command's harm, kept in view until the next key
         self._long_result = False  # the log borrows rows to show it whole, until the next key
         self._idle: Timer | None = None
@@ -88,7 +90,7 @@ class PlayScreen(PlayControls):
         """The table that the panels draw: the one that a dialog is about, or else the saved one."""
         if isinstance(self.dialog, ShotPanel):
             return self.dialog.declared.table
-        return self.conductor.draft or self.referee.view()
+        return self.conductor.draft or self.suggestions.table
 
     # Following the game
 
@@ -280,7 +282,9 @@ class PlayScreen(PlayControls):
         if panel:
             marks.targets, marks.involved = [target.id for target in panel.declared.targets], []
         selected = panel.declared.fighter.id if panel else self._selected
-        return draw_roster(self._shown, selected, marks, self._click_fighter, self.key_for("add"), width, height)
+        if self._roster_cells.table is not self._shown:
+            self._roster_cells = RosterCells(self._shown)
+        return draw_roster(self._roster_cells, selected, marks, self._click_fighter, self.key_for("add"), width, height)
 
     def _draw_weapons(self, width: int, height: int) -> View:
         """On a small screen, this panel lends its place to the open dialog."""

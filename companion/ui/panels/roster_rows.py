@@ -1,0 +1,161 @@
+"""One fighter's lines in the roster, and the columns that they share."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+from rich.cells import cell_len
+
+from companion.engine.display import RosterColumn
+from companion.engine.game import game_at
+from companion.engine.hooks import Gauge
+from companion.engine.table import Table
+from companion.model.fighter import Fighter
+from companion.ui.kit.line import Line, clip_name, fit, flow
+from companion.ui.panels.standing import badge_words, gauge_bar, state_words
+
+ROOM_FOR_STATE = 7
+ROOM_FOR_DEEDS = len(" moved fired")
+WIDE = 55
+
+
+class Marks(Struct):
+    """What the screen wants shown on the roster. Fighters are given by id."""
+
+    letters: Mapping[str, str]
+    due: Collection[str]  # those with something still to do
+    targets: list[str] = []
+    involved: list[str] = []  # they stay in view, as the targets and the selected fighter do
+
+
+class _Standing(NamedTuple):
+    health: Gauge
+    health_text: str
+    gone: bool
+    words: list[Line]
+    badges: list[Line]
+
+
+class RosterCells:
+    """What the game says of each fighter on one table. It is asked once, though every key draws the roster."""
+
+    def __init__(self, table: Table[Any]) -> None:
+        self.table = table
+        self._standings: dict[str, _Standing] = {}
+        self._cells: dict[tuple[str, RosterColumn], str] = {}
+        self._summaries: dict[str, str] = {}
+
+    def standing(self, fighter: Fighter) -> _Standing:
+        table = self.table
+        if fighter.id not in self._standings:
+            health = table.game.health(table, fighter)
+            # A fighter with a single Wound has nothing to show until it fights on without it.
+            plain = health.full == 1 and (health.left or not fighter.in_play)
+            text = "" if plain else f"{health.left}/{health.full}"
+            gone = fighter.in_play and table.turn.has_gone(fighter)
+            words, badges = state_words(table, fighter), badge_words(table, fighter)
+            self._standings[fighter.id] = _Standing(health, text, gone, words, badges)
+        return self._standings[fighter.id]
+
+    def cell(self, fighter: Fighter, column: RosterColumn) -> str:
+        if (fighter.id, column) not in self._cells:
+            self._cells[fighter.id, column] = str(column.cell(self.table, fighter))
+        return self._cells[fighter.id, column]
+
+    def summary(self, side: str) -> str:
+        if side not in self._summaries:
+            self._summaries[side] = self.table.game.side_summary(self.table, side)
+        return self._summaries[side]
+
+
+class Layout:
+    """Column widths for the fighters in view. What they have done comes before the game's own columns."""
+
+    def __init__(self, cells: RosterCells, fighters: list[Fighter], width: int, with_weapons: bool) -> None:
+        table, wide = cells.table, width > WIDE
+        self._cells = cells
+        self._with_weapons = with_weapons
+        self._crowded = False
+        self._width = width
+        self._name = min(max(4, *(cell_len(fighter.name) for fighter in fighters)), width * 2 // 5 + 1)
+        self._health = max(len(cells.standing(fighter).health_text) for fighter in fighters)
+        self._bar = 0
+        self._columns: list[tuple[RosterColumn, int]] = []
+
+        room = width - 3 - self._name - _with_gap(self._health)
+        room -= (ROOM_FOR_DEEDS if table.in_battle else ROOM_FOR_STATE) + (ROOM_FOR_STATE if wide else 0)
+        phase = table.state.turn.phase if table.state.turn else None
+        columns = sorted(game_at(table).roster_columns, key=lambda column: phase not in column.phases)
+        sizes = [
+            (column, max(cell_len(column.title), *(cell_len(cells.cell(each, column)) for each in fighters)) + wide)
+            for column in columns
+        ]
+        # The first column always shows, and the bar comes before the others.
+        self._columns = sizes[:1]
+        room -= sum(size + 1 for _, size in self._columns)
+        bar = 8 if wide else 4
+        if room > bar and any(cells.standing(fighter).health.full > 1 for fighter in fighters):
+            self._bar, room = bar, room - bar - 1
+        for column, size in sizes[1:]:
+            room -= size + 1
+            if room >= 0:
+                self._columns.append((column, size))
+
+    def tighten(self) -> bool:
+        """Where the roster overflows, the weapons go first; then columns, and a badge earns no second line."""
+        if self._with_weapons:
+            self._with_weapons = False
+        elif self._crowded:
+            return False
+        else:
+            self._crowded = True
+            del self._columns[3 if self._width > WIDE else 1 :]
+        return True
+
+    def heading(self) -> Line:
+        titles = "".join(" " + fit(column.title, size, right=True) for column, size in self._columns)
+        size = _with_gap(self._bar) + self._health
+        health = " " + fit("Health" if size >= 6 else "HP", size, right=not self._bar) if size else ""
+        return Line(" " * (3 + self._name) + health + titles, "dim")
+
+    def rows(self, fighter: Fighter, selected: bool, marks: Marks) -> list[Line]:
+        standing, targeted = self._cells.standing(fighter), fighter.id in marks.targets
+        faded = "" if fighter.in_play and not standing.gone else "dim"
+        if targeted:
+            line = Line("»", "bad bold")
+        elif selected or fighter.id in marks.due:
+            line = Line("▶" if selected else "•", "key")
+        else:
+            line = Line("✓" if standing.gone else " ", "dim")
+        line.add(marks.letters.get(fighter.id, " ") + " ", "key" if fighter.in_play else "dim")
+        line.add(fit(clip_name(fighter.name, self._name), self._name), "bold" if selected or targeted else faded)
+        if self._bar and standing.health.full > 1:
+            line.add(" ").extend(gauge_bar(standing.health, fighter.in_play, self._bar))
+        else:
+            line.add(" " * _with_gap(self._bar))
+        line.add(fit(standing.health_text, _with_gap(self._health), right=True), faded)
+        cells = (fit(self._cells.cell(fighter, column), size + 1, right=True) for column, size in self._columns)
+        line.add("".join(cells), "dim")
+
+        words, room = [*standing.words, *standing.badges], self._width - line.width
+        while words and words[0].width < room:
+            room -= words[0].width + 1
+            line.add(" ").extend(words.pop(0))
+        if self._crowded and len(words) <= len(standing.badges):
+            line.add(" +" if words and room >= 2 else "", "key")
+            words = []
+        rows = [line, *flow(words, self._width, indent=4)[:2]]
+        if self._with_weapons and fighter.weapons and fighter.in_play:
+            rows.append(self._weapons(fighter))
+        return [row.on("cursor" if selected else "band" if targeted else "") for row in rows]
+
+    def _weapons(self, fighter: Fighter) -> Line:
+        line = Line("    ")
+        for place, weapon in enumerate(fighter.weapons):
+            line.add(f"{',' if place else ''} {self._cells.table.rules.weapon_name(weapon)}", "dim")
+            line.add("" if weapon.state == "ready" else f" ({weapon.state})", "warn")
+        return line
+
+
+def _with_gap(width: int) -> int:
+    return width + 1 if width else 0
