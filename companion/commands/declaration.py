@@ -1,5 +1,6 @@
 """An attack while it is being declared: the words so far, and what they would come to."""
 
+from collections.abc import Callable
 from copy import copy
 from typing import Any
 
@@ -43,6 +44,7 @@ class Declaration:
         # By their words. The panel asks about the same few at every key, and the table doesn't change under it.
         self._forecasts: dict[Words, Forecast] = {}
         self._modes: dict[Words, list[Mode]] = {}
+        self._hints: dict[tuple[object, ...], bool] = {}
 
     @classmethod
     def likely(
@@ -167,7 +169,20 @@ class Declaration:
             return False
         more = copy(self)
         more.earlier_targets, more.target = self.targets, other
-        return len(more.refusals()) <= len(self.refusals())
+        return self._hint("target", lambda: len(more.refusals()) <= len(self.refusals()))
+
+    def breaks_a_rule(self, flag: str) -> bool:
+        """Whether switching this option on would add a refusal."""
+        return self._hint(flag, lambda: not set(self.refusals(self.options | {flag: ""})) <= set(self.refusals()))
+
+    def _hint(self, about: str, work_out: Callable[[], bool]) -> bool:
+        """Each takes a plan of its own and only dims a key, so targets in a like state share the answer."""
+        words = frozenset(item for item in self.words().items() if item[0] != "target")
+        states = tuple((tuple(each.engaged), each.models, each.out, str(each.conditions)) for each in self.targets)
+        key = (about, words, states, len(self.refusals()))
+        if key not in self._hints:
+            self._hints[key] = work_out()
+        return self._hints[key]
 
     def modes(self) -> list[Mode]:
         words = self.words({})

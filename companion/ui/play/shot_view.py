@@ -122,7 +122,7 @@ def _breaks_a_rule(declared: Declaration, shot: Forecast | None, option: Option)
     """Whether switching this option on would add a refusal."""
     if shot is None or option.name in declared.options or not isinstance(option.kind, Flag | ForSome):
         return False
-    return not set(declared.refusals(declared.options | {option.name: ""})) <= set(shot.refusals)
+    return declared.breaks_a_rule(option.name)
 
 
 def _option(declared: Declaration, option: Option, dim: bool, press: Press, name: str) -> Line:
