@@ -18,7 +18,7 @@ def selected(player):
 
 async def test_the_cursor_reaches_the_defender_and_next_names_the_blows_that_it_would_skip():
     async with playing(campaign("fluffhammer", ASSAULT)) as player:
-        await player.keys(" E")
+        await player.keys(" E2")
         assert (player["Boyz"].engaged, selected(player)) == ([player["Terminators"].id], "Boyz")
         await player.keys(" =0")
         assert selected(player) == "Terminators"

@@ -38,7 +38,7 @@ async def test_a_shot_at_a_new_target_takes_five_keys_and_a_repeat_takes_one(gam
         assert "Against the rules" not in player.text
         await player.accept_offers()
         (first,) = shot_lines(player)
-        assert first.startswith(f"{shooter.name} shoots {target.name}")
+        assert first.startswith(f"{shooter.does('shoots')} {target.name}")
         assert ("· 11" in first) == measured
 
         await player.command("finish skip=" + ",".join(step.key for step in player.app.referee.game.aftermath))
