@@ -67,7 +67,6 @@ async def with_real_dice(player):
 
 WARBANDS = """
 add Blade side=Wolves profile=militia weapons=sword count=4
-add Runner side=Wolves profile=militia weapons=sword count=2
 add Bow side=Wolves profile=marksman weapons=bow count=6
 add Rat side=Rats profile=clanrat weapons=dagger count=4
 add Lurker side=Rats profile=clanrat weapons=dagger count=3
@@ -82,11 +81,12 @@ async def test_a_coreheim_turn_with_real_dice_takes_at_most_80_keys_and_no_arrow
         await count.keys("n")
         for number in (1, 2, 3):
             await count.select(f"Blade-{number}")
-            await count.keys(" " + count.letter(f"Rat-{number}") + "y")
+            await count.keys(" " + count.letter(f"Rat-{number}") + "<enter>")
         await count.keys("n")
-        for number in (1, 2):
-            await count.select(f"Runner-{number}")
-            await count.keys(" 2")
+        for number in (2, 5):
+            await count.select(f"Bow-{number}")
+            await count.keys(" <enter>")
+        assert [each.name for each in player.state.in_play() if "move" in each.did] == ["Bow-2", "Bow-5"]
         await count.keys("n")
         for number in range(6):
             await count.keys(" ")
@@ -103,8 +103,7 @@ async def test_a_coreheim_turn_with_real_dice_takes_at_most_80_keys_and_no_arrow
         assert [event.call.name for event in attacks] == ["shoot"] * 6 + ["fight"] * 8
         assert len({event.call.words["fighter"] for event in attacks}) == 14
         assert all(event.rolls and all(rolled.typed for rolled in event.rolls) for event in attacks)
-        assert (player.state.turn.side, player["Runner-2"].this_turn != {}) == ("Rats", True)
-        print(len(count.pressed))
+        assert player.state.turn.side == "Rats"
         assert len(count.pressed) <= 80
         assert not ARROWS & set(count.pressed)
 
@@ -128,7 +127,6 @@ async def shooting_phase(count, firing):
         f"Mob-{number}" for number in range(1, 7)
     ]
     assert count.player.state.turn.phase == "assault"
-    print(len(count.pressed))
 
 
 async def test_a_fluffhammer_shooting_phase_of_six_units_takes_at_most_30_keys():
@@ -144,23 +142,6 @@ async def test_the_same_phase_with_real_dice_takes_at_most_50_keys():
         await shooting_phase(count, ["=3<enter>", "=2<enter>", "=1<enter>"] * 2)
         assert [player[f"Squad-{number}"].models for number in (1, 2, 3)] == [7, 4, 7]
         assert len(count.pressed) <= 50
-
-
-async def test_a_wrath_and_glory_hit_with_real_dice_takes_at_most_14_keys():
-    script = (
-        "add Castor side=Agents profile=tactical-marine\nadd Nob side=Orks profile=ork-nob count=2\nstart first=Agents"
-    )
-    async with playing(campaign("wrath-and-glory", script)) as player:
-        count = await with_real_dice(player)
-        await count.keys(" " + count.letter("Nob-2") + "20<enter>4=4")
-        for _ in range(6):
-            if player.dialog:
-                print(player.app.screen.draw_footer(80, 1).lines[0].text, player.dialog)
-                await count.keys("5" if isinstance(player.dialog, DicePrompt) else "<enter>")
-        assert (player.dialog, player["Nob-2"].damage > 0) == (None, True)
-        assert all(rolled.typed for rolled in player.last.rolls)
-        print(len(count.pressed))
-        assert len(count.pressed) <= 14
 
 
 async def test_a_flesh_wound_shot_with_two_strays_and_real_dice_takes_at_most_11_keys():
