@@ -16,7 +16,7 @@ from companion.rulebook.values import write_spelled
 from companion.text import keyword, listing, nearest, printable, shorten, suggestion
 
 BAD: Any = object()
-_SHORT_WORDS = ("as", "at", "by", "if", "in", "is", "of", "on", "or", "to", "up")
+_SHORT_WORDS = ("as", "at", "by", "if", "in", "is", "no", "of", "on", "or", "to", "up")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 

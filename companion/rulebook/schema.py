@@ -120,7 +120,12 @@ class Lines(Section, kw_only=True):
     stats: Annotated[
         list[str], about('The stats in a printed line\'s order; "-" skips one, and "KEY?" is optional')
     ] = []
-    weapon: Annotated[list[str], about('The same for a weapon; "damage+ed" is two keys printed as 10+1')] = []
+    weapon: Annotated[
+        list[str],
+        about(
+            'The same for a weapon; "damage+ed" is two keys printed as 10+1, and a key twice in a row takes two columns'
+        ),
+    ] = []
 
 
 T = TypeVar("T")
@@ -133,6 +138,7 @@ class Rules(Section, Generic[S, W], kw_only=True, dict=True):
     DEEDS: ClassVar[tuple[str, ...]] = ()  # the entries of [turn.deeds] that the game reads
     VOCABULARY: ClassVar[Vocabulary] = Vocabulary()
     LINES: ClassVar[Lines] = Lines()  # for a ruleset without `lines`; without either, the keys' own order
+    UNPRINTED: ClassVar[tuple[str, ...]] = ()  # weapon keys that are no part of that last order
 
     game: Annotated[str, about("The procedures that this ruleset uses")]
     name: Annotated[str, about("The name on screen")]

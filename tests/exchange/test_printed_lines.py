@@ -34,6 +34,31 @@ LINES = {
             {"strength": 4, "toughness": 5, "agility": 3, "initiative": 2, "willpower": 3, "defence": 1, "health": 7},
         ),
     ],
+    "forty-k": [
+        ("stats", '6" 4 3+ 2 6+ 2', "", {"m": 6, "t": 4, "save": 3, "health": 2, "ld": 6, "oc": 2}),
+        (
+            "weapon",
+            'Gun 24" D6 3+ 4 -1 2',
+            "Gun",
+            {"range": [24], "attacks": "D6", "skill": 3, "strength": 4, "ap": -1, "damage": 2},
+        ),
+    ],
+    "necromunda": [
+        (
+            "weapon",
+            'Gun 8" 24" +1 - 3 - 1 4+ Plentiful',
+            "Gun",
+            {"range": [8, 24], "accuracy": [1, 0], "strength": 3, "damage": 1, "ammo": 4, "traits": ["Plentiful"]},
+        ),
+    ],
+    "grimdark-future": [
+        (
+            "weapon",
+            'Rifle (24", A1, AP(1), Rending)',
+            "Rifle",
+            {"range": [24], "attacks": 1, "ap": 1, "traits": ["Rending"]},
+        )
+    ],
     "coreheim": [("stats", "7|1|1|-1|8+|8+|5|4", "", CAPTAIN), ("weapon", '18" -1', "", {"range": 18, "to_hit": -1})],
     "flesh-wound": [
         ("stats", "6 5 4 3 7", "", {"bs": 6, "ws": 5, "luck": 4, "grit": 3, "health": 7}),

@@ -4,6 +4,7 @@ Bare values follow the order in the ruleset's `lines`. A label before a value, o
 """
 
 import re
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from msgspec import inspect
@@ -37,6 +38,7 @@ class Printed(NamedTuple):
 class _Column(NamedTuple):
     keys: list[Key]  # none where it is skipped, and two for a value such as `10+1`
     optional: bool
+    cells: int = 1  # a list may be printed in several, such as short and long range
 
     @property
     def label(self) -> str:
@@ -62,14 +64,20 @@ def _order(table: Table[Any], kind: LineKind) -> list[str]:
         return list(order)
     if kind == "stats":
         return list(stat_keys(type(rules)))
-    return [*(name for name in _keys(table, kind) if name not in Weapon.__struct_fields__), "traits"]
+    return [
+        *(name for name in _keys(table, kind) if name not in (*Weapon.__struct_fields__, *rules.UNPRINTED)),
+        "traits",
+    ]
 
 
 def _columns(table: Table[Any], kind: LineKind) -> list[_Column]:
     keys, columns = _keys(table, kind), []
-    for entry in _order(table, kind):
-        names = entry.removesuffix("?").split("+")
-        columns.append(_Column([keys[name] for name in names if name != SKIPPED], entry.endswith("?")))
+    for entry, run in groupby(_order(table, kind)):
+        own = [keys[name] for name in entry.removesuffix("?").split("+") if name != SKIPPED]
+        if own:
+            columns.append(_Column(own, entry.endswith("?"), len(list(run))))
+        else:
+            columns += [_Column([], entry.endswith("?")) for _ in run]
     return columns
 
 
@@ -119,6 +127,7 @@ class _LineReader:
         return labels | {squashed(word): columns[name] for name in columns for word in (name, keys[name].label)}
 
     def read(self) -> Printed:
+        self._drop_brackets()
         name = []
         while self._rest:
             self._take_headers()
@@ -135,6 +144,15 @@ class _LineReader:
         if missing and not self._labelled:
             raise InputError(f"Still to come: {', '.join(missing)}.")
         return Printed(" ".join(name).rstrip(":"), self._values, self._left_out)
+
+    def _drop_brackets(self) -> None:
+        """Some books print `Rifle (24", A1, AP(1))`. A trait keeps its own, as in `Blast (3)`."""
+
+        def opened(found: re.Match[str]) -> str:
+            return f"{found[1]} {found[2]}" if squashed(found[1]) in self._labels else found[0]
+
+        self._rest = re.sub(r"^([^0-9(]+) \((.*[0-9].*)\)$", r"\1 \2", self._rest)
+        self._rest = re.sub(rf"\b({_WORD})\(([-+]?[0-9]+)\)", opened, self._rest)
 
     def _take(self, pattern: re.Pattern[str]) -> str:
         found = pattern.match(self._rest)
@@ -242,6 +260,8 @@ class _LineReader:
         if len(column.keys) == 2 and (pair := _PAIR.match(text)):
             named = squashed(pair[3] or "") == squashed(column.keys[1].name)
             return self._read(key, pair[1]) | self._read(column.keys[1], pair[2]), pair.end() if named else pair.end(2)
+        if column.cells > 1 and (cells := re.match("[ /]".join([f"([-+]?{_NUMBER}|-)"] * column.cells), text)):
+            return self._read(key, "/".join("0" if cell == "-" else cell for cell in cells.groups())), cells.end()
         for kind in members(key.type):
             if isinstance(kind, inspect.ListType):
                 spaced = re.match(" ".join([_NUMBER] * (kind.min_length or 1)) + r"(?![^\s,;])", text)

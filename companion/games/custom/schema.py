@@ -69,6 +69,7 @@ class Weapon(schema.Weapon, kw_only=True):
 
 
 class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
+    UNPRINTED = ("magazine", "reload", "cooldown", "uses")
     STATS: ClassVar[dict[str, Stat]] = {}  # both by the names that expressions use
     WEAPON_KEYS: ClassVar[dict[str, Stat]] = {}
 
