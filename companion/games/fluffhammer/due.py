@@ -22,6 +22,7 @@ def still_to_do(table: Table[Rules], shooting: Shooting) -> list[Due]:
         Due(unit, "fight", foes[0], why=why, warn=True)
         for side, why in ((own, ""), (defenders, "strikes back"))
         for unit in side
+        if table.rules.stats(unit).a
         if (foes := _open_to_attack(table, unit)) and not (units.FOUGHT.get(unit) or table.turn.refusal(unit, "fight"))
     ]
     return due + fights
@@ -42,7 +43,11 @@ def _orders(table: Table[Rules], shooting: Shooting, unit: Fighter) -> list[Due]
             due.append(
                 Due(each, "shoot", target if target and target.in_play else None, why=f"with {unit.name}", warn=True)
             )
-    if may_do(table, unit, "charge") and not (units.charge_bans(table, unit) or units.FOUGHT.get(unit)):
+    if (
+        table.rules.stats(unit).a
+        and may_do(table, unit, "charge")
+        and not (units.charge_bans(table, unit) or units.FOUGHT.get(unit))
+    ):
         due.append(Due(unit, "charge"))
     return due
 
@@ -61,7 +66,7 @@ def done(table: Table[Rules], unit: Fighter) -> list[str]:
         if units.RAN.get(unit):
             words.append("ran")
         if fired:
-            words.append("fired" if units.firings_left(table.rules, unit) <= 0 else f"{fired} fired")
+            words.append("fired" if units.firings_left(table.rules, unit) <= 0 else "some fired")
         if units.CHARGED.get(unit):
             words.append("charged")
     if units.FOUGHT.get(unit):

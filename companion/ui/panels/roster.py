@@ -62,7 +62,9 @@ def draw_roster(
     while True:
         blocks = {place: layout.rows(fighters[place], fighters[place].id == selected, marks) for place in shown}
         sides = len({fighters[place].side for place in shown})
-        if sum(map(len, blocks.values())) + sides < height or not layout.tighten():
+        if sum(map(len, blocks.values())) + sides < height or not layout.tighten(
+            any(len(lines) > 1 for lines in blocks.values())
+        ):
             break
     shown = _fitting(fighters, blocks, wanted, height - 1)
     lines, all_sides = [layout.heading()], table.state.sides()

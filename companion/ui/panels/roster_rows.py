@@ -101,15 +101,20 @@ class Layout:
             if room >= 0:
                 self._columns.append((column, size))
 
-    def tighten(self) -> bool:
-        """Where the roster overflows, the weapons go first; then columns, and a badge earns no second line."""
+    def tighten(self, some_wrap: bool) -> bool:
+        """Where the roster overflows, the weapons go first, then columns and the second line of a badge.
+
+        The bar goes last, where that saves what a fighter has done from taking a second line.
+        """
         if self._with_weapons:
             self._with_weapons = False
-        elif self._crowded:
-            return False
-        else:
+        elif not self._crowded:
             self._crowded = True
             del self._columns[3 if self._width > WIDE else 1 :]
+        elif self._bar and some_wrap:
+            self._bar = 0
+        else:
+            return False
         return True
 
     def heading(self) -> Line:
