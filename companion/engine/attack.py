@@ -86,6 +86,7 @@ class Plan:
     # in place of `needs`. Where the distance is measured later, give both numbers: 'hit 6+ (7+ past 12")'.
     chain: str = ""
     most: int | None = None  # the highest `result=` that the dice could give, so that typing it needs no Enter
+    has_odds: bool = True  # False where the game leaves the dice to the table
     deed: str = ""  # its entry in [turn.deeds], where that isn't the attack's verb
     takes: dict[str, int] | None = None  # the actions that it uses, where they aren't the deed's
 

@@ -23,7 +23,7 @@ from companion.games.custom.language import Result
 from companion.games.custom.planning import AttackPlan, FreeVolley, Strike, carriers_in, cast_of, plan_attack
 from companion.games.custom.results import Results, injure, name_of_test, shrug_wording, wound_with
 from companion.games.custom.scene import Scene
-from companion.games.custom.schema import Rules
+from companion.games.custom.schema import Rules, words_of
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of
 
@@ -50,7 +50,7 @@ class RulesetAttack(Attack[Any, AttackPlan]):
         return plan_attack(table, cast_of(self.verb, order, order.target, order.weapon if order.weapons else None))
 
     def odds(self, table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Odds:
-        if table.rules.attacks[self.verb].left_to_players:
+        if not plan.has_odds:
             raise InputError(f"{table.rules.name} leaves these dice to the table, so there are no odds.")
         return odds.odds_of(table, plan)
 
@@ -87,7 +87,8 @@ class RulesetAttack(Attack[Any, AttackPlan]):
         return reported(table, order, [(target, amount)])
 
     def _begin(self, table: Table[Rules], order: Order[Any], plan: AttackPlan) -> None:
-        counters.pay(table, order.attacker, plan.costs, plan.deed)
+        for why, costs in plan.costs.items():
+            counters.pay(table, order.attacker, costs, words_of(why))
         if not self.ranged and table.rules.fight.engages and order.attacker.in_play and order.targets[0].in_play:
             table.engage(order.attacker, order.targets[0])
 

@@ -143,7 +143,9 @@ def _roll_faults(rules: Rules, names: Names, roll: Roll, point: str) -> Iterator
     if roll.cap and roll.cap[0] > roll.cap[1]:
         yield "cap", "give the least first, as in [-1, 1]."
     for key, faces in (("pass", roll.always.passes), ("fail", roll.always.fails)):
-        if faces and max(faces.fixed, default=0) > die.sides:
+        if faces and die.count > 1 and (faces.lowest or faces.fixed != {1}):
+            yield f"always.{key}", f"on {die} it can only be [1], for all 1s: hold `needs` with min or max instead."
+        elif faces and max(faces.fixed, default=0) > die.sides:
             yield f"always.{key}", f"a d{die.sides} never shows {max(faces.fixed)}: give a face from 1 to {die.sides}."
     if point:
         yield from _modifier_faults(rules, names, roll.modifiers, point)

@@ -50,6 +50,9 @@ def _attack(table: Table[Rules], fighter: Fighter, verb: str, target: Fighter | 
         return []
     deed = table.rules.turn.deeds.get(verb)
     paid_for = bool(deed and deed.takes)
+    has_attacked = trackers.SHOTS.get(fighter) if verb == "shoot" else trackers.FIGHTS.get(fighter)
+    if has_attacked and not (paid_for or table.rules.limits_weapons):
+        return []
     # Refusals that depend on the target or on an option are for the panel.
     known = ("attacker.", "bearer.", "weapon.", "side.")
     rules = [each for each in table.rules.attacks[verb].refuse if all(n.startswith(known) for n in each.when.names)]
@@ -63,7 +66,6 @@ def _attack(table: Table[Rules], fighter: Fighter, verb: str, target: Fighter | 
     weapon = next(filter(is_left, game_at(table).attacks[verb].usable(table, fighter)), None)
     if weapon is None:
         return []
-    has_attacked = trackers.SHOTS.get(fighter) if verb == "shoot" else trackers.FIGHTS.get(fighter)
-    in_phase = table.state.turn is not None and table.state.turn.stage == "phase"
-    warn = (in_phase or bool(why)) and not has_attacked
+    # Only a phase of its own is a reason to expect an attack: in a free turn, a fighter may well do nothing.
+    warn = bool(deed and deed.phases) and not has_attacked
     return [Due(fighter, verb, target, {"weapon": weapon.label} if has_attacked else {}, why, warn)]

@@ -106,7 +106,7 @@ class Roll(Section, kw_only=True):
     needs: Annotated[Expression, about("The number to reach")] | None = None
     ladder: Annotated[list[Rung], few("In place of `needs`: rows of `when` and `needs`. With none true, it fails")] = []
     under: Annotated[bool, about("It passes at or under the number, and not at or over")] = False
-    always: Always = field(default_factory=Always)
+    always: Annotated[Always, about("Faces that pass or fail whatever is needed")] = field(default_factory=Always)
     modifiers: Annotated[list[Modifier], few("Effects on this roll, each with a `why`. A positive `add` helps")] = []
     cap: Annotated[
         list[int], Meta(min_length=2, max_length=2, description="The least and most that all modifiers add up to")
@@ -182,8 +182,7 @@ class FreeHits(Section, kw_only=True):
 
 class AttackRules(Section, kw_only=True):
     like: (
-        Annotated[Literal["shoot"], about("It takes from [shoot] all that it leaves out, but `refuse` and `free_hits`")]
-        | None
+        Annotated[Literal["shoot"], about("It is [shoot], less `refuse` and `free_hits`, with these changes")] | None
     ) = None
     dice: Annotated[Expression, about("How many dice it starts with; one for each model if left out")] | None = None
     options: Annotated[dict[str, Option], about("What the players say about an attack, as expressions read it")] = {}
@@ -195,7 +194,7 @@ class AttackRules(Section, kw_only=True):
         ""
     )
     modifiers: Annotated[list[Modifier], few("Effects at any of its points, each with `on` and `why`")] = []
-    damage: Annotated[Expression, about("What each hit that gets through deals; 1 if left out")] | None = None
+    damage: Annotated[Expression, about("What each hit deals; `weapon.damage` or else 1, if left out")] | None = None
     free_hits: Annotated[list[FreeHits], few("Hits that come first, and have nothing of the weapon's")] = []
     after: Annotated[list[Result], few("Results for the attacker, once the damage is done")] = []
     engages: Annotated[bool, about("In close combat: the two stay engaged afterwards")] = True

@@ -67,7 +67,7 @@ def badges(table: Table[Rules], fighter: Fighter) -> list[str]:
 
 def weapon_badge(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
     words = [f"×{fighter.carrying(carried)}"] if fighter.full_models > 1 else []
-    if used := trackers.USED_BY.get(carried):
+    if table.rules.limits_weapons and (used := trackers.USED_BY.get(carried)):
         waiting = fighter.carrying(carried) - used
         words.append(f"{waiting} to go" if waiting > 0 else "used")
     return " ".join([*words, *weapons.counts_in_words(table.rules.weapon(carried), carried)])
@@ -105,7 +105,7 @@ def _attack_in_words(rules: Rules, attack: AttackRules) -> Iterator[str]:
             yield f"{name_of_table(rules, step.table) if step.table else name_of_test(rules, step.test)}{sometimes}."
         elif step.has_number:
             yield f"{step.name or title(step.key)}{sometimes}: the {step.by} {_roll_in_words(rules, step)}."
-    yield f"Damage: {attack.damage or 1}."
+    yield f"Damage: {attack.damage or ('weapon.damage' if 'damage' in rules.WEAPON_KEYS else 1)}."
 
 
 def _roll_in_words(rules: Rules, roll: Roll) -> str:

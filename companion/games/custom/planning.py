@@ -19,6 +19,7 @@ from companion.games.custom.scene import Cast, Scene
 from companion.games.custom.schema import Rules, symbol_name, words_of
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.effects import as_name
+from companion.rulebook.expression import as_amount
 from companion.text import count_of, title
 
 
@@ -39,7 +40,9 @@ class Strike:
     def _wound(self, tags: frozenset[str]) -> Wound:
         scene = self.scene.tagged(tags)
         assert scene.attack
-        base = scene.rolled(scene.attack.damage) if scene.attack.damage else ONE
+        base = as_amount(scene.read("weapon.damage")) if "damage" in scene.rules.WEAPON_KEYS else ONE
+        if scene.attack.damage:
+            base = scene.rolled(scene.attack.damage)
         damage, spread = damage_of(scene, base, "unit" if scene.rules.harm.spills else "model")
         if scene.rules.harm.injury:
             table_die(scene, scene.rules.harm.injury)  # for the notes that its effects leave
@@ -67,7 +70,7 @@ class AttackPlan(Plan):
     reads_symbols: frozenset[str]  # those that change the hits, so that they must be planned again
     free: list[FreeVolley]
     models: int  # how many of the target's it can harm
-    costs: dict[str, int]
+    costs: dict[str, dict[str, int]]  # the counters that each chosen option, and the deed, uses up
 
 
 def carriers_in(cast: Cast) -> int:
@@ -119,11 +122,12 @@ def plan_attack(table: Table[Rules], cast: Cast) -> AttackPlan:
     free = list(_free_volleys(table, scene, attack))
     assert cast.target
     models = scene.number("models", cast.target.models)
-    chosen = [option for name, option in attack.options.items() if cast.facts[as_name(name)]]
-    deed = next((option.deed for option in chosen if option.deed), cast.verb)
-    costs: Counter[str] = Counter()
-    for each in (*chosen, rules.turn.deeds.get(deed)):
-        costs.update(each.costs if each else {})
+    chosen = {name: option for name, option in attack.options.items() if cast.facts[as_name(name)]}
+    deed = next((option.deed for option in chosen.values() if option.deed), cast.verb)
+    prices = {name: option.costs for name, option in chosen.items()}
+    if deed in rules.turn.deeds:
+        prices[deed] = prices.get(deed, {}) | rules.turn.deeds[deed].costs
+    costs = sum(map(Counter, prices.values()), Counter[str]())
     read = scene.names_read | rules.names_read[cast.verb] if rules.symbols else set()
     weapon = scene.weapon
     banded = weapon is not None and len(weapon.bands) > 1
@@ -134,6 +138,7 @@ def plan_attack(table: Table[Rules], cast: Cast) -> AttackPlan:
         modifiers=scene.shown,
         refusals=[*_refusals(scene, deed), *counters.shortfalls(table, cast.attacker, costs)],
         measured=cast.verb == "shoot" and (banded or "distance" in rules.names_read["shoot"]),
+        has_odds=not attack.left_to_players,
         deed=deed,
         takes=_takes(scene, deed),
         cast=cast,
@@ -141,7 +146,7 @@ def plan_attack(table: Table[Rules], cast: Cast) -> AttackPlan:
         reads_symbols=frozenset(read & rules.symbols),
         free=free,
         models=models,
-        costs=dict(costs),
+        costs=prices,
     )
 
 
@@ -204,7 +209,7 @@ def _in_words(strike: Strike, free: list[FreeVolley], side_rolls: list[str]) -> 
     """The first roll, and every number that real dice will need."""
     assert strike.scene.attack
     if strike.scene.attack.left_to_players:
-        return "your own dice, by your game's rules", ""
+        return "Your own dice, then the damage", ""
     dice = strike.dice
     count = f"{dice} dice" if dice.dice else count_of(dice.result(0), "die", "dice")
     steps = list(strike.steps.values())

@@ -169,6 +169,8 @@ class Scene(Effects):
             if fighter.full_models > 1:
                 return Fraction(fighter.models, fighter.full_models)
             return Fraction(max(0, stats.health - fighter.damage), stats.health)
+        if name == "has_turn":
+            return int(self.table.state.turn is not None and self.table.state.turn.side == fighter.side)
         if name.startswith("carrying."):
             trait, glossary = keyword(name.removeprefix("carrying.")), self.rules.glossary
             having = [each for each in fighter.weapons if glossary.has(self.rules.weapon(each).traits, trait)]
@@ -306,7 +308,7 @@ class Scene(Effects):
         return None, ""
 
     def _number_needed(self, expression: Expression) -> int | None:
-        """None where there is no roll: it reads a `roll` of 0 or, where it chooses for itself, it gives 0."""
+        """None where there is no roll: a name, a number or an `if` gives 0, or a sum reads a `roll` of 0."""
         lacking = False
 
         def read(name: str) -> Value:
@@ -318,8 +320,7 @@ class Scene(Effects):
             return value
 
         number = self._work_out(expression, Expression.whole, read)
-        chooses = " if " in str(expression) or not expression.names
-        if chooses:
+        if " if " in str(expression) or expression.names <= {str(expression)}:
             return number or None
         return None if lacking else number
 

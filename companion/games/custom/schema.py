@@ -39,6 +39,15 @@ FACTS = {
     "mod": "The players' own modifier, which the step that hits takes by itself",
     "band": "The range band that the distance falls in: 1 for the first, and one more than the last beyond it",
 }
+NAMED_BY_THE_FILE = {
+    "OPTION": "An option of the attack: 1 or 0, or its number",
+    "STEP.needs": "What an earlier step needed, with its modifiers, even above the die's top; 0 if it had no roll",
+    "TABLE.SYMBOL": "How many of that symbol this attack's rolls on that table have shown",
+    "COUNTER": "The table's counter. A fighter's is `bearer.COUNTER`, and a side's is `side.COUNTER`",
+    "side.CONDITION": "How many of the side's fighters in play have it",
+    "target.carrying.TRAIT": "How many of its models carry a weapon with that trait; the same for the attacker",
+    "target.keyword": "In a trait whose key ends in `*`: it has the trait that stands for the `*`",
+}
 POINTS = {
     "actions": Point("How many actions the attack takes, of the first kind that its deed does", NUMBER, unit="actions"),
     "dice": Point("How many dice the attack starts with", NUMBER, unit="dice", rolled=True),
@@ -78,11 +87,12 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
         default_factory=dict, name="stats"
     )
     weapon_keys: Annotated[dict[str, Stat | int], about("A weapon's keys; worked out from the file if left out")] = {}
+    keywords: Annotated[list[str], about("Traits that only say what a fighter is, and so are no reminders")] = []
     counters: Annotated[dict[str, Counter], about("What is counted besides health")] = {}
-    turn: TurnRules = field(default_factory=TurnRules)
+    turn: Annotated[TurnRules, about("Rounds, turns and actions")] = field(default_factory=TurnRules)
     shoot: Annotated[AttackRules, about("Shooting")] = field(default_factory=AttackRules)
     fight: Annotated[AttackRules, about("Close combat")] = field(default_factory=AttackRules)
-    harm: Harm = field(default_factory=Harm)
+    harm: Annotated[Harm, about("What damage does")] = field(default_factory=Harm)
     tests: Annotated[dict[str, Test], about("Tests, such as morale")] = {}
     tables: Annotated[dict[str, RollTable], about("Tables and special dice")] = {}
     topics: Annotated[list[Topic], Meta(max_length=limits.ROWS_PER_TABLE, description="The rules help")] = []
@@ -93,11 +103,14 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
 
     @cached_property
     def attacks(self) -> dict[str, AttackRules]:
-        """By command, with `like` filled in."""
+        """By command, with `like` filled in: a step takes the place of the one with its key, or else comes last."""
         fight = self.fight
         if fight.like:
-            shared = ("dice", "steps", "hits_after", "modifiers", "damage", "after")
+            shared = ("dice", "hits_after", "modifiers", "damage", "after")
             fight = replace(fight, **{key: getattr(fight, key) or getattr(self.shoot, key) for key in shared})
+            own = {step.key: step for step in fight.chain}
+            kept = [own.get(step.key, step) for step in self.shoot.steps]
+            fight.steps = kept + [step for step in fight.steps if not any(step is each for each in kept)]
             fight.options = self.shoot.options | fight.options
         return {"shoot": self.shoot, "fight": fight}
 
@@ -146,6 +159,11 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
         }
 
     @cached_property
+    def limits_weapons(self) -> bool:
+        """Whether each weapon is used once, where other games count a fighter's actions."""
+        return any("weapon.used" in names for names in self.names_read.values())
+
+    @cached_property
     def symbols(self) -> set[str]:
         """`firepower.hits`."""
         tables = self.tables.items()
@@ -191,7 +209,7 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
     def glossary(self) -> Glossary:
         expressions = (part for _, part in self.own_parts() if isinstance(part, Expression))
         read = {name.rpartition(".")[2] for each in expressions for name in each.names if "." in name}
-        return KeywordGlossary(self.traits, self.conditions, read)
+        return KeywordGlossary(self.traits, self.conditions, read | set(map(as_name, self.keywords)))
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -211,7 +229,7 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
             *self.symbols,
         ]
         tracked = [key for key, counter in counters.items() if counter.owner == "fighter"]
-        tracked += [KEYWORD, *(f"carrying.{as_name(key)}" for key in self.traits)]
+        tracked += [KEYWORD, *map(as_name, self.keywords), *(f"carrying.{as_name(key)}" for key in self.traits)]
         return Vocabulary(
             points=self._points(),
             facts=FACTS | dict.fromkeys(names, ""),

@@ -23,6 +23,7 @@ USES = Tracker("uses", 0, "this_battle")
 
 FIGHTER_NAMES = {
     "remaining": "The share that is left of its models or, for a single model, of its health: 0.5 is half",
+    "has_turn": "A battle is under way, and it is the turn of its side",
     "moved": "It has moved in this turn",
     "has_shot": "How often it has shot in this activation or phase of a battle",
     "has_fought": "The same for close combat",
@@ -33,7 +34,7 @@ WEAPON_NAMES = {
     "carriers": "How many models are attacking with it",
     "range": "Its longest range",
     "used": "Every model that carries it has used it in this activation or phase of a battle",
-    **{state: f"It is {state}" for state in ("ready", "empty", "cooling", "jammed", "broken", "spent")},
+    **{state: f"Its state is {state}" for state in ("ready", "empty", "cooling", "jammed", "broken", "spent")},
 }
 SIDE_NAMES = {"size": "How many fighters the bearer's side has fielded", "out": "How many of them are out"}
 

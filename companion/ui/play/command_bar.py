@@ -101,7 +101,7 @@ class CommandBar(Dialog):
                 return []
             attack = attacks[call.name]
             shot = forecast(attack, table, read_order(attack, table, self._referee.commands[call.name], call.words))
-            odds = odds_table([odds_row("", shot)], Line(), width)
+            odds = odds_table([odds_row("", shot)], Line(), width) if shot.plan.has_odds else []
         except InputError:
             return []
         refusals = paragraph(" ".join(f"✗ {refusal}" for refusal in shot.refusals), width, "bad", 2)

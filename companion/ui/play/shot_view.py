@@ -102,6 +102,8 @@ def _modes(declared: Declaration, refusals: list[str], width: int, most: int) ->
         mode = modes[place]
         try:
             shot = declared.forecast(declared.with_mode(mode, modes))
+            if not shot.plan.has_odds:
+                return [], ""
             own, row = shot.refusals, odds_row(mode.label, shot)
         except InputError as error:
             own, row = [str(error)], OddsRow(mode.label, None)
