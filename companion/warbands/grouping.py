@@ -13,7 +13,7 @@ from companion.text import listing
 from companion.warbands import gear, hiring, market, trading
 from companion.warbands.away import playing_refusal
 from companion.warbands.list_limits import group_refusal, size_refusal
-from companion.warbands.members import GROUP, XP, group_name, group_of, mounts, record_of
+from companion.warbands.members import GROUP, XP, group_name, group_of, mounts, record_of, terms_of
 from companion.warbands.purse import pay, roll_total, too_dear
 
 
@@ -84,8 +84,13 @@ def reinforce(table: Table[Any], fighter: Fighter, count: int = 1) -> Procedure[
     pay(table, side, count * hiring.hire_price(table, side, fighter.profile), f"hiring {listing(names)}")
     for key, needed in to_buy.items():
         yield from trading.pay_for(table, side, fighter, key, needed)
+    terms = terms_of(table, fighter.profile)
+    lost_heirlooms = Counter(terms.gear if terms else []) - Counter(gear.heirlooms(table, fighter))
     for name in names:
-        hiring.make_like(table, hiring.enlist_bare(table, side, fighter.profile, name), fighter)
+        newcomer = hiring.enlist_bare(table, side, fighter.profile, name)
+        hiring.make_like(table, newcomer, fighter)
+        for key in lost_heirlooms.elements():
+            gear.give(table, newcomer, key, heirloom=True)
 
 
 def merge(table: Table[Any], first: Fighter, second: Fighter) -> None:
@@ -99,7 +104,7 @@ def merge(table: Table[Any], first: Fighter, second: Fighter) -> None:
         raise InputError("Only groups of one warband and one profile can merge.")
     both = f"{group_name(ours)} and {group_name(theirs)}"
     unlike = (XP.get(first), first.stats) != (XP.get(second), second.stats)
-    same_gear = sorted(gear.carried(table, first)) == sorted(gear.carried(table, second))
+    same_gear = sorted(gear.own_gear(table, first)) == sorted(gear.own_gear(table, second))
     table.forbid(
         playing_refusal(table, first.side),
         group_refusal(table, len(ours) + len(theirs)),

@@ -6,7 +6,7 @@ from typing import Any
 from companion.engine.table import Table
 from companion.text import count_of, keyword, possessive
 from companion.warbands import members
-from companion.warbands.gear import carried, gear_faults
+from companion.warbands.gear import gear_faults, own_gear
 from companion.warbands.members import GROUP, OFF_LIST, is_a, list_of, living, profile_name, terms_of
 
 
@@ -91,7 +91,7 @@ def _problems(table: Table[Any], side: str) -> Iterator[str | None]:
             yield list_refusal(table, side, first.profile)
         yield type_refusal(table, side, 0, first.profile)
         yield group_refusal(table, len(group))
-        if any(sorted(carried(table, each)) != sorted(carried(table, first)) for each in group):
+        if any(sorted(own_gear(table, each)) != sorted(own_gear(table, first)) for each in group):
             yield f"The group {GROUP.get(first)} isn't equipped alike."
             yield from (fault for each in group[1:] for fault in gear_faults(table, each))
         yield from gear_faults(table, first)

@@ -2,9 +2,9 @@
 
 from companion.asks import Procedure
 from companion.engine.due import Due
-from companion.engine.game import AftermathStep, Game
+from companion.engine.game import Game
 from companion.engine.table import Table
-from companion.games.coreheim import experience, injuries, movement, panels, treasury, turn, warriors
+from companion.games.coreheim import between_battles, movement, panels, treasury, turn, warriors
 from companion.games.coreheim.checks import stat_test
 from companion.games.coreheim.due import due
 from companion.games.coreheim.melee import Melee
@@ -13,27 +13,21 @@ from companion.games.coreheim.shooting import Shooting
 from companion.games.coreheim.spell_effects import end_unsustained_spells
 from companion.games.coreheim.wounds import plain_injury, take_wounds, wounds_left
 from companion.model.fighter import Fighter, WeaponState
+from companion.warbands.away import present
 from companion.warbands.members import mark_listed
 
 
-class Coreheim(Game[Rules]):
+class Coreheim(Game[Rules], between_battles.BetweenBattles):
     schema = Rules
     shooting = Shooting()
     melee = Melee()
-    commands = (*turn.COMMANDS, experience.advance, treasury.sell, injuries.pit)
-    aftermath = (
-        AftermathStep("exploration", "Heroes still standing search for shards", treasury.explore),
-        AftermathStep("injuries", "Each warrior who went out rolls for its fate", injuries.roll_injuries),
-        AftermathStep("experience", "Survivors gain experience, and earn advances", experience.award),
-        AftermathStep("advances", "Roll the advances that were earned", experience.roll_advances, optional=True),
-        AftermathStep("gold", "Sell shards for gold", treasury.trade),
-        AftermathStep("rating", "Work out each warband's new rating", treasury.log_ratings),
-    )
+    commands = (*turn.COMMANDS, *between_battles.COMMANDS)
+    aftermath = between_battles.STEPS
     trackers = (
         warriors.XP,
         warriors.ADVANCES,
         warriors.MISSES,
-        experience.IMPROVED,
+        *between_battles.TRACKERS,
         warriors.MOVED,
         warriors.MOVED_UNMEASURED,
         warriors.CHARGED,
@@ -45,8 +39,8 @@ class Coreheim(Game[Rules]):
     roster_columns = panels.ROSTER_COLUMNS
     weapon_columns = panels.WEAPON_COLUMNS
 
-    def begin_battle(self, table: Table[Rules]) -> None:
-        injuries.sit_out(table)
+    def begin_battle(self, table: Table[Rules]) -> Procedure[None]:
+        yield from between_battles.begin_battle(table)
         _ready_spent_weapons(table)
 
     def begin_phase(self, table: Table[Rules], side: str, phase: str | None) -> Procedure[None]:
@@ -59,7 +53,7 @@ class Coreheim(Game[Rules]):
         return panels.done(table, fighter)
 
     def end_battle(self, table: Table[Rules]) -> None:
-        injuries.rejoin(table)
+        between_battles.end_battle(table)
         _ready_spent_weapons(table)
 
     def settle(self, table: Table[Rules]) -> None:
@@ -108,7 +102,7 @@ class Coreheim(Game[Rules]):
 
 
 def _ready_spent_weapons(table: Table[Rules]) -> None:
-    for warrior in table.state.fighters.values():
+    for warrior in present(table.state):
         for weapon in warrior.weapons:
             if weapon.state == "spent":
                 table.set_weapon(warrior, weapon, "ready", "once per battle")

@@ -140,9 +140,8 @@ class Recruit(warbands.Recruit, kw_only=True):
 
 
 class AfterEffect(Section, kw_only=True):
-    """What comes of having carried an item through a battle."""
+    """An item that is used up by one battle, and what comes of it."""
 
-    used_up: Annotated[bool, about("It lasts one battle")] = True
     risk: Annotated[Results, about("The results of 2d6 on which the condition follows")] | None = None
     condition: Annotated[str, about("A condition for the next battle")] = ""
     worsens: Annotated[dict[str, Step], about("By how much each stat worsens for good, if the warrior went out")] = {}

@@ -1,56 +1,38 @@
-"""A warband's shards, gold and rating."""
+"""A warband's shards, what they sell for, and its rating."""
 
-from companion.asks import Procedure, ask_number, roll
+from companion.asks import Procedure, ask_number
 from companion.engine.command import Param, command
 from companion.engine.kinds import Whole
 from companion.engine.names import SideName
 from companion.engine.table import Table
 from companion.errors import InputError
+from companion.games.coreheim.ranks import list_of
 from companion.games.coreheim.schema import Rules
-from companion.games.coreheim.warriors import XP, is_hero, living
 from companion.model.campaign import Battle
-from companion.model.log import Die
-from companion.rulebook.schema import row_for
 from companion.text import count_of
-from companion.warbands.members import rating
+from companion.warbands import members
+from companion.warbands.away import is_away
+from companion.warbands.members import living
+from companion.warbands.purse import earn
 
 GOLD, SHARDS = "gold", "shards"
 
 
-def earn(table: Table[Rules], side: str, item: str, amount: int, why: str) -> None:
-    table.set_purse(side, item, table.purse(side)[item] + amount, why)
+def add_shards(table: Table[Rules], side: str, amount: int, why: str) -> None:
+    table.set_purse(side, SHARDS, table.purse(side)[SHARDS] + amount, why)
 
 
 def _warbands(table: Table[Rules], battle: Battle) -> list[str]:
     return [side for side in battle.sides if living(table, side)]
 
 
-def explore(table: Table[Rules], battle: Battle) -> Procedure[None]:
-    rules = table.rules.exploration
-    standing = [warrior for warrior in table.state.by_ids(battle.fielded) if warrior.id not in battle.fallen]
-    for side in _warbands(table, battle):
-        heroes = [warrior for warrior in standing if warrior.side == side and is_hero(warrior)]
-        won = side == battle.winner
-        count = len(heroes) + rules.winner_dice * won
-        if not count:
-            table.log.note(f"{side} has no hero standing, and finds nothing")
-            continue
-        roller = (heroes or living(table, side))[0]
-        faces = yield from roll(count, 6, "to explore", roller)
-        kept = sorted(range(count), key=lambda place: -faces[place])[: rules.kept]
-        found = sum(faces[place] for place in kept)
-        row = row_for(rules.finds.values(), found)
-        table.log.dice(
-            f"{side}, {count_of(len(heroes), 'hero', 'heroes')}" + " and the win" * won,
-            [Die(face, "plain" if place in kept else "dropped") for place, face in enumerate(faces)],
-            f"{found}, row {row.roll}: {row.text}",
-        )
-        earn(table, side, SHARDS, row.shards, "exploration")
+def _size(table: Table[Rules], side: str) -> int:
+    return members.size(table, side) if list_of(table, side) else len(living(table, side))
 
 
 def _prices(table: Table[Rules], side: str) -> list[int]:
     """Gold for one shard, two shards and so on. A warband beyond the table counts as the largest in it."""
-    size = max(1, len(living(table, side)))
+    size = max(1, _size(table, side))
     bands = (band for band in table.rules.market.values() if band.warriors.low <= size)
     return max(bands, key=lambda band: band.warriors.low).gold
 
@@ -65,9 +47,9 @@ def trade(table: Table[Rules], battle: Battle) -> Procedure[None]:
 
 
 def _sell(table: Table[Rules], side: str, count: int) -> None:
-    why = f"{count_of(count, 'shard')}, {count_of(len(living(table, side)), 'warrior')}"
-    earn(table, side, SHARDS, -count, "sold")
-    earn(table, side, GOLD, _prices(table, side)[count - 1], why)
+    why = f"{count_of(count, 'shard')}, {count_of(_size(table, side), 'warrior')}"
+    add_shards(table, side, -count, "sold")
+    earn(table, side, _prices(table, side)[count - 1], why)
 
 
 @command(
@@ -81,9 +63,9 @@ def sell(table: Table[Rules], side: str, shards: int) -> None:
     table.log.title(f"{side} sells {count_of(shards, 'shard')}")
     if shards > (most := len(_prices(table, side))):
         raise InputError(f"The prices go up to {count_of(most, 'shard')}: sell that many or fewer.")
-    owned = table.purse(side)[SHARDS]
+    owned, stays_away = table.purse(side)[SHARDS], any(map(is_away, living(table, side)))
     table.forbid(
-        "Shards are sold between battles." if table.in_battle else None,
+        "Shards are sold between battles." if table.in_battle and not stays_away else None,
         f"{side} has only {count_of(owned, 'shard')}." if shards > owned else None,
     )
     _sell(table, side, shards)
@@ -91,6 +73,7 @@ def sell(table: Table[Rules], side: str, shards: int) -> None:
 
 def log_ratings(table: Table[Rules], battle: Battle) -> None:
     for side in _warbands(table, battle):
-        warriors = living(table, side)
-        parts = f"{count_of(len(warriors), 'warrior')} at {table.rules.warband.rating_per_warrior}"
-        table.log.note(f"{side}: rating {rating(table, side)} ({parts}, {sum(map(XP.get, warriors))} experience)")
+        _, experience, *others = members.rating_parts(table, side).items()
+        parts = [f"{count_of(_size(table, side), 'warrior')} at {table.rules.warband.rating_per_warrior}"]
+        parts += [f"{experience[1]} experience", *(f"{amount} for {what}" for what, amount in others)]
+        table.log.note(f"{side}: rating {members.rating(table, side)} ({', '.join(parts)})")

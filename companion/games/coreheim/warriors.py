@@ -2,13 +2,14 @@
 
 from companion.engine.table import Table
 from companion.games.coreheim.battle_schema import Occasion
-from companion.games.coreheim.campaign_schema import STAT_LIMIT, Rank, Stat
-from companion.games.coreheim.schema import MOST_ATTACKS, Rules
+from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.vocabulary import LISTED
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
 from companion.text import keyword, possessive
-from companion.warbands import members
+from companion.warbands.members import XP as XP
+from companion.warbands.members import is_hero as is_hero
+from companion.warbands.members import is_leader as is_leader
 
 KNOCKED_DOWN, STUNNED, HIDDEN, IDLE = "knocked-down", "stunned", "hidden", "idle"
 
@@ -21,12 +22,8 @@ DIVED = Tracker("dived", False, "this_turn", "Its charge this turn was a dive")
 FELL = Tracker("fell", False, "this_turn", "A fall ended its turn")
 HAS_CAST = Tracker("has-cast", False, "this_turn", "It tried a spell this turn")
 COATED = Tracker("coated", "", "this_battle", "The weapon that it has poisoned for this battle")
-XP = members.XP
 ADVANCES = Tracker("advances", 0, "lasting", "Advances earned and not yet rolled")
 MISSES = Tracker("misses", 0, "lasting", "Battles that it must still sit out")
-
-# The stats that get better as they rise, with the lowest and highest that they can be.
-_RISING = {"m": (0, STAT_LIMIT), "health": (1, STAT_LIMIT), "a": (0, MOST_ATTACKS)}
 
 
 def has(table: Table[Rules], warrior: Fighter, *keys: str) -> bool:
@@ -102,30 +99,3 @@ def enemy_refusal(table: Table[Rules], attacker: Fighter, target: Fighter) -> st
 
 def half_move(table: Table[Rules], warrior: Fighter) -> int:
     return (table.rules.stats(warrior).m + 1) // 2
-
-
-def is_leader(warrior: Fighter) -> bool:
-    return "leader" in warrior.traits
-
-
-def is_hero(warrior: Fighter) -> bool:
-    return "hero" in warrior.traits or is_leader(warrior)
-
-
-def rank_of(table: Table[Rules], warrior: Fighter) -> Rank:
-    return table.rules.heroes if is_hero(warrior) else table.rules.henchmen
-
-
-def living(table: Table[Rules], side: str) -> list[Fighter]:
-    return [warrior for warrior in table.state.of_side(side) if not warrior.dead]
-
-
-def stepped(table: Table[Rules], warrior: Fighter, stat: Stat, steps: int) -> int:
-    """The stat once it is this many steps better, or worse for a negative number."""
-    value = int(getattr(table.rules.own_stats(warrior), stat))
-    low, high = _RISING.get(stat, (-STAT_LIMIT if stat == "t" else 1, STAT_LIMIT))
-    return max(low, min(high, value + (steps if stat in _RISING else -steps)))
-
-
-def is_better(stat: Stat, value: int, than: int) -> bool:
-    return value > than if stat in _RISING else value < than

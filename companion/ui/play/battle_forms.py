@@ -16,6 +16,8 @@ from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
 from companion.ui.kit.menu import Item, Menu
 from companion.ui.play.forms import Send, fighter_items
+from companion.warbands.members import rating, warbands
+from companion.warbands.standings import record
 
 Show = Callable[[Dialog], object]
 USUAL_ROUNDS = 5
@@ -38,13 +40,33 @@ def _takers_of_the_field(living: list[Fighter]) -> list[Item]:
 
 
 def start_menu(table: Table[Any], selected: Fighter | None, send: Send, show: Show) -> Dialog:
-    living = [fighter for fighter in table.state.fighters.values() if not fighter.dead]
-    if len({fighter.side for fighter in living}) < 2:
+    """A club with warbands on a list first picks the sides that play."""
+    sides = list(dict.fromkeys(fighter.side for fighter in table.state.fighters.values() if not fighter.dead))
+    if len(sides) < 2:
         raise InputError("A battle needs fighters on two sides: add one, and change its Side with ←→.")
+    if len(sides) == 2 or not warbands(table):
+        return _field_menu(table, selected, None, send, show)
+
+    def pick(playing: list[str]) -> None:
+        if len(playing) < 2:
+            raise InputError("A battle needs two sides: tick them with Space or their numbers.")
+        show(_field_menu(table, selected, playing, send, show))
+
+    items = [Item(side, side, str(record(table, side)), f"rating {rating(table, side)}") for side in sides]
+    return Menu("Start a battle", "Who plays? The others are left as they are.", items, pick, many=True)
+
+
+def _field_menu(
+    table: Table[Any], selected: Fighter | None, playing: list[str] | None, send: Send, show: Show
+) -> Dialog:
+    fighters = table.state.fighters.values()
+    living = [fighter for fighter in fighters if not fighter.dead and (playing is None or fighter.side in playing)]
     last_limit = table.state.battles[-1].round_limit if table.state.battles else 0
 
     def start(ticked: list[str]) -> None:
         words = {"bench": ",".join(quote(f.name) for f in living if f.id not in ticked) or NOBODY}
+        if playing:
+            words["sides"] = ",".join(map(quote, playing))
         if LIMIT not in ticked:
             send(Call("start", words))
             return
@@ -59,6 +81,8 @@ def start_menu(table: Table[Any], selected: Fighter | None, send: Send, show: Sh
 
     items = [*_takers_of_the_field(living), Item(LIMIT, "Set a round limit")]
     chosen = [fighter.id for fighter in likely_fighters(table.state, selected)]
+    if playing:
+        chosen = [fighter.id for fighter in living if not fighter.benched or not table.state.in_play(fighter.side)]
     if last_limit:
         chosen.append(LIMIT)
     return Menu(

@@ -1,0 +1,124 @@
+"""The skills and spells that a warrior can learn, from an advance or from an item."""
+
+from companion.asks import Procedure, pick_one, roll_one
+from companion.engine.table import Table
+from companion.games.coreheim.ranks import is_listed, list_of, terms_of
+from companion.games.coreheim.schema import Rules
+from companion.games.coreheim.warriors import MISSES
+from companion.model.fighter import Fighter
+from companion.model.tracker import Tracker
+from companion.text import keyword, listing, possessive, title
+from companion.warbands import gear
+from companion.warbands.members import living
+
+SKILL_LISTS = Tracker("skill-lists", "", "lasting", "Skill lists that it has gained, besides its profile's")
+_OTHER_SKILL = "other"
+
+
+def choose(prompt: str, labels: dict[str, str], preferred: str, default: str) -> Procedure[str]:
+    if preferred in labels:
+        return preferred
+    return default if len(labels) == 1 else (yield from pick_one(prompt, labels.items(), default))
+
+
+def skill_lists(table: Table[Rules], warrior: Fighter) -> list[str]:
+    """The keys of its skill lists, and of any single skills that it may learn."""
+    own_list = list_of(table, warrior.side)
+    by_list = own_list.skills.get(warrior.profile, []) if own_list else []
+    gained = map(keyword, SKILL_LISTS.get(warrior).replace(",", " ").split())
+    return list(dict.fromkeys([*terms_of(table, warrior).skills, *by_list, *gained]))
+
+
+def lesson_keys(table: Table[Rules], warrior: Fighter | None) -> list[str]:
+    """All that `pick=` can name, whether or not this warrior may learn it."""
+    if warrior is None or not is_listed(table, warrior):
+        return list(map(keyword, table.rules.skills))
+    return list(dict.fromkeys(skill for skills in table.rules.skill_lists.values() for skill in skills))
+
+
+def open_skills(table: Table[Rules], warrior: Fighter) -> dict[str, str]:
+    """What it may still learn, each with a few words."""
+    rules = table.rules
+    if not is_listed(table, warrior):
+        every = {keyword(key): f"{title(key)}: {reminder}" for key, reminder in rules.skills.items()}
+        return {key: label for key, label in every.items() if key not in warrior.traits}
+    held = {trait for each in living(table, warrior.side) for trait in each.traits}
+    barred = {*warrior.traits, *held.intersection(rules.warband.one_holder)}
+    skills = (skill for name in skill_lists(table, warrior) for skill in rules.skill_lists.get(name, [name]))
+    return {skill: _described(table, skill) for skill in skills if skill not in barred}
+
+
+def _described(table: Table[Rules], skill: str) -> str:
+    rule, name = table.rules.glossary.traits.get(skill), table.rules.glossary.trait(skill).name
+    return f"{name}: {rule.text}" if rule and rule.text else name
+
+
+def learn(table: Table[Rules], warrior: Fighter, preferred: str) -> Procedure[None]:
+    """One skill advance. A script that names nothing leaves the choice to its player."""
+    labels = open_skills(table, warrior)
+    if is_listed(table, warrior) and preferred in lesson_keys(table, warrior) and preferred not in labels:
+        lists = listing(map(title, skill_lists(table, warrior)), "or") or "no list"
+        table.forbid(f"{warrior.name} can't learn {title(preferred)}: it takes new skills, from {lists}.")
+        labels[preferred] = _described(table, preferred)
+    offered = next(iter(labels), _OTHER_SKILL) if table.attended and is_listed(table, warrior) else _OTHER_SKILL
+    labels[_OTHER_SKILL] = "Another skill, to write into its traits"
+    key = yield from choose(f"Which skill does {warrior.name} learn?", labels, preferred, offered)
+    if key == _OTHER_SKILL:
+        table.log.note(f"{warrior.name} learns a skill of its player's choice: add it to its traits")
+    else:
+        _teach(table, warrior, key, labels[key])
+
+
+def _teach(table: Table[Rules], warrior: Fighter, trait: str, label: str) -> None:
+    if trait not in warrior.traits:
+        warrior.traits.append(trait)
+    table.log.effect(f"{warrior.name} learns {label}")
+
+
+def pick_skill_lists(table: Table[Rules], hero: Fighter) -> Procedure[None]:
+    """A promoted henchman picks from the lists that its warband's own heroes have."""
+    rules, own_list = table.rules, list_of(table, hero.side)
+    if not own_list:
+        return
+    natives = [key for key in own_list.warriors if rules.recruits[key].upkeep is None]
+    known = {name for key in natives for name in (*rules.recruits[key].skills, *own_list.skills.get(key, []))}
+    chosen = list(own_list.promoted_skills)
+    for number in range(1, rules.warband.promoted_lists + 1):
+        labels = {
+            name: f"{title(name)}: {', '.join(rules.glossary.trait(skill).name for skill in skills)}"
+            for name, skills in rules.skill_lists.items()
+            if name in known and name not in chosen
+        }
+        if labels:
+            prompt = f"Which is {possessive(hero.name)} skill list {number} of {rules.warband.promoted_lists}?"
+            chosen.append((yield from choose(prompt, labels, "", next(iter(labels)))))
+    _open_lists(table, hero, chosen)
+
+
+def _open_lists(table: Table[Rules], hero: Fighter, names: list[str]) -> None:
+    if names:
+        SKILL_LISTS.set(hero, " ".join([*SKILL_LISTS.get(hero).split(), *names]))
+        table.log.effect(f"{hero.name} may learn {listing(map(title, names))} skills")
+
+
+def study(table: Table[Rules], hero: Fighter, item: str) -> Procedure[None]:
+    """A map, manual or tome is used up as a hero gets it. One that can teach it nothing is only carried."""
+    lesson, name = table.rules.studies.get(item), gear.item_name(table, item)
+    if not lesson:
+        return
+    if lesson.skill in hero.traits or lesson.skill_list in skill_lists(table, hero):
+        table.log.note(f"{hero.name} has nothing to learn from {name}, and only carries it")
+        return
+    gear.take(table, hero, item)
+    table.log.effect(f"{hero.name} uses up {name}")
+    if lesson.lost:
+        face = yield from roll_one(6, "to study", hero, needs=f"{lesson.lost} misses a battle")
+        table.log.dice(f"{hero.name}, {name}", [face], "lost in the ruins" if face in lesson.lost else "it helps")
+        if face in lesson.lost:
+            table.log.change(f"{hero.name}: battles to miss", MISSES.get(hero), MISSES.get(hero) + 1)
+            MISSES.set(hero, MISSES.get(hero) + 1)
+            return
+    if lesson.skill:
+        _teach(table, hero, lesson.skill, _described(table, lesson.skill))
+    if lesson.skill_list:
+        _open_lists(table, hero, [lesson.skill_list])
