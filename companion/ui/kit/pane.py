@@ -43,6 +43,7 @@ class Pane(Widget):
         self._wheel = wheel
         self._view = View([])
         self._strips: list[Strip] = []
+        self._by_look: dict[object, Strip] = {}
         self._drawn_for: object = None
 
     def redraw(self) -> None:
@@ -52,7 +53,14 @@ class Pane(Widget):
             return
         old, self._view = self._view, self._owner.view_of(self._source, width, height)
         rows = self._view.lines[:height]
-        strips = [self._strip(line, width) for line in rows] + [self._strip(Line(), width)] * (height - len(rows))
+        rows += [Line()] * (height - len(rows))
+        # Most rows are as they were, and laying one out is the dearest part of a key.
+        known = self._by_look if self._drawn_for == (self.size, self._owner.inks) else {}
+        self._by_look, strips = {}, []
+        for line in rows:
+            look = (line.background, *(span[:2] for span in line.spans))
+            strips.append(known[look] if look in known else self._strip(line, width))
+            self._by_look[look] = strips[-1]
         if self._view.title != old.title:
             self.border_title = Content(self._view.title)
         if self._view.subtitle != old.subtitle:

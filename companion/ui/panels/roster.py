@@ -75,12 +75,13 @@ def draw_roster(
         for line in blocks[place]:
             line.click = partial(click, fighter)
         lines += blocks[place]
+    title = "Roster"
     if len(lines) > height:
-        del lines[0]
+        title = " · ".join([title, *lines.pop(0).text.split()])  # the border names the columns instead
     above = sum(place not in shown for place in range(wanted[0]))
     below = len(fighters) - len(shown) - above
     more = "  ".join(f"{arrow} {count} more" for arrow, count in (("↑", above), ("↓", below)) if count)
-    return View([*lines, *benched_side_lines(folded, click)][:height], "Roster", more)
+    return View([*lines, *benched_side_lines(folded, click)][:height], title, more)
 
 
 def _fitting(fighters: list[Fighter], blocks: dict[int, list[Line]], wanted: list[int], room: int) -> list[int]:
