@@ -27,11 +27,11 @@ def _shots(table: Table[Rules], warrior: Fighter, carried: WeaponState) -> int |
 
 ROSTER_COLUMNS = (
     stat_column("BS", "bs", "+"),
-    stat_column("WS", "ws", "+"),
+    stat_column("WS", "ws", "+", phases=("combat",)),
     RosterColumn("Sv", save_in_words),
     RosterColumn("T", lambda table, warrior: _signed(table.rules.stats(warrior).t) or 0),
-    stat_column("M", "m"),
-    stat_column("A", "a"),
+    stat_column("M", "m", phases=("charge", "movement")),
+    stat_column("A", "a", phases=("combat",)),
     stat_column("I", "i", "+"),
     stat_column("Ld", "ld", "+"),
     RosterColumn("XP", lambda table, warrior: warriors.XP.get(warrior)),

@@ -1,6 +1,7 @@
 """What is still to be done: morale, free attacks, shots from the watch, and each fighter's one action."""
 
 from companion.engine.due import Due, may_act, may_do, opponents
+from companion.engine.syntax import quote
 from companion.engine.table import Table
 from companion.games.farewell_to_arms import shock
 from companion.games.farewell_to_arms.morale import morale_due
@@ -38,6 +39,8 @@ def _action(table: Table[Rules], fighter: Fighter) -> list[Due]:
         listed.append(Due(fighter, "clear", why="a jam"))
     if listed or shock.is_frozen(table.rules, fighter):
         return listed
-    if any(can_fire(table, fighter, each) for each in fighter.weapons) and may_do(table, fighter, "wield"):
-        return [Due(fighter, "wield", why="it can't fire what it holds")]
+    loaded = [each for each in fighter.weapons if can_fire(table, fighter, each)]
+    if loaded and may_do(table, fighter, "wield"):
+        words = {"weapon": quote(loaded[0].label)} if len(loaded) == 1 else {}
+        return [Due(fighter, "wield", words=words, why="it can't fire what it holds")]
     return [Due(fighter, "fight", why="nothing to fire")] if may_do(table, fighter, "fight") else []
