@@ -7,6 +7,7 @@ from companion.games.coreheim import absences, advances, captives, experience, i
 from companion.games.coreheim.exploration import explore
 from companion.games.coreheim.leaders import succeed_lost_leaders
 from companion.games.coreheim.schema import Rules
+from companion.games.coreheim.spell_lessons import choose_starting_spells
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
 from companion.warbands import steps
@@ -46,6 +47,9 @@ def end_battle(table: Table[Rules]) -> None:
 
 
 class BetweenBattles(WarbandHooks):
+    def hired(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
+        return choose_starting_spells(table, fighter)
+
     def received(self, table: Table[Rules], fighter: Fighter, item: str) -> Procedure[None]:
         return learning.study(table, fighter, item)
 

@@ -39,12 +39,14 @@ def _skill_faults(rules: Any) -> Iterator[Fault]:
     known = [*rules.skill_lists, *(skill for skills in rules.skill_lists.values() for skill in skills)]
     for key, recruit in rules.recruits.items():
         yield from unlisted(f"recruits.{key}.race", "race", given(recruit.race), rules.races)
+        yield from unlisted(f"recruits.{key}.lore", "lore", given(recruit.lore), rules.lores)
         yield from unlisted(f"recruits.{key}.skills", "skill list or skill", recruit.skills, known)
     for key, each in rules.lists.items():
         named = [*each.promoted_skills, *(name for names in each.skills.values() for name in names)]
         yield from unlisted(f"lists.{key}", "skill list or skill", named, known)
     for key, study in rules.studies.items():
         yield from unlisted(f"studies.{key}", "item", [key], rules.items)
+        yield from unlisted(f"studies.{key}.lore", "lore", given(study.lore), rules.lores)
         yield from unlisted(f"studies.{key}", "skill list", given(study.skill_list, study.needs), rules.skill_lists)
 
 

@@ -1,10 +1,11 @@
-"""The skills and spells that a warrior can learn, from an advance or from an item."""
+"""The skills that a warrior can learn, from an advance or from an item."""
 
 from companion.asks import Procedure, pick_one, roll_one
 from companion.engine.table import Table
+from companion.games.coreheim import spell_lessons
+from companion.games.coreheim.injuries import miss_battles
 from companion.games.coreheim.ranks import is_listed, list_of, terms_of
 from companion.games.coreheim.schema import Rules
-from companion.games.coreheim.warriors import MISSES
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
 from companion.text import keyword, listing, possessive, title
@@ -33,7 +34,8 @@ def lesson_keys(table: Table[Rules], warrior: Fighter | None) -> list[str]:
     """All that `pick=` can name, whether or not this warrior may learn it."""
     if warrior is None or not is_listed(table, warrior):
         return list(map(keyword, table.rules.skills))
-    return list(dict.fromkeys(skill for skills in table.rules.skill_lists.values() for skill in skills))
+    skills = (skill for skills in table.rules.skill_lists.values() for skill in skills)
+    return list(dict.fromkeys([*skills, *table.rules.spells]))
 
 
 def open_skills(table: Table[Rules], warrior: Fighter) -> dict[str, str]:
@@ -55,7 +57,8 @@ def _described(table: Table[Rules], skill: str) -> str:
 
 def learn(table: Table[Rules], warrior: Fighter, preferred: str) -> Procedure[None]:
     """One skill advance. A script that names nothing leaves the choice to its player."""
-    labels = open_skills(table, warrior)
+    yield from spell_lessons.choose_starting_spells(table, warrior)
+    labels = open_skills(table, warrior) | spell_lessons.open_spells(table, warrior)
     if is_listed(table, warrior) and preferred in lesson_keys(table, warrior) and preferred not in labels:
         lists = listing(map(title, skill_lists(table, warrior)), "or") or "no list"
         table.forbid(f"{warrior.name} can't learn {title(preferred)}: it takes new skills, from {lists}.")
@@ -65,6 +68,8 @@ def learn(table: Table[Rules], warrior: Fighter, preferred: str) -> Procedure[No
     key = yield from choose(f"Which skill does {warrior.name} learn?", labels, preferred, offered)
     if key == _OTHER_SKILL:
         table.log.note(f"{warrior.name} learns a skill of its player's choice: add it to its traits")
+    elif key in table.rules.spells:
+        yield from spell_lessons.take_lesson(table, warrior, key, "advance")
     else:
         _teach(table, warrior, key, labels[key])
 
@@ -106,7 +111,9 @@ def study(table: Table[Rules], hero: Fighter, item: str) -> Procedure[None]:
     lesson, name = table.rules.studies.get(item), gear.item_name(table, item)
     if not lesson:
         return
-    if lesson.skill in hero.traits or lesson.skill_list in skill_lists(table, hero):
+    can_read = spell_lessons.WIZARD in hero.traits or not lesson.needs or lesson.needs in skill_lists(table, hero)
+    spells = spell_lessons.tome_spells(table, hero, lesson.lore) if lesson.lore and can_read else []
+    if lesson.skill in hero.traits or lesson.skill_list in skill_lists(table, hero) or (lesson.lore and not spells):
         table.log.note(f"{hero.name} has nothing to learn from {name}, and only carries it")
         return
     gear.take(table, hero, item)
@@ -115,10 +122,11 @@ def study(table: Table[Rules], hero: Fighter, item: str) -> Procedure[None]:
         face = yield from roll_one(6, "to study", hero, needs=f"{lesson.lost} misses a battle")
         table.log.dice(f"{hero.name}, {name}", [face], "lost in the ruins" if face in lesson.lost else "it helps")
         if face in lesson.lost:
-            table.log.change(f"{hero.name}: battles to miss", MISSES.get(hero), MISSES.get(hero) + 1)
-            MISSES.set(hero, MISSES.get(hero) + 1)
+            miss_battles(table, hero, 1)
             return
     if lesson.skill:
         _teach(table, hero, lesson.skill, _described(table, lesson.skill))
     if lesson.skill_list:
         _open_lists(table, hero, [lesson.skill_list])
+    if spells:
+        yield from spell_lessons.learn_at_random(table, hero, spells, name)

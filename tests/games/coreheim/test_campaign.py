@@ -68,7 +68,7 @@ def test_another_warband_is_untouched_and_misses_nothing(table):
 
 def test_the_screen_asks_for_the_scenario_and_the_underdogs_points(table):
     table.do("set Boss xp=74")
-    _, underdog, _ = table.asked("start first=Reik", ["stake-out"], ["\0" + table.id_of("Vlad")], ["warlock"])
+    _, underdog, *_ = table.asked("start first=Reik", ["stake-out"], ["\0" + table.id_of("Vlad")], ["warlock"], [])
     assert "point 1 of 2" in underdog.prompt and xp(table, "Vlad") == 21
     table.do("finish stepwise")
     table.asked("step objectives", [table.id_of("Bows-2"), table.id_of("Bows-3"), table.id_of("Warlock")])
@@ -205,6 +205,18 @@ def test_a_map_and_a_manual_are_used_up(table):
     assert table["Boss"]["tracked"]["misses"] == 1
     table.do("undo\npass Kid Boss mordheim-map dice=5")
     assert "streetwise" in table["Boss"]["traits"]
+
+
+def test_spells_are_chosen_learnt_and_eased(table):
+    table.do("found Cult possessed\nhire Mage side=Cult profile=magister\nset Mage advances=1")
+    table.asked("hire Thing side=Cult profile=possessed", ["mind-twist"])
+    table.do("set Thing advances=1\nadvance Thing pick=mind-twist dice=11")
+    assert table["Thing"]["tracked"]["eased"] == "mind-twist"
+    # Knowing Cabal Ritual reads the 25 as 26, and the roll is what the lesson costs a magister.
+    table.do("advance Mage pick=cabal-ritual dice=11,2,5")
+    assert {"wizard", "cabal-ritual"} <= set(table["Mage"]["traits"]) and table["Mage"]["stats"]["ws"] == 11
+    table.do("buy Boss tome-of-magic force dice=1\nbuy Sarge tome-of-magic force")
+    assert table["Boss"]["traits"][-2:] == ["wind-of-amull", "wizard"] and table["Sarge"]["kit"] == ["tome-of-magic"]
 
 
 def test_each_deal_of_a_trading_step_is_undone_by_itself(table):
