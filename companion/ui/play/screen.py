@@ -47,7 +47,7 @@ class PlayScreen(PlayControls):
         self._followed: Suggestions | None = None  # those that the cursor last followed
         self._roster_cells = RosterCells(self.suggestions.table)
         self._involved: list[str] = []  # who dealt or took the last command's harm, kept in view until the next key
-        self._long_result = False  # the log borrows rows to show it whole, until the next key
+        self._result_rows = 0  # the log borrows rows to show a long result whole, until the next key
         self._idle: Timer | None = None
         self._status = self.pane(self._draw_status, "status")
         self._roster = self.pane(self._draw_roster, "roster", framed=True, scrolls=True)
@@ -114,7 +114,7 @@ class PlayScreen(PlayControls):
             from companion.ui.play.import_checklist import ImportChecklist
 
             self.open(ImportChecklist(self, guesses))
-        self._long_result = reply.saved and len(entry_lines(reply.entries, self._log_pane.size.width or 78)) > LOG_ROWS
+        self._result_rows = len(entry_lines(reply.entries, self._log_pane.size.width or 78)) if reply.saved else 0
         if self._idle:
             self._idle.reset()
 
@@ -170,7 +170,7 @@ class PlayScreen(PlayControls):
             self.dice_log.page(1 if key == "pagedown" else -1)
         else:
             if not (key == "enter" and self.expects_enter):
-                self._long_result, self._involved = False, []
+                self._result_rows, self._involved = 0, []
             super().press(key)
 
     def own_key(self, key: str) -> None:
@@ -250,7 +250,9 @@ class PlayScreen(PlayControls):
     def redraw(self) -> None:
         may_grow = not self.dialog and not self.has_class("large")
         self.set_class(may_grow and self.focus_on == "log", "reading")
-        self.set_class(may_grow and self._long_result and self.size.height < 30, "spilling")
+        wanted = self._result_rows - LOG_ROWS if may_grow and self.size.height < 30 else 0
+        self.set_class(0 < wanted <= 2, "spilling")
+        self.set_class(wanted > 2, "spilling-far")
         focused = {"roster": self._roster, "weapons": self._weapons, "log": self._log_pane}[self.focus_on]
         self.highlight((self._desk if self.has_class("large") else self._weapons) if self.dialog else focused)
         super().redraw()
