@@ -4,6 +4,7 @@ import codecs
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
@@ -93,6 +94,12 @@ def clean_name(text: str, what: str = "A name") -> str:
 
 def count_of(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def percent(chance: Fraction) -> str:
+    """Never rounds a possible thing to 0% or an uncertain one to 100%."""
+    rounded = round(chance * 100)
+    return "<1%" if rounded == 0 < chance else ">99%" if rounded == 100 and chance < 1 else f"{rounded}%"
 
 
 def possessive(name: str) -> str:

@@ -22,7 +22,7 @@ from companion.engine.syntax import quote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Fighter, WeaponState
-from companion.text import listing
+from companion.text import listing, percent
 
 AnyAttack = Attack[Any, Any]
 
@@ -255,12 +255,6 @@ def _remember(attack: AnyAttack, order: Order[Any]) -> None:
             habits[f"distance {target.id if target else '-'}"] = f"{distance:g}"
             if target:
                 target.habits[f"distance {order.attacker.id}"] = f"{distance:g}"
-
-
-def percent(chance: Fraction) -> str:
-    """Never rounds a possible thing to 0% or an uncertain one to 100%."""
-    rounded = round(chance * 100)
-    return "<1%" if rounded == 0 < chance else ">99%" if rounded == 100 and chance < 1 else f"{rounded}%"
 
 
 def odds_in_words(odds: Odds) -> str:

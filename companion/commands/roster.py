@@ -3,10 +3,11 @@
 from typing import Any
 
 from companion import limits
+from companion.commands.arming import weapon_keys_for
 from companion.commands.trait_hints import hint_at_near_traits
 from companion.engine import recruiting, sides
 from companion.engine.command import FIGHTER, Param, command, named, optional
-from companion.engine.kinds import NOBODY, Kind, Name, Pairs, Scope, Whole
+from companion.engine.kinds import NOBODY, Kind, ListOf, Name, Pairs, Scope, Whole
 from companion.engine.names import CarriedWeapon, Listed, SideName
 from companion.engine.syntax import split_list, unquote
 from companion.engine.table import Table
@@ -57,6 +58,7 @@ def typed_list(raw: str) -> list[str]:
     named("profile", Listed("profile"), "From which profile?", prompted=True),
     COUNT,
     LINE,
+    named("arms", ListOf(_AsTyped()), "More weapons, each as a name or as a book prints it"),
     named("values", Pairs(lambda scope: recruit_keys(scope.table.game.schema))),
     key="a",
     family="Roster",
@@ -68,12 +70,16 @@ def add(
     profile: str = "",
     count: int | None = None,
     line: str = "",
+    arms: list[str] | None = None,
     values: dict[str, str] | None = None,
 ) -> None:
     names = [name] if count is None else recruiting.numbered_names(table.state, name, count)
     heading = table.log.title("")
     sheet = line_values(table, "stats", line) | {key: typed_value(key, raw) for key, raw in (values or {}).items()}
     joined = [recruiting.enlist(table, each, side, profile, sheet) for each in names]
+    for key in weapon_keys_for(table, name, joined[0].stats, arms or []):
+        for fighter in joined:
+            recruiting.equip(table, fighter, key)
     heading.text = f"{they_do(joined, 'joins', most=4)} {side}"
     hint_at_near_traits(table, joined[0].traits, table.rules.profiles.get(profile, {}).get("traits", []))
 

@@ -145,6 +145,10 @@ class Hooks(ABC, Generic[T]):
         """Short words for the roster, beside conditions: `moved 4"`, `braced`."""
         return []
 
+    def offer(self, table: T) -> tuple[str, str] | None:
+        """As the screen opens a campaign: a command that the players may want first, and a question that says why."""
+        return None
+
     def needless(self, table: T, fighter: Fighter) -> set[str]:
         """The stats and counters that mean nothing for this fighter, which its card leaves out."""
         return set()

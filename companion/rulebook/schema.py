@@ -136,6 +136,8 @@ RowT = TypeVar("RowT", bound=Row)
 
 class Rules(Section, Generic[S, W], kw_only=True, dict=True):
     DEEDS: ClassVar[tuple[str, ...]] = ()  # the entries of [turn.deeds] that the game reads
+    LATER_STATS: ClassVar[tuple[str, ...]] = ()  # those added since a release, whose names an older roster may use
+    LATER_DEEDS: ClassVar[tuple[str, ...]] = ()  # those that a ruleset of an earlier release lacks
     VOCABULARY: ClassVar[Vocabulary] = Vocabulary()
     LINES: ClassVar[Lines] = Lines()  # for a ruleset without `lines`; without either, the keys' own order
     UNPRINTED: ClassVar[tuple[str, ...]] = ()  # weapon keys that are no part of that last order
@@ -186,6 +188,14 @@ class Rules(Section, Generic[S, W], kw_only=True, dict=True):
     @cached_property
     def stat_bounds(self) -> dict[str, tuple[int, int]]:
         return number_bounds(type(self.defaults))
+
+    def tidy_line(self, kind: LineKind, line: str) -> str:
+        """A printed line, less whatever this game's books add that the reader doesn't know."""
+        return line
+
+    def weapon_as_printed_for(self, stats: Mapping[str, Any], weapon: dict[str, Any]) -> dict[str, Any]:
+        """A weapon's keys, where it was printed in the stat block of a fighter with these stats."""
+        return weapon
 
     def as_printed(self, key: str, cell: str) -> dict[str, object]:
         """What one value of a printed line means, by key. A game overrides this where its books use another scale."""
@@ -252,7 +262,7 @@ class Rules(Section, Generic[S, W], kw_only=True, dict=True):
             if name not in self.turn.deeds:
                 yield f"turn.deeds.{name}", "is missing: say when it may be done and what it takes, or give {}."
         for name, deed in self.turn.deeds.items():
-            yield from unlisted(f"turn.deeds.{name}", "deed", [name], self.DEEDS)
+            yield from unlisted(f"turn.deeds.{name}", "deed", [name], (*self.DEEDS, *self.LATER_DEEDS))
             yield from unlisted(f"turn.deeds.{name}.phases", "phase", deed.phases, phases)
             yield from unlisted(f"turn.deeds.{name}.takes", "action", deed.takes, self.turn.actions)
 

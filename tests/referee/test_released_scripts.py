@@ -23,6 +23,15 @@ each_game = pytest.mark.parametrize("game", sorted(path.name for path in RELEASE
 CORRECTED = {
     ("coreheim", 64): "a dagger is -1 to hit",
 }
+# Lines that meet a rule which the release left to the players. A campaign of that release still plays them its way.
+NEWLY_APPLIED = {
+    **{("wrath-and-glory", line): "Annihilation kills" for line in (6, 20, 25, 26, 82)},
+    **{("wrath-and-glory", line): "a Dying character is Prone" for line in (13, 32, 86)},
+    **{("wrath-and-glory", line): "Exhausted makes Shock into Mortal Wounds" for line in (10, 16, 76)},
+    ("wrath-and-glory", 37): "a Critical Hit's Vulnerable lowers Defence",
+}
+# In the example's last line: by game, the fighter whose conditions have run out.
+EXPIRED = {"wrath-and-glory": "Gutrip"}
 
 
 @pytest.fixture(autouse=True)
@@ -52,7 +61,9 @@ def replay(referee, steps, place):
 def replay_attacks(referee, game, with_reminders):
     start = next(referee.store.steps(), None)
     for number, row in enumerate(rows(game, "attacks.jsonl"), 1):
-        if (game, number) not in CORRECTED and (with_reminders or "reminders" not in row):
+        if (game, number) not in CORRECTED and (
+            with_reminders or not ("reminders" in row or (game, number) in NEWLY_APPLIED)
+        ):
             replay(referee, row["steps"], f"{game}/attacks.jsonl, line {number}")
             while next(referee.store.steps(), None) != start:
                 referee.run("undo")
@@ -60,8 +71,11 @@ def replay_attacks(referee, game, with_reminders):
 
 @each_game
 def test_the_example_gives_the_same_answers(game):
+    steps = rows(game, "example.jsonl")
+    if game in EXPIRED:
+        steps[-1]["result"]["fighters"][EXPIRED[game]]["conditions"] = []
     with new_campaign(game) as referee:
-        replay(referee, rows(game, "example.jsonl"), f"{game}/example.jsonl")
+        replay(referee, steps, f"{game}/example.jsonl")
 
 
 @each_game

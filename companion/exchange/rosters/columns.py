@@ -6,9 +6,11 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from companion.engine.game import Game
+from companion.errors import InputError
 from companion.exchange.rosters.joining import lasting_trackers
 from companion.games import game_for, game_ids
 from companion.rulebook.checking import stat_keys
+from companion.rulebook.reading import Key
 from companion.text import fold
 
 
@@ -100,11 +102,12 @@ def _synonyms(key: str, description: str) -> Iterator[tuple[str, int]]:
 
 
 @cache
-def vocabulary(game: Game[Any]) -> dict[str, Meaning]:
-    """Every header that means something in this game."""
+def vocabulary(game: Game[Any], without: frozenset[str] = frozenset()) -> dict[str, Meaning]:
+    """Every header that means something in this game, apart from these stats."""
     offers = [
         (word, Meaning("stat", stat, rank))
         for stat, key in stat_keys(game.schema).items()
+        if stat not in without
         for word, rank in _synonyms(stat, key.meaning)
     ]
     for name, (sure, doubtful) in _FIELDS.items():
@@ -129,9 +132,9 @@ def _meaning_of(header: str, known: dict[str, Meaning]) -> Meaning | None:
     return numbered if numbered and numbered.key in LISTS else None
 
 
-def columns_of(headers: list[str], game: Game[Any]) -> list[Column]:
+def columns_of(headers: list[str], game: Game[Any], without: frozenset[str] = frozenset()) -> list[Column]:
     """The headers that mean something. Lists may have many columns; otherwise only the likeliest are kept."""
-    known = vocabulary(game)
+    known = vocabulary(game, without)
     found = [
         Column(place, " ".join(header.split()), meaning)
         for place, header in enumerate(headers)
@@ -139,6 +142,25 @@ def columns_of(headers: list[str], game: Game[Any]) -> list[Column]:
     ]
     best = {each.meaning[:2]: each.meaning.rank for each in sorted(found, key=lambda each: -each.meaning.rank)}
     return [each for each in found if each.meaning.key in LISTS or each.meaning.rank == best[each.meaning[:2]]]
+
+
+def namesakes(columns: list[Column], rows: list[list[str]], game: Game[Any]) -> frozenset[str]:
+    """The later stats whose columns hold something else, such as a Rank of "Sergeant" or a Size of 10."""
+
+    def fits(key: Key, cell: str) -> bool:
+        try:
+            key.read(cell)
+        except InputError:
+            return False
+        return True
+
+    keys, found = stat_keys(game.schema), set()
+    for column in columns:
+        if column.meaning.kind == "stat" and (stat := column.meaning.key) in game.schema.LATER_STATS:
+            cells = [cell for row in rows for cell in row[column.place : column.place + 1] if cell.strip()]
+            if cells and not any(fits(keys[stat], cell) for cell in cells):
+                found.add(stat)
+    return frozenset(found)
 
 
 def likelier_game(headers: list[str], game: Game[Any]) -> tuple[str, list[str]] | None:
@@ -152,7 +174,8 @@ def likelier_game(headers: list[str], game: Game[Any]) -> tuple[str, list[str]] 
         return None
     other_id = max(game_ids(), key=lambda each: len(stats_in(game_for(each))))
     theirs = stats_in(game_for(other_id))
-    share = len(theirs) / len(stat_keys(game_for(other_id).schema))
+    schema = game_for(other_id).schema
+    share = len(theirs) / (len(stat_keys(schema)) - len(schema.LATER_STATS))
     foreign = [header for header in headers if header in theirs - own]
     # One stray column, or a few common ones, is a club's own addition.
     if len(theirs) > len(own) and share >= (0.5 if len(foreign) > 1 else 1):

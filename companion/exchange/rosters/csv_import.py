@@ -12,7 +12,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.exchange.rosters import cells
 from companion.exchange.rosters.cells import BadLine, Row
-from companion.exchange.rosters.columns import LISTS, Column, columns_of, likelier_game, squashed
+from companion.exchange.rosters.columns import LISTS, Column, columns_of, likelier_game, namesakes, squashed
 from companion.exchange.rosters.csv_rows import RowReader
 from companion.exchange.rosters.joining import Arrival, Roster
 from companion.exchange.rosters.other_formats import refuse_printed_list
@@ -56,6 +56,8 @@ def _read(table: Table[Any], text: str) -> Roster:
     header = _find_header(table, text, delimiters)
     _refuse_other_game(table, header)
     body = [_fitted(row, header) for row in cells.rows(text, header.delimiter) if row.line > header.row.line]
+    if unrelated := namesakes(header.columns, [row.cells for row in body], game_at(table)):
+        header = header._replace(columns=columns_of(header.row.cells, game_at(table), unrelated))
     reader = RowReader(table, header.columns)
     arrivals: list[Arrival] = []
     for row in _fighter_rows(body, header, reader):

@@ -108,7 +108,8 @@ def read_line(table: Table[Any], kind: LineKind, text: str) -> Printed:
 class _LineReader:
     def __init__(self, table: Table[Any], kind: LineKind, text: str) -> None:
         self._table, self._kind = table, kind
-        self._rest = " ".join(re.sub("[”″]|''", '"', plain_signs(text).replace("|", " ")).split())
+        plain = " ".join(re.sub("[”″]|''", '"', plain_signs(text).replace("|", " ")).split())
+        self._rest = " ".join(table.rules.tidy_line(kind, plain).split())
         self._waiting = _columns(table, kind)
         self._labels = self._by_label()
         self._values: Document = {}

@@ -1,24 +1,40 @@
 """Wrath & Glory: pools of d6 with a Wrath die, measured in metres."""
 
 from companion.asks import Procedure
+from companion.engine.due import Due
 from companion.engine.game import AftermathStep, Game
 from companion.engine.hooks import Gauge
 from companion.engine.table import Table
-from companion.games.wrath_and_glory import ammo, harm, panels, stances
+from companion.games.wrath_and_glory import (
+    ammo,
+    due,
+    evening,
+    harm,
+    manoeuvres,
+    panels,
+    recovery,
+    stances,
+    threats,
+    weapon_handling,
+)
 from companion.games.wrath_and_glory.attacks import Melee, Shooting
-from companion.games.wrath_and_glory.commands import COMMANDS, TESTED_STATS
 from companion.games.wrath_and_glory.complications import RELIABLE_USED
-from companion.games.wrath_and_glory.glory import GLORY, RUIN
+from companion.games.wrath_and_glory.dying import INJURIES
+from companion.games.wrath_and_glory.glory import GLORY, RUIN, WRATH, session_is_due
 from companion.games.wrath_and_glory.schema import Rules
+from companion.games.wrath_and_glory.skill_tests import test
+from companion.games.wrath_and_glory.stats import TESTED_STATS
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of
+
+DONE_WORDS = {"sprint": "sprinted", "spray-mob": "fired", "pin": "fired", "fall-back": "fell back"}
 
 
 class WrathAndGlory(Game[Rules]):
     schema = Rules
     shooting = Shooting()
     melee = Melee()
-    commands = COMMANDS
+    commands = (*weapon_handling.COMMANDS, test, *manoeuvres.COMMANDS, *recovery.COMMANDS, *evening.COMMANDS)
     aftermath = (
         AftermathStep(
             "rest",
@@ -27,7 +43,7 @@ class WrathAndGlory(Game[Rules]):
             optional=True,
         ),
     )
-    trackers = (stances.AIMING,)
+    trackers = (stances.AIMING, WRATH, INJURIES)
     tested_stats = TESTED_STATS
     counters = ("shock", "ammo", "models")
     pools = (GLORY, RUIN)
@@ -35,23 +51,42 @@ class WrathAndGlory(Game[Rules]):
     weapon_columns = panels.WEAPON_COLUMNS
 
     def actions(self, table: Table[Rules], fighter: Fighter) -> dict[str, int]:
-        actions = table.rules.turn.actions
-        return dict.fromkeys(actions, 0) if stances.forfeits_turn(table, fighter) else actions
+        return stances.actions(table, fighter)
 
-    def begin_battle(self, table: Table[Rules]) -> None:
+    def due(self, table: Table[Rules]) -> list[Due]:
+        return due.due(table)
+
+    def done(self, table: Table[Rules], fighter: Fighter) -> list[str]:
+        return [*super().done(table, fighter), *(DONE_WORDS[deed] for deed in fighter.did if deed in DONE_WORDS)]
+
+    def begin_battle(self, table: Table[Rules]) -> Procedure[None]:
         for fighter in table.state.fighters.values():
             for weapon in fighter.weapons:
                 RELIABLE_USED.clear(weapon)
+        return evening.begin_battle(table)
 
     def begin_turn(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
-        stances.pay_for_dodge(table, fighter)
+        stances.pay_debts(table, fighter)
+        stances.release_holds(table, fighter)
         return harm.burn(table, fighter)
 
-    def end_turn(self, table: Table[Rules], fighter: Fighter) -> None:
+    def end_turn(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
         stances.AIMING.clear(fighter)
+        manoeuvres.end_turn(table, fighter)
+        return harm.bleed(table, fighter)
 
     def tick(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
-        return self.begin_turn(table, fighter)
+        yield from self.begin_turn(table, fighter)
+        if fighter.in_play:
+            yield from harm.bleed(table, fighter)
+
+    def settle(self, table: Table[Rules]) -> None:
+        for fighter in table.state.fighters.values():
+            harm.settle(table, fighter)
+            if fighter.lasting and not fighter.benched:
+                evening.ENCOUNTER.clear(fighter)
+            if fighter.fights_on and any(spent > 0 for spent in fighter.spent.values()):
+                fighter.spent = dict(table.rules.turn.actions)  # the Dying do one thing in a turn
 
     def end_battle(self, table: Table[Rules]) -> None:
         for fighter in table.state.fighters.values():
@@ -64,9 +99,10 @@ class WrathAndGlory(Game[Rules]):
 
     def enlisted(self, table: Table[Rules], fighter: Fighter) -> None:
         fighter.ammo = table.rules.settings.starting_ammo
+        threats.enlisted(table, fighter)
 
-    def injure(self, table: Table[Rules], fighter: Fighter, amount: int) -> None:
-        harm.suffer(table, fighter, amount)
+    def injure(self, table: Table[Rules], fighter: Fighter, amount: int) -> Procedure[None]:
+        return harm.suffer(table, fighter, amount)
 
     def heal(self, table: Table[Rules], fighter: Fighter, amount: int) -> None:
         harm.heal(table, fighter, amount)
@@ -77,11 +113,17 @@ class WrathAndGlory(Game[Rules]):
     def reassess(self, table: Table[Rules], fighter: Fighter) -> None:
         harm.reassess(table, fighter)
 
-    def move(self, table: Table[Rules], fighter: Fighter, distance: float | None) -> None:
-        stances.move(table, fighter)
+    def move(self, table: Table[Rules], fighter: Fighter, distance: float | None) -> Procedure[None]:
+        return manoeuvres.walk(table, fighter, distance)
 
     def badges(self, table: Table[Rules], fighter: Fighter) -> list[str]:
-        return panels.badges(fighter)
+        return panels.badges(table.rules, fighter)
+
+    def offer(self, table: Table[Rules]) -> tuple[str, str] | None:
+        return ("session", "A new evening?") if session_is_due(table) else None
+
+    def needless(self, table: Table[Rules], fighter: Fighter) -> set[str]:
+        return panels.needless(table.rules, fighter)
 
     def side_summary(self, table: Table[Rules], side: str) -> str:
         return f"{sum(fighter.ammo for fighter in table.state.in_play(side))} Ammo"

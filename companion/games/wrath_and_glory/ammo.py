@@ -1,11 +1,14 @@
 """What is in a weapon, and how it runs empty or jams."""
 
+import re
+
 from msgspec.structs import replace
 
 from companion.engine.table import Table
 from companion.games.wrath_and_glory.schema import STANDARD_AMMO, AmmoType, Rules, Weapon
 from companion.model.fighter import Fighter, WeaponState
 from companion.model.tracker import Tracker
+from companion.rulebook.values import Trait
 from companion.text import title
 
 LOADED = Tracker("ammo-type", STANDARD_AMMO, "lasting")
@@ -38,8 +41,19 @@ def type_effects(ammo: AmmoType) -> str:
 def as_loaded(rules: Rules, carried: WeaponState) -> Weapon:
     """The weapon's profile with its Ammo type worked in."""
     weapon, ammo = rules.weapon(carried), rules.ammo_types.get(loaded_type(rules, carried))
-    if ammo is None:
-        return weapon
+    if ammo:
+        weapon = _with_ammo(weapon, ammo)
+    if any(trait.key.startswith("inflict") for trait in weapon.traits):
+        weapon = replace(weapon, traits=list(map(_unbracketed, weapon.traits)))
+    return weapon
+
+
+def _unbracketed(trait: Trait) -> Trait:
+    """Books print `Inflict (Poisoned 3)`, and the ruleset knows it as `Inflict Poisoned (3)`."""
+    return Trait.parse(re.sub(r"[()\[\]]", " ", str(trait))) if trait.key.startswith("inflict") else trait
+
+
+def _with_ammo(weapon: Weapon, ammo: AmmoType) -> Weapon:
     gained = {trait.key for trait in ammo.traits}
     return replace(
         weapon,

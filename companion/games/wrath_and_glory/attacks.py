@@ -6,11 +6,13 @@ from companion.asks import Procedure
 from companion.engine.attack import Attack, Mode, Odds, Order, Outcome
 from companion.engine.table import Table
 from companion.games.wrath_and_glory.ammo import as_loaded
-from companion.games.wrath_and_glory.facts import attack_facts, shot_facts
+from companion.games.wrath_and_glory.complications import disabled_by
+from companion.games.wrath_and_glory.facts import blow_facts, shot_facts
 from companion.games.wrath_and_glory.odds import attack_odds
 from companion.games.wrath_and_glory.options import BlowOptions, ShotOptions
 from companion.games.wrath_and_glory.plan import AttackPlan
-from companion.games.wrath_and_glory.planning import EffectsOn, plan_blow, plan_shot
+from companion.games.wrath_and_glory.planner import EffectsOn
+from companion.games.wrath_and_glory.planning import plan_blow, plan_shot
 from companion.games.wrath_and_glory.resolving import Resolution
 from companion.games.wrath_and_glory.schema import Rules, Weapon
 from companion.model.fighter import Fighter, WeaponState
@@ -18,12 +20,18 @@ from companion.model.fighter import Fighter, WeaponState
 
 class _Attack(Attack[Any, AttackPlan]):
     many_targets = True
+    result_question = "How many Wounds, or members of a Mob, got through"
 
     def weapon_rules(self, table: Table[Rules], carried: WeaponState) -> Weapon:
         return as_loaded(table.rules, carried)
 
     def resolve(self, table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Procedure[Outcome]:
         return Resolution(table, order, plan).run()
+
+    def apply_result(
+        self, table: Table[Rules], order: Order[Any], plan: AttackPlan, harm: list[tuple[Fighter, int]]
+    ) -> Procedure[Outcome]:
+        return Resolution(table, order, plan).report(harm)
 
     def odds(self, table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Odds:
         return attack_odds(table.rules, order, plan)
@@ -53,7 +61,8 @@ class Shooting(_Attack):
     def usable(self, table: Table[Rules], fighter: Fighter) -> list[WeaponState]:
         def drawbacks(carried: WeaponState) -> tuple[bool, ...]:
             weapon = as_loaded(table.rules, carried)
-            return carried.state != "ready", bool(fighter.engaged) and not weapon.has("pistol")
+            unready = carried.state != "ready" or bool(disabled_by(fighter, carried))
+            return unready, bool(fighter.engaged) and not weapon.has("pistol")
 
         return sorted(super().usable(table, fighter), key=drawbacks)
 
@@ -66,10 +75,4 @@ class Melee(_Attack):
         return plan_blow(table, order, self._effects_on(table, order))
 
     def facts(self, table: Table[Rules], order: Order[BlowOptions], target: Fighter | None) -> dict[str, object]:
-        return attack_facts(order, target)
-
-    def resolve(self, table: Table[Rules], order: Order[BlowOptions], plan: AttackPlan) -> Procedure[Outcome]:
-        for target in order.targets:
-            if target.in_play and order.attacker.in_play:
-                table.engage(order.attacker, target)
-        return super().resolve(table, order, plan)
+        return blow_facts(order, target)

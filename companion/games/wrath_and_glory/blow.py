@@ -6,7 +6,36 @@ from companion.engine.effects import Effects
 from companion.engine.modifier import Modifier
 from companion.games.wrath_and_glory.icons import IconDice, rerolled_faces
 from companion.games.wrath_and_glory.schema import Rules, Weapon
+from companion.games.wrath_and_glory.vocabulary import SIDES
 from companion.rulebook.acting import adjusted_number
+
+
+class Extra(NamedTuple):
+    """What the Critical Hit table adds."""
+
+    wounds: int = 0
+    mortal: int = 0
+    shock: int = 0
+
+    def plus(self, other: "Extra") -> "Extra":
+        return Extra(self.wounds + other.wounds, self.mortal + other.mortal, self.shock + other.shock)
+
+
+class Harm(NamedTuple):
+    """What a hit comes to before Determination."""
+
+    wounds: int = 0
+    mortal: int = 0
+    shock: int = 0
+
+
+class Suffered(NamedTuple):
+    """What a hit comes to in the end."""
+
+    wounds: int
+    shock: int
+    turned: int  # the Wounds that Determination made Shock
+    agony: int  # the Shock that came with the Wounds
 
 
 class Blow(NamedTuple):
@@ -17,29 +46,24 @@ class Blow(NamedTuple):
     ap: int
     resilience: int
     determination: int  # dice
+    undetermined: bool  # effects have taken all those dice away. A script may still roll them
+    stops_mortal: bool
+    shock_per_wound: int
+    mortal_shock: bool
 
     def to_beat(self, dodged: int = 0) -> int:
         return max(1, self.resilience + dodged + self.ap)
 
+    def stoppable(self, harm: Harm) -> int:
+        return harm.wounds + harm.mortal if self.stops_mortal else harm.wounds
 
-class Extra(NamedTuple):
-    """What the Critical Hit table adds."""
-
-    wounds: int = 0
-    mortal: int = 0
-    shock: int = 0
-
-
-class Harm(NamedTuple):
-    """What a hit comes to before Determination."""
-
-    wounds: int = 0
-    mortal: int = 0
-    shock: int = 0
-
-    def wounds_after(self, icons: int) -> int:
-        """With these Icons of Determination."""
-        return max(0, self.wounds - icons) + self.mortal
+    def taken(self, harm: Harm, determination_icons: int) -> Suffered:
+        turned = min(self.stoppable(harm), determination_icons)
+        wounds = harm.wounds + harm.mortal - turned
+        agony = wounds * self.shock_per_wound
+        if self.mortal_shock:
+            return Suffered(wounds + harm.shock + agony, turned, turned, agony)
+        return Suffered(wounds, harm.shock + agony + turned, turned, agony)
 
 
 class Thresholds(NamedTuple):
@@ -83,13 +107,20 @@ def work_out_blow(rules: Rules, effects: Effects, weapon: Weapon, own: dict[str,
         return effects.number(point, base, own.get(point, ()))
 
     brutal = switched_on(effects, "brutal", "Brutal")
-    scores = tuple(rules.numbers.brutal_icons if brutal else rules.numbers.icons)
+    by_face, raised = rules.numbers.brutal_icons if brutal else rules.numbers.icons, number("ed-face", 0)
+    scores = tuple(by_face[max(0, min(place + raised, SIDES - 1))] for place in range(SIDES))
     ed = IconDice(max(0, number("ed", weapon.ed)), scores, rerolled_faces(effects, "ed", scores))
     stats = rules.stats(effects.target) if effects.target else None
+    own_dice = (stats.determination or 0) if stats else 0
+    dice = max(0, number("determination", own_dice))
     return Blow(
         damage=max(0, number("damage", weapon.damage)),
         ed=ed,
         ap=min(0, number("ap", weapon.ap)),
         resilience=number("resilience", stats.guard.resilience if stats else 0),
-        determination=max(0, number("determination", stats.toughness if stats else 0)),
+        determination=dice or own_dice,
+        undetermined=dice == 0 < own_dice,
+        stops_mortal=switched_on(effects, "stop-mortal", "Determination stops Mortal Wounds"),
+        shock_per_wound=max(0, number("shock", 0)),
+        mortal_shock=switched_on(effects, "mortal-shock", "Shock is Mortal Wounds"),
     )

@@ -4,18 +4,24 @@ from fractions import Fraction
 from typing import Any
 
 from companion.asks import Procedure, pick_one, roll_one
+from companion.dice.amount import roll_amounts
 from companion.engine.attack import Order
+from companion.engine.conditions import inflict
 from companion.engine.table import Table
 from companion.games.wrath_and_glory.ammo import jam, run_empty
+from companion.games.wrath_and_glory.harm import suffer
 from companion.games.wrath_and_glory.icon_odds import falls
-from companion.games.wrath_and_glory.plan import AttackPlan
-from companion.games.wrath_and_glory.schema import ROLL_FOR_IT, Complication, GmComplication, Rules, Weapon
+from companion.games.wrath_and_glory.plan import AttackPlan, Backlash
+from companion.games.wrath_and_glory.schema import ROLL_FOR_IT, Rules, Weapon
+from companion.games.wrath_and_glory.tables import Complication, GmComplication
 from companion.model.fighter import Fighter, WeaponState
 from companion.model.tracker import Tracker
 from companion.rulebook.schema import D66
 from companion.text import listing, title
 
 RELIABLE_USED = Tracker("reliable-used", False, "this_battle")
+DISABLED = Tracker("disabled-by", "", "this_battle")
+DROPPED = "dropped-weapon"
 WHY = "Complication"
 
 
@@ -55,8 +61,34 @@ def complicate(table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Proc
     table.set_ammo(attacker, attacker.ammo - result.ammo, WHY)
     for condition in result.conditions:
         table.mark(attacker, condition, WHY)
+    for carried in order.weapons if result.disables and result.conditions else ():
+        DISABLED.set(carried, result.conditions[0])
+    yield from _backlash(table, attacker, plan.backlash)
     # The summary names an empty or jammed weapon by itself.
     return f"{WHY}: {result.text}" if result.conditions or result.ammo else ""
+
+
+def _backlash(table: Table[Rules], attacker: Fighter, backlash: Backlash) -> Procedure[None]:
+    inflict(table, attacker, backlash.conditions)
+    (wounds,) = yield from roll_amounts(table.log, [backlash.mortal], "backlash", "Mortal Wound", attacker)
+    if wounds:
+        yield from suffer(table, attacker, wounds, backlash.why)
+
+
+def disabled_by(fighter: Fighter, carried: WeaponState) -> str:
+    """The condition that keeps the fighter from using this weapon, if one does."""
+    condition = DISABLED.get(carried)
+    return condition if fighter.has(condition) else ""
+
+
+def disarm(table: Table[Rules], victim: Fighter) -> Procedure[None]:
+    """It is offered the weapon that it last used."""
+    used = victim.habits.get("fight weapon" if victim.engaged else "shoot weapon")
+    if victim.weapons:
+        among = sorted(victim.weapons, key=lambda each: each.label != used)
+        carried = yield from table.pick_weapon(f"Which weapon does {victim.name} drop?", among)
+        DISABLED.set(carried, DROPPED)
+        table.mark(victim, DROPPED, table.rules.weapon_name(carried))
 
 
 def _gm_pick(rules: Rules) -> Procedure[str]:
@@ -73,7 +105,7 @@ def chance_of_empty(rules: Rules, order: Order[Any], plan: AttackPlan) -> Fracti
     if plan.missed or plan.bystanders or is_reliable(plan.weapon, order.weapon):
         return Fraction(0)
     name = order.options.complication or ROLL_FOR_IT
-    complicated = falls(plan.pool, 0, False).chance(lambda fall: fall.complicated)
+    complicated = falls(plan.final_pool, 0, False).chance(lambda fall: fall.complicated)
     if name != ROLL_FOR_IT:
         return complicated if rules.every_complication[name].weapon == "empty" else Fraction(0)
     emptying = [row for row in rules.complications.values() if row.weapon == "empty"]

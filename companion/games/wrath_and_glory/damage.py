@@ -3,30 +3,27 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from companion.asks import Choice, Pick, Procedure
-from companion.dice.notation import Dice
-from companion.engine.names import Some
+from companion.asks import Choice, Pick, Procedure, pick_by_key, with_rolls
 from companion.engine.table import Table
-from companion.games.wrath_and_glory.blow import Blow, Extra, harm_of, thresholds
-from companion.games.wrath_and_glory.glory import NPC
-from companion.games.wrath_and_glory.harm import EXHAUSTED, ON_FIRE, follow_vitals, is_mob
+from companion.games.wrath_and_glory import criticals, dying, glory, harm
+from companion.games.wrath_and_glory.blow import Blow, Extra, Harm, harm_of, thresholds
+from companion.games.wrath_and_glory.checks import Check, take_check
+from companion.games.wrath_and_glory.complications import disarm
+from companion.games.wrath_and_glory.criticals import CRITICAL, CriticalHit, critical_ed
+from companion.games.wrath_and_glory.harm import EXHAUSTED, ON_FIRE, half_up, is_mob
 from companion.games.wrath_and_glory.icons import IconDice, dice_count, roll_icons
+from companion.games.wrath_and_glory.options import AttackOptions
 from companion.games.wrath_and_glory.plan import AttackPlan
-from companion.games.wrath_and_glory.schema import Critical, Rules
+from companion.games.wrath_and_glory.schema import Rules
 from companion.model.fighter import Fighter
 from companion.text import count_of
 
-CRITICAL = "Critical Hit"
 DETERMINATION = "Determination"
 
 
 class Hit(NamedTuple):
     victim: Fighter
     members: int = 1  # how many of a Mob are struck
-
-
-def critical_ed(rules: Rules, critical: bool) -> int:
-    return rules.numbers.simple_critical_ed if critical and rules.settings.criticals == "simple" else 0
 
 
 @dataclass
@@ -36,11 +33,12 @@ class Damage:
     table: Table[Rules]
     attacker: Fighter
     plan: AttackPlan
+    options: AttackOptions
     critical: bool
-    determined: Some | None  # None where each victim is still to be asked
     dodged: dict[str, int] = field(default_factory=dict)
-    shifts: int = 0
-    icons: int = 0  # on the ED
+    shifts: int = 0  # those that add to the damage
+    shifted: bool = False  # for anything at all
+    added: int = 0  # by the ED, and by Glory after them
     wounds: int = 0
     shock: int = 0
     removed: int = 0
@@ -49,62 +47,111 @@ class Damage:
     def uses_table(self) -> bool:
         return self.critical and self.table.rules.settings.criticals == "table"
 
-    def deal(self, hits: list[Hit], shifts: int) -> Procedure[None]:
-        self.shifts = shifts
-        yield from self._roll(self._blow(hits[0].victim))
-        row, extra = None, Extra() if self.uses_table else None
-        if self.uses_table and any(not is_mob(hit.victim) and self._excess(hit.victim) > 0 for hit in hits):
-            row, extra = yield from self._roll_critical()
+    def deal(self, hits: list[Hit]) -> Procedure[None]:
+        victims = [hit.victim for hit in hits]
+        glory.pay_glory(self.table, self.options.glory_damage, "damage")
+        if self.plan.weapon.mortal:
+            yield from self._deal_mortal(victims)
+            return
+        yield from self._roll(victims)
+        if self.options.disarm:
+            for victim in victims:
+                yield from self._disarm(victim)
+            return
+        yield from self._offer_glory(victims)
+        critical = yield from self._roll_critical(victims)
         for victim, members in hits:
             if is_mob(victim):
                 self._thin(victim, members)
             else:
-                yield from self._wound(victim, row, extra)
+                yield from self._wound(victim, critical)
             if self.plan.flamer and victim.models:
                 self.table.mark(victim, ON_FIRE, "Flamer")
+        if critical:
+            yield from criticals.spread(self.table, critical)
 
     def _blow(self, victim: Fighter) -> Blow:
-        return self.plan.blow_on(victim, self.shifts > 0)
-
-    def _roll(self, blow: Blow) -> Procedure[None]:
-        """One roll serves for all victims."""
-        more = {"Shifted": self.shifts, "Critical": critical_ed(self.table.rules, self.critical)}
-        dice = blow.ed.plus(sum(more.values()))
-        rolled = yield from roll_icons(self.table.log, dice, "Extra Damage", self.attacker)
-        self.icons = rolled.icons
-        notes = [f"{amount} {why}" for why, amount in more.items() if amount]
-        if dice.scores != tuple(self.table.rules.numbers.icons):
-            notes.insert(0, "Brutal")
-        if dice.size:
-            label = f"{dice.size} ED ({', '.join(notes)})" if notes else f"{dice.size} ED"
-            self.table.log.dice(
-                label, rolled.dice(), f"damage {blow.damage} + {self.icons} = {blow.damage + self.icons}"
-            )
-
-    def _roll_critical(self) -> Procedure[tuple[Critical, Extra]]:
-        row = yield from self.table.roll_on(self.table.rules.criticals.values(), 66, CRITICAL, self.attacker)
-        wounds = yield from self._amount(row.wounds, "Wound")
-        mortal = yield from self._amount(row.mortal, "Mortal Wound")
-        shock = yield from self._amount(row.shock, "Shock", "Shock")
-        return row, Extra(wounds, mortal, shock)
-
-    def _amount(self, dice: Dice | None, noun: str, plural: str = "") -> Procedure[int]:
-        if dice is None:
-            return 0
-        thrown = yield from dice.roll(f"Critical {plural or noun + 's'}", self.attacker)
-        if thrown.dice:
-            self.table.log.dice(f"{CRITICAL} ({dice})", thrown.dice, count_of(thrown.total, noun, plural))
-        return thrown.total
+        return self.plan.blow_on(victim, self.shifted)
 
     def _excess(self, victim: Fighter) -> int:
         blow = self._blow(victim)
-        return blow.damage + self.icons - blow.to_beat(self.dodged.get(victim.id, 0))
+        return blow.damage + self.added - blow.to_beat(self.dodged.get(victim.id, 0))
+
+    def _roll(self, victims: list[Fighter]) -> Procedure[None]:
+        """One roll serves for all victims."""
+        blow = self._blow(victims[0])
+        more = {
+            "Shifted": self.shifts // self.plan.weapon.potency,
+            "Critical": critical_ed(self.table.rules, self.critical),
+        }
+        dice = blow.ed.plus(sum(more.values()))
+        rolling = roll_icons(self.table.log, dice, "Extra Damage", self.attacker)
+        matters = self.options.disarm or any(self._could_change(victim, dice) for victim in victims)
+        rolled = yield from with_rolls(rolling, idle=not matters)
+        self.added = rolled.icons
+        if dice.size:
+            notes = ", ".join(f"{amount} {why}" for why, amount in more.items() if amount)
+            outcome = f"damage {blow.damage} + {self.added} = {blow.damage + self.added}"
+            self.table.log.dice(f"{dice.size} ED ({notes})" if notes else f"{dice.size} ED", rolled.dice(), outcome)
+
+    def _could_change(self, victim: Fighter, ed: IconDice) -> bool:
+        """Whether the ED, with any Glory after them, have a say in what happens to this victim."""
+        bought = glory.glory_for(self.table, self.attacker) * self.table.rules.settings.glory_damage
+        lowest, highest = self._excess(victim), self._excess(victim) + ed.size * max(ed.scores) + bought
+        return lowest <= 0 < highest if is_mob(victim) else highest >= 0
+
+    def _offer_glory(self, victims: list[Fighter]) -> Procedure[None]:
+        """On screen, where Glory would beat a Resilience or put a victim over its Max Wounds."""
+        table, each = self.table, self.table.rules.settings.glory_damage
+        while table.attended and table.rules.whole_combat and each:
+            held = glory.glory_for(table, self.attacker)
+            goals = [goal for victim in victims if (goal := self._next_goal(victim))]
+            short, what = min(goals, default=(0, ""))
+            cost = -(-short // each)
+            if not 0 < cost <= held:
+                return
+            choices = {"enter": "let it stand", "g": f"Glory: spend {cost} of {held}"}
+            if (yield from pick_by_key(f"{short} more damage would {what}.", choices)) == "enter":
+                return
+            glory.pay_glory(table, cost, f"+{cost * each} damage")
+            self.added += cost * each
+
+    def _next_goal(self, victim: Fighter) -> tuple[int, str] | None:
+        """The damage that is lacking for the next real difference, and that difference."""
+        excess = self._excess(victim)
+        if excess <= 0:
+            return 1 - excess, f"{'fell those struck of' if is_mob(victim) else 'wound'} {victim.name}"
+        if is_mob(victim) or victim.out or self.uses_table or excess >= self._wounds_to_fall(victim):
+            return None
+        return self._wounds_to_fall(victim) - excess, f"put {victim.name} over its Max Wounds"
+
+    def _wounds_to_fall(self, victim: Fighter) -> int:
+        return self.table.rules.stats(victim).guard.health + 1 - victim.damage
+
+    def _is_doomed(self, victim: Fighter, wounds: int) -> bool:
+        """Whether these Wounds put a threat out, however well it rolls Determination."""
+        rules = self.table.rules
+        if not rules.whole_combat or dying.can_fight_on(rules, victim):
+            return False
+        most = self._blow(victim).determination * max(rules.numbers.icons) if self._can_determine(victim) else 0
+        return wounds - most >= self._wounds_to_fall(victim)
+
+    def _roll_critical(self, victims: list[Fighter]) -> Procedure[CriticalHit | None]:
+        beaten = [each for each in victims if not is_mob(each) and self._excess(each) > 0]
+        if not (self.uses_table and beaten):
+            return None
+        rolling = criticals.roll_critical(self.table, self.attacker)
+        if all(self._is_doomed(each, self._excess(each)) for each in beaten) and not self.options.glory_critical:
+            return (yield from with_rolls(rolling, idle=True))
+        critical = yield from rolling
+        yield from criticals.worsen(self.table, self.attacker, critical, victims, self.options.glory_critical)
+        return critical
 
     def _compare(self, victim: Fighter, result: str) -> None:
         blow, dodged = self._blow(victim), self.dodged.get(victim.id, 0)
         working = "".join(f", {why} {amount:+d}" for why, amount in {"dodge": dodged, "AP": blow.ap}.items() if amount)
         working = f" ({blow.resilience}{working})" if working else ""
-        against = f"damage {blow.damage + self.icons} against Resilience {blow.to_beat(dodged)}{working}"
+        against = f"damage {blow.damage + self.added} against Resilience {blow.to_beat(dodged)}{working}"
         self.table.log.note(f"{victim.name}: {against}: {result}")
 
     def _thin(self, mob: Fighter, members: int) -> None:
@@ -117,53 +164,93 @@ class Damage:
         self.removed += removed
         self.table.lose_models(mob, removed, why)
 
-    def _wound(self, victim: Fighter, row: Critical | None, extra: Extra | None) -> Procedure[None]:
-        table, excess = self.table, self._excess(victim)
-        harm = harm_of(excess, extra, thresholds(table.rules))
+    def _wound(self, victim: Fighter, critical: CriticalHit | None) -> Procedure[None]:
+        table, excess, engaged = self.table, self._excess(victim), self.table.state.by_ids(victim.engaged)
         if excess > 0:
             self._compare(victim, count_of(excess, "Wound"))
         else:
             self._compare(victim, "not beaten" if self.uses_table else "unhurt" if excess else "a tie")
-        turned = yield from self._determination(victim, harm.wounds)
-        plain = max(0, excess)
-        wounds = {"damage": plain, CRITICAL: harm.wounds - plain, "Mortal": harm.mortal, DETERMINATION: -turned}
-        shock = {CRITICAL if self.uses_table else "a tie": harm.shock, DETERMINATION: turned}
-        table.hurt(victim, harm.wounds_after(turned), _working(wounds))
-        table.set_shock(victim, victim.shock + sum(shock.values()), _working(shock))
-        self.wounds += harm.wounds_after(turned)
-        self.shock += sum(shock.values())
-        if row and excess > 0:
-            for condition in row.conditions:
-                table.mark(victim, condition, CRITICAL, lasting=row.lasting)
-        follow_vitals(table, victim)
+            critical = None
+        extra = Extra() if self.uses_table else None
+        if critical:
+            extra = critical.extra.plus(
+                Extra(mortal=(yield from criticals.explosives(table, self.attacker, critical, victim)))
+            )
+        yield from self._harm(victim, harm_of(excess, extra, thresholds(table.rules)), max(0, excess), critical)
+        if critical:
+            yield from criticals.riders(table, self.attacker, critical, victim, engaged)
 
-    def _determination(self, victim: Fighter, wounds: int) -> Procedure[int]:
-        """How many of these Wounds become Shock."""
-        rules = self.table.rules
-        dice = self._blow(victim).determination
-        if not wounds or not dice:
+    def _harm(self, victim: Fighter, dealt: Harm, plain: int, critical: CriticalHit | None) -> Procedure[None]:
+        """`plain` is the share of the Wounds that the damage alone did."""
+        table, blow = self.table, self._blow(victim)
+        taken = blow.taken(dealt, (yield from self._determination(victim, dealt)))
+        wounds = {"damage": plain, CRITICAL: dealt.wounds - plain, "Mortal": dealt.mortal, DETERMINATION: -taken.turned}
+        shock = {CRITICAL if self.uses_table else "a tie": dealt.shock, "for its Wounds": taken.agony}
+        if blow.mortal_shock:
+            wounds["Shock as Mortal"], shock = sum(shock.values()), {}
+        was_dying = harm.take_wounds(table, victim, taken.wounds, _working(wounds))
+        table.set_shock(victim, victim.shock + taken.shock, _working(shock | {DETERMINATION: taken.turned}))
+        self.wounds += 0 if was_dying else taken.wounds
+        self.shock += taken.shock
+        if critical:
+            criticals.mark_victim(table, critical, victim)
+        yield from harm.follow_wounds(table, victim, taken.wounds, was_dying, attack=True)
+
+    def _deal_mortal(self, victims: list[Fighter]) -> Procedure[None]:
+        table, weapon = self.table, self.plan.weapon
+        assert weapon.mortal
+        thrown = yield from weapon.mortal.roll("Mortal Wounds", self.attacker)
+        mortal = thrown.total + self.shifts // weapon.potency
+        potency = f", with Potency {self.shifts}" if self.shifts else ""
+        table.log.dice(f"Mortal Wounds ({weapon.mortal}{potency})", thrown.dice, str(mortal))
+        for victim in victims:
+            if is_mob(victim):
+                self.removed += min(mortal, victim.models)
+                table.lose_models(victim, mortal, "Mortal Wounds")
+            else:
+                yield from self._harm(victim, Harm(mortal=mortal), 0, None)
+
+    def _disarm(self, victim: Fighter) -> Procedure[None]:
+        damage = self._blow(victim).damage + self.added
+        self.table.log.note(f"{victim.does('tests')} Strength against half of {damage} damage, to keep its weapon")
+        if not (yield from take_check(self.table, Check(victim, "strength", half_up(damage)))).passed:
+            yield from disarm(self.table, victim)
+
+    def _can_determine(self, victim: Fighter) -> bool:
+        if self.options.determination is not None:
+            return victim in self.options.determination
+        return not self._blow(victim).undetermined and not glory.determination_shortage(self.table, victim)
+
+    def _determination(self, victim: Fighter, dealt: Harm) -> Procedure[int]:
+        """Its Icons."""
+        table, blow = self.table, self._blow(victim)
+        stoppable = blow.stoppable(dealt)
+        if not (stoppable and blow.determination and self._can_determine(victim)):
             return 0
-        if self.determined is None:
-            wanted = yield from _wants_determination(rules, victim, wounds, dice)
-        else:
-            wanted = victim in self.determined
-        if not wanted:
-            return 0
-        pool = yield from roll_icons(self.table.log, IconDice(dice, tuple(rules.numbers.icons)), DETERMINATION, victim)
-        turned = min(wounds, pool.icons)
-        outcome = f"{turned} of {count_of(wounds, 'Wound')} to Shock"
-        self.table.log.dice(f"{victim.name}, {DETERMINATION}", pool.dice(), outcome)
-        return turned
+        if self.options.determination is None:
+            if self._is_doomed(victim, dealt.wounds + dealt.mortal):
+                return 0
+            if not (yield from _wants_determination(table, victim, stoppable, blow.determination)):
+                return 0
+        table.forbid(glory.determination_shortage(table, victim))
+        if glory.is_threat(victim):
+            glory.pay_point(table, victim, DETERMINATION)
+        dice = IconDice(blow.determination, tuple(table.rules.numbers.icons))
+        rolled = yield from roll_icons(table.log, dice, DETERMINATION, victim)
+        outcome = f"{min(stoppable, rolled.icons)} of {count_of(stoppable, 'Wound')} to Shock"
+        table.log.dice(f"{victim.name}, {DETERMINATION}", rolled.dice(), outcome)
+        return rolled.icons
 
 
-def _wants_determination(rules: Rules, victim: Fighter, wounds: int, dice: int) -> Procedure[bool]:
-    stats = rules.stats(victim)
-    usual = "no" if NPC in victim.traits or victim.has(EXHAUSTED) else "yes"
+def _wants_determination(table: Table[Rules], victim: Fighter, wounds: int, dice: int) -> Procedure[bool]:
+    threat = glory.is_threat(victim)
+    usual = "no" if threat or victim.has(EXHAUSTED) else "yes"
     prompt = (
         f"Does {victim.name} roll {DETERMINATION} against {count_of(wounds, 'Wound')}? "
-        f"Each Icon turns one into Shock, now {victim.shock}/{stats.max_shock}."
+        f"Each Icon turns one into Shock, now {victim.shock}/{table.rules.stats(victim).max_shock}."
     )
-    choices = (Choice("yes", f"Yes, roll {dice_count(dice)}"), Choice("no", "No"))
+    cost = f", for 1 of {glory.points_left(table, victim)} Ruin" if threat and table.state.sessions else ""
+    choices = (Choice("yes", f"Yes, roll {dice_count(dice)}{cost}"), Choice("no", "No"))
     (answer,) = yield Pick(prompt, choices, ("no",), (usual,))
     return bool(answer == "yes")
 

@@ -1,6 +1,7 @@
 """Pools of d6 that score Icons, with their Wrath dice and their re-rolls."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from companion.asks import Procedure, roll
@@ -8,10 +9,11 @@ from companion.engine.effects import Effects
 from companion.engine.modifier import Modifier
 from companion.games.wrath_and_glory.vocabulary import SIDES
 from companion.model.fighter import Fighter
-from companion.model.log import Die, Log
+from companion.model.log import Die, Log, StandIn
 from companion.text import count_of
 
 COMPLICATION_FACE = 1
+USUAL_SCORES = (0, 0, 0, 1, 1, 2)
 Scores = tuple[int, ...]  # the Icons of each face
 
 
@@ -26,6 +28,9 @@ class IconDice(NamedTuple):
     def plus(self, dice: int) -> "IconDice":
         return self._replace(size=self.size + dice)
 
+    def with_failures_rerolled(self) -> "IconDice":
+        return self._replace(rerolled=self.rerolled | blanks(self.scores))
+
 
 class IconRoll(NamedTuple):
     """A pool as it lies."""
@@ -33,6 +38,7 @@ class IconRoll(NamedTuple):
     pool: IconDice
     faces: list[int]
     twice: frozenset[int] = frozenset()  # the places of the dice that have been rolled again
+    guessed: tuple[int, ...] = ()  # the places of stand-ins for a typed total, which show as few 6s as it allows
 
     @property
     def icons(self) -> int:
@@ -53,6 +59,33 @@ class IconRoll(NamedTuple):
     @property
     def critical(self) -> bool:
         return set(self.wrath_faces) == {SIDES}
+
+    @property
+    def sixes(self) -> int:
+        return self.faces.count(SIDES)
+
+    def guessed_sixes(self) -> tuple[int, int]:
+        """The fewest and the most 6s that can be among the guessed dice."""
+        icons = self._guessed_icons()
+        return max(0, icons - len(self.guessed)), icons // 2
+
+    def with_sixes(self, sixes: int) -> "IconRoll":
+        """With this many 6s among the guessed dice, which are then known."""
+        singles = self._guessed_icons() - 2 * sixes
+        shown = chain(repeat(SIDES, sixes), repeat(USUAL_SCORES.index(1) + 1, singles), repeat(1))
+        faces = list(self.faces)
+        for place, face in zip(self.guessed, shown, strict=False):
+            faces[place] = StandIn(face)
+        return self._replace(faces=faces, guessed=())
+
+    def guessing(self, places: Iterable[int]) -> "IconRoll":
+        """The stand-ins at these places join the guessed dice."""
+        guessed = (*self.guessed, *(place for place in places if isinstance(self.faces[place], StandIn)))
+        rolled = self._replace(guessed=guessed)
+        return rolled.with_sixes(rolled.guessed_sixes()[0])._replace(guessed=guessed)
+
+    def _guessed_icons(self) -> int:
+        return sum(self.pool.scores[self.faces[place] - 1] for place in self.guessed)
 
     def showing(self, faces: Iterable[int]) -> list[int]:
         """The places of the dice that show these faces, and can be rolled again."""
@@ -94,8 +127,8 @@ def rerolled_faces(effects: Effects, point: str, scores: Scores) -> frozenset[in
 
 def roll_icons(log: Log, pool: IconDice, purpose: str, by: Fighter, goal: str = "") -> Procedure[IconRoll]:
     """Rolls the pool and the re-rolls that effects give. The caller logs it as it finally lies."""
-    faces = yield from _throw(pool, purpose, by, goal)
-    rolled = IconRoll(pool, faces)
+    faces = yield from _throw(pool, purpose, by, goal, is_test=pool.wrath_dice > 0)
+    rolled = IconRoll(pool, faces).guessing(range(pool.size) if pool.wrath_dice else ())
     return (yield from roll_again(log, rolled, rolled.showing(pool.rerolled), purpose, by, goal))
 
 
@@ -107,14 +140,24 @@ def roll_again(
     log.dice("First roll", rolled.dice(), f"{dice_count(len(places))} to roll again")
     wrath_dice = sum(place < rolled.pool.wrath_dice for place in places)
     again = IconDice(len(places), rolled.pool.scores, wrath_dice=wrath_dice)
-    fresh = yield from _throw(again, f"{purpose} again", by, goal)
+    fresh = yield from _throw(again, f"{purpose} again", by, goal, is_test=rolled.pool.wrath_dice > 0)
     faces = list(rolled.faces)
     for place, face in zip(places, fresh, strict=True):
         faces[place] = face
-    return IconRoll(rolled.pool, faces, rolled.twice | set(places))
+    again_rolled = rolled._replace(faces=faces, twice=rolled.twice | set(places))
+    return again_rolled.guessing(places if rolled.pool.wrath_dice else ())
 
 
-def _throw(pool: IconDice, purpose: str, by: Fighter, goal: str) -> Procedure[list[int]]:
+def roll_more(rolled: IconRoll, count: int, purpose: str, by: Fighter) -> Procedure[IconRoll]:
+    """Adds dice to a test that has been rolled."""
+    fresh = yield from _throw(IconDice(count, rolled.pool.scores), purpose, by, "", is_test=True)
+    larger = rolled._replace(pool=rolled.pool.plus(count), faces=[*rolled.faces, *fresh])
+    return larger.guessing(range(rolled.pool.size, larger.pool.size))
+
+
+def _throw(pool: IconDice, purpose: str, by: Fighter, goal: str, is_test: bool) -> Procedure[list[int]]:
+    # A test's total says enough about its 6s and its failures only where the faces score as usual.
+    takes_total = not pool.rerolled and (pool.scores == USUAL_SCORES or not is_test)
     first = f"Wrath {'die' if pool.wrath_dice == 1 else 'dice'} first" if pool.wrath_dice else scoring(pool.scores)
     return (
         yield from roll(
@@ -125,6 +168,8 @@ def _throw(pool: IconDice, purpose: str, by: Fighter, goal: str) -> Procedure[li
             needs=", ".join(filter(None, [goal, first])),
             fails=blanks(pool.scores),
             first_stays_on=COMPLICATION_FACE if pool.wrath_dice else 0,
+            scores=pool.scores if takes_total else (),
+            apart=pool.wrath_dice,
         )
     )
 

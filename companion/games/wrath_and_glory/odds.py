@@ -10,7 +10,8 @@ from companion.dice.notation import Dice
 from companion.engine.attack import Odds, Order
 from companion.games.wrath_and_glory.blow import Blow, Extra, Harm, Thresholds, harm_of, thresholds
 from companion.games.wrath_and_glory.complications import chance_of_empty
-from companion.games.wrath_and_glory.damage import critical_ed
+from companion.games.wrath_and_glory.criticals import bought, critical_ed
+from companion.games.wrath_and_glory.dying import INJURIES, fatal_injuries
 from companion.games.wrath_and_glory.harm import half_up, is_mob
 from companion.games.wrath_and_glory.icon_odds import Fall, falls, icon_odds
 from companion.games.wrath_and_glory.icons import IconDice
@@ -19,8 +20,8 @@ from companion.games.wrath_and_glory.schema import Rules
 from companion.model.fighter import Fighter
 from companion.rulebook.schema import D66
 
-# For each row of the Critical Hit table: how many results it covers, its Wounds and its Mortal Wounds.
-CriticalRows = tuple[tuple[int, Dice | None, Dice | None], ...]
+# For each row of the Critical Hit table: how many results it covers, its three kinds of dice, and what Glory adds.
+CriticalRows = tuple[tuple[int, Dice | None, Dice | None, Dice | None, Extra], ...]
 NOTHING = Distribution.certain(0)
 
 
@@ -38,22 +39,34 @@ def attack_odds(rules: Rules, order: Order[Any], plan: AttackPlan) -> Odds:
     target = order.target or next(iter(plan.caught or []), None)
     shifts = target is not None and plan.may_shift(order, target)
     risky = order.target is not None and order.target.id in plan.bystanders
-    tests = _on_target(plan.pool, plan.dn(order.target), shifts, risky)
+    tests = _on_target(plan.final_pool, plan.dn(order.target), shifts, risky)
     hit = tests.chance(lambda fall: fall.passed)
     if target is None:
+        return Odds(hit, Fraction(0), NOTHING, empty)
+    if order.options.disarm:
         return Odds(hit, Fraction(0), NOTHING, empty)
     if is_mob(target):
         damage, left = _members_removed(rules, order, plan, target, tests), target.models
     else:
-        damage, left = _wounds(rules, order, plan, target, tests), rules.stats(target).guard.health + 1 - target.damage
+        damage, left = _wounds(rules, order, plan, target, tests), _wounds_to_put_out(rules, target)
     return Odds(hit, damage.chance(lambda dealt: dealt >= max(1, left)), damage, empty)
+
+
+def _wounds_to_put_out(rules: Rules, target: Fighter) -> int:
+    """For one who is already Dying, those that kill it."""
+    health = rules.stats(target).guard.health
+    if not (rules.dying and target.fights_on):
+        return health + 1 - target.damage
+    if INJURIES.get(target) + 1 >= fatal_injuries(rules, target):
+        return 1
+    return rules.dying.annihilation * health + 1
 
 
 def expected_hits(order: Order[Any], plan: AttackPlan) -> float:
     def mean(target: Fighter | None) -> Fraction:
         risky = bool(plan.bystanders) if plan.blast or target is None else target.id in plan.bystanders
         most = target.models if target and is_mob(target) else 1
-        tests = _on_target(plan.pool, plan.dn(target), False, risky)
+        tests = _on_target(plan.final_pool, plan.dn(target), False, risky)
         return tests.map(lambda fall: min(most, plan.members_struck(fall.spare)) if fall.passed else 0).mean()
 
     if plan.missed:
@@ -89,6 +102,8 @@ def _excess(blow: Blow, more_ed: Distribution[int], dodged: Distribution[int]) -
 def _members_removed(
     rules: Rules, order: Order[Any], plan: AttackPlan, mob: Fighter, tests: Distribution[Fall]
 ) -> Distribution[int]:
+    if mortal := plan.weapon.mortal:
+        return tests.then(lambda fall: mortal.distribution() if _is_struck(plan, mob, fall) else NOTHING)
     blow, dodged = plan.blow_on(mob, False), _dodged(rules, plan, mob)
     beats = {
         critical: _excess(blow, Distribution.certain(critical_ed(rules, critical)), dodged).map(lambda over: over > 0)
@@ -99,7 +114,8 @@ def _members_removed(
         if not _is_struck(plan, mob, fall):
             return NOTHING
         members = plan.members_struck(fall.spare) if fall.passed and mob is order.target else half_up(plan.blast)
-        return beats[fall.critical].map(lambda beaten: members if beaten else int(fall.critical))
+        critical = fall.critical and not plan.psychic
+        return beats[critical].map(lambda beaten: members if beaten else int(critical))
 
     return tests.then(removed)
 
@@ -111,25 +127,45 @@ def _wounds(
     determined = options.determination and target in options.determination
     dice = IconDice(plan.blow_on(target, False).determination if determined else 0, tuple(rules.numbers.icons))
     defender = Defender(_dodged(rules, plan, target), icon_odds(dice))
-    most_shifts = plan.pool.size if options.shift is None else options.shift
-    if not plan.may_shift(order, target):
-        most_shifts = 0
-    rows = tuple((sum(roll in row.roll for roll in D66), row.wounds, row.mortal) for row in rules.criticals.values())
+    rows = _critical_rows(rules, options.glory_critical or 0, plan.blow_on(target, False).mortal_shock)
     # The ED of each kind of hit are gathered first, so that the costly steps are taken once for each kind.
     more_ed: dict[tuple[Blow, bool], Counter[int]] = defaultdict(Counter)
     misses = 0
     for fall, weight in tests.weights.items():
         if _is_struck(plan, target, fall):
-            shifts = min(fall.spare, most_shifts)
-            kind = plan.blow_on(target, shifts > 0), fall.critical and by_table
-            more_ed[kind][shifts + critical_ed(rules, fall.critical)] += weight
+            spare, critical = fall.spare if plan.may_shift(order, target) else 0, fall.critical and not plan.psychic
+            elsewhere = min(spare, int(plan.sweeps) + int(bool(options.shift_glory)))
+            shifts = spare - elsewhere if options.shift is None else min(spare - elsewhere, options.shift)
+            kind = plan.blow_on(target, shifts + elsewhere > 0), critical and by_table
+            more_ed[kind][shifts // plan.weapon.potency + critical_ed(rules, critical)] += weight
         else:
             misses += weight
-    hits = [
-        (ed.total(), _wounds_of(blow, Distribution(ed), defender, rows if on_table else None, thresholds(rules)))
-        for (blow, on_table), ed in more_ed.items()
-    ]
+    hits = []
+    for (blow, on_table), counts in more_ed.items():
+        if plan.weapon.mortal:
+            harm = (plan.weapon.mortal.distribution() + Distribution(counts)).map(lambda mortal: Harm(mortal=mortal))
+            wounds = _after_determination(blow, harm, defender)
+        else:
+            wounds = _wounds_of(blow, Distribution(counts), defender, rows if on_table else None, thresholds(rules))
+        hits.append((counts.total(), wounds))
     return Distribution.mix([(misses, NOTHING), *hits])
+
+
+def _critical_rows(rules: Rules, glory: int, shock_counts: bool) -> CriticalRows:
+    return tuple(
+        (
+            sum(roll in row.roll for roll in D66),
+            row.wounds,
+            row.mortal,
+            row.shock if shock_counts else None,
+            bought(row, glory),
+        )
+        for row in rules.criticals.values()
+    )
+
+
+def _after_determination(blow: Blow, harm: Distribution[Harm], defender: Defender) -> Distribution[int]:
+    return harm.combine(defender.determination, lambda dealt, icons: blow.taken(dealt, icons).wounds)
 
 
 @lru_cache(maxsize=256)
@@ -141,7 +177,7 @@ def _wounds_of(
         harm = excess.map(lambda over: harm_of(over, None, least))
     else:
         harm = excess.combine(_critical_extras(rows), lambda over, extra: harm_of(over, extra, least))
-    return harm.combine(defender.determination, Harm.wounds_after)
+    return _after_determination(blow, harm, defender)
 
 
 @lru_cache(maxsize=8)
@@ -149,4 +185,8 @@ def _critical_extras(rows: CriticalRows) -> Distribution[Extra]:
     def amount(dice: Dice | None) -> Distribution[int]:
         return dice.distribution() if dice else NOTHING
 
-    return Distribution.mix((share, amount(wounds).combine(amount(mortal), Extra)) for share, wounds, mortal in rows)
+    def extras(wounds: Dice | None, mortal: Dice | None, shock: Dice | None, glory: Extra) -> Distribution[Extra]:
+        rolled = amount(wounds).combine(amount(mortal), Extra)
+        return rolled.combine(amount(shock), lambda extra, more: extra.plus(Extra(shock=more)).plus(glory))
+
+    return Distribution.mix((row[0], extras(*row[1:])) for row in rows)

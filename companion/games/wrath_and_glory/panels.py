@@ -3,17 +3,25 @@
 from companion.engine.display import RosterColumn, WeaponColumn, stat_column
 from companion.engine.table import Table
 from companion.games.wrath_and_glory import ammo
-from companion.games.wrath_and_glory.complications import RELIABLE_USED
+from companion.games.wrath_and_glory.complications import RELIABLE_USED, disabled_by
+from companion.games.wrath_and_glory.dying import INJURIES, fatal_injuries
+from companion.games.wrath_and_glory.glory import WRATH, is_threat, own_ruin
 from companion.games.wrath_and_glory.harm import half_up, is_mob
 from companion.games.wrath_and_glory.refusals import throwing_reach
 from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.skills import skill_dice
 from companion.games.wrath_and_glory.stances import AIMING
+from companion.games.wrath_and_glory.stats import SKILLS
 from companion.model.fighter import Fighter, WeaponState
 
 
 def _shock(table: Table[Rules], fighter: Fighter) -> str:
     return "-" if is_mob(fighter) else f"{fighter.shock}/{table.rules.stats(fighter).max_shock}"
+
+
+def _points(table: Table[Rules], fighter: Fighter) -> object:
+    """A threat has its own Ruin here."""
+    return (own_ruin(table.rules, fighter) or "-") if is_threat(fighter) else WRATH.get(fighter)
 
 
 def _pool_column(title: str, skill: str) -> RosterColumn:
@@ -26,7 +34,9 @@ def _pool_column(title: str, skill: str) -> RosterColumn:
 
 def _damage(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
     weapon = ammo.as_loaded(table.rules, carried)
-    strength = 0 if weapon.ranged else table.rules.stats(fighter).strength
+    if weapon.mortal:
+        return f"{weapon.mortal} Mortal"
+    strength = 0 if weapon.ranged or weapon.with_strength else table.rules.stats(fighter).strength
     return f"{weapon.damage + strength}+{weapon.ed}ED"
 
 
@@ -44,6 +54,7 @@ def _salvo(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
 
 ROSTER_COLUMNS = (
     RosterColumn("Shock", _shock),
+    RosterColumn("Wrath", _points),
     RosterColumn("Ammo", lambda _, fighter: fighter.ammo),
     stat_column("Def", "defence"),
     stat_column("Res", "resilience"),
@@ -58,12 +69,29 @@ WEAPON_COLUMNS = (
 )
 
 
-def badges(fighter: Fighter) -> list[str]:
-    flags = {"aiming": AIMING.get(fighter), "Mob": is_mob(fighter)}
-    return [word for word, shown in flags.items() if shown]
+def badges(rules: Rules, fighter: Fighter) -> list[str]:
+    words = []
+    if fighter.fights_on:
+        words.append(f"injuries {INJURIES.get(fighter)}/{fatal_injuries(rules, fighter)}")
+    if AIMING.get(fighter):
+        words.append("aiming")
+    if is_mob(fighter):
+        words.append("Mob")
+    return words
+
+
+def needless(rules: Rules, fighter: Fighter) -> set[str]:
+    """Skills that it lacks, and whatever is as usual."""
+    stats = rules.stats(fighter)
+    hidden = {name for name in (*SKILLS, "pool", "ruin") if not getattr(stats, name)}
+    usual = {"size": "average", "determination": stats.toughness, "conviction": stats.willpower}
+    hidden |= {name for name, value in usual.items() if getattr(stats, name) == value}
+    return hidden | {"rank"} if is_threat(fighter) else hidden
 
 
 def weapon_badge(rules: Rules, fighter: Fighter, carried: WeaponState) -> str:
+    if fault := disabled_by(fighter, carried):
+        return fault.replace("-", " ")
     if rules.weapon(carried).single_use:
         cost = rules.numbers.throw_ammo
         return "no Ammo" if fighter.ammo < cost else f"{cost} Ammo a throw"

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
+from companion.dice.amount import Amount
 from companion.engine.attack import Order, Plan
 from companion.games.wrath_and_glory.blow import Blow
 from companion.games.wrath_and_glory.harm import half_up, is_mob
@@ -14,6 +15,14 @@ from companion.model.fighter import Fighter
 POINT = ""  # in place of a fighter's id: a point on the table
 
 
+class Backlash(NamedTuple):
+    """What effects do to the attacker on a Complication."""
+
+    mortal: Amount
+    conditions: list[tuple[str, int, str]]  # each with its level, and the rule that gives it
+    why: str
+
+
 @dataclass(kw_only=True)
 class AttackPlan(Plan):
     weapon: Weapon  # as loaded
@@ -21,14 +30,26 @@ class AttackPlan(Plan):
     dns: dict[str, int]  # by the id of each target or bystander
     goal: str  # "DN 3", or "DN 5/6" for several targets
     blow_on: Callable[[Fighter | None, bool], Blow]  # by victim, and whether a 6 is Shifted
+    backlash: Backlash
+    reroll: bool  # the failures, for Wrath or Ruin
     missed: bool = False  # past long range
     empties: bool = False
     sprayed: int = 0  # further members of a Mob that a hit strikes
     blast: int = 0
     flamer: bool = False
+    sweeps: bool = False  # a Flamer's first spare 6 widens it
     bystanders: dict[str, list[Fighter]] = field(default_factory=dict)  # by target: whom a 1 may hit instead
     caught: list[Fighter] | None = None  # None where it is still to be asked, like the next
     dodgers: list[Fighter] | None = None
+
+    @property
+    def psychic(self) -> bool:
+        return self.weapon.has("psychic")
+
+    @property
+    def final_pool(self) -> IconDice:
+        """With every re-roll that is declared, for the odds."""
+        return self.pool.with_failures_rerolled() if self.reroll else self.pool
 
     def dn(self, target: Fighter | None) -> int:
         return self.dns[target.id if target else POINT]

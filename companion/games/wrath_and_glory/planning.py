@@ -1,158 +1,39 @@
-"""An attack's pool, DN and damage, each with its reasons."""
-
-from collections import Counter
-from collections.abc import Callable
-from typing import Any
+"""What a blow or a shot adds to the plan: its options, range, Aim and Salvo."""
 
 from companion.engine.attack import Order
-from companion.engine.effects import Effects
 from companion.engine.modifier import Modifier
 from companion.engine.table import Table
 from companion.errors import InputError
+from companion.games.wrath_and_glory.actions import need_whole_combat
 from companion.games.wrath_and_glory.ammo import as_loaded
-from companion.games.wrath_and_glory.blow import Blow, work_out_blow
 from companion.games.wrath_and_glory.facts import aim_taken, farthest, range_band
-from companion.games.wrath_and_glory.harm import half_up, is_mob
-from companion.games.wrath_and_glory.icons import IconDice, dice_count, for_showing, modifier, rerolled_faces
-from companion.games.wrath_and_glory.options import AIM_SAFE, BlowOptions, ShotOptions
-from companion.games.wrath_and_glory.plan import POINT, AttackPlan
-from companion.games.wrath_and_glory.refusals import at_one_mob, shot_refusals
+from companion.games.wrath_and_glory.options import AIM_SAFE, WRATH_DICE_BY_MODE, BlowOptions, ShotOptions
+from companion.games.wrath_and_glory.plan import AttackPlan
+from companion.games.wrath_and_glory.planner import EffectsOn, Planner
+from companion.games.wrath_and_glory.refusals import at_one_mob, blow_refusals, shot_refusals
 from companion.games.wrath_and_glory.schema import Rules, Weapon
-from companion.games.wrath_and_glory.skills import skill_dice, wounded
-from companion.games.wrath_and_glory.stances import AIMING, BRACED, forfeit_refusal
-from companion.games.wrath_and_glory.vocabulary import SHIFTED
-from companion.model.fighter import Fighter
-from companion.text import possessive
-
-EffectsOn = Callable[[Fighter | None], Effects]
-
-
-class Planner:
-    """Each rule adds its modifiers at a point. `plan` then lays the effects over them."""
-
-    def __init__(self, table: Table[Rules], order: Order[Any], weapon: Weapon, skill: str, effects_on: EffectsOn):
-        if len({target.id for target in order.targets}) < len(order.targets):
-            raise InputError("A Multi-Attack names each target once: take the repeat out.")
-        self.table, self.rules, self.order, self.weapon = table, table.rules, order, weapon
-        self.dice, source = skill_dice(table.rules, order.attacker, skill)
-        self.remarks = [source]
-        self.own: dict[str, list[Modifier]] = {"dn": wounded(table.rules, order.attacker)}
-        self.bystanders: dict[str, list[Fighter]] = {}
-        self.deeds: list[str] = []  # those besides the attack's own that it pays for
-        self._make_effects = effects_on
-        self._effects: dict[str, Effects] = {}
-        self._blows: dict[tuple[str, bool], Blow] = {}
-        self._shared_rules()
-
-    def add(self, point: str, amount: int, reason: str, name: str = "") -> None:
-        self.own.setdefault(point, []).extend(modifier(amount, reason, self.rules.points[point].unit, name))
-
-    def remark(self, text: str) -> None:
-        self.remarks.append(Modifier(0, text))
-
-    def _shared_rules(self) -> None:
-        attacker = self.order.attacker
-        options: BlowOptions = self.order.options
-        if is_mob(attacker):
-            self.add("hit", half_up(attacker.models), f"Mob of {attacker.models}")
-        self.add("hit", options.bonus, "bonus")
-        self.add("dn", options.dn, "from the GM")
-        if self.weapon.has("heavy") and (options.brace or attacker.has(BRACED)):
-            self.remark("braced")
-        if options.brace and not attacker.has(BRACED):
-            self.deeds.append("brace")
-
-    def plan(self, deed: str, blast: int = 0, spray: int = 0) -> AttackPlan:
-        """`spray` is what Spray takes off the Multi-Attack penalty."""
-        order = self.order
-        pool = self._pool()
-        aimed_at: list[Fighter | None] = [*order.targets] or [None]
-        dns = {target.id if target else POINT: self._dn(target, blast, spray) for target in aimed_at}
-        numbers = list(dns.values())
-        goal = "DN " + "/".join(map(str, numbers if len(set(numbers)) > 1 else numbers[:1]))
-        for target in aimed_at:
-            self._blow_on(target, False)
-            self._blow_on(target, True)
-        shown = [each for effects in self._effects.values() for each in effects.shown]
-        for bystander in (other for others in self.bystanders.values() for other in others):
-            dns[bystander.id] = self._dn(bystander, blast, spray)
-        takes: Counter[str] = Counter()
-        for part in (deed, *self.deeds):
-            takes.update(self.rules.turn.deeds[part].takes)
-        return AttackPlan(
-            needs=f"{dice_count(pool.size)}, {goal}",
-            modifiers=for_showing([*self.remarks, *shown]),
-            refusals=list(filter(None, [forfeit_refusal(self.table, order.attacker)])),
-            deed=deed,
-            takes=dict(takes),
-            weapon=self.weapon,
-            pool=pool,
-            dns=dns,
-            goal=goal,
-            blow_on=self._blow_on,
-            blast=blast,
-            bystanders=self.bystanders,
-        )
-
-    def _effects_on(self, target: Fighter | None) -> Effects:
-        key = target.id if target else POINT
-        if key not in self._effects:
-            self._effects[key] = self._make_effects(target)
-        return self._effects[key]
-
-    def _pool(self) -> IconDice:
-        """One test serves for all targets, so the first one's effects decide its dice."""
-        effects, scores = self._effects_on(self.order.target), tuple(self.rules.numbers.icons)
-        size = effects.number("hit", self.dice, self.own.get("hit", ()))
-        if size < 1:
-            effects.note("the Wrath die is always rolled")
-        return IconDice(max(1, size), scores, rerolled_faces(effects, "hit", scores), wrath_dice=1)
-
-    def _dn(self, target: Fighter | None, blast: int, spray: int) -> int:
-        effects = self._effects_on(target)
-        if blast or target is None:
-            base = self.rules.numbers.blast_dn
-            effects.note(f"Blast DN {base}")
-        else:
-            base = self._defence(effects, target)
-        return max(0, effects.number("dn", base + self._multi_attack(effects, spray), self.own["dn"]))
-
-    def _defence(self, effects: Effects, target: Fighter) -> int:
-        numbers, options = self.rules.numbers, self.order.options
-        defence = self.rules.stats(target).guard.defence
-        owner = f"{possessive(target.name)} " if len(self.order.targets) > 1 else ""
-        effects.note(f"{owner}Defence {defence}")
-        own = []
-        if target in options.full_cover:
-            own += modifier(numbers.full_cover_defence, "full cover", "DN", "cover")
-        elif target in options.cover:
-            own += modifier(numbers.cover_defence, "cover", "DN", "cover")
-        return effects.number("defence", defence, own)
-
-    def _multi_attack(self, effects: Effects, spray: int) -> int:
-        count = len(self.order.targets)
-        if count < 2:
-            return 0
-        penalty = self.rules.numbers.extra_target_dn * (count - 1)
-        effects.note(*modifier(penalty, f"for {count} targets", "DN"))
-        return max(0, effects.number("multi-attack", penalty, modifier(-min(penalty, spray), "Spray", "DN")))
-
-    def _blow_on(self, victim: Fighter | None, shifted: bool) -> Blow:
-        key = victim.id if victim else POINT, shifted
-        if key not in self._blows:
-            effects = self._effects_on(victim)
-            if shifted:
-                effects = effects.tagged(frozenset({SHIFTED}))
-            self._blows[key] = work_out_blow(self.rules, effects, self.weapon, self.own)
-        return self._blows[key]
+from companion.games.wrath_and_glory.stances import AIMING
 
 
 def plan_blow(table: Table[Rules], order: Order[BlowOptions], effects_on: EffectsOn) -> AttackPlan:
     rules = table.rules
     weapon = as_loaded(rules, order.weapon) if order.weapons else Weapon(damage=0, ed=rules.settings.unarmed_ed)
     planner = Planner(table, order, weapon, "ws", effects_on)
-    planner.add("damage", rules.stats(order.attacker).strength, "for Strength")
-    return planner.plan("fight")
+    options, stats = order.options, rules.stats(order.attacker)
+    if not weapon.with_strength:
+        planner.add("damage", stats.strength, "for Strength")
+    if options.charge or options.all_out or options.reflexive:
+        need_whole_combat(rules, "Charges, All-Out Attacks and free blows")
+    if options.charge:
+        reach = rules.distance(rules.numbers.run_speeds * stats.speed)
+        planner.add("hit", rules.numbers.charge_dice, f"Charge of {rules.numbers.least_charge} to {reach}")
+    if options.all_out:
+        planner.add("hit", rules.numbers.all_out_dice, "All-Out")
+    plan = planner.plan("react" if options.reflexive else "charge" if options.charge else "fight")
+    modes = {"Charge": options.charge, "All-Out": options.all_out, "free blow": options.reflexive}
+    plan.mode = ", ".join(name for name, chosen in modes.items() if chosen)
+    plan.refusals += blow_refusals(table, order)
+    return plan
 
 
 def plan_shot(table: Table[Rules], order: Order[ShotOptions], effects_on: EffectsOn) -> AttackPlan:
@@ -160,28 +41,37 @@ def plan_shot(table: Table[Rules], order: Order[ShotOptions], effects_on: Effect
     weapon = as_loaded(rules, order.weapon)
     if options.caught and not (weapon.has("blast") or weapon.has("flamer")):
         raise InputError(f"caught is for a Blast or a Flamer, and {table.weapon_of(shooter, order.weapon)} is neither.")
-    planner = Planner(table, order, weapon, "bs", effects_on)
+    if options.sprint:
+        need_whole_combat(rules, "Sprints")
+    psychic = weapon.has("psychic")
+    planner = Planner(table, order, weapon, "psychic_mastery" if psychic else "bs", effects_on)
+    if options.mode:
+        planner.more_wrath_dice = WRATH_DICE_BY_MODE[options.mode]
+        planner.add("hit", planner.more_wrath_dice, options.mode.title())
     missed = range_band(weapon, farthest(order)) == "beyond"
     _range(planner)
-    if shooter.engaged:
+    if shooter.engaged and not psychic:
         planner.add("dn", rules.numbers.engaged_dn, "while engaged", "engaged")
-    if _aim(planner) != AIM_SAFE and not missed:
+    if _aim(planner) != AIM_SAFE and not (missed or psychic):
         _firing_into_melee(planner)
     salvo = weapon.salvo if isinstance(weapon.salvo, int) else 0
     if options.full_auto:
         planner.add("hit", salvo, "Full Auto")
     sprays_mob = options.spray and at_one_mob(order)
 
-    plan = planner.plan("spray-mob" if sprays_mob else "shoot", weapon.rating("blast"), salvo if options.spray else 0)
+    deed = "sprint" if options.sprint else "spray-mob" if sprays_mob else "shoot"
+    plan = planner.plan(deed, weapon.rating("blast"), salvo if options.spray else 0)
     plan.measured, plan.flamer, plan.caught, plan.dodgers = True, weapon.has("flamer"), options.caught, options.dodge
     plan.refusals += shot_refusals(table, order, weapon)
+    plan.sweeps = options.sweep
     plan.empties = options.full_auto or options.spray
     plan.mode = "Full Auto" if options.full_auto else "Spray" if options.spray else ""
     if sprays_mob:
         plan.sprayed = salvo
         plan.modifiers.append(Modifier(salvo, "by Spray", "struck") if salvo else Modifier(0, "Salvo 0"))
     if missed:
-        plan.missed, plan.needs, plan.modifiers = True, "Past long range: it misses, with no roll", []
+        plan.missed, plan.needs = True, "Past long range: it misses, with no roll"
+        plan.chain, plan.modifiers = "", []
     return plan
 
 

@@ -1,4 +1,4 @@
-"""Aim, Brace and Full Defence: what a fighter carries from one action to the next."""
+"""What a fighter carries from one action or turn to the next: Aim, Brace, debts of actions, and others' holds on it."""
 
 from companion.engine.table import Table
 from companion.games.wrath_and_glory.schema import Rules
@@ -6,7 +6,9 @@ from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
 
 AIMING = Tracker("aiming", False, "this_turn", "It has taken Aim for its next shot this turn")
-BRACED, FULL_DEFENCE = "braced", "full-defence"
+FREE_BLOW = Tracker("free-blow-at", "", "this_battle")  # the id of one who has just left its melee
+BRACED, FULL_DEFENCE, REACTED = "braced", "full-defence", "reacted"
+PINNED, PRONE, MULTI_ACTION = "pinned", "prone", "multi-action"
 
 
 def brace(table: Table[Rules], fighter: Fighter) -> None:
@@ -20,8 +22,17 @@ def move(table: Table[Rules], fighter: Fighter) -> None:
         table.log.effect(f"{fighter.name}: no longer aiming (it moved)")
 
 
+def actions(table: Table[Rules], fighter: Fighter) -> dict[str, int]:
+    budget = table.rules.turn.actions
+    if forfeits_turn(table, fighter):
+        return dict.fromkeys(budget, 0)
+    if several := fighter.condition(MULTI_ACTION):
+        return budget | {kind: budget[kind] + several.level for kind in table.rules.turn.deeds["shoot"].takes}
+    return budget
+
+
 def forfeits_turn(table: Table[Rules], fighter: Fighter) -> bool:
-    """Whether the turn that it has yet to begin is already spent on a dodge."""
+    """Whether the turn that it has yet to begin is already spent on Full Defence."""
     return table.in_battle and fighter.has(FULL_DEFENCE) and not table.turn.is_acting(fighter)
 
 
@@ -31,9 +42,35 @@ def forfeit_refusal(table: Table[Rules], fighter: Fighter) -> str | None:
     return None
 
 
-def pay_for_dodge(table: Table[Rules], fighter: Fighter) -> None:
+def pay_debts(table: Table[Rules], fighter: Fighter) -> None:
     """As its turn begins."""
-    if fighter.has(FULL_DEFENCE):
-        table.unmark(fighter, FULL_DEFENCE, "the dodge took this turn's actions")
-        if table.in_battle:
-            fighter.spent = dict(table.rules.turn.actions)
+    turn = table.rules.turn
+    debts = (
+        (REACTED, turn.deeds["move"].takes, "the reaction took this turn's Movement"),
+        (FULL_DEFENCE, turn.actions, "the dodge took this turn's actions"),
+    )
+    for condition, owed, why in debts:
+        if fighter.has(condition):
+            table.unmark(fighter, condition, why)
+            if table.in_battle:
+                fighter.spent |= owed
+
+
+def holder_of(condition: str) -> Tracker[str]:
+    """The id of the fighter whose next turn ends this condition."""
+    return Tracker(f"{condition}-by", "", "this_battle")
+
+
+def hold(table: Table[Rules], holder: Fighter, victim: Fighter, condition: str, level: int) -> None:
+    """Gives a condition until the holder's next turn."""
+    table.mark(victim, condition, f"until {holder.name} next acts", level=level, ends="battle")
+    holder_of(condition).set(victim, holder.id)
+
+
+def release_holds(table: Table[Rules], holder: Fighter) -> None:
+    for victim in table.state.fighters.values():
+        for condition in list(victim.conditions):
+            if holder_of(condition.name).get(victim) == holder.id:
+                holder_of(condition.name).clear(victim)
+                if condition.ends == "battle":  # or else something has given it afresh
+                    table.unmark(victim, condition.name, f"{holder.does('acts')} again")

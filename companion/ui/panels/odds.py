@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from companion.commands.attacks import Forecast, percent
+from companion.commands.attacks import Forecast
 from companion.dice.distribution import Distribution
 from companion.engine.attack import Odds, Plan
+from companion.text import percent
 from companion.ui.kit.line import Click, Line, fit, paragraph
 
 HEIGHTS = " ▁▂▃▄▅▆▇"  # no full block, which would run into the row above

@@ -2,12 +2,16 @@
 
 from typing import Any
 
+from companion.commands.arming import known_weapons
 from companion.commands.corrections import shown_value
+from companion.engine.names import listed_names
+from companion.engine.syntax import quote
 from companion.engine.table import Table
 from companion.rulebook.schema import LineKind
 from companion.ui.kit.form import Field
 
 KEY = "line"
+WEAPON_FIELDS = 3
 
 
 class LineField:
@@ -33,3 +37,25 @@ class LineField:
         if with_name and printed.name:
             values["name"] = printed.name
         return values | {key: text for key, text in changes.items() if key != KEY}
+
+
+class ArmsFields:
+    """The weapons of a new fighter, so that one form takes a whole stat block."""
+
+    def __init__(self, table: Table[Any]) -> None:
+        self._table, self._line = table, LineField(table, "weapon")
+        meaning = f"Names of weapons, or a new one's name and line. {self._line.field.meaning}"
+        self.fields = [Field(f"arms-{place}", f"Weapon {place}", "", meaning) for place in range(1, WEAPON_FIELDS + 1)]
+
+    def preview(self, values: dict[str, str]) -> str:
+        """Of the last that is filled in."""
+        text = next((values[field.key] for field in reversed(self.fields) if values[field.key]), "")
+        keys = known_weapons(self._table, text)
+        if keys is None:
+            return self._line.preview({KEY: text})
+        return ", ".join(listed_names(self._table.rules, "weapon")[key] for key in keys)
+
+    def take_from(self, changes: dict[str, str]) -> dict[str, str]:
+        """The word for `add`, in place of these fields' changes."""
+        arms = [quote(changes.pop(field.key)) for field in self.fields if field.key in changes]
+        return {"arms": ",".join(arms)} if arms else {}

@@ -15,7 +15,7 @@ from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
 from companion.ui.kit.menu import Item, Menu
 from companion.ui.play.forms import NEW, Send, as_pairs, listed_items
-from companion.ui.play.line_field import LineField
+from companion.ui.play.line_field import ArmsFields, LineField
 
 FIRST_SIDES = ("Red", "Blue", "Green", "Gold")
 
@@ -34,11 +34,13 @@ def _add_form(table: Table[Any], profile: str, beside: Fighter | None, send: Sen
     side = likely_side(table.state, profile, beside) or sides[0]
     name = listed_names(table.rules, "profile").get(profile, "Fighter")
     line = LineField(table, "stats")
+    arms = ArmsFields(table)
     fields = [
         Field("name", "Name", free_name(table.state, name), "Type over it, or keep it. ↓ goes on to its side."),
         Field("side", "Side", side, "←→ picks a side; typing a name makes a new one.", sides),
         Field("count", "How many", "1", "More than one are numbered.", least=1),
         line.field,
+        *arms.fields,
     ]
     if "models" in table.game.counters:
         models = table.rules.profiles.get(profile, {}).get("models", 1)
@@ -55,9 +57,10 @@ def _add_form(table: Table[Any], profile: str, beside: Fighter | None, send: Sen
             words["count"] = count
         if profile:
             words["profile"] = profile
-        send(Call("add", {key: quote(text) for key, text in words.items()} | {"values": as_pairs(values)}))
+        quoted = {key: quote(text) for key, text in words.items()} | arms.take_from(values)
+        send(Call("add", quoted | {"values": as_pairs(values)}))
 
-    return Form(f"Add · {name}", fields, save, preview=line.preview)
+    return Form(f"Add · {name}", fields, save, preview=lambda values: arms.preview(values) or line.preview(values))
 
 
 def equip_menu(table: Table[Any], fighter: Fighter, send: Send, show: Callable[[Dialog], object]) -> Dialog:

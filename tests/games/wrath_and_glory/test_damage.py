@@ -109,8 +109,8 @@ def test_a_test_rolls_a_skill_with_its_attribute_against_a_dn(table):
 
 
 def test_the_screen_asks_for_the_complication_shifting_and_determination_as_they_arise(table):
-    asks = table.asked("shoot Ada Bo gun 15 dice=1,6,6,6,4,4,4,1", ["lose-ammo"], 1, ["yes"])
-    assert (asks[1].high, asks[2].suggested) == (2, ("yes",))
+    asks = table.asked("shoot Ada Bo gun 15 dice=1,6,6,6,4,4,4,1", ["lose-ammo"], ["g"], ["yes"])
+    assert ("2 spare 6s" in asks[1].prompt, asks[2].suggested, table.shown["pools"]["glory"]) == (True, ("yes",), 1)
     assert (harm(table, "Bo"), table["Ada"]["ammo"]) == ((2, 1), 2)
     assert table.asked("shoot Ada Cy popper 8 dice=4,4,2,2,1") == []
 

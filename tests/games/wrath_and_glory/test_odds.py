@@ -1,3 +1,4 @@
+import re
 from fractions import Fraction
 
 import icepool
@@ -6,7 +7,7 @@ import pytest
 from tests.support.effect_mixes import mix
 from tests.support.exact import assert_exact
 
-MIXED = ("hit", "dn", "defence", "ed", "brutal", "damage", "ap", "resilience")
+MIXED = ("hit", "dn", "defence", "ed", "brutal", "damage", "ap", "resilience", "ed-face", "shock", "mortal-shock")
 ICONS = icepool.Die([0, 0, 0, 1, 1, 2])
 BRUTAL = icepool.Die([0, 0, 1, 1, 2, 2])
 D3 = icepool.d(3)
@@ -104,6 +105,24 @@ SIMPLE = '[settings]\ncriticals = "simple"\n[numbers]\nsimple_critical_ed = 0\n'
         ("weapon gun ed=0\nsetting criticals=simple", "shoot Ada Cy gun 15 shift=0 complication=none determination"),
         ("engage Cy Bo\nsetting criticals=simple", "shoot Ada Cy gun 15 shift=0"),
         ("weapon bomb ed=0\nset Ada bs=0", "shoot Ada Cy bomb 4 caught=Cy dodge=Cy complication=none"),
+        ("session\nset Ada bs=0\nweapon gun ed=0 traits=rending-1", "shoot Ada Cy gun 15 wrath complication=empty"),
+        (
+            "set Ada bs=0\nmark Cy exhausted\nadjust glory=1\nweapon gun ed=0",
+            "shoot Ada Cy gun 15 glory-critical=1 complication=none",
+        ),
+        (
+            "set Ada bs=0\nset Cy traits=npc,power-field\nweapon gun ed=0",
+            "shoot Ada Cy gun 15 determination complication=none",
+        ),
+        (
+            "damage Ada 10\nset Ada traumatic-injuries=1\nset Cy defence=0\nweapon gun ed=0",
+            "shoot Ada Cy gun 15 complication=empty",
+        ),
+        ("set Ada willpower=1\nweapon gun damage=0 ed=0 mortal=d2 traits=psychic", "shoot Ada Cy gun 15 unbound"),
+        (
+            "weapon gun ed=0 traits=flamer,rending-1\nsetting criticals=simple",
+            "shoot Ada Cy gun 15 sweep complication=none",
+        ),
         ("set Rats models=3 defence=1", "shoot Ada Rats popper 8 complication=none"),
     ],
 )
@@ -121,6 +140,7 @@ def fields_for(line):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_odds_hold_under_any_mix_of_effects(table_with, seed):
     limits = '[traits.small]\neffects = [{ on = "hit", at_most = 1 }, { on = "ed", at_most = 1 }]\n'
-    table = table_with(SIMPLE + limits + mix("wrath-and-glory", seed, MIXED, count=4))
+    mixed = re.sub(r"at_least = \d", "at_least = 1", mix("wrath-and-glory", seed, MIXED, count=4))
+    table = table_with(SIMPLE + limits + mixed)
     table.do(f"{TINY}\nset Ada traits=mixed,small")
-    assert_exact(table, "fight Ada Cy maul complication=none")
+    assert_exact(table, "fight Ada Cy maul shift=0 complication=none")

@@ -1,26 +1,21 @@
-"""The game's own commands."""
+"""Handling weapons: reloading, clearing jams, Aim, Brace and passing Ammo."""
 
 from collections.abc import Callable
 
-from companion.asks import Choice, Procedure, ask_number, confirm, pick_one
-from companion.engine.command import FIGHTER, Param, Result, command, named, optional
+from companion.asks import Choice, Procedure, pick_one
+from companion.engine.command import FIGHTER, Param, command, named, optional
 from companion.engine.kinds import OneOf, Scope, Whole
-from companion.engine.names import CarriedWeapon, FighterName, anyone
+from companion.engine.names import CarriedWeapon, FighterName
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.games.wrath_and_glory import ammo, glory, harm, icons, skills, stances
+from companion.games.wrath_and_glory import ammo, stances
+from companion.games.wrath_and_glory.actions import act
+from companion.games.wrath_and_glory.checks import Check, announce, take_check
 from companion.games.wrath_and_glory.schema import STANDARD_AMMO, Rules
 from companion.model.fighter import Fighter, WeaponState
-from companion.text import count_of, stat_title, title
+from companion.text import title
 
-TESTED_STATS = ("agility", "bs", "ws", "initiative", "strength", "toughness", "willpower")
-HIGHEST_DN = 99
 AMMO_TYPE = OneOf(lambda scope: [STANDARD_AMMO, *scope.table.rules.ammo_types], "Ammo type")
-
-
-def _act(table: Table[Rules], fighter: Fighter, deed: str) -> Procedure[None]:
-    table.forbid(stances.forfeit_refusal(table, fighter))
-    return table.act(fighter, deed)
 
 
 def _which(
@@ -53,7 +48,7 @@ def reload(
     elif weapon.state not in ("ready", "empty"):
         table.forbid(f"{name} is {weapon.state}" + (": clear it first." if weapon.state == "jammed" else "."))
     table.forbid(ammo.shortage(fighter, cost, "Reloading"))
-    yield from _act(table, fighter, "reload")
+    yield from act(table, fighter, "reload")
     wanted = type or (yield from _which_ammo(rules, weapon))
     if weapon.state == "ready" and wanted == was:
         table.forbid(f"{name} is already loaded.")
@@ -121,9 +116,14 @@ def clear(table: Table[Rules], fighter: Fighter, weapon: WeaponState | None = No
         raise InputError(f"{fighter.does('carries')} no weapon to clear.")
     if weapon is None:
         weapon = yield from _which(table, fighter.weapons, lambda each: each.state == "jammed", "Clear which weapon?")
-    table.log.title(f"{fighter.does('clears')} {table.rules.weapon_name(weapon)}")
+    heading = table.log.title(f"{fighter.does('clears')} {table.rules.weapon_name(weapon)}")
     table.forbid(None if weapon.state == "jammed" else f"{table.weapon_of(fighter, weapon)} isn't jammed.")
-    yield from _act(table, fighter, "clear")
+    yield from act(table, fighter, "clear")
+    if table.attended and table.rules.whole_combat:  # a script gives no dice for this
+        taken = yield from take_check(table, Check(fighter, "tech", table.rules.numbers.jam_dn))
+        announce(heading, taken)
+        if not taken.passed:
+            return
     ammo.unjam(table, fighter, weapon)
 
 
@@ -131,14 +131,14 @@ def clear(table: Table[Rules], fighter: Fighter, weapon: WeaponState | None = No
 def aim(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     table.log.title(f"{fighter.does('takes')} Aim")
     table.forbid(f"{fighter.does('is')} engaged, and can't Aim." if fighter.engaged else None)
-    yield from _act(table, fighter, "aim")
+    yield from act(table, fighter, "aim")
     stances.AIMING.set(fighter, True)
 
 
 @command("brace", "Brace a Heavy weapon, until the fighter moves", FIGHTER, key="k")
 def brace(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
-    table.log.title(fighter.does("braces"))
-    yield from _act(table, fighter, "brace")
+    table.log.title(f"{fighter.does('braces')}")
+    yield from act(table, fighter, "brace")
     stances.brace(table, fighter)
 
 
@@ -166,67 +166,4 @@ def give(table: Table[Rules], fighter: Fighter, other: Fighter, amount: int = 1)
     table.set_ammo(other, other.ammo + amount)
 
 
-@command(
-    "spend",
-    "Spend Glory or Ruin",
-    Param("pool", OneOf((glory.GLORY, glory.RUIN), "pool"), "Spend which?"),
-    optional("amount", Whole(1, 999), "How much?", prompted=True),
-    key="y",
-)
-def spend(table: Table[Rules], pool: str, amount: int = 1) -> None:
-    held = table.state.pools.get(pool, 0)
-    table.log.title(f"{amount} {title(pool)} is spent")
-    table.forbid(f"There is only {held} {title(pool)} to spend." if amount > held else None)
-    table.set_pool(pool, held - amount)
-
-
-@command(
-    "rest",
-    "Clear a fighter's Wounds and Shock, or everyone's",
-    optional("fighter", FighterName(anyone), "Who rests?"),
-    key="z",
-)
-def rest(table: Table[Rules], fighter: Fighter | None = None) -> Procedure[None]:
-    # One stray key would otherwise heal a fighter in the middle of a battle.
-    if table.in_battle and table.attended and not (yield from confirm("Rest in mid-battle, clearing all harm?")):
-        table.log.title("Nobody rests")
-        return
-    table.log.title(f"{fighter.name if fighter else 'Everyone'} rests")
-    if fighter:
-        table.forbid(f"{fighter.does('is')} dead." if fighter.dead else None)
-        harm.rest(table, fighter)
-    else:
-        harm.rest_everyone(table)
-
-
-@command(
-    "test",
-    "Roll a stat's dice against a DN",
-    FIGHTER,
-    Param("stat", OneOf(lambda _: TESTED_STATS, "stat"), "Test which stat?"),
-    optional("dn", Whole(0, HIGHEST_DN), "The DN"),
-    named("mod", Whole(-99, 99), "Extra dice"),
-    key="t",
-    family="Table",
-)
-def test(table: Table[Rules], fighter: Fighter, stat: str, dn: int | None = None, mod: int = 0) -> Procedure[Result]:
-    heading = table.log.title(f"{fighter.does('tests')} {stat_title(stat)}")
-    if dn is None:
-        dn = yield from ask_number("What is the DN?", 0, HIGHEST_DN, table.rules.numbers.test_dn)
-    effects, scores = table.test_effects(fighter, stat), tuple(table.rules.numbers.icons)
-    dice, source = skills.skill_dice(table.rules, fighter, stat)
-    dice = max(1, effects.number("test", dice, icons.modifier(mod, "bonus", "dice")))
-    dn = effects.number("dn", dn, skills.wounded(table.rules, fighter))
-    planned = icons.IconDice(dice, scores, icons.rerolled_faces(effects, "test", scores), wrath_dice=1)
-    reasons = ", ".join(map(str, icons.for_showing([source, *effects.shown])))
-    table.log.modifier(f"{icons.dice_count(dice)}, DN {dn} ({reasons})")
-    pool = yield from icons.roll_icons(table.log, planned, "test", fighter, f"DN {dn}")
-    table.log.dice("Test", pool.dice(), count_of(pool.icons, "Icon"))
-    glory.reward_wrath(table, fighter, pool)
-    passed = pool.icons >= dn
-    heading.outcome, heading.tone = ("passed", "hit") if passed else ("failed", "miss")
-    heading.outcome += ", with a Complication for the GM to judge" if pool.complicated else ""
-    return {"passed": passed, "icons": pool.icons}
-
-
-COMMANDS = (reload, load, clear, aim, brace, give, spend, rest, test)
+COMMANDS = (reload, load, clear, aim, brace, give)

@@ -1,0 +1,153 @@
+"""A test that isn't an attack: its pool and DN with their reasons, its odds, and its roll."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+from companion.asks import Procedure
+from companion.engine.modifier import Modifier
+from companion.engine.table import Table
+from companion.games.wrath_and_glory import dying, glory
+from companion.games.wrath_and_glory.icon_odds import icon_odds
+from companion.games.wrath_and_glory.icons import (
+    IconDice,
+    IconRoll,
+    dice_count,
+    for_showing,
+    modifier,
+    rerolled_faces,
+    roll_icons,
+)
+from companion.games.wrath_and_glory.schema import Rules
+from companion.games.wrath_and_glory.skills import rating, skill_dice, wounded
+from companion.games.wrath_and_glory.spending import Roller, can_shift_for_glory, shift, shiftable
+from companion.model.fighter import Fighter
+from companion.model.log import Entry
+from companion.text import count_of, percent, possessive
+
+
+@dataclass
+class Check:
+    """What was declared."""
+
+    fighter: Fighter
+    stat: str
+    dn: int = 0
+    bonus: int = 0
+    glory: int = 0  # spent on dice
+    reroll: bool = False
+    shift_glory: bool | None = None  # None where the screen is still to ask
+    shifts_buy: str = ""
+    helper: Fighter | None = None
+    more_wrath_dice: int = 0
+    more_dn: list[Modifier] = field(default_factory=list)
+    opponent: "Check | None" = None
+
+
+class Planned(NamedTuple):
+    pool: IconDice
+    dn: int
+    reasons: list[Modifier]
+    opposed_by: "Planned | None" = None
+
+    @property
+    def goal(self) -> str:
+        return f"against {dice_count(self.opposed_by.pool.size)}" if self.opposed_by else f"DN {self.dn}"
+
+    @property
+    def needs(self) -> str:
+        return f"{dice_count(self.pool.size)}, {self.goal}"
+
+    @property
+    def why(self) -> str:
+        return ", ".join(map(str, self.reasons))
+
+    def chance(self, reroll: bool = False) -> Fraction:
+        icons = icon_odds(self.pool.with_failures_rerolled() if reroll else self.pool)
+        if self.opposed_by:
+            return icons.combine(icon_odds(self.opposed_by.pool), lambda own, theirs: own >= theirs).chance(bool)
+        return icons.chance(lambda own: own >= self.dn)
+
+
+class Taken(NamedTuple):
+    passed: bool
+    rolled: IconRoll
+    dn: int  # in an opposed test, the opponent's Icons
+    shifts: int  # those that went on `Check.shifts_buy`
+
+
+def plan_check(table: Table[Rules], check: Check) -> Planned:
+    """In an opposed test, each one's DN penalty is dice for the other."""
+    if check.opponent is None:
+        return _plan_alone(table, check, check.dn, [])
+    other = check.opponent
+
+    def penalty_of(each: Check) -> list[Modifier]:
+        amount = _plan_alone(table, each, 0, []).dn
+        return modifier(amount, f"for {possessive(each.fighter.name)} DN penalty", "dice")
+
+    theirs = _plan_alone(table, other, 0, penalty_of(check))
+    theirs = theirs._replace(pool=theirs.pool._replace(wrath_dice=0))
+    return _plan_alone(table, check, 0, penalty_of(other))._replace(opposed_by=theirs)
+
+
+def _plan_alone(table: Table[Rules], check: Check, dn: int, more_dice: list[Modifier]) -> Planned:
+    rules, fighter = table.rules, check.fighter
+    effects, scores = table.test_effects(fighter, check.stat), tuple(rules.numbers.icons)
+    dice, source = skill_dice(rules, fighter, check.stat)
+    own = [
+        *modifier(check.bonus, "bonus", "dice"),
+        *modifier(check.glory * rules.settings.glory_dice, "for Glory", "dice"),
+        *modifier(check.more_wrath_dice, "of Wrath", "dice"),
+        *more_dice,
+    ]
+    if check.helper:
+        own += modifier(rating(rules, check.helper, check.stat), f"from {check.helper.name}", "dice")
+    size = max(1, effects.number("test", dice, own))
+    dn = max(0, effects.number("dn", dn, [*wounded(rules, fighter), *check.more_dn]))
+    wrath_dice = min(size, dying.wrath_dice(fighter) + check.more_wrath_dice)
+    pool = IconDice(size, scores, rerolled_faces(effects, "test", scores), wrath_dice)
+    return Planned(pool, dn, for_showing([source, *effects.shown]))
+
+
+def odds_in_words(table: Table[Rules], check: Check, planned: Planned) -> str:
+    words = percent(planned.chance(check.reroll))
+    if glory.points_left(table, check.fighter) and not check.reroll:
+        return f"{words}, or {percent(planned.chance(True))} with a re-roll"
+    return words
+
+
+def take_check(table: Table[Rules], check: Check) -> Procedure[Taken]:
+    fighter = check.fighter
+    table.forbid(
+        glory.glory_shortage(table, fighter, check.glory),
+        glory.point_shortage(table, fighter, "A re-roll") if check.reroll else None,
+    )
+    planned = plan_check(table, check)
+    table.log.modifier(f"{planned.needs} ({planned.why}): {odds_in_words(table, check, planned)}")
+    glory.pay_glory(table, check.glory, "dice")
+    roller = Roller(table, fighter, "test", planned.goal)
+    rolled = yield from roller.roll(planned.pool, check.reroll)
+    dn = planned.dn
+    if check.opponent and planned.opposed_by:
+        opponent = check.opponent.fighter
+        theirs = yield from roll_icons(table.log, planned.opposed_by.pool, "to oppose", opponent)
+        table.log.dice(f"{opponent.name} ({planned.opposed_by.why})", theirs.dice(), count_of(theirs.icons, "Icon"))
+        dn = theirs.icons
+    rolled = yield from roller.improve(rolled, dn)
+    yield from roller.finish(rolled)
+    shifts = 0
+    if rolled.icons >= dn and (check.shifts_buy or check.shift_glory or can_shift_for_glory(table, fighter)):
+        shifts = yield from shift(
+            table, fighter, (yield from shiftable(rolled, dn)), check.shifts_buy, check.shift_glory
+        )
+    return Taken(rolled.icons >= dn, rolled, dn, shifts)
+
+
+def announce(heading: Entry, taken: Taken, outcome: str = "", complication: str = "") -> dict[str, object]:
+    """Puts the outcome in the log's title, and returns the command's result."""
+    heading.outcome = outcome or ("passed" if taken.passed else "failed")
+    heading.tone = "hit" if taken.passed else "miss"
+    if taken.rolled.complicated:
+        heading.outcome += f", with {complication or 'a Complication for the GM to judge'}"
+    return {"passed": taken.passed, "icons": taken.rolled.icons}

@@ -1,0 +1,126 @@
+"""The GM's evening: the session, its pools, and encounters prepared beforehand."""
+
+from companion.asks import Procedure, confirm, pick_one
+from companion.engine.command import Param, command, named, optional
+from companion.engine.kinds import Name, OneOf, Whole
+from companion.engine.names import FighterName, Fighters, anyone
+from companion.engine.table import Table
+from companion.errors import InputError
+from companion.games.wrath_and_glory import dying, glory
+from companion.games.wrath_and_glory.glory import GLORY, RUIN
+from companion.games.wrath_and_glory.schema import Rules
+from companion.model.fighter import Fighter
+from companion.model.tracker import Tracker
+from companion.text import fold, listing, title
+
+ENCOUNTER = Tracker("encounter", "", "lasting")  # the one that it waits on the bench for
+
+
+@command("session", "Begin an evening: hand out Wrath, and reset Glory and Ruin", key="@")
+def session(table: Table[Rules]) -> None:
+    table.log.title(f"Session {len(table.state.sessions) + 1} begins")
+    glory.begin_session(table)
+
+
+@command(
+    "spend",
+    "Spend Glory or Ruin",
+    Param("pool", OneOf((GLORY, RUIN), "pool"), "Spend which?"),
+    optional("amount", Whole(1, 999), "How much?", prompted=True),
+    named("by", FighterName(), "The threat whose own Ruin goes first"),
+    key="y",
+)
+def spend(table: Table[Rules], pool: str, amount: int = 1, by: Fighter | None = None) -> Procedure[None]:
+    if by and (pool != RUIN or not glory.is_threat(by)):
+        raise InputError("by names a threat that spends its own Ruin: leave it out.")
+    if pool == RUIN and by is None:
+        holders = [each for each in table.state.in_play() if glory.own_ruin(table.rules, each)]
+        if holders:
+            choices = [(each.id, f"{each.name}'s own ({glory.own_ruin(table.rules, each)})") for each in holders]
+            by = table.state.fighters.get((yield from pick_one("Whose Ruin?", [("", "The GM's"), *choices], "")))
+    held = glory.points_left(table, by) if by else glory.held(table, pool)
+    table.log.title(f"{amount} {title(pool)} is spent")
+    table.forbid(f"There is only {held} {title(pool)} to spend." if amount > held else None)
+    if by:
+        glory.pay_ruin(table, by, amount, "")
+    else:
+        table.set_pool(pool, held - amount)
+
+
+def encounters(table: Table[Rules]) -> dict[str, list[Fighter]]:
+    waiting: dict[str, list[Fighter]] = {}
+    for fighter in table.state.fighters.values():
+        if name := ENCOUNTER.get(fighter):
+            waiting.setdefault(name, []).append(fighter)
+    return waiting
+
+
+class _AnyFighters(Fighters):
+    def __init__(self) -> None:
+        super().__init__()
+        self.kind = FighterName(anyone)
+
+
+@command(
+    "prepare",
+    "Set fighters aside as an encounter, to bring in later",
+    Param("name", Name(), "What is the encounter called?"),
+    Param("fighters", _AnyFighters(), "Who is in it?"),
+)
+def prepare(table: Table[Rules], name: str, fighters: list[Fighter]) -> None:
+    if not fighters:
+        raise InputError("An encounter needs someone in it: name at least one fighter.")
+    name = next((known for known in encounters(table) if fold(known) == fold(name)), name)
+    table.log.title(f"{name} is prepared", listing(each.name for each in fighters))
+    for fighter in fighters:
+        table.disengage(fighter)
+        fighter.benched = True
+        ENCOUNTER.set(fighter, name)
+
+
+@command(
+    "bring",
+    "Bring a prepared encounter onto the field",
+    Param(
+        "encounter",
+        OneOf(lambda scope: encounters(scope.table), "encounter"),
+        "Which encounter?",
+        without="No encounter is waiting: prepare sets one aside.",
+    ),
+)
+def bring(table: Table[Rules], encounter: str) -> None:
+    table.log.title(f"{encounter} begins")
+    _bring_in(table, encounter)
+
+
+def _bring_in(table: Table[Rules], name: str) -> None:
+    """The threats that are out make room on the roster."""
+    for fighter in table.state.fighters.values():
+        if glory.is_threat(fighter) and fighter.fielded and not fighter.in_play:
+            fighter.benched = True
+            table.log.effect(f"{fighter.does('is')} cleared away to the bench")
+    for fighter in encounters(table)[name]:
+        ENCOUNTER.clear(fighter)
+        fighter.benched = False
+        table.log.effect(f"{fighter.does('takes')} the field")
+
+
+def begin_battle(table: Table[Rules]) -> Procedure[None]:
+    """An encounter stays on the bench until it is brought in, even where its side takes the field."""
+    waiting = encounters(table)
+    for fighter in (each for members in waiting.values() for each in members):
+        fighter.benched = True
+    if waiting and table.attended:
+        choices = [(name, f"{name}: {listing((each.name for each in waiting[name]), most=4)}") for name in waiting]
+        usual = next(iter(waiting)) if len(table.state.sides_in_play()) < 2 else ""
+        if name := (yield from pick_one("Bring in an encounter?", [*choices, ("", "None")], usual)):
+            _bring_in(table, name)
+    prompt = "Begin this evening's session? It hands out Wrath, and resets Glory and Ruin."
+    if table.attended and glory.session_is_due(table) and (yield from confirm(prompt, default=True)):
+        glory.begin_session(table)
+    for fighter in table.state.in_play():
+        if fighter.fights_on:
+            dying.lie_down(table, fighter)
+
+
+COMMANDS = (session, spend, prepare, bring)

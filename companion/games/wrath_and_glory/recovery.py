@@ -1,0 +1,240 @@
+"""Getting better and getting worse outside an attack: remedies, Shock, rest, fear and falls."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from companion.asks import Procedure, confirm, pick_fighters, pick_one
+from companion.engine.command import FIGHTER, Param, Result, command, named, optional
+from companion.engine.kinds import Distance, Flag, OneOf, Scope, Whole
+from companion.engine.names import FighterName, Fighters, anyone
+from companion.engine.table import Table
+from companion.errors import InputError
+from companion.games.wrath_and_glory import glory, harm
+from companion.games.wrath_and_glory.actions import act, barred, need_whole_combat
+from companion.games.wrath_and_glory.checks import Check, announce, odds_in_words, plan_check, take_check
+from companion.games.wrath_and_glory.schema import Rules
+from companion.games.wrath_and_glory.skills import skill_dice
+from companion.games.wrath_and_glory.stances import PINNED
+from companion.games.wrath_and_glory.tables import Remedy
+from companion.model.fighter import Condition, Fighter
+from companion.rulebook.effects import as_name
+from companion.text import count_of, listing, stat_title, title
+
+MOST_FALL_STEPS = 100
+
+
+class Cure(NamedTuple):
+    """One remedy, as one fighter would try it on one bearer."""
+
+    key: str
+    remedy: Remedy
+    doer: Fighter
+    bearer: Fighter
+    condition: Condition
+
+    @property
+    def deed(self) -> str:
+        """What `Fighter.did` remembers, so that each condition is tried once a turn."""
+        return f"recover {self.condition.name} {self.bearer.id}"
+
+    def check(self) -> Check:
+        facts = {"level": self.condition.level, "hurt": self.bearer.damage > 0, "oneself": self.doer is self.bearer}
+        dn = self.remedy.dn.whole(lambda name: int(facts[name])) if self.remedy.dn else 0
+        return Check(self.doer, as_name(self.remedy.test), dn)
+
+    def refusals(self, table: Table[Rules]) -> list[str]:
+        """All but the turn's own."""
+        reasons = [f"{self.bearer.does('is')} {name}." for name in self.remedy.unless if self.bearer.has(name)]
+        if self.remedy.takes:
+            reasons += barred(table.rules, self.doer, "recover")
+        elif table.in_battle and self.deed in self.doer.did:
+            reasons.append(f"{self.doer.does('has')} tried that this turn.")
+        return reasons
+
+    def is_open(self, table: Table[Rules]) -> bool:
+        return not self.refusals(table) and not table.turn.refusal(self.doer, self.deed, self.remedy.takes)
+
+
+def cures(rules: Rules, doer: Fighter, bearer: Fighter) -> Iterator[Cure]:
+    for condition in bearer.conditions:
+        for key, remedy in rules.remedies.items():
+            if condition.name in remedy.conditions and remedy.by in ("anyone", "bearer" if doer is bearer else "ally"):
+                yield Cure(key, remedy, doer, bearer, condition)
+
+
+def _remedy_words(scope: Scope) -> list[str]:
+    remedies = scope.table.rules.remedies
+    return [*remedies, *(name for remedy in remedies.values() for name in remedy.conditions)]
+
+
+@command(
+    "recover",
+    "Stand up, shake off a condition, or rid a friend of one",
+    FIGHTER,
+    optional("remedy", OneOf(_remedy_words, "remedy"), "A remedy, or the condition that it is for"),
+    named("patient", FighterName(), "Whose condition it is; its own if left out"),
+    named("dn", Whole(0, 99), "The DN, in place of the remedy's"),
+    named("wrath", Flag(), "Re-roll the failures, for 1 Wrath or Ruin"),
+)
+def recover(
+    table: Table[Rules],
+    fighter: Fighter,
+    remedy: str | None = None,
+    patient: Fighter | None = None,
+    dn: int | None = None,
+    wrath: bool = False,
+) -> Procedure[Result]:
+    need_whole_combat(table.rules, "remedies")
+    cure = yield from _choose_cure(table, fighter, remedy, patient)
+    rule, bearer, name = cure.remedy, cure.bearer, cure.condition.name
+    heading = table.log.title(f"{fighter.name} {rule.text}" + ("" if bearer is fighter else f" · {bearer.name}"))
+    table.forbid(*cure.refusals(table))
+    yield from table.act(fighter, cure.deed, rule.takes)
+    for gained in rule.gains:
+        table.mark(fighter, gained)
+    result: Result = {"passed": True}
+    if rule.test:
+        check = cure.check()
+        check.dn, check.reroll = check.dn if dn is None else dn, wrath
+        result = announce(heading, (yield from take_check(table, check)))
+    if not result["passed"]:
+        for gained in rule.failure:
+            table.mark(bearer, gained, title(name), ends="turn end")
+    elif not rule.failure:
+        table.unmark(bearer, name)
+        if name == PINNED:
+            others = [each for each in table.state.in_play(bearer.side) if each.has(PINNED)]
+            for each in (yield from pick_fighters("Who else is within 5 m?", others)):
+                table.unmark(each, PINNED)
+    return result
+
+
+def _choose_cure(table: Table[Rules], doer: Fighter, word: str | None, patient: Fighter | None) -> Procedure[Cure]:
+    """Those that can be tried now come first. The screen offers friends' conditions too."""
+    friends = [each for each in table.state.in_play(doer.side) if each is not doer and table.attended]
+    every = (
+        cure for bearer in ([patient] if patient else [doer, *friends]) for cure in cures(table.rules, doer, bearer)
+    )
+    fitting = [cure for cure in every if word in (None, cure.key, cure.condition.name)]
+    if not fitting:
+        wanted = f' that fits "{word}"' if word else ""
+        raise InputError(
+            f"{doer.does('has')} no remedy{wanted} for {(patient or doer).name}: unmark removes any condition."
+        )
+    fitting = [cure for cure in fitting if cure.is_open(table)] or fitting[:1]
+    if len(fitting) == 1:
+        return fitting[0]
+    choices = [(str(place), _in_words(table, cure)) for place, cure in enumerate(fitting)]
+    return fitting[int((yield from pick_one(f"What does {doer.name} do?", choices, "0")))]
+
+
+def _in_words(table: Table[Rules], cure: Cure) -> str:
+    whose = "" if cure.bearer is cure.doer else f"{cure.bearer.name}, "
+    parts = [f"{whose}{cure.condition.label}: {cure.remedy.text}"]
+    if cure.remedy.test:
+        check = cure.check()
+        planned = plan_check(table, check)
+        parts.append(f"{stat_title(check.stat)} DN {planned.dn}, {odds_in_words(table, check, planned)}")
+    parts += [f"{title(kind)} Action" for kind in cure.remedy.takes]
+    return " · ".join(parts)
+
+
+@command("catch-breath", "Remove Shock, for 1 Wrath or Ruin", FIGHTER)
+def catch_breath(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
+    rules = table.rules
+    need_whole_combat(rules, "a way to remove Shock in a fight")
+    table.log.title(f"{fighter.does('catches')} its breath")
+    table.forbid(
+        None if fighter.shock or fighter.has(harm.EXHAUSTED) else f"{fighter.does('has')} no Shock.",
+        glory.point_shortage(table, fighter, "Removing Shock"),
+    )
+    if glory.is_threat(fighter):
+        table.forbid(table.absence(fighter))
+        thrown = yield from rules.numbers.ruin_shock.roll("Shock removed", fighter)
+        table.log.dice(f"Shock removed ({rules.numbers.ruin_shock})", thrown.dice, str(thrown.total))
+        amount, why = thrown.total, "Ruin"
+    else:
+        yield from act(table, fighter, "catch-breath")
+        amount, why = rules.stats(fighter).rank + rules.stats(fighter).tier, "Rank + Tier"
+    glory.pay_point(table, fighter, "Shock removed")
+    harm.recover_shock(table, fighter, amount, why)
+
+
+@command(
+    "regroup",
+    "An hour's care: a medic heals one patient by its Medicae pool",
+    FIGHTER,
+    Param("patient", FighterName(lambda each, _: each.in_play and each.damage > 0), "Heal whom?"),
+)
+def regroup(table: Table[Rules], fighter: Fighter, patient: Fighter) -> None:
+    table.log.title(f"{fighter.does('tends')} {patient.name}")
+    table.forbid(
+        "A Regroup takes an hour: finish the battle first." if table.in_battle else None,
+        f"{fighter.does('is')} Dying." if fighter.fights_on else table.absence(fighter),
+        table.absence(patient),
+    )
+    dice, source = skill_dice(table.rules, fighter, "medicae")
+    harm.heal(table, patient, dice, str(source))
+
+
+@command(
+    "rest",
+    "A Respite: clear a fighter's Wounds and Shock, or everyone's",
+    optional("fighter", FighterName(anyone), "Who rests?"),
+    key="z",
+)
+def rest(table: Table[Rules], fighter: Fighter | None = None) -> Procedure[None]:
+    # One stray key would otherwise heal a fighter in the middle of a battle.
+    if table.in_battle and table.attended and not (yield from confirm("Rest in mid-battle, clearing all harm?")):
+        table.log.title("Nobody rests")
+        return
+    table.log.title(f"{fighter.name if fighter else 'Everyone'} rests")
+    if fighter:
+        table.forbid(f"{fighter.does('is')} dead." if fighter.dead else None)
+        yield from harm.rest(table, fighter)
+    else:
+        yield from harm.rest_everyone(table)
+
+
+@command(
+    "fear",
+    "Test Resolve against Fear or Terror",
+    Param("fighters", Fighters(), "Who must test?"),
+    Param("dn", Whole(0, 99), "What is the DN?"),
+    named("terror", Flag(), "It is Terror"),
+    named("rating", Whole(1, 99), "The Fear rating, which sets the DN to rally"),
+)
+def fear(
+    table: Table[Rules], fighters: list[Fighter], dn: int, terror: bool = False, rating: int = 1
+) -> Procedure[None]:
+    need_whole_combat(table.rules, "Fear")
+    name, afraid = "terror" if terror else "fear", []
+    heading = table.log.title(f"{title(name)}, DN {dn}")
+    for fighter in fighters:
+        if immunity := table.test_effects(fighter).ignored_by(name, "dn"):
+            table.log.note(f"{fighter.does('is')} immune ({immunity})")
+            continue
+        table.log.note(f"{fighter.does('tests')} Resolve")
+        if not (yield from take_check(table, Check(fighter, "resolve", dn))).passed:
+            table.mark(fighter, name, level=rating)
+            afraid.append(fighter.name)
+    heading.outcome = f"{listing(afraid) or 'nobody'} failed"
+
+
+@command("fall", "Take the Mortal Wounds of a fall", FIGHTER, Param("dist", Distance(), "How far does it fall?"))
+def fall(table: Table[Rules], fighter: Fighter, dist: float) -> Procedure[None]:
+    numbers = table.rules.numbers
+    heading = table.log.title(f"{fighter.does('falls')} {table.rules.distance(dist)}")
+    steps = int(dist // numbers.fall_step)
+    if steps > MOST_FALL_STEPS:
+        raise InputError(f"That is over {table.rules.distance(MOST_FALL_STEPS * numbers.fall_step)}: use damage.")
+    wounds = min(1, steps)
+    for _ in range(steps - 1):
+        thrown = yield from numbers.fall_wounds.roll("falling", fighter)
+        table.log.dice(f"Falling ({numbers.fall_wounds})", thrown.dice)
+        wounds += thrown.total
+    heading.outcome = count_of(wounds, "Mortal Wound")
+    yield from harm.suffer(table, fighter, wounds, "a fall")
+
+
+COMMANDS = (recover, catch_breath, regroup, rest, fear, fall)
