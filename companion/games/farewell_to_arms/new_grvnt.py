@@ -29,7 +29,7 @@ def grvnt(table: Table[Rules], name: str, side: str = "", profile: str = "") -> 
     side = side or next((each.side for each in table.state.fighters.values() if not is_npc(each)), "Grvnts")
     heading = table.log.title(f"{name} joins {side}")
     fighter = recruiting.enlist(table, name, side, profile)
-    needs = f"{DICE_PER_STAT} each for " + ", ".join(stat.capitalize() for stat in ABILITIES)
+    needs = "three dice each for " + ", ".join(stat.capitalize() for stat in ABILITIES)
     faces = yield from roll(DICE_PER_STAT * len(ABILITIES), 6, "stats", fighter, needs=needs)
     for place, stat in enumerate(ABILITIES):
         own = faces[place * DICE_PER_STAT : (place + 1) * DICE_PER_STAT]

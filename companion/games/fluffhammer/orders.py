@@ -109,7 +109,7 @@ def _reaches(table: Table[Rules], unit: Fighter, target: Fighter) -> Procedure[b
     faces = yield from roll(2, SIDES, "charge distance", unit)
     distance = table.rules.distance(sum(faces))
     table.log.dice("Charge distance (2d6)", faces, distance)
-    return (yield from confirm(f"Is {target.name} within {distance}?", default=True))
+    return (yield from confirm(f"Does {distance} reach {target.name}?", default=True))
 
 
 def close_with(table: Table[Rules], unit: Fighter, target: Fighter) -> None:

@@ -61,7 +61,8 @@ def badges(table: Table[Rules], unit: Fighter) -> list[str]:
     own_turn = table.state.turn is None or table.state.turn.side == unit.side
     joined = unit_of(table.state, unit)
     shown = (
-        (joined, f"with {joined.name}" if joined else ""),
+        (joined, "joined"),
+        (joined, joined.name if joined else ""),  # apart, so that a narrow roster keeps the first word
         (unit.full_models > 1 and unit.damage, f"one at {health - unit.damage}/{health}"),
         (own_turn and units.RAN.get(unit), "ran"),
         (own_turn and units.FIRED_SINGLE.get(unit), "no charge"),

@@ -67,6 +67,6 @@ def test_joining_and_leaving_refuse_what_makes_no_sense(table):
 
 def test_the_screen_offers_the_charge_roll_and_a_script_rolls_nothing(table):
     *_, within = table.asked("charge Patrol Mob", ["roll"], Faces([2, 3]), ["no"], dice="table")
-    assert (within.prompt, table["Patrol"]["engaged"]) == ('Is Mob within 5"?', [])
+    assert (within.prompt, table["Patrol"]["engaged"]) == ('Does 5" reach Mob?', [])
     assert table.do("charge Patrol Mob").rolls == []
     assert table["Patrol"]["engaged"] == ["Mob"]
