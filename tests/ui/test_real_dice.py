@@ -160,3 +160,11 @@ async def test_a_renamed_side_still_rolls_real_dice_and_so_it_does_after_undo():
         assert player.app.screen.dice.sides == ["green"]
         await player.keys("u")
         assert player.app.screen.dice.sides == ["red"]
+
+
+async def test_each_shot_of_a_blast_takes_its_own_target_and_distance():
+    async with playing(campaign("flesh-wound", f"{SKIRMISH}equip Vex grenade-launcher")) as player:
+        await player.keys("d3mT11 21<enter>")
+        assert "Needs 5 or less, 4 or less" in player.text
+        await player.keys("54<enter><enter><enter>")
+        assert [player[name].damage for name in ("Tuck", "Grim")] == [2, 2]

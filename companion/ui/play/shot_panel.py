@@ -209,7 +209,8 @@ class ShotPanel(Dialog):
         declared.take([declared.usable[(place + 1) % len(declared.usable)]])
 
     def _step_target(self, step: int) -> None:
-        if candidates := self.declared.candidates:
+        # A point on the table can't be one of several targets.
+        if candidates := [each for each in self.declared.candidates if each or not self.declared.earlier_targets]:
             place = next((at for at, each in enumerate(candidates) if each is self.declared.target), -step)
             self._aim(candidates[(place + step) % len(candidates)])
 
