@@ -53,11 +53,16 @@ def parser() -> ArgumentParser:
     bring.add_argument("--side", metavar="SIDE", help="the side that it joins")
     export = subcommand("export", "exchange.export_roster", "Write the roster as CSV", campaign=True)
     export.add_argument("--side", metavar="SIDE", help="only this side")
-    report = subcommand("report", "exchange.report", "Write a battle report", campaign=True)
-    report.add_argument("--format", choices=("md", "markdown", "html"), help="default: by the file's ending, or md")
-    report.add_argument("--html", dest="format", action="store_const", const="html", help="short for --format html")
-    report.add_argument("--battle", type=int, metavar="N", help="default: the latest")
-    for sub in (export, report):
+    report = subcommand("report", "exchange.report", "Write a battle's report, or the campaign's", campaign=True)
+    subject = report.add_mutually_exclusive_group()
+    subject.add_argument("--battle", type=int, metavar="N", help="default: the latest")
+    subject.add_argument("--campaign", action="store_true", help="the standings, and every battle in brief")
+    sheet = subcommand("sheet", "exchange.sheet", "Write a warband's sheet, to print on one page", campaign=True)
+    sheet.add_argument("side", metavar="SIDE", help="the warband")
+    for sub in (report, sheet):
+        sub.add_argument("--format", choices=("md", "markdown", "html"), help="default: by the file's ending, or md")
+        sub.add_argument("--html", dest="format", action="store_const", const="html", help="short for --format html")
+    for sub in (export, report, sheet):
         sub.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
 
     rulesets = subcommand("rulesets", "rulesets.list_rulesets", "List rulesets, or check one")

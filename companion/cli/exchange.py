@@ -1,7 +1,8 @@
-"""`import`, `export` and `report`."""
+"""`import`, `export`, `report` and `sheet`."""
 
 from argparse import Namespace
 from pathlib import Path
+from typing import Any, Literal
 
 from companion.cli.output import show, tell, warn, write
 from companion.cli.script import in_words
@@ -10,6 +11,7 @@ from companion.engine.names import SideName
 from companion.engine.syntax import quote
 from companion.engine.table import Table
 from companion.exchange import files
+from companion.model.campaign import Campaign
 from companion.model.event import Call
 from companion.referee.referee import Referee
 from companion.referee.reply import Reply
@@ -35,7 +37,7 @@ def export_roster(arguments: Namespace) -> None:
     from companion.exchange.rosters import csv_export
 
     store = peek(library.find(arguments.name), check_state)
-    table = Table(store.state, game_of(store.state), rules_of(store.state))
+    table = _table(store.state)
     side = None if arguments.side is None else SideName().read(quote(arguments.side), Scope(table))
     text = csv_export.roster_csv(table, csv_export.exported_fighters(table, side))
     if _to_file(arguments):
@@ -46,17 +48,42 @@ def export_roster(arguments: Namespace) -> None:
 
 
 def report(arguments: Namespace) -> None:
-    from companion.exchange.reports.report import Format, battle_report, file_name
+    from companion.exchange.reports import report as reports
 
-    store = peek(library.find(arguments.name), check_state)
+    store, format = peek(library.find(arguments.name), check_state), _format(arguments)
+    if arguments.campaign:
+        text = reports.campaign_report(store, _table(store.state), format)
+        _deliver(arguments, reports.campaign_file_name(store.state, format), text)
+    else:
+        text = reports.battle_report(store, arguments.battle, format)
+        _deliver(arguments, reports.file_name(store.state, arguments.battle, format), text)
+    tell(store.take_notices())
+
+
+def sheet(arguments: Namespace) -> None:
+    from companion.exchange.reports.report import sheet_file_name, warband_sheet
+
+    store, format = peek(library.find(arguments.name), check_state), _format(arguments)
+    table = _table(store.state)
+    side = SideName().read(quote(arguments.side), Scope(table))
+    _deliver(arguments, sheet_file_name(side, format), warband_sheet(table, side, format))
+    tell(store.take_notices())
+
+
+def _table(state: Campaign) -> Table[Any]:
+    return Table(state, game_of(state), rules_of(state))
+
+
+def _format(arguments: Namespace) -> Literal["md", "html"]:
     wanted = arguments.format or Path(arguments.output or "").suffix.lower().removeprefix(".")
-    format: Format = "html" if wanted in ("html", "htm") else "md"
-    text = battle_report(store, arguments.battle, format)
+    return "html" if wanted in ("html", "htm") else "md"
+
+
+def _deliver(arguments: Namespace, name_in_folder: str, text: str) -> None:
     if _to_file(arguments):
-        _save(arguments.output, file_name(store.state, arguments.battle, format), text.encode())
+        _save(arguments.output, name_in_folder, text.encode())
     else:
         write(text.encode())
-    tell(store.take_notices())
 
 
 def _to_file(arguments: Namespace) -> bool:

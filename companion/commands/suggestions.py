@@ -132,10 +132,11 @@ class Suggestions:
     def likely_actions(self, fighter: Fighter | None) -> list[str]:
         """The most wanted first, since a narrow footer drops the last ones."""
         state = self.table.state
+        warbands = ["warbands"] if self.table.rules.lists else []
         if fighter is None:
-            return ["add", "import", "undo", "home"]
+            return [*warbands, "add", "import", "undo", "home"]
         if state.turn is None:
-            free_play = ["add", "start", "shoot", "set", "undo", "dice", "history"]
+            free_play = [*warbands, "add", "start", "shoot", "set", "undo", "dice", "history"]
             return ["next", *free_play] if state.aftermath else free_play
         if len(sides_left(state)) < 2:
             return ["finish", "undo", "next", "history"]

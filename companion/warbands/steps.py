@@ -12,6 +12,7 @@ from companion.warbands import gear, grouping, hiring, market, scenarios, search
 from companion.warbands.members import GROUP, XP, group_name, groups, is_hired_sword, living, record_of, warbands
 from companion.warbands.purse import gold_of, in_gold
 
+DEALING = ("selling", "buying", "hiring")  # the steps whose work the warband screen can do too
 _DONE, _BACK = "\0done", "\0back"
 Holder = tuple[str, Fighter | None]  # a side, and one of its warriors or None for its stash
 Deal = Callable[[Table[Any], list[str]], Procedure[bool]]

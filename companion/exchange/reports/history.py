@@ -8,9 +8,9 @@ from typing import Protocol
 from companion.exchange.reports.luck import LuckCounter, SideLuck
 from companion.model.campaign import Battle, Campaign, roster_order, score_in_words
 from companion.model.event import Event, Tally
-from companion.model.fighter import Fighter
 from companion.model.identities import BattleLog, Identities, Identity, identities
 from companion.text import count_of
+from companion.warbands.overview import CAPTURED, MISSES, absence, misses_in_words
 
 
 class SavedCampaign(Protocol):
@@ -35,7 +35,7 @@ class FighterRecord:
     hits: int = 0
     kills: int = 0
     injuries: int = 0
-    fate: str = ""  # "out", "dead", "removed", or empty for one who still stands
+    fate: str = ""  # "out", "dead", "captured", "misses 2 battles", "benched", "removed", or empty for one who stands
 
     def add(self, tally: Tally) -> None:
         self.shots += tally.shots
@@ -92,7 +92,7 @@ def battle_history(saved: SavedCampaign, battle: Battle) -> BattleHistory:
     then = now | {key: known for event in events for key, known in _named_in(event).items()} | roster
     present = _present(state, battle) | {key for event in events for key in _took_part(event)}
     if _under_way(state, battle):
-        fates = {key: _fate(state.fighters.get(key)) for key in present}
+        fates = {key: _fate(state, key) for key in present}
     else:
         fates = dict.fromkeys(battle.fallen, "out") | _lasting_fates(events)
     records = {}
@@ -141,7 +141,7 @@ def campaign_history(saved: SavedCampaign, most_free_play: int | None = None) ->
     remembered = []
     for key, known in everyone.items():
         record = records[key]
-        record.id, record.name, record.side, record.fate = key, known.name, known.side, _fate(state.fighters.get(key))
+        record.id, record.name, record.side, record.fate = key, known.name, known.side, _fate(state, key)
         # One who was removed before it did anything was a slip of the hand, and no part of the story.
         if record.fate != "removed" or record.battles or record.shots or record.injuries:
             remembered.append(record)
@@ -217,21 +217,40 @@ def _renamed_sides(battle: Battle, events: list[Event]) -> dict[str, str]:
 
 
 def _lasting_fates(events: list[Event]) -> dict[str, str]:
-    fates: dict[str, str] = {}
+    """What these steps left each fighter as. Death outweighs capture, and capture a lay-up."""
+    laid_up: dict[str, str] = {}
+    captured: dict[str, str] = {}
+    gone: dict[str, str] = {}
     for event in events:
         for change in event.changes:
             match change.path:
-                case ["fighters", str(key), "dead"] if change.after:
-                    fates[key] = "dead"
                 case ["fighters", str(key), "dead"]:
-                    fates.pop(key, None)
+                    gone[key] = "dead" if change.after else ""
+                case ["fighters", str(key), "lasting", MISSES.key] if isinstance(change.after, int):
+                    laid_up[key] = misses_in_words(change.after)
+                case ["fighters", str(key), "lasting", MISSES.key]:
+                    laid_up[key] = ""
+                case ["fighters", str(key), "conditions", *_] if _names_capture(change.after):
+                    captured[key] = CAPTURED
         for key in _removed_by(event):
-            fates.setdefault(key, "removed")
-    return fates
+            gone[key] = gone.get(key) or "removed"
+    return {key: fate for fates in (laid_up, captured, gone) for key, fate in fates.items() if fate}
 
 
-def _fate(fighter: Fighter | None) -> str:
-    return "removed" if fighter is None else "dead" if fighter.dead else "out" if fighter.out else ""
+def _names_capture(written: object) -> bool:
+    """The journal may hold a whole list of conditions, one of them, or only its name."""
+    if isinstance(written, list):
+        return any(map(_names_capture, written))
+    return (written.get("name") if isinstance(written, dict) else written) == CAPTURED
+
+
+def _fate(state: Campaign, key: str) -> str:
+    fighter = state.fighters.get(key)
+    if fighter is None:
+        return "removed"
+    if fighter.dead:
+        return "dead"
+    return absence(state, fighter) or ("out" if fighter.out else "")
 
 
 def _by_side(records: Iterable[FighterRecord], sides: list[str]) -> list[FighterRecord]:

@@ -68,7 +68,7 @@ def outline(saved: SavedCampaign, number: int | None) -> Outline:
     game, credit = rules.get("name", state.ruleset), rules.get("credit", "")
     if battle := _chosen(state.battles, number):
         told = battle_history(saved, battle)
-        title, result, about = told.heading, told.result, [state.name, game, _day(battle.date)]
+        title, result, about = told.heading, told.result, [state.name, game, day_in_words(battle.date)]
         fighters, luck, story = told.fighters, told.luck, chapters(told.events, "Opening")
     else:
         history = campaign_history(saved)
@@ -76,12 +76,14 @@ def outline(saved: SavedCampaign, number: int | None) -> Outline:
         result = "No battle has been fought yet: start one, and its report will tell it round by round."
         eventful = [event for event in history.free_play if event.rolls or event.tallies]
         fighters, luck, story = history.fighters, history.luck, chapters(eventful, "Free play")
-    sides = [
-        Side(name, bool(battle and battle.winner == name), [each for each in fighters if each.side == name])
-        for name in dict.fromkeys(fighter.side for fighter in fighters)
-    ]
-    honours = [*(score_lines(battle) if battle else []), *_honours(fighters)]
+    sides = sides_of(fighters, battle.winner if battle else None)
+    honours = [*(score_lines(battle) if battle else []), *honours_of(fighters)]
     return Outline(title, list(filter(None, about)), result, sides, honours, luck, story, credit)
+
+
+def sides_of(fighters: list[FighterRecord], winner: str | None = None) -> list[Side]:
+    names = dict.fromkeys(fighter.side for fighter in fighters)
+    return [Side(name, name == winner, [each for each in fighters if each.side == name]) for name in names]
 
 
 def _chosen(battles: list[Battle], number: int | None) -> Battle | None:
@@ -94,7 +96,7 @@ def _chosen(battles: list[Battle], number: int | None) -> Battle | None:
     raise InputError(f"There is no battle {number}: {so_far if battles else 'start one first'}.")
 
 
-def _day(written: str) -> str:
+def day_in_words(written: str) -> str:
     try:
         day = date.fromisoformat(written)
     except ValueError:
@@ -102,7 +104,7 @@ def _day(written: str) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
-def _honours(fighters: list[FighterRecord]) -> list[tuple[str, str]]:
+def honours_of(fighters: list[FighterRecord]) -> list[tuple[str, str]]:
     honours = []
     for label, scores in (("Most kills", [f.kills for f in fighters]), ("Most hits", [f.hits for f in fighters])):
         best = max(scores, default=0)

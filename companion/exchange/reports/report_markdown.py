@@ -1,10 +1,9 @@
 """A report as Markdown that also reads well as plain text."""
 
-import html
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from companion.exchange.reports.luck import FaceCounts, SideLuck
+from companion.exchange.reports.markup import markdown_page, markdown_row, markdown_text, signed
 from companion.exchange.reports.outline import (
     FIGURES,
     FIGURES_KEY,
@@ -23,31 +22,29 @@ from companion.model.log import Entry
 from companion.text import printable
 
 BAR_WIDTH = 24
-# Marks of style anywhere, what would make a bare address a link, and what would open a list at a line's start.
-_MARKUP = re.compile(r"[\\`*_\[\]|#~$@]|:(?=//)|(?<=www)\.|^[-+=]")
-_NUMBERED = re.compile(r"^([0-9]+)([.)])")
-
-
-def _text(text: str) -> str:
-    plain = _MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split()))
-    return html.escape(_NUMBERED.sub(r"\1\\\2", plain), quote=False)
 
 
 def as_markdown(report: Outline) -> str:
-    return "\n\n".join(filter(None, _blocks(report))) + "\n"
+    return markdown_page(_blocks(report))
+
+
+def fighters_section(sides: list[Side]) -> Iterator[str]:
+    if sides:
+        yield "## Fighters"
+        for side in sides:
+            yield from _side(side)
+        yield FIGURES_KEY
 
 
 def _blocks(report: Outline) -> Iterator[str]:
-    yield f"# {_text(report.title)}"
-    yield " · ".join(map(_text, report.about))
-    yield f"**{_text(report.result)}**"
+    yield f"# {markdown_text(report.title)}"
+    yield " · ".join(map(markdown_text, report.about))
+    yield f"**{markdown_text(report.result)}**"
     standing = [(side.name, side.standing) for side in report.sides]
-    yield "\n".join(f"- {_text(label)}: {_text(value)}" for label, value in [*standing, *report.honours])
-    if report.sides:
-        yield "## Fighters"
-        for side in report.sides:
-            yield from _side(side)
-        yield FIGURES_KEY
+    yield "\n".join(
+        f"- {markdown_text(label)}: {markdown_text(value)}" for label, value in [*standing, *report.honours]
+    )
+    yield from fighters_section(report.sides)
     if report.luck:
         yield "## Luck"
         for luck in report.luck:
@@ -56,27 +53,23 @@ def _blocks(report: Outline) -> Iterator[str]:
         yield from _chapter(chapter)
     yield "---"
     if key := dice_key(report.chapters):
-        yield f"Dice: {_text(key)}"
-    yield _text(f"{report.credit} Recorded with Skirmish Companion.")
+        yield f"Dice: {markdown_text(key)}"
+    yield markdown_text(signed(report.credit))
 
 
 def _side(side: Side) -> Iterator[str]:
-    yield f"### {_text(side.name)}" + " (winner)" * side.won
+    yield f"### {markdown_text(side.name)}" + (" (winner)" if side.won else "")
     rows = [
-        _row(["Fighter", *FIGURES, "Fate"]),
-        _row([":--", *["--:"] * len(FIGURES), ":--"]),
-        *(_row([_text(fighter.name), *figures(fighter), fighter.fate]) for fighter in side.fighters),
-        _row(["**Total**", *side.totals, ""]),
+        markdown_row(["Fighter", *FIGURES, "Fate"]),
+        markdown_row([":--", *["--:"] * len(FIGURES), ":--"]),
+        *(markdown_row([markdown_text(fighter.name), *figures(fighter), fighter.fate]) for fighter in side.fighters),
+        markdown_row(["**Total**", *side.totals, ""]),
     ]
     yield "\n".join(rows)
 
 
-def _row(cells: Iterable[object]) -> str:
-    return f"| {' | '.join(map(str, cells))} |"
-
-
 def _luck(luck: SideLuck) -> Iterator[str]:
-    yield f"### {_text(luck.side)}"
+    yield f"### {markdown_text(luck.side)}"
     yield f"{hits_in_words(luck)}."
     for dice in charted(luck):
         yield f"{dice_in_words(dice)}."
@@ -95,18 +88,18 @@ def _histogram(dice: FaceCounts) -> Iterator[str]:
 
 
 def _chapter(chapter: Chapter) -> Iterator[str]:
-    yield f"## {_text(chapter.heading)}"
+    yield f"## {markdown_text(chapter.heading)}"
     lines: list[str] = []
     for passage in chapter.passages:
         headline, indent = passage.headline, ""
         if headline and is_phase(passage):
             yield "\n".join(lines)
-            yield f"### {_text(headline.text)}"
+            yield f"### {markdown_text(headline.text)}"
             lines = []
         elif headline:
-            side = f" ({_text(passage.side)})" if passage.side else ""
-            outcome = f": {_text(headline.outcome)}" if headline.outcome else ""
-            lines.append(f"- **{_text(headline.text)}**{side}{outcome}")
+            side = f" ({markdown_text(passage.side)})" if passage.side else ""
+            outcome = f": {markdown_text(headline.outcome)}" if headline.outcome else ""
+            lines.append(f"- **{markdown_text(headline.text)}**{side}{outcome}")
             indent = "    "
         lines += [f"{indent}- {_detail(entry)}" for entry in passage.details]
     yield "\n".join(lines)
@@ -114,6 +107,6 @@ def _chapter(chapter: Chapter) -> Iterator[str]:
 
 def _detail(entry: Entry) -> str:
     if not entry.dice:
-        return _text(entry.plain())
+        return markdown_text(entry.plain())
     dice = " ".join(printable(text).replace("`", "'") for text, _ in entry.shown_dice())
-    return f"{_text(entry.text)}: `{dice}` {_text(entry.outcome)}".rstrip()
+    return f"{markdown_text(entry.text)}: `{dice}` {markdown_text(entry.outcome)}".rstrip()

@@ -50,6 +50,8 @@ def draw_roster(
         text = (
             f"Nobody is here yet.\nPress {add_key} to add a fighter from this game's profiles, or Enter for more ways."
         )
+        if table.rules.lists:
+            text += "\nA warband is founded from a list, with a purse: the footer has the key."
         return View([Line(), *paragraph(text, width)], "Roster")
     fighters, folded = fold_benched_sides(fighters, selected)
     places = {fighter.id: place for place, fighter in enumerate(fighters)}

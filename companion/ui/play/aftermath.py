@@ -7,24 +7,30 @@ from companion.engine.table import Table
 from companion.model.event import Call
 from companion.text import title
 from companion.ui.kit.dialog import Dialog, Hint, button, with_footer
-from companion.ui.kit.line import Line, flow, paragraph
-from companion.warbands.steps import every_step
+from companion.ui.kit.line import Click, Line, flow, paragraph
+from companion.warbands.steps import DEALING, every_step
 
 COMMANDS = {"enter": "step", "tab": "skip", "u": "undo"}
 
 
 class AftermathGuide(Dialog):
-    def __init__(self, table: Table[Any], send: Callable[[Call], object]) -> None:
+    def __init__(self, table: Table[Any], send: Callable[[Call], object], warbands: Hint, to_warbands: Click) -> None:
         self.title = f"After battle {len(table.state.battles)}"
         self._table = table
         self._send = send
+        self._warbands, self._to_warbands = warbands, to_warbands
 
     def all_hints(self) -> list[Hint]:
-        return [Hint("enter", "take this step"), Hint("tab", "skip it"), Hint("u", "undo"), Hint("escape", "later")]
+        ways = [Hint("enter", "take this step"), Hint("tab", "skip it")]
+        if self._table.state.aftermath[0] in DEALING and self._warbands.key:
+            ways[1:] = [Hint(self._warbands.key, "warband screen"), Hint("tab", "go on")]
+        return [*ways, Hint("u", "undo"), Hint("escape", "later")]
 
     def press(self, key: str) -> None:
         if key in COMMANDS:
             self._send(Call(COMMANDS[key]))
+        elif key == self._warbands.key:
+            self._to_warbands()
 
     def draw(self, width: int, height: int) -> list[Line]:
         waiting = self._table.state.aftermath

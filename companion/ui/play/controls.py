@@ -43,6 +43,9 @@ class PlayControls(MainScreen):
     def committed(self, attempt: Attempt, reply: Reply) -> None:
         raise NotImplementedError
 
+    def warbands(self) -> None:
+        raise NotImplementedError
+
     def history(self) -> None:
         raise NotImplementedError
 

@@ -243,6 +243,11 @@ class PlayScreen(PlayControls):
 
         self.app.push_screen(help_screen(self))
 
+    def warbands(self) -> None:
+        from companion.ui.play.warband.screen import WarbandScreen
+
+        self.app.push_screen(WarbandScreen(self, on_leave=self._catch_up))
+
     def history(self) -> None:
         from companion.ui.screens.history import HistoryScreen
 
@@ -305,6 +310,8 @@ class PlayScreen(PlayControls):
             add, start = self.key_for("add"), self.key_for("start")
             text = f"Press {add} to add fighters to two sides, then {start} to start a battle."
             rules = self.referee.view().rules
+            if rules.lists:
+                text = f"Press {self.key_for('warbands')} to found two warbands, then {start} to start a battle."
             return View([Line(), *paragraph(text, width), Line(), *paragraph(rules.credit, width, "dim")], rules.name)
         return draw_desk(self.suggestions, self.fighter, attack_actions.likeliest_attack(self), width)
 

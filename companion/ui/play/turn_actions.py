@@ -1,6 +1,7 @@
 """The keys that follow the turn: do what is due, select a fighter by its letter, and move on."""
 
 from collections.abc import Callable
+from functools import partial
 
 from companion.commands.suggestions import call_for, due_in_words
 from companion.errors import InputError
@@ -42,7 +43,8 @@ def move_on(screen: PlayControls) -> None:
 
 
 def guide_aftermath(screen: PlayControls) -> None:
-    screen.open(AftermathGuide(screen.referee.view(), screen.conductor.run))
+    to_warbands = screen.hint("warbands"), partial(screen.run_instead, "warbands")
+    screen.open(AftermathGuide(screen.referee.view(), screen.conductor.run, *to_warbands))
 
 
 def offer_to_finish(screen: PlayControls) -> None:

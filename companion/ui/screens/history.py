@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from typing import Literal
 
 from rich.cells import cell_len
 from textual.app import ComposeResult
 
+from companion.exchange.reports.campaign import standings_rows
 from companion.exchange.reports.history import (
     FighterRecord,
     History,
@@ -17,7 +17,7 @@ from companion.exchange.reports.history import (
     score_lines,
 )
 from companion.exchange.reports.luck import FaceCounts, SideLuck
-from companion.exchange.reports.report import save_report
+from companion.exchange.reports.report import Format, save_campaign_report, save_report
 from companion.model.campaign import Battle
 from companion.model.event import Event
 from companion.referee.referee import Referee
@@ -38,7 +38,7 @@ MOST_FREE_PLAY_SHOWN = 500
 
 class HistoryScreen(Reader):
     def __init__(self, referee: Referee) -> None:
-        self._store, self._state = referee.store, referee.state
+        self._store, self._state, self._table = referee.store, referee.state, referee.view()
         self._chapters: list[Battle | None] = [*reversed(self._state.battles), None]
         # This reads the whole journal, so it waits until it is asked for.
         self._whole: Callable[[], History] = cache(partial(campaign_history, self._store, MOST_FREE_PLAY_SHOWN))
@@ -55,6 +55,7 @@ class HistoryScreen(Reader):
         if battle is None:
             whole = self._whole()
             return "The whole campaign", {
+                "Standings": partial(_standings, standings_rows(self._table), sides),
                 "Fighters": partial(_fighters, whole.fighters, sides),
                 "Luck": partial(_luck, whole.luck, sides),
                 "Free play": partial(_log, whole.free_play),
@@ -70,19 +71,26 @@ class HistoryScreen(Reader):
         return f"{told.heading} · {told.result}", pages
 
     def _open(self, chapter: int) -> None:
+        part = list(self.pages)[self.place]
         self._chapter = chapter % len(self._chapters)
         self.heading, self.pages = self._chapter_pages()
-        self.turn_to(self.place)
+        self.turn_to(list(self.pages).index(part) if part in self.pages and self._chapters[self._chapter] else 0)
 
     def own_hints(self) -> list[Hint]:
         hints = [Hint("tab", "next battle"), Hint("enter", "write a report"), *super().own_hints()]
+        if self._chapters[self._chapter] and not self._search:
+            hints.insert(2, Hint("s", "standings"))
         if len(self._state.battles) > 2:
             hints.append(Hint("1", "first battle"))
         return hints
 
     def own_key(self, key: str) -> None:
         self.messages.clear()
-        if key in ("tab", "shift+tab"):
+        if self._search:
+            super().own_key(key)
+        elif key == "s":
+            self._open(-1)
+        elif key in ("tab", "shift+tab"):
             self._open(self._chapter + (1 if key == "tab" else -1))
         elif key == "1" and self._state.battles:
             self._open(len(self._state.battles) - 1)
@@ -90,7 +98,7 @@ class HistoryScreen(Reader):
             items = [Item("html", "A web page, in one HTML file"), Item("md", "Markdown")]
             self.open(
                 Menu(
-                    "Battle report",
+                    "Battle report" if self._chapters[self._chapter] else "Campaign report",
                     "Write it as",
                     items,
                     lambda keys: self._report("html" if keys == ["html"] else "md"),
@@ -99,9 +107,13 @@ class HistoryScreen(Reader):
         else:
             super().own_key(key)
 
-    def _report(self, kind: Literal["md", "html"]) -> None:
+    def _report(self, kind: Format) -> None:
         battle = self._chapters[self._chapter]
-        self.say(f"Written to {save_report(self._store, battle.number if battle else None, kind)}")
+        if battle:
+            path = save_report(self._store, battle.number, kind)
+        else:
+            path = save_campaign_report(self._store, self._table, kind)
+        self.say(f"Written to {path}")
 
     def _draw_list(self, width: int, height: int) -> View:
         lines = []
@@ -118,6 +130,23 @@ class HistoryScreen(Reader):
         return View(lines, "History")
 
 
+def _standings(rows: list[list[str]], sides: list[str], width: int) -> list[Line]:
+    """Where the columns don't all fit, the last ones go."""
+    sizes = [max(map(cell_len, column)) + 1 for column in zip(*rows, strict=True)]
+    sizes[1] = min(sizes[1], width // 3)
+    lines = []
+    for row in rows:
+        line = Line()
+        for title, cell, size in zip(rows[0], row, sizes, strict=True):
+            if line.width + size > width:
+                break
+            ink = f"{side_ink(sides, cell)} bold" if title == "Side" else ""
+            text = fit(f" {cell}", size) if title in ("Side", "List") else fit(cell, size, right=True)
+            line.add(text, "dim" if row is rows[0] else ink)
+        lines.append(line)
+    return lines
+
+
 def _score(battle: Battle, width: int) -> list[Line]:
     lines = []
     for total, reasons in score_lines(battle):
@@ -128,7 +157,10 @@ def _score(battle: Battle, width: int) -> list[Line]:
 def _fighters(records: list[FighterRecord], sides: list[str], width: int) -> list[Line]:
     if not records:
         return paragraph("No fighters yet.", width, "dim")
-    names = min(width - 35, max(cell_len(record.name) for record in records) + 2)
+    names = min(
+        max(12, width - 31 - max(len(each.fate) for each in records)),
+        max(cell_len(record.name) for record in records) + 2,
+    )
     lines = [Line(" " * names + "".join(f"  {figure}" for figure in FIGURES), "dim")]
     for side in dict.fromkeys(record.side for record in records):
         lines.append(Line(side, f"{side_ink(sides, side)} bold"))

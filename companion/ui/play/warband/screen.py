@@ -1,0 +1,336 @@
+"""The warband screen: its members on the left, and what can be hired or bought for the selected one on the right."""
+
+from collections.abc import Callable
+from functools import partial
+
+from textual import events
+from textual.app import ComposeResult
+
+from companion.asks import Roll
+from companion.commands.warband_words import NO_LISTS
+from companion.engine.syntax import quote
+from companion.errors import InputError
+from companion.exchange.reports.report import Format, save_sheet
+from companion.model.event import Call
+from companion.model.fighter import Fighter
+from companion.referee.attempt import Attempt, DiceMode
+from companion.referee.reply import Reply
+from companion.ui.kit.base_screen import BaseScreen
+from companion.ui.kit.dialog import BACK, Hint, Notice, key_name, with_footer
+from companion.ui.kit.line import Click, Line, exactly, paragraph
+from companion.ui.kit.menu import STEPS, Item, Menu, stepped
+from companion.ui.kit.pane import View
+from companion.ui.play.conductor import FORCE_KEY, Conductor
+from companion.ui.play.controls import PlayControls
+from companion.ui.play.warband import deals, dialogs, panels
+from companion.ui.play.warband.deals import Deal
+from companion.ui.play.warband.panels import HIRE_ROW, STASH_ROW
+from companion.ui.play.warband.shop import Shop
+from companion.ui.screens.reader import Reader
+from companion.warbands import members, overview, trading
+
+LARGE = 120, 34
+# Each key of the members' list: its word in the footer, and its line of help.
+KEYS = {
+    "h": ("hire", "Hire a warrior, or a group of henchmen"),
+    "b": ("buy", "Buy for the selected warrior, its whole group or the stash. Enter does the same"),
+    "s": ("sell", "Sell one of its items"),
+    "p": ("pass", "Pass one of its items to another warrior, or to the stash"),
+    "g": ("group", "Hire more henchmen into the group, or merge another with it"),
+    "n": ("name", "Give it another name"),
+    "d": ("dismiss", "Let it go"),
+    "f": ("found", "Found another warband"),
+    "w": ("sheet", "Write the sheet to print, or save the warband for a friend"),
+    "tab": ("next warband", "Go to the next warband"),
+    "u": ("undo", "Undo the last change. Ctrl+Z does that among the offers too, and R redoes it"),
+}
+SHOP_HELP = (
+    "Among the offers, Enter or a digit takes one, and letters search. Tab goes between hiring and buying, and - sells "
+    "the item under the cursor. ✗ marks what the purse or the list doesn't allow: the card says why, and ! goes ahead."
+)
+
+
+class WarbandScreen(BaseScreen):
+    def __init__(self, play: PlayControls, on_leave: Click) -> None:
+        if not play.referee.view().rules.lists:
+            raise InputError(NO_LISTS)
+        super().__init__()
+        self.referee, self._play, self._after_leaving = play.referee, play, on_leave
+        self.conductor = Conductor(self)
+        self._table = self.referee.view()
+        self._side, self._selected, self._in_shop = "", HIRE_ROW, False
+        self._newest = ""  # the row that Tab returns to from hiring
+        self._shop = Shop("", [])
+        self._figures = self.pane(self._draw_figures, "figures")
+        self._members = self.pane(self._draw_members, "members", framed=True, scrolls=True)
+        self._offers = self.pane(self._draw_offers, "offers", framed=True, scrolls=True)
+        self._card = self.pane(self._draw_card, "card", framed=True)
+        self._begin(play.fighter)
+
+    def _begin(self, selected: Fighter | None) -> None:
+        """With the selected fighter's warband or, after a battle, with one that fought it."""
+        state = self._table.state
+        likely = state.battles[-1].sides if state.aftermath else [selected.side] if selected else []
+        self._choose(next(iter(members.warbands(self._table, likely) or members.warbands(self._table)), ""))
+        if not self._side:
+            self._found()
+        elif state.aftermath[:1] == ["hiring"]:
+            self._select(HIRE_ROW)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._figures, self._members, self._offers, self._card, self.footer, self.too_small)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.set_class(event.size.width >= LARGE[0] and event.size.height >= LARGE[1], "large")
+
+    # The selection
+
+    @property
+    def _rows(self) -> list[str]:
+        return [*(group[0].id for group in overview.ranked_groups(self._table, self._side)), STASH_ROW, HIRE_ROW]
+
+    @property
+    def _fighter(self) -> Fighter | None:
+        return self._table.state.fighters.get(self._selected)
+
+    def _choose(self, side: str) -> None:
+        self._side = side
+        first = self._rows[0]
+        self._select(HIRE_ROW if first == STASH_ROW else first)
+
+    def _select(self, row: str, shopping: bool = False) -> None:
+        table, side = self._table, self._side
+        self._selected, self._in_shop = row, shopping
+        if row == HIRE_ROW:
+            self._shop = Shop("Hire", deals.hiring_deals(table, side))
+        else:
+            self._newest = row
+            title = f"Buy for {trading.holder_name(table, side, self._fighter)}"
+            self._shop = Shop(title, deals.buying_deals(table, side, self._fighter))
+
+    # What the conductor needs
+
+    def dice_mode(self, roll: Roll) -> DiceMode:
+        return self._play.dice.mode_for(self._side)
+
+    def ways_round(self) -> dict[Hint, Click]:
+        return {}
+
+    def committed(self, attempt: Attempt, reply: Reply) -> None:
+        before, deal, place = self._table, self._shop.deal, self._rows.index(self._selected)
+        table = self._table = self.referee.view()
+        told = reply.entries[:1] if attempt.command.name in ("undo", "redo") else reply.entries
+        self.say(" · ".join(entry.plain() for entry in told if entry.kind != "warning"))
+        for warning in [entry.text for entry in told if entry.kind == "warning"] + self.referee.store.take_notices():
+            self.say(warning, "warn")
+
+        every = members.warbands(table)
+        joined = [each for each in members.living(table, self._side) if each.id not in before.state.fighters]
+        if founded := [side for side in every if side not in members.warbands(before)]:
+            self._side = founded[0]
+            self._select(HIRE_ROW, shopping=True)
+        elif self._side not in every:
+            self._choose(every[0] if every else "")
+        elif joined and attempt.command.name == "hire":
+            self._select(joined[0].id, shopping=True)
+            if all(each.refusals for each in self._shop.deals):
+                self._select(HIRE_ROW, shopping=True)
+        else:
+            rows = self._rows
+            self._select(self._selected if self._selected in rows else rows[min(place, len(rows) - 1)], self._in_shop)
+            if deal:
+                self._shop.point_at(deal.key)
+
+    # Keys and clicks
+
+    def own_key(self, key: str) -> None:
+        self.messages.clear()
+        if key == "?":
+            self.help()
+        elif key == "ctrl+z":
+            self.conductor.run(Call("undo"))
+        elif self._in_shop:
+            self._shop_key(key)
+        elif key in ("escape", "q"):
+            self.app.pop_screen()
+            self._after_leaving()
+        elif key in ("u", "R"):
+            self.conductor.run(Call("undo" if key == "u" else "redo"))
+        elif key == "f" or (key == "enter" and not self._side):
+            self._found()
+        elif self._side:
+            self._members_key(key)
+
+    def _members_key(self, key: str) -> None:
+        if key in STEPS:
+            rows = self._rows
+            self._select(rows[stepped(rows.index(self._selected), key, len(rows))])
+        elif key in ("tab", BACK):
+            every = members.warbands(self._table)
+            self._choose(every[(every.index(self._side) + (1 if key == "tab" else -1)) % len(every)])
+        elif key == "h":
+            self._select(HIRE_ROW, shopping=True)
+        elif key in ("enter", "right"):
+            self._in_shop = True
+        elif key == "b":
+            self._buy()
+        elif key == "w":
+            self._share()
+        elif key in KEYS:
+            self._ask_about_selected(key)
+
+    def _ask_about_selected(self, key: str) -> None:
+        table, side, fighter, send = self._table, self._side, self._fighter, self.conductor.run
+        if key == "s" and self._selected != HIRE_ROW:
+            self.open(dialogs.sell_menu(table, side, fighter, send))
+        elif key == "p" and self._selected != HIRE_ROW:
+            self.open(dialogs.pass_menu(table, side, fighter, send, self.open))
+        elif fighter is None:
+            raise InputError("Select a warrior first, with ↑ or ↓.")
+        elif key == "g":
+            self.open(dialogs.group_menu(table, fighter, send))
+        elif key == "n":
+            rename = partial(dialogs.rename_prompt, send=send)
+            self.open(dialogs.for_one_of(members.group_of(table, fighter), "Name", rename, self.open))
+        else:
+            dismiss = partial(dialogs.dismiss_notice, table, send=send)
+            self.open(dialogs.for_one_of(members.group_of(table, fighter), "Dismiss", dismiss, self.open))
+
+    def _shop_key(self, key: str) -> None:
+        shop, deal = self._shop, self._shop.deal
+        if key == "escape" and shop.search:
+            shop.point_at(deal.key if deal else "")
+        elif key in ("escape", "left"):
+            self._in_shop = False
+        elif key == "tab" and self._selected == HIRE_ROW:
+            self._buy()
+        elif key == "tab":
+            self._select(HIRE_ROW, shopping=True)
+        elif key == "-" and deal and deal.item:
+            self.conductor.run(deals.sell_call(self._table, self._side, self._fighter, deal.key))
+        elif key == FORCE_KEY and deal:
+            self._take(deal)
+            if isinstance(self.dialog, Notice):
+                self.dialog.press(FORCE_KEY)
+        elif picked := shop.press(key):
+            self._take(picked)
+
+    def _buy(self) -> None:
+        rows = self._rows
+        self._select(self._newest if self._newest in rows else rows[0], shopping=True)
+
+    def _take(self, deal: Deal) -> None:
+        self._shop.point_at(deal.key)
+        if deal.recruit and deal.recruit.in_groups and not deal.refusals:
+            self.open(dialogs.group_form(self._table, self._side, deal, self.conductor.run))
+        else:
+            self.conductor.run(deal.call)
+
+    def _found(self) -> None:
+        self.open(dialogs.found_menu(self._table, self.conductor.run, self.open))
+
+    def _share(self) -> None:
+        def write(format: Format) -> None:
+            self.say(f"Written to {save_sheet(self._table, self._side, format)}")
+
+        ways: dict[str, Click] = {
+            "A sheet to print, as a web page": partial(write, "html"),
+            "A sheet in Markdown": partial(write, "md"),
+            "A file for a friend's campaign": partial(
+                self.conductor.run, Call("save-warband", {"side": quote(self._side)})
+            ),
+        }
+        items = [Item(label, label) for label in ways]
+        self.open(Menu(f"Share · {self._side}", "Write it as", items, lambda keys: ways[keys[0]]()))
+
+    def _clicked(self, action: Callable[[], object]) -> None:
+        if not self.dialog:
+            self.messages.clear()
+            action()
+
+    def _click_deal(self, deal: Deal) -> None:
+        """The first click shows it, and the second takes it."""
+        if self._in_shop and self._shop.deal == deal:
+            self._take(deal)
+        else:
+            self._in_shop = True
+            self._shop.point_at(deal.key)
+
+    def wheel(self, pane: str, step: int) -> None:
+        if self._side and not self.dialog:
+            self._in_shop = pane == "offers"
+        super().wheel(pane, step)
+
+    def help(self) -> None:
+        def page(width: int) -> list[Line]:
+            keys = [Line(f"{key_name(key):<5}", "key").add(text).wrapped(width, 5) for key, (_, text) in KEYS.items()]
+            faults = panels.problem_lines(self._table, self._side, width)
+            return [*(line for lines in keys for line in lines), Line(), *paragraph(SHOP_HELP, width), Line(), *faults]
+
+        self.app.push_screen(Reader("Help · Warbands", {"": page}))
+
+    # Drawing
+
+    def redraw(self) -> None:
+        self.set_class(not self._side, "empty")
+        self.highlight(self._offers if self._in_shop or self.dialog else self._members)
+        super().redraw()
+
+    def own_hints(self) -> list[Hint]:
+        back, deal = [Hint("?", "help"), Hint("escape", "back")], self._shop.deal
+        if not self._side:
+            return [Hint("f", "found a warband"), Hint("u", "undo"), *back]
+        if self._in_shop:
+            hiring = self._selected == HIRE_ROW
+            hints = [Hint("enter", "hire" if hiring else "buy"), Hint("tab", "to buying" if hiring else "to hiring")]
+            if deal and deal.refusals:
+                hints.append(Hint(FORCE_KEY, "anyway"))
+            if deal and deal.item and deal.key in trading.held(self._table, self._side, self._fighter):
+                hints.append(Hint("-", "sell"))
+            return [*hints, Hint("", "type to search"), Hint("ctrl+z", "undo"), *back]
+        keys = ["h", "b"]
+        if self._selected != HIRE_ROW:
+            keys += ["s", "p"]
+        if fighter := self._fighter:
+            keys += ["g", "d"] if members.GROUP.get(fighter) else ["d"]
+        keys += ["f", "w"]
+        if len(members.warbands(self._table)) > 1:
+            keys.append("tab")
+        if fighter:
+            keys.append("n")
+        return [*(Hint(key, KEYS[key][0]) for key in (*keys, "u")), *back]
+
+    def _draw_figures(self, width: int, height: int) -> View:
+        return panels.draw_figures(
+            self._table, self._side, lambda side: self._clicked(partial(self._choose, side)), width
+        )
+
+    def _draw_members(self, width: int, height: int) -> View:
+        def click(row: str) -> None:
+            self._clicked(partial(self._select, row))
+
+        return panels.draw_members(self._table, self._side, self._selected, click, width, height)
+
+    def _draw_offers(self, width: int, height: int) -> View:
+        if self.dialog:
+            return self.draw_dialog(width, height)
+        if not self._side:
+            lines = paragraph("No warband has been founded yet: press f, and pick its list.", width)
+            return View([*lines, *self.message_lines(width)], "Warbands")
+        return self._shop.draw(
+            self._in_shop, lambda deal: self._clicked(partial(self._click_deal, deal)), width, height
+        )
+
+    def _draw_card(self, width: int, height: int) -> View:
+        table, fighter, deal = self._table, self._fighter, self._shop.deal
+        if deal and (self._in_shop or self._selected == HIRE_ROW):
+            view = panels.deal_card(table, deal, fighter, width)
+        elif fighter:
+            name = members.group_name(members.group_of(table, fighter))
+            view = View(
+                panels.warrior_card(table, fighter, width), f"{name} · {overview.kind_in_words(table, fighter)}"
+            )
+        else:
+            view = View(panels.stash_card(table, self._side, width) if self._selected == STASH_ROW else [], "")
+        news = self.message_lines(width)[: height - 1]
+        return View(with_footer(exactly(view.lines, height), news, height), view.title)

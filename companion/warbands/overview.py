@@ -1,0 +1,83 @@
+"""A warband in words and figures, as both its screen and its printed sheet give them."""
+
+from collections import Counter
+from typing import Any
+
+from companion.engine.game import game_at
+from companion.engine.table import Table
+from companion.model.campaign import Campaign
+from companion.model.fighter import Fighter, WeaponState
+from companion.model.tracker import Tracker
+from companion.rulebook.checking import stat_keys
+from companion.rulebook.warbands import WarbandRules
+from companion.text import count_of, stat_title
+from companion.warbands import gear, hiring, list_limits, market, members
+from companion.warbands.away import is_away
+
+# A game that takes prisoners, or lays warriors up, keeps these under these names.
+CAPTURED = "captured"
+MISSES = Tracker("misses", 0, "lasting")
+
+
+def stat_line(table: Table[Any], fighter: Fighter) -> dict[str, str]:
+    """By title, with what its gear and traits do to them."""
+    stats = table.rules.stats(fighter)
+    return {stat_title(name): market.shown(getattr(stats, name)) for name in stat_keys(table.game.schema)}
+
+
+def kind_in_words(table: Table[Any], fighter: Fighter) -> str:
+    """`Captain, leader`."""
+    profile = members.profile_name(table, fighter.profile)
+    role = hiring.role_of(fighter)
+    if role == "henchman" and not members.GROUP.get(fighter):
+        return profile
+    return f"{profile}, {role}" if profile else role
+
+
+def items_listed(table: Table[Any], keys: list[str]) -> str:
+    """`Sword, Pistol ×2, Dagger`: what everyone is issued with comes last."""
+    counted = Counter(sorted(keys, key=lambda key: key in table.rules.warband.issued))
+    return ", ".join(gear.item_name(table, key) + (f" ×{count}" if count > 1 else "") for key, count in counted.items())
+
+
+def trait_names(table: Table[Any], fighter: Fighter) -> list[str]:
+    """Its traits and lasting conditions, less those that only give its rank or say that it is away."""
+    glossary, ranks = table.rules.glossary, (members.HERO, members.LEADER, members.HIRED_SWORD)
+    names = [glossary.trait(trait).name for trait in fighter.traits if trait not in ranks]
+    lasting = [each for each in fighter.conditions if each.lasting and each.name != CAPTURED]
+    return names + [glossary.condition(each.name, each.level).name for each in lasting]
+
+
+def misses_in_words(battles: int) -> str:
+    return f"misses {count_of(battles, 'battle')}"
+
+
+def absence(state: Campaign, fighter: Fighter) -> str:
+    """Why this living warrior can't be counted on for the next battle. Empty if it can."""
+    if fighter.has(CAPTURED) or any(fighter.id in side.captives for side in state.side_records.values()):
+        return CAPTURED
+    if battles := MISSES.get(fighter):
+        return misses_in_words(battles)
+    return "benched" if fighter.benched and not is_away(fighter) else ""
+
+
+def headcounts(table: Table[Any], side: str) -> list[tuple[str, int, int | None]]:
+    """What the list limits, how many the warband has, and the most that it may have."""
+    counts = [("warriors", members.size(table, side), list_limits.most_warriors(table, side))]
+    most_heroes = table.rules.warband.most_heroes
+    if members.list_of(table, side) and most_heroes != WarbandRules().most_heroes:
+        counts.append(("heroes", len(members.heroes(table, side)), most_heroes))
+    return counts
+
+
+def ranked_groups(table: Table[Any], side: str) -> list[list[Fighter]]:
+    """The leader, the heroes, the henchmen, then the hired swords."""
+    order = ("leader", "hero", "henchman", "hired sword")
+    groups = members.groups(table, members.living(table, side))
+    return sorted(groups, key=lambda group: order.index(hiring.role_of(group[0])))
+
+
+def weapon_figures(table: Table[Any], bearer: Fighter, key: str) -> dict[str, str]:
+    """The game's columns for this weapon, by title."""
+    weapon = WeaponState(label=key, kind=key)
+    return {column.title: str(column.cell(table, bearer, weapon)) for column in game_at(table).weapon_columns}
