@@ -47,18 +47,18 @@ def example(ruleset_id: str | None = None) -> Path:
 
 
 def copy_example(folder: Path) -> Path:
-    return library.adopt(folder, peek(folder).state.name)
+    return library.adopt_example(folder)
 
 
 def demo_copy(folder: Path) -> Path:
     """A copy of the example that nobody has played in or has open. One is made only if there is none."""
-    state = peek(folder).state
+    state = library.example_state(folder)
     for copy in sorted(paths.campaigns_folder().glob(f"{slug(state.name, 'campaign')}*")):
         with suppress(StorageError, OSError):
             if _is_untouched(copy, folder, state):
                 with lock.held(copy):
                     return copy
-    return library.adopt(folder, state.name)
+    return library.adopt_example(folder)
 
 
 def _is_untouched(copy: Path, example: Path, state: Campaign) -> bool:

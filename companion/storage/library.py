@@ -10,8 +10,10 @@ from companion import disk, limits, paths
 from companion.errors import InputError, StorageError
 from companion.model.campaign import Campaign, Turn
 from companion.model.change import copy_of
-from companion.storage import files, lock
+from companion.storage import files, lock, replay
 from companion.storage.backups import write_campaign
+from companion.storage.checkpoint import Checkpoints
+from companion.storage.journal import Journal
 from companion.storage.lines import state_line
 from companion.storage.loaded import accept_any
 from companion.storage.loading import load, require_campaign
@@ -74,6 +76,24 @@ def create(state: Campaign) -> Path:
 def adopt(source_folder: Path, name: str) -> Path:
     """Copies in a campaign from anywhere, with its history, under this name or else "name 2", "name 3"..."""
     return _copy(source_folder, free_name(clean_name(name, "A campaign's name")))
+
+
+def example_state(folder: Path) -> Campaign:
+    """A shipped example's state, from its journal: a large ruleset makes its campaign.toml slow to parse."""
+    return _as_shipped(folder) or peek(folder).state
+
+
+def adopt_example(folder: Path) -> Path:
+    return _copy(folder, free_name(example_state(folder).name), shipped=True)
+
+
+def _as_shipped(folder: Path) -> Campaign | None:
+    """None for an example that has been opened where it lies, or whose journal won't do."""
+    with suppress(OSError):
+        journal = Journal(folder / files.JOURNAL)
+        if journal.tip.n and not (journal.is_old or journal.torn or (folder / files.SNAPSHOT).exists()):
+            return replay.rebuilt(journal, journal.tip.n)
+    return None
 
 
 def duplicate(folder: Path, name: str) -> Path:
@@ -183,12 +203,15 @@ def _require_closed(folder: Path) -> None:
         pass
 
 
-def _copy(source: Path, name: str) -> Path:
+def _copy(source: Path, name: str, shipped: bool = False) -> Path:
     home = _home()
     with files.reporting("The campaign wasn't copied", home):
         require_campaign(source)
         with files.staged_folder(home) as draft:
             files.copy_campaign(source, draft)
+            if shipped and (state := _as_shipped(draft)):
+                journal, seen = Journal(draft / files.JOURNAL), files.checksum(files.read(draft / files.STATE))
+                Checkpoints(draft, seen, written=journal.tip.n).write(journal, state)
             _set_name(draft, name)
             return _move_into(home, draft, name)
 

@@ -155,7 +155,7 @@ class HomeScreen(MainScreen):
         self.open(Menu("New campaign", "Which game?", items, name_it))
 
     def _demo(self) -> None:
-        states = {key: (folder, peek(folder).state) for key, folder in campaigns.examples().items()}
+        states = {key: (folder, library.example_state(folder)) for key, folder in campaigns.examples().items()}
         items = [
             Item(key, state.rules["name"], f"Opens your own copy of {state.name}.")
             for key, (_, state) in states.items()
