@@ -1,7 +1,10 @@
 """What the players are likely to want next: whom to select, what that fighter does, and which commands to offer."""
 
+from collections.abc import Container
 from functools import cached_property
 from typing import Any
+
+from msgspec.structs import replace
 
 from companion.engine.command import Command
 from companion.engine.due import Due, may_act
@@ -42,9 +45,13 @@ def sides_left(state: Campaign) -> list[str]:
 class Suggestions:
     """For one committed state. The game is asked once what is due."""
 
-    def __init__(self, table: Table[Any]) -> None:
+    def __init__(self, table: Table[Any], commands: Container[str] = ()) -> None:
+        """Among `commands`, a ruleset's deed that has a shared command's name is `do-NAME`."""
         self.table = table
-        self.due = due_now(table)
+        self.due = [
+            replace(each, command=f"do-{each.command}") if f"do-{each.command}" in commands else each
+            for each in due_now(table)
+        ]
         self.by_fighter: dict[str, list[Due]] = {}
         for each in self.due:
             self.by_fighter.setdefault(each.fighter.id, []).append(each)

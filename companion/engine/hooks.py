@@ -76,6 +76,10 @@ class Hooks(ABC, Generic[T]):
         """As its activation or its side's turn ends, if it is in play. Its conditions run down after this."""
         return None
 
+    def end_fallen_turn(self, table: T, fighter: Fighter) -> Steps:
+        """In place of `end_turn`, as the activation ends of a fighter who has fallen in it."""
+        return None
+
     def tick(self, table: T, fighter: Fighter) -> Steps:
         """A turn passing for one fighter outside a battle. Conditions and `this_turn` trackers run down next."""
         return self.end_turn(table, fighter)

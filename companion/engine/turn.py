@@ -139,3 +139,5 @@ class TableTurn:
         if fighter.in_play:
             yield from follow(self._table.game.end_turn(self._table, fighter))
             self.run_down_conditions(fighter)
+        else:
+            yield from follow(self._table.game.end_fallen_turn(self._table, fighter))

@@ -10,7 +10,7 @@ from companion.errors import CompanionError
 from companion.referee import campaigns
 from companion.referee.referee import Referee
 from tests.support.random_play import prove
-from tests.support.screen import GAMES
+from tests.support.screen import GAMES, TOML_GAMES
 
 WORDS = [
     "shoot",
@@ -49,6 +49,18 @@ def test_random_commands_never_break_a_campaign(players, game):
     outcomes = prove(lambda: Referee.open(folder, seed=1), seed=1, count=500)
     assert outcomes["ok"] > 150
     assert outcomes["rule"] > 10
+
+
+@pytest.mark.parametrize("game", TOML_GAMES)
+def test_random_commands_never_break_a_game_written_in_toml(players, game):
+    table = players(game)
+    for place, profile in enumerate(list(table.referee.view().rules.profiles) * 2):
+        table.do(f"add F{place} side={'red' if place % 3 else 'blue'} profile={profile}")
+    table.do("start first=red")
+    table.close()
+    outcomes = prove(lambda: Referee.open(table.folder, seed=1), seed=1, count=300)
+    assert outcomes["ok"] > 90
+    assert outcomes["rule"] > 5
 
 
 def test_random_text_is_a_command_or_a_clear_error(table_with):

@@ -50,6 +50,8 @@ def language_faults(rules: Rules) -> Iterator[Fault]:
             if stat.kind == "bands" and len(getattr(weapon, name)) not in (1, len(weapon.bands)):
                 yield f"weapons.{key}.{name}", "give one number, or one for each band of its range."
     yield from unlisted("harm.injury", "table", filter(None, [rules.harm.injury]), rules.tables)
+    if rules.turn.opening:
+        yield "turn.opening", 'no game written in TOML has one: use an event with at = "battle start".'
     yield from _loop_faults(rules)
 
 

@@ -108,6 +108,10 @@ def _declared(raw: object, place: str, taken: set[str], faults: list[Fault]) -> 
 
 def _field(name: str, stat: Stat, place: str, faults: list[Fault]) -> tuple[Any, ...]:
     kind, blank = _TYPES[stat.kind], 0
+    if stat.least > stat.most:
+        faults.append((f"{place}.{name}.least", "is above `most`: swap them."))
+    elif stat.kind == "number":
+        kind, blank = Annotated[int, Meta(ge=stat.least, le=stat.most)], max(stat.least, min(stat.most, 0))
     if place == "stats" and name == "health":
         kind, blank = Annotated[int, whole(1, 9999, "")], 1
         if stat.kind != "number":

@@ -11,8 +11,9 @@ from companion.errors import InputError
 from companion.games.custom import counters, trackers, weapons
 from companion.games.custom.language import Deed
 from companion.games.custom.planning import refusals_that_hold
+from companion.games.custom.reading import Cast
 from companion.games.custom.results import Results, name_of_table, table_die
-from companion.games.custom.scene import Cast, Scene
+from companion.games.custom.scene import Scene
 from companion.games.custom.schema import Rules, words_of
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import keyword, title

@@ -7,9 +7,11 @@ from companion.engine.game import game_at
 from companion.engine.table import Table
 from companion.games.custom import deeds, trackers
 from companion.games.custom.planning import refusals_that_hold
-from companion.games.custom.scene import Cast, Scene
+from companion.games.custom.reading import Cast
+from companion.games.custom.scene import Scene
 from companion.games.custom.schema import Rules
 from companion.model.fighter import Fighter, WeaponState
+from companion.text import keyword
 
 
 def due(table: Table[Rules]) -> list[Due]:
@@ -36,9 +38,9 @@ def _own(table: Table[Rules], fighter: Fighter) -> Iterator[Due]:
             yield Due(fighter, "reload", words={"weapon": carried.label})
             break
     for key, deed in table.rules.turn.deeds.items():
-        is_own = key == "move" or any(each.name == key for each in game_at(table).ruleset_commands)
+        is_own = key == "move" or any(each.name == keyword(key) for each in game_at(table).ruleset_commands)
         if is_own and not deed.any_side and may_do(table, fighter, key) and _may(table, Cast(fighter), key):
-            yield Due(fighter, key)
+            yield Due(fighter, keyword(key))
 
 
 def _may(table: Table[Rules], cast: Cast, deed: str) -> bool:

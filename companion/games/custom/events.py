@@ -4,8 +4,8 @@ from companion.asks import Procedure, pick_one, roll_one
 from companion.engine.table import Table
 from companion.games.custom import trackers
 from companion.games.custom.language import Event
+from companion.games.custom.reading import Cast
 from companion.games.custom.results import Results
-from companion.games.custom.scene import Cast
 from companion.games.custom.schema import Rules
 from companion.model.fighter import Fighter
 from companion.text import title

@@ -17,8 +17,8 @@ from companion.games.custom.attacks import RulesetAttack, RulesetMelee
 from companion.games.custom.declarations import build_schema
 from companion.games.custom.due import due
 from companion.games.custom.options import options_class
+from companion.games.custom.reading import Cast
 from companion.games.custom.results import Results, injure
-from companion.games.custom.scene import Cast
 from companion.games.custom.schema import Rules
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.checking import check
@@ -52,10 +52,6 @@ class RulesetGame(Game[Rules]):
     def begin_turn(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
         weapons.begin_turn(fighter)
         if table.rules.turn.order == "activations":
-            if any(map(trackers.has_tallies, table.state.fighters.values())):
-                # The last fighter fell in its own activation, which so had no end.
-                yield from events.happen(table, "turn end", [])
-                trackers.clear_tallies(table)
             yield from events.happen(table, "turn start", [fighter])
 
     def begin_phase(self, table: Table[Rules], side: str, phase: str | None) -> Procedure[None]:
@@ -75,6 +71,10 @@ class RulesetGame(Game[Rules]):
             yield from events.happen(table, "turn end", own)
             trackers.clear_tallies(table)
         trackers.TURN_ENDED.clear(fighter)
+
+    def end_fallen_turn(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
+        yield from events.happen(table, "turn end", [])
+        trackers.clear_tallies(table)
 
     def due(self, table: Table[Rules]) -> list[Due]:
         return due(table)

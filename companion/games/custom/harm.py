@@ -9,7 +9,8 @@ from companion.engine.sequence import Spread
 from companion.engine.sequence_dice import Damage
 from companion.engine.table import Table
 from companion.games.custom import trackers
-from companion.games.custom.scene import Cast, Scene
+from companion.games.custom.reading import Cast
+from companion.games.custom.scene import Scene
 from companion.games.custom.schema import Rules
 from companion.model.fighter import Fighter
 
@@ -52,6 +53,7 @@ def lose_health(table: Table[Rules], unit: Fighter, amount: int, why: str = "") 
     may_fall = unit.models if unit.full_models > 1 and not table.rules.harm.injury else max(0, unit.models - 1)
     if fallen := min(total // health, may_fall):
         table.lose_models(unit, fallen, why)
+        trackers.count(table, trackers.MODELS_LOST, unit, fallen)
     if unit.models:
         table.hurt(unit, min(health, total - fallen * health) - unit.damage, "the next model" if fallen else why)
     check_out(table, unit)

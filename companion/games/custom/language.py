@@ -37,6 +37,8 @@ class Stat(Section, kw_only=True):
     default: Annotated[
         int | str | list[int] | None, about("Its value where none is given. Without one, every weapon must give it")
     ] = None
+    least: Annotated[int, whole(-9999, 9999, "The lowest that a number can be")] = -9999
+    most: Annotated[int, whole(-9999, 9999, "The highest")] = 9999
     name: Annotated[str, about("Its column's title, up to five letters or so")] = ""
     help: Annotated[str, about("What it is, for the forms")] = ""
 

@@ -14,8 +14,9 @@ from companion.engine.sequence import Hit, Wound, chain_in_words, damage_of, pla
 from companion.engine.table import Table
 from companion.games.custom import counters, trackers
 from companion.games.custom.language import AttackRules, Refusal, Step
+from companion.games.custom.reading import Cast
 from companion.games.custom.results import Results, name_of_table, shrug_pool, table_die, test_pool
-from companion.games.custom.scene import Cast, Scene
+from companion.games.custom.scene import Scene
 from companion.games.custom.schema import Rules, symbol_name, words_of
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.effects import as_name

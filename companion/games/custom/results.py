@@ -16,7 +16,8 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.custom import counters, harm, weapons
 from companion.games.custom.language import Result, RollTable, Row
-from companion.games.custom.scene import Cast, Scene
+from companion.games.custom.reading import Cast
+from companion.games.custom.scene import Scene
 from companion.games.custom.schema import Rules, symbol_name, words_of
 from companion.model.fighter import Fighter
 from companion.rulebook.effects import as_name

@@ -209,7 +209,10 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
     def glossary(self) -> Glossary:
         expressions = (part for _, part in self.own_parts() if isinstance(part, Expression))
         read = {name.rpartition(".")[2] for each in expressions for name in each.names if "." in name}
-        return KeywordGlossary(self.traits, self.conditions, read | set(map(as_name, self.keywords)))
+        glossary = KeywordGlossary(self.traits, self.conditions, read | set(map(as_name, self.keywords)))
+        # This has a fighter looked at again whenever its conditions change, which `out` may read.
+        glossary.changes_stats |= self.harm.out is not None
+        return glossary
 
     @property
     def vocabulary(self) -> Vocabulary:

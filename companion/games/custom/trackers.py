@@ -14,6 +14,7 @@ SHOTS = Tracker("has-shot", 0, "this_turn")
 FIGHTS = Tracker("has-fought", 0, "this_turn")
 DEALT = Tracker("dealt", 0, "this_turn")
 TAKEN = Tracker("taken", 0, "this_turn")
+MODELS_LOST = Tracker("models-lost", 0, "this_turn")
 FOE = Tracker("foe", "", "this_turn")  # the id of whoever it last fought, or was fought by
 USED_BY = Tracker("used by", 0, "this_turn")  # how many models have used this weapon
 
@@ -29,6 +30,7 @@ FIGHTER_NAMES = {
     "has_fought": "The same for close combat",
     "dealt": "The damage that it has dealt in this activation or phase of a battle",
     "taken": "The damage that it has taken in that time",
+    "models_lost": "The models that it has lost to damage in that time",
 }
 WEAPON_NAMES = {
     "carriers": "How many models are attacking with it",
@@ -38,7 +40,7 @@ WEAPON_NAMES = {
 }
 SIDE_NAMES = {"size": "How many fighters the bearer's side has fielded", "out": "How many of them are out"}
 
-_TALLIES: tuple[Tracker[Any], ...] = (SHOTS, FIGHTS, DEALT, TAKEN, FOE)
+_TALLIES: tuple[Tracker[Any], ...] = (SHOTS, FIGHTS, DEALT, TAKEN, MODELS_LOST, FOE)
 
 
 def count(table: Table[Any], tracker: Tracker[int], fighter: Fighter, amount: int) -> None:
@@ -46,13 +48,13 @@ def count(table: Table[Any], tracker: Tracker[int], fighter: Fighter, amount: in
         tracker.set(fighter, tracker.get(fighter) + amount)
 
 
-def has_tallies(fighter: Fighter) -> bool:
+def _has_tallies(fighter: Fighter) -> bool:
     return any(tracker.key in fighter.this_turn for tracker in _TALLIES)
 
 
 def clear_tallies(table: Table[Any]) -> None:
     for fighter in table.state.fighters.values():
-        if has_tallies(fighter):
+        if _has_tallies(fighter):
             for tracker in _TALLIES:
                 tracker.clear(fighter)
             for weapon in fighter.weapons:

@@ -16,8 +16,9 @@ from companion.dice.distribution import Distribution, Work
 from companion.engine.table import Table
 from companion.games.custom import harm
 from companion.games.custom.language import Result
+from companion.games.custom.reading import Cast
 from companion.games.custom.results import Results, rows_for, second_chance, table_die, test_pool
-from companion.games.custom.scene import Cast, Scene
+from companion.games.custom.scene import Scene
 from companion.games.custom.schema import Rules
 from companion.model.fighter import Fighter
 

@@ -34,7 +34,7 @@ class PlayControls(MainScreen):
         self.focus_on = "roster"
         self._selected = ""
         self._weapon_place = 0
-        self._suggestions = Suggestions(referee.view())
+        self._suggestions = Suggestions(referee.view(), referee.commands)
         self.warned_of: Suggestions | None = None  # `next` has just named what it would skip here
 
     def every_action(self) -> list[Action]:
@@ -74,7 +74,7 @@ class PlayControls(MainScreen):
     @property
     def suggestions(self) -> Suggestions:
         if self._suggestions.table.state is not self.referee.state:
-            self._suggestions = Suggestions(self.referee.view())
+            self._suggestions = Suggestions(self.referee.view(), self.referee.commands)
         return self._suggestions
 
     def select(self, key: str) -> None:

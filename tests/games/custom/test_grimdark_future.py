@@ -74,6 +74,20 @@ def test_the_odds_are_what_the_dice_do(armed, traits, keys, us, them, line):
     assert_exact(armed(*traits, us=us, them=them, **keys), line)
 
 
+def test_counter_strikes_first_and_a_fallen_charger_still_tires_its_foe(armed):
+    table = armed(range="melee", us="models = 2", them='models = 2, weapons = ["pike"]')
+    table.do("add Late side=a\nstart first=a\nfight Them Us pike fighting=1 dice=4,1")
+    table.do("fight Us Them gun charging dice=1\nfight Them Us pike dice=4,1\nnext\nactivate Them")
+    assert (table["Us"]["out"], table["Them"]["conditions"]) == (True, ["fatigued"])
+
+
+def test_blast_counts_the_target_as_it_was_declared(armed):
+    table = armed("Blast (3)", them="models = 3")
+    table.do("equip Us rifle\nstart first=a\nshoot Us Them rifle 5 dice=4,1")
+    assert table.hits("shoot Us Them gun 5 dice=4,6,6,6") == 3
+    assert "from 0" in table.refused("weapon gun ap=-1")
+
+
 def test_morale_fatigue_and_who_opens_the_round(armed):
     table = armed(attacks=2, them='models = 4, traits = ["Fearless"], weapons = ["blade"]')
     table.do("add Late side=a profile=walker\nstart first=a\nshoot Us Them gun 5 dice=4,4,1,1\nnext dice=3,3")
