@@ -56,7 +56,7 @@ def test_the_campaign_adds_free_play_to_its_battles(fought):
     assert battles(fought)[1].result == "Under way, in round 1"
     assert figures(battles(fought)[1].fighters)["Nix"] == ("Blue", 1, 0, 0, 0, 1, "out")
     assert figures(told.fighters)["Vex"] == ("Red", 2, 9, 6, 2, 0, "")
-    assert figures(told.fighters)["Spare"] == ("Red", 0, 0, 0, 0, 0, "")
+    assert figures(told.fighters)["Spare"] == ("Red", 0, 0, 0, 0, 0, "benched")
 
 
 def test_a_record_follows_a_fighter_who_is_renamed_removed_or_changes_sides(fought):

@@ -39,7 +39,7 @@ def every_action(screen: PlayControls) -> list[Action]:
         ("dice", "d", "Switch between the app's dice and the table's", partial(dice_actions.switch, screen)),
         ("dice-by-side", "D", "Choose which sides roll real dice", partial(dice_actions.choose_by_side, screen)),
         ("command", ":", "Type a command", partial(_command_bar, screen)),
-        ("warbands", "A", "Found a warband from a list; hire, buy and sell for it", screen.warbands),
+        ("warbands", "Y", "Found a warband from a list; hire, buy and sell for it", screen.warbands),
         ("history", "h", "Battles, fighters' records, luck and reports", screen.history),
         ("help", "?", "Keys, commands and rules", screen.help),
         ("home", "H", "Go to the home screen", screen.companion.go_home),

@@ -42,7 +42,7 @@ KEYS = {
     "f": ("found", "Found another warband"),
     "w": ("sheet", "Write the sheet to print, or save the warband for a friend"),
     "tab": ("next warband", "Go to the next warband"),
-    "u": ("undo", "Undo the last change. Ctrl+Z does that among the offers too, and R redoes it"),
+    "u": ("undo", "Undo the last change. Ctrl+Z does that among the offers too, and U redoes it"),
 }
 SHOP_HELP = (
     "Among the offers, Enter or a digit takes one, and letters search. Tab goes between hiring and buying, and - sells "
@@ -154,7 +154,7 @@ class WarbandScreen(BaseScreen):
         elif key in ("escape", "q"):
             self.app.pop_screen()
             self._after_leaving()
-        elif key in ("u", "R"):
+        elif key in ("u", "U"):
             self.conductor.run(Call("undo" if key == "u" else "redo"))
         elif key == "f" or (key == "enter" and not self._side):
             self._found()
