@@ -26,7 +26,9 @@ def setting_keys(schema: Schema) -> dict[str, Key]:
 
 
 def weapon_keys(schema: Schema) -> dict[str, Key]:
-    return keys_of(entry_type(keys_of(schema)["weapons"]))
+    """Those that no book prints come last, since a form asks in this order."""
+    keys = keys_of(entry_type(keys_of(schema)["weapons"]))
+    return dict(sorted(keys.items(), key=lambda entry: entry[0] in schema.UNPRINTED))
 
 
 def profile_keys(schema: Schema) -> dict[str, Key]:

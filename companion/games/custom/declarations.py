@@ -1,7 +1,7 @@
 """Makes a schema from the stats and weapon keys that a ruleset declares, so that forms, CSV and checks follow it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from typing import Annotated, Any, ClassVar
 
@@ -12,7 +12,7 @@ from companion import limits
 from companion.errors import InputError
 from companion.games.custom import trackers
 from companion.games.custom.checks import language_faults
-from companion.games.custom.language import Stat
+from companion.games.custom.language import Kind, Stat
 from companion.games.custom.schema import Rules, Weapon
 from companion.games.custom.values import Dice, RollNeeded
 from companion.rulebook.document import Document
@@ -92,15 +92,15 @@ def _declared(raw: object, place: str, taken: set[str], faults: list[Fault]) -> 
     for spelled, entry in raw.items():
         name = as_name(spelled)
         # What is wrong with an entry's own keys is found with the rest of the file.
-        clean = Reader([]).read(entry, type_of(Stat | int), place)
+        clean = Reader([]).read(entry, type_of(Stat | int | str), place)
         if not re.fullmatch(r"[^\W\d_]\w*", name) or not name.isidentifier() or re.fullmatch(r"d[0-9]+", name):
             faults.append((f"{place}.{spelled}", "start its name with a letter, and use letters, digits and _."))
         elif name in Weapon.__struct_fields__ and place == "weapon_keys":
             faults.append((f"{place}.{spelled}", f"every weapon has `{name}` already: take this line out."))
         elif name in taken:
             faults.append((f"{place}.{spelled}", f'"{name}" already has a meaning here: choose another name.'))
-        elif isinstance(clean, int):
-            declared[name] = Stat(default=clean)
+        elif isinstance(clean, int | str):
+            declared[name] = Stat(kind=_kind_of([entry]), default=clean)
         else:
             declared[name] = Stat(default=0) if clean is BAD else msgspec.convert(clean, Stat)
     return declared
@@ -132,10 +132,10 @@ def _field(name: str, stat: Stat, place: str, faults: list[Fault]) -> tuple[Any,
 def _weapon_keys_in_use(parts: Document) -> Document:
     """For a ruleset without [weapon_keys]: those that its attacks read, and those that its weapons give."""
     weapons = [each for each in _entries(parts.get("weapons")) if isinstance(each, dict)]
-    given = {as_name(key): [] for weapon in weapons for key in weapon}  # type: dict[str, list[object]]
+    given: dict[str, list[object]] = {}
     for weapon in weapons:
         for key, value in weapon.items():
-            given[as_name(key)].append(value)
+            given.setdefault(as_name(key), []).append(value)
     text = msgspec.json.encode([parts.get(key) for key in ("shoot", "fight", "tests", "tables", "harm")]).decode()
     read = list(dict.fromkeys(re.findall(r"\bweapon\.(\w+)", text.lower())))
     not_keys = _NOT_WEAPON_KEYS | _words_for_weapons(parts, weapons)
@@ -164,11 +164,11 @@ def _entries(table: object) -> list[object]:
     return list(table.values()) if isinstance(table, dict) else []
 
 
-def _near(name: str, others: Any) -> bool:
+def _near(name: str, others: Iterable[str]) -> bool:
     return nearest(name, others, likeness=0.8) is not None
 
 
-def _kind_of(values: list[object]) -> str:
+def _kind_of(values: list[object]) -> Kind:
     if any(isinstance(value, list) for value in values):
         return "bands"
     if any(re.search(r"d[0-9]", str(value).lower()) for value in values):

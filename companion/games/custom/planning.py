@@ -3,7 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from companion.dice.amount import ONE, Amount
 from companion.dice.pool import Pool, Wording
@@ -31,6 +34,8 @@ class Strike:
         self.scene = scene
         self.steps = {step.key: _planned(scene, step) for step in steps}
         self.first = self.waiting_at(steps[0].key if steps else None, frozenset())
+        if not (scene.rules.harm.injury or scene.rules.symbols):
+            self.first = _untagged(self.first)
 
     def waiting_at(self, key: str | None, tags: frozenset[str]) -> Hit | Wound:
         """A hit with these tags that has got as far as this step, or through them all."""
@@ -55,6 +60,18 @@ class Strike:
         assert scene.attack
         base = scene.rolled(scene.attack.dice) if scene.attack.dice else Amount(carriers_in(scene.cast))
         return scene.amount("dice", base)
+
+
+@lru_cache(maxsize=256)
+def _untagged(hit: Hit | Wound) -> Hit | Wound:
+    """Once nothing will read its tags. Hits that are then alike let the players type a count in place of faces."""
+    if isinstance(hit, Wound):
+        return replace(hit, tags=frozenset())
+    branches = tuple(
+        (results, replace(branch, onward=tuple((count, _untagged(each)) for count, each in branch.onward)))
+        for results, branch in hit.branches
+    )
+    return replace(hit, branches=branches, tags=frozenset())
 
 
 class FreeVolley(NamedTuple):

@@ -1,5 +1,6 @@
 """One moment of play, with the ruleset's modifiers among its effects, and the rolls that they make."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
@@ -63,7 +64,8 @@ class Scene(Reading):
     def note_effect(self, acting: Acting, words: str) -> None:
         rule = self.rules.glossary.traits.get(acting.source.key)
         if rule and rule.text and (acting.effect.natural or self.tags):
-            words = rule.text  # it says in one phrase what several effects do between them
+            # Its text says in one phrase what several effects do between them.
+            words = re.sub(r"\bX\b", str(acting.source.rating), rule.text)
         elif symbols := [name for _, each in acting.effect.expressions() for name in each.names & self.rules.symbols]:
             words = f"by the {symbols[0].partition('.')[0].replace('_', ' ')} dice"
         super().note_effect(acting, words)

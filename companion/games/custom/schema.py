@@ -83,10 +83,10 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
     WEAPON_KEYS: ClassVar[dict[str, Stat]] = {}
 
     die: Annotated[Die, about("The game's usual die")] = field(default_factory=lambda: Die(1, 6))
-    declared: Annotated[dict[str, Stat | int], about("A fighter's stats; a bare number is a default")] = field(
+    declared: Annotated[dict[str, Stat | int | str], about('Stats; a bare 3, "4+" or "D6" is a default')] = field(
         default_factory=dict, name="stats"
     )
-    weapon_keys: Annotated[dict[str, Stat | int], about("A weapon's keys; worked out from the file if left out")] = {}
+    weapon_keys: Annotated[dict[str, Stat | int | str], about("A weapon's keys; those in use if left out")] = {}
     keywords: Annotated[list[str], about("Traits that only say what a fighter is, and so are no reminders")] = []
     counters: Annotated[dict[str, Counter], about("What is counted besides health")] = {}
     turn: Annotated[TurnRules, about("Rounds, turns and actions")] = field(default_factory=TurnRules)

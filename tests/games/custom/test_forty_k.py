@@ -80,6 +80,14 @@ def test_a_lethal_hit_is_no_critical_wound_and_torrent_no_critical_hit(armed):
     assert table.hits("shoot Us Them gun 5 dice=1") == 1
 
 
+def test_saves_can_be_typed_as_a_count_after_lethal_hits(armed):
+    table = armed("Lethal Hits", attacks=2, them="models = 3")
+    attempt = table.referee.begin(table.referee.read("shoot Us Them gun 5 dice=6,4,5"))
+    attempt.attended, attempt.dice_mode = True, lambda roll: "table"
+    saves = table.referee.advance(attempt).ask
+    assert (saves.purpose, saves.count, saves.passes is not None) == ("to save", 2, True)
+
+
 @pytest.mark.parametrize("trait", ["Anti-Epic Hero 2+", "anti-epic-hero (2+)", "Anti-Epic Hero 2"])
 def test_anti_names_any_keyword(armed, trait):
     table = armed("Torrent", trait, "Anti-Fly 5+", them='t = 9, save = 0, traits = ["Epic Hero", "Fly"]')

@@ -42,7 +42,7 @@ PAIR = "add Us side=a weapons=gun\nadd Them side=b"
 RUINS = (
     HEAD
     + """
-stats = { bs = 3, t = 3, armour = 0 }
+stats = { bs = 3, t = 3, armour = 0, luck = "4+", rage = "D3" }
 weapon_keys = { s = 3 }
 harm.injury = "injury"
 conditions.down = "on the ground"
@@ -103,6 +103,7 @@ def test_an_attack_is_amended_undone_and_reopened(game):
 
 def test_a_second_die_criticals_and_the_worst_injury(game):
     table = game(RUINS, f"{PAIR} armour=5\nequip Us sword")
+    assert (table["Us"]["stats"]["luck"], table["Us"]["stats"]["rage"]) == (4, "D3")
     assert [36 * table.odds(f"Us Them gun mod={mod}")["hit"] for mod in (-2, -3, -5, -6)] == [6, 3, 1, 0]
     assert_exact(table, "shoot Us Them gun mod=-3")
     table.do("fight Us Them sword dice=3,6,1,4,4,3")
