@@ -1,11 +1,10 @@
 """`cast`: who may try which spell at whom, and the roll against its difficulty."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from companion.asks import Choice, Procedure, pick_by_key, pick_fighter, pick_fighters
+from companion.asks import Choice, Procedure, pick_by_key
 from companion.dice.pool import Pool, Wording, roll_check
 from companion.engine.command import FIGHTER, Param, Result, command, named, optional
 from companion.engine.effects import Effects
@@ -17,25 +16,22 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.coreheim import spellbook
 from companion.games.coreheim.schema import SIDES, Rules
-from companion.games.coreheim.spell_effects import Casting, take_effect, unaffected
-from companion.games.coreheim.strikes import distinct, toughness
-from companion.games.coreheim.targeting import closest_refusal, penalty_to_hit
+from companion.games.coreheim.spell_effects import Casting, take_effect, warded
+from companion.games.coreheim.spell_targets import Ground, ask_affected, ask_targets, check_targets, target_refusals
+from companion.games.coreheim.strikes import distinct
 from companion.games.coreheim.warriors import (
     HAS_CAST,
     HIDDEN,
     down_refusal,
-    enemy_refusal,
     has,
     idle_refusal,
     is_a,
-    others_on_field,
 )
 from companion.model.fighter import Fighter
-from companion.text import count_of, keyword, listing, possessive
+from companion.text import keyword, listing, possessive
 
 SCROLL = "power-scroll"
 _ARMOUR = ("light-armour", "heavy-armour", "ithilmar-armour", "shield")
-_AREAS = ("template", "friends", "enemies", "everyone")
 
 
 class _SpellKey(Kind):
@@ -58,16 +54,6 @@ class _SpellKey(Kind):
 def _label(rules: Rules, caster: Fighter, key: str) -> str:
     spell = rules.spells[key]
     return f"{spell.title(key)}, {spell.difficulty - spellbook.easing(caster, key)}+: {spell.text}"
-
-
-@dataclass
-class _Aim:
-    """What the players said of the ground, for a magic missile."""
-
-    closest: Fighter | None
-    elevated: bool
-    near: bool
-    unseen: bool
 
 
 @command(
@@ -112,13 +98,14 @@ def cast(
     if boosted is None:
         boosted = yield from _ask_boost(table, fighter, spell, target or [])
     casting = Casting(fighter, spell, plain.boost() if boosted else plain, spellbook.is_prayer(rules, spell))
-    targets = distinct(target) if target else (yield from _ask_targets(table, casting))
-    _check_targets(casting, targets, caught)
+    targets = distinct(target) if target else (yield from ask_targets(table, casting))
+    check_targets(casting, targets, caught)
     if others := [each.name for each in targets if each is not fighter]:
         title.text += f" at {listing(others)}"
     if boosted:
         title.text += " · boosted"
-    table.forbid(*_target_refusals(table, casting, targets, _Aim(closest, elevated, near, unseen)))
+    table.forbid(*target_refusals(table, casting, targets, Ground(closest, elevated, near, unseen)))
+    table.object_to(*(warded(table, casting, each) for each in targets[:1]))
     if spell in spellbook.choosable(table, fighter):
         spellbook.learn(table, fighter, spell, "chosen as a starting spell")
     scroll = yield from _use_scroll(table, casting, scroll)
@@ -132,7 +119,7 @@ def cast(
         return {"passed": True, "hits": 0}
     if casting.spell.once and table.in_battle:
         spellbook.SUCCEEDED.set(fighter, f"{spellbook.SUCCEEDED.get(fighter)} {keyword(spell)}".strip())
-    affected = yield from _affected(table, casting, targets, caught)
+    affected = yield from ask_affected(table, casting, targets, caught)
     hits, title.outcome = yield from take_effect(table, casting, affected)
     title.tone = "hit" if hits or not casting.spell.attacks else "miss"
     return {"passed": True, "hits": hits}
@@ -149,12 +136,8 @@ def caster_refusals(table: Table[Rules], caster: Fighter, key: str) -> Iterator[
     for each in Effects(rules, caster, facts={"spell": True, "prayer": prayer}).at("casting"):
         if each.effect.refuse:
             yield f"{each.source.name}: {each.effect.refuse.removesuffix('.')}."
-    if prayer:
-        return
-    if has(table, caster, *_ARMOUR) and not has(table, caster, "casts-in-armour"):
+    if not prayer and has(table, caster, *_ARMOUR) and not has(table, caster, "casts-in-armour"):
         yield f"{caster.name} can't cast spells in armour or with a shield."
-    if warden := next((each for each in table.state.in_play() if each.has("shield-of-faith")), None):
-        yield f"Spells affect nobody while {possessive(warden.name)} Shield of Faith holds."
 
 
 def _ask_boost(table: Table[Rules], caster: Fighter, key: str, targets: list[Fighter]) -> Procedure[bool]:
@@ -167,98 +150,6 @@ def _ask_boost(table: Table[Rules], caster: Fighter, key: str, targets: list[Fig
     eased = spellbook.easing(caster, key)
     choices = {"enter": f"Plain: {spell.difficulty - eased}+", "b": f"Boosted: {spell.boosted.difficulty - eased}+"}
     return (yield from pick_by_key(f"Which form of {spell.title(key)}?\n{spell.text}", choices)) == "b"
-
-
-def _candidates(table: Table[Rules], casting: Casting) -> list[Fighter]:
-    caster, spell = casting.caster, casting.spell
-    if spell.does == "raise":
-        among = [each for each in table.state.of_side(caster.side) if each.out and each.fielded]
-    elif spell.at in ("friend", "friends"):
-        among = distinct([caster, *table.state.in_play(caster.side)])
-    elif spell.at in ("enemy", "enemies", "missile") and not (spell.forks or spell.splash):
-        among = [each for each in others_on_field(table, caster) if each.side != caster.side]
-    else:
-        among = others_on_field(table, caster)
-    if spell.at in ("missile", "template"):
-        among.sort(key=lambda each: each.id not in caster.engaged)
-    return [each for each in among if not unaffected(table, casting, each)]
-
-
-def _ask_targets(table: Table[Rules], casting: Casting) -> Procedure[list[Fighter]]:
-    """Those who are named before the roll. Who is within an area is asked only once the spell has worked."""
-    caster, spell = casting.caster, casting.spell
-    if spell.at == "self":
-        return [caster]
-    if spell.at in _AREAS:
-        return []
-    among = _candidates(table, casting)
-    if not among:
-        raise InputError(f"There is nobody for {casting.name} to work on: {spell.text}.")
-    if not table.attended and len(among) > 1 and among[0] is not caster:
-        raise InputError(f"{casting.name} needs a target: name it after the spell.")
-    prompt = f"{casting.name} reaches {table.rules.distance(spell.range)}. At whom?"
-    if spell.targets == 1:
-        return [(yield from pick_fighter(prompt, among))]
-    picked = yield from pick_fighters(f"{prompt} Up to {spell.targets}.", among, among[:1])
-    if not picked:
-        raise InputError(f"{casting.name} needs a target: pick at least one.")
-    return sorted(picked, key=lambda each: each.side == caster.side)
-
-
-def _check_targets(casting: Casting, targets: list[Fighter], caught: list[Fighter] | None) -> None:
-    caster, spell = casting.caster, casting.spell
-    if spell.at == "self" and targets != [caster]:
-        raise InputError(f"{casting.name} is cast on the caster: leave the target out.")
-    if caught is not None and spell.at not in _AREAS and not spell.splash:
-        raise InputError(f"caught is for a spell with an area, and {casting.name} has none.")
-    if spell.attacks and any(each is caster for each in [*targets, *(caught or [])]):
-        raise InputError(f"{casting.name} never strikes its caster: leave {caster.name} out.")
-
-
-def _target_refusals(table: Table[Rules], casting: Casting, targets: list[Fighter], aim: _Aim) -> Iterator[str | None]:
-    caster, spell = casting.caster, casting.spell
-    if spell.at not in _AREAS:
-        yield _count_refusal(table, casting, targets)
-    for place, target in enumerate(targets):
-        if spell.does != "raise":
-            yield table.absence(target)
-        elif not (target.out and target.fielded):
-            yield f"{target.name} hasn't gone out in this battle."
-        if spell.at in ("friend", "friends") and target.side != caster.side:
-            yield f"{casting.name} is for {possessive(caster.name)} own warband, and {target.name} isn't in it."
-        if spell.at in ("enemy", "enemies", "missile") and not (spell.forks and place):
-            yield enemy_refusal(table, caster, target)
-        if spell.at not in _AREAS and not place:
-            yield unaffected(table, casting, target)
-    if not targets or targets[0] is caster:
-        return
-    if aim.unseen:
-        yield f"{caster.name} needs a line of sight to {targets[0].name}."
-    if spell.at in ("enemy", "missile") and targets[0].has(HIDDEN):
-        yield f"{targets[0].name} is hidden, and can't be picked."
-    if spell.at in ("missile", "template"):
-        yield _missile_refusal(table, casting, targets[0], aim)
-
-
-def _count_refusal(table: Table[Rules], casting: Casting, targets: list[Fighter]) -> str | None:
-    most = 1 if any(is_a(table, each, *casting.spell.alone) for each in targets) else casting.spell.targets
-    if len(targets) <= most:
-        return None
-    return f"{casting.name} takes {count_of(most, 'such target')} at most, and that is {len(targets)}."
-
-
-def _missile_refusal(table: Table[Rules], casting: Casting, target: Fighter, aim: _Aim) -> str | None:
-    caster = casting.caster
-    if caster.engaged:
-        foes = listing((each.name for each in table.state.by_ids(caster.engaged)), "or")
-        return None if target.id in caster.engaged else f"{caster.name} is in close combat, and must pick {foes}."
-    if aim.closest is None or aim.closest is target or casting.effects(table, target).ignored_by("closest", "hit"):
-        return None
-
-    def penalty(warrior: Fighter) -> int:
-        return penalty_to_hit(casting.effects(table, warrior), toughness(table.rules, warrior))
-
-    return closest_refusal(table, caster, target, aim.closest, penalty, aim.elevated, aim.near)
 
 
 def _use_scroll(table: Table[Rules], casting: Casting, wanted: bool | None) -> Procedure[bool]:
@@ -292,28 +183,3 @@ def _roll(table: Table[Rules], casting: Casting, mod: int, scroll: bool) -> Proc
     for condition in [] if casting.prayer else table.rules.durations.casting:
         table.unmark(caster, keyword(condition), "used")
     return passed
-
-
-def _affected(
-    table: Table[Rules], casting: Casting, targets: list[Fighter], caught: list[Fighter] | None
-) -> Procedure[list[Fighter]]:
-    """A script that names nobody for an area gets those who are certainly in it."""
-    caster, spell = casting.caster, casting.spell
-    if spell.at not in _AREAS and not spell.splash:
-        return targets
-    among = _candidates(table, casting)
-    if spell.at == "friends" and caster in among:
-        targets = distinct([caster, *targets])
-    if caught is not None or (not spell.splash and any(each is not caster for each in targets)):
-        return distinct([*targets, *(caught or [])])
-    if spell.splash:
-        prompt = f"Who is within {table.rules.distance(spell.splash)} of {targets[0].name}?"
-        among = [each for each in among if each not in targets]
-        surely = [each for each in among if each.id in targets[0].engaged]
-    elif spell.at == "template":
-        prompt, surely = "Who is under the template?", [each for each in among if each.id in caster.engaged][:1]
-    else:
-        prompt = f"Who is within {table.rules.distance(spell.range)} of {caster.name}?"
-        among = [each for each in among if each is not caster]
-        surely = [each for each in among if each.id in caster.engaged]
-    return [*targets, *(yield from pick_fighters(prompt, among, surely))]

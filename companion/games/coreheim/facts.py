@@ -21,7 +21,7 @@ def shared_facts(table: Table[Rules], attacker: Fighter, target: Fighter | None)
         "target_down": is_down(target),
         "target_holds.missile": carries_missile(table, target),
         "target_holds.pistol": any(rules.is_kind(each.kind, "pistol") for each in target.weapons),
-        "target_holds.two_handed": any(rules.weapon(each).has("two-handed") for each in held),
+        "target_holds.two_handed": len(held) > 1 or any(rules.weapon(each).has("two-handed") for each in held),
         "target_holds.nimble": any(rules.weapon(each).has("nimble") for each in held),
         "target_holds.spear": any("spear" in rules.weapon_lineage(each.kind) for each in held),
     }

@@ -26,7 +26,7 @@ def _shots(table: Table[Rules], warrior: Fighter, carried: WeaponState) -> int |
 
 
 ROSTER_COLUMNS = (
-    stat_column("BS", "bs", "+"),
+    RosterColumn("BS", lambda table, warrior: f"{bs}+" if (bs := table.rules.stats(warrior).bs) else "-"),
     stat_column("WS", "ws", "+", phases=("combat",)),
     RosterColumn("Sv", save_in_words),
     RosterColumn("T", lambda table, warrior: _signed(table.rules.stats(warrior).t) or 0),

@@ -28,6 +28,7 @@ from companion.games.coreheim.strikes import (
     plan_strike,
 )
 from companion.games.coreheim.targeting import ShotOptions, melee_around, target_modifiers, target_refusals
+from companion.games.coreheim.vocabulary import LISTED
 from companion.games.coreheim.warriors import (
     FAILED_CHARGE,
     HIDDEN,
@@ -43,6 +44,8 @@ from companion.games.coreheim.warriors import (
 )
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of, listing
+
+_UNSKILLED = 99  # a shot that is forced through without a BS hits only on a 12
 
 
 class Shooting(Attack[ShotOptions, StrikePlan]):
@@ -77,6 +80,10 @@ class Shooting(Attack[ShotOptions, StrikePlan]):
             refusals += limits
         else:
             modifiers += [Modifier(0, f"mind: {limit.removesuffix('.')}") for limit in limits]
+        objections: list[str] = []
+        if _has_no_bs(table, order.attacker):
+            rules_against = refusals if LISTED.get(order.attacker) else objections
+            rules_against.append(f"{order.attacker.name} has no BS, and can't shoot.")
         short = len(strikes) - len(shot.in_range(strikes))
         wasted = f"; {short} out of range" if short else ""
         return StrikePlan(
@@ -85,6 +92,7 @@ class Shooting(Attack[ShotOptions, StrikePlan]):
             chain=crib(strikes, "shot") + wasted,
             modifiers=modifiers,
             refusals=refusals,
+            objections=objections,
             mode="(Quick Shot)" if order.options.quick else "",
             measured=not shot.is_template,
             most=most_wounds(strikes),
@@ -135,11 +143,21 @@ def fires_after(table: Table[Rules], shooter: Fighter, gun: WeaponState, inches:
 
 def ready_to_fire(table: Table[Rules], shooter: Fighter) -> list[WeaponState]:
     """The weapons that it could fire now, after what it has done in this turn."""
-    if shooter.engaged or FAILED_CHARGE.get(shooter) or idle_refusal(table, shooter, "shoot"):
+    if (
+        shooter.engaged
+        or FAILED_CHARGE.get(shooter)
+        or idle_refusal(table, shooter, "shoot")
+        or _has_no_bs(table, shooter)
+    ):
         return []
     inches = MOVED.get(shooter) or (half_move(table, shooter) if MOVED_UNMEASURED.get(shooter) else 0)
     guns = (each for each in shooter.weapons if table.rules.weapon(each).ranged and each.state == "ready")
     return [gun for gun in guns if fires_after(table, shooter, gun, inches)]
+
+
+def _has_no_bs(table: Table[Rules], shooter: Fighter) -> bool:
+    """A ruleset with lists writes "no Ballistic Skill" as 0."""
+    return bool(table.rules.lists) and not table.rules.stats(shooter).bs
 
 
 def _inches_moved(order: Order[ShotOptions]) -> float:
@@ -199,7 +217,9 @@ class _Shot:
             for victim in victims
         ]
         own = [*self._shooter_modifiers(), *target_modifiers(rules, self._order, target)]
-        return plan_strike(effects, d12(rules.stats(self._shooter).bs), own, harms)
+        return plan_strike(
+            effects, d12(_UNSKILLED if _has_no_bs(table, self._shooter) else rules.stats(self._shooter).bs), own, harms
+        )
 
     def in_range(self, strikes: Sequence[Strike]) -> list[Strike]:
         return [strike for place, strike in enumerate(strikes) if (self._order.distance(place) or 0) <= self.reach]

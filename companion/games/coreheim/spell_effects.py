@@ -20,7 +20,7 @@ from companion.games.coreheim.wounds import plan_injury, put_out, wounds_left
 from companion.model.fighter import Fighter, WeaponState
 from companion.model.log import Die
 from companion.model.tracker import Tracker
-from companion.text import keyword, listing
+from companion.text import keyword, listing, possessive, title
 
 
 @dataclass(frozen=True)
@@ -45,15 +45,28 @@ class Casting:
 
 def unaffected(table: Table[Rules], casting: Casting, warrior: Fighter) -> str | None:
     """Why this spell does nothing to this warrior, if it does nothing."""
+    return unfit(table, casting, warrior) or warded(table, casting, warrior)
+
+
+def unfit(table: Table[Rules], casting: Casting, warrior: Fighter) -> str | None:
+    """Why the spell's own words leave this warrior out, if they do."""
     spell = casting.spell
     if not _fits(table, warrior, spell.only, spell.spares):
-        kinds = listing(spell.only or spell.spares, "or").replace("-", " ")
-        return f"{casting.name} does nothing to {warrior.name}: it is {'only' if spell.only else 'not'} for: {kinds}."
+        kinds = listing((title(kind) for kind in spell.only or spell.spares), "or")
+        return f"{casting.name} is {'only' if spell.only else 'not'} for {kinds}, and does nothing to {warrior.name}."
     if spell.unengaged and warrior.engaged:
         return f"{casting.name} does nothing to {warrior.name}, who is in close combat."
-    if not casting.prayer and has(table, warrior, "immune-to-spells"):
-        return f"{warrior.name} is immune to spells."
     return None
+
+
+def warded(table: Table[Rules], casting: Casting, warrior: Fighter) -> str | None:
+    """What shields this warrior from every spell, if anything does."""
+    if casting.prayer:
+        return None
+    if has(table, warrior, "immune-to-spells"):
+        return f"{warrior.name} is immune to spells."
+    warden = next((each for each in table.state.in_play() if each.has("shield-of-faith")), None)
+    return f"Spells affect nobody while {possessive(warden.name)} Shield of Faith holds." if warden else None
 
 
 def _fits(table: Table[Rules], warrior: Fighter, only: list[str], spares: list[str]) -> bool:
@@ -63,7 +76,7 @@ def _fits(table: Table[Rules], warrior: Fighter, only: list[str], spares: list[s
 def take_effect(table: Table[Rules], casting: Casting, warriors: list[Fighter]) -> Procedure[tuple[int, str]]:
     """Returns the hits, and a few words on what came of it."""
     caster, spell = casting.caster, casting.spell
-    if spell.backfires and (words := (yield from _backfire(table, casting))):
+    if spell.backfires and not warded(table, casting, caster) and (words := (yield from _backfire(table, casting))):
         return 0, words
     targets = []
     for warrior in warriors:
@@ -78,6 +91,10 @@ def take_effect(table: Table[Rules], casting: Casting, warriors: list[Fighter]) 
     if not targets:
         return 0, "cast, and affects nobody"
     hits, words = 0, "cast"
+    if spell.forks and len(warriors) < spell.targets:
+        table.log.note(
+            f"{casting.name} has {spell.targets - len(warriors)} left over, for anyone else in range, friends too"
+        )
     if spell.attacks:
         hits, words = yield from _attack(table, casting, targets)
     for target in targets:

@@ -15,6 +15,7 @@ from companion.engine.modifier import Modifier
 from companion.engine.sequence import Hit, Step, Wound, damage_of, plain_path, plan_hit
 from companion.games.coreheim.armour import armour_against
 from companion.games.coreheim.schema import SIDES, Rules
+from companion.games.coreheim.warriors import is_down
 from companion.games.coreheim.wounds import Injury, plan_injury
 from companion.model.fighter import Fighter
 from companion.text import count_of, listing, possessive
@@ -41,7 +42,7 @@ class Harm:
         self.effects = effects
         self.injury: Injury = plan_injury(rules, effects, injury)
         self.criticals = criticals
-        self._rules, self._ap, self._saves = rules, ap, saves
+        self.rules, self._ap, self._saves = rules, ap, saves
         name = self.victim.name
         wounding, saving = Wording("to wound", "wound", f"To wound {name}"), f"{possessive(name)} save"
         self.wound_step = Step("wound", wounding, effects, self._to_wound, in_order=True)
@@ -57,7 +58,7 @@ class Harm:
         """How many wounds a hit is, and each of them as it waits for its save."""
         count = 1
         if CRITICAL in tags and self.criticals:
-            count = max(1, self.effects.number("critical", self._rules.combat.critical_wounds))
+            count = max(1, self.effects.number("critical", self.rules.combat.critical_wounds))
         return count, plan_hit([self.save_step], lambda tags: Wound(damage_of(self.effects.tagged(tags))[0]), tags)
 
     def whole(self, tags: Tags) -> Hit | Wound:
@@ -65,7 +66,7 @@ class Harm:
         return grafted(self.to_wound(tags), self.wounds)
 
     def _to_wound(self, effects: Effects) -> Pool:
-        pool = effects.pool("wound", Pool(SIDES, self._rules.settings.wound_roll or None))
+        pool = effects.pool("wound", Pool(SIDES, self.rules.settings.wound_roll or None))
         return replace(pool, certain=True) if pool.needs is None and pool.certain is None else pool
 
     def _to_save(self, effects: Effects) -> Pool:
@@ -73,7 +74,7 @@ class Harm:
             return Pool(SIDES, None, certain=False)
         if (ap := max(0, effects.number("ap", self._ap))) > 0:
             ap = max(0, effects.number("extra-ap", ap))
-        armour = armour_against(self._rules, effects)
+        armour = armour_against(self.rules, effects)
         why = f"armour {armour}+, AP {ap}" if armour and ap else ""
         pool = effects.pool("save", Pool(SIDES, armour + ap if armour else None, why=why))
         if pool.certain is False and armour:
@@ -170,7 +171,7 @@ def needs_in_words(strikes: Sequence[Strike], noun: str) -> str:
 
 
 def crib(strikes: Sequence[Strike], noun: str) -> str:
-    """Every number that real dice will need: `2 shots: hit 9+, save 11+`."""
+    """Every number that real dice will need: `2 shots: hit 9+, save 11+, out on 9+`."""
     return _in_words(strikes, noun, lambda strike: f": {_chain(strike)}")
 
 
@@ -192,6 +193,11 @@ def _chain(strike: Strike) -> str:
             parts.append(f"{each.point} {each.pool}")
         elif each.point == "save":
             parts.append("saves without a roll" if each.pool.certain else "no save")
+    harm = strike.harm_to(strike.target)
+    if harm and not is_down(strike.target):
+        parts.append(harm.injury.in_brief(harm.rules))
+    elif harm and harm.injury.can_put_out:
+        parts.append("a wound puts it out")
     return ", ".join(parts)
 
 

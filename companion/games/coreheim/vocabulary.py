@@ -56,7 +56,7 @@ VOCABULARY = Vocabulary(
         "target_down": "The target is knocked down or stunned",
         "target_holds.missile": "The target carries a missile weapon",
         "target_holds.pistol": "The target carries a pistol",
-        "target_holds.two_handed": "The target fights with a Two-handed weapon",
+        "target_holds.two_handed": "The target fights with a Two-handed weapon, or with two weapons",
         "target_holds.nimble": "The target fights with a Nimble weapon",
         "target_holds.spear": "The target fights with a spear",
     },

@@ -14,7 +14,7 @@ from companion.games.coreheim.warriors import KNOCKED_DOWN, STUNNED, is_down, po
 from companion.model.fighter import Fighter
 from companion.model.log import Die
 from companion.rulebook.schema import row_for
-from companion.text import count_of
+from companion.text import count_of, listing
 
 OUT, STANDING = "out", "standing"
 _MILDEST_FIRST = (STANDING, KNOCKED_DOWN, STUNNED, OUT)
@@ -46,6 +46,16 @@ class Injury(NamedTuple):
     def chance_of_out(self, rules: Rules) -> Fraction:
         return Fraction(sum(self.eased(self.row(rules, face).result)[0] == OUT for face in D12), SIDES)
 
+    def in_brief(self, rules: Rules) -> str:
+        """`out on 9+`: the worst that it can do, and the faces that do it."""
+        results = {face: self.eased(self.row(rules, face).result)[0] for face in D12}
+        worst = max(results.values(), key=_MILDEST_FIRST.index)
+        faces = [face for face in D12 if results[face] == worst]
+        if len(faces) == SIDES:
+            return f"{worst.replace('-', ' ')} at worst"
+        span = f"{faces[0]}+" if faces == list(range(faces[0], SIDES + 1)) else listing(map(str, faces), "or")
+        return f"{worst.replace('-', ' ')} on {span}"
+
     def in_words(self, rules: Rules) -> str:
         """`9-12 for out, 5-8 for stunned, 1-4 for knocked down`, as the faces fall."""
         faces: dict[str, list[int]] = {}
@@ -63,7 +73,7 @@ def plan_injury(rules: Rules, effects: Effects, bonus: int = 0) -> Injury:
     spared = []
     for result, point in _POINTS.items():
         if sparing := next((each for each in effects.at(point) if each.effect.refuse), None):
-            effects.note_effect(sparing, f"not {result.replace('-', ' ')}")
+            effects.note_effect(sparing, f"can't be {'put out' if result == OUT else result.replace('-', ' ')}")
             spared.append((result, f"{sparing.source.name}: {sparing.effect.refuse}"))
     return Injury(effects.number("injury", 0, own), tuple(spared))
 

@@ -1,0 +1,104 @@
+import pytest
+
+ROSTER = """
+add Wiz side=red traits=wizard,priest health=2
+add Pal side=red profile=zombie
+add Foe side=blue health=5 save=7 traits=hero,dodge
+add Far side=blue health=5
+found green undead
+hire Nec side=green profile=necromancer
+"""
+
+
+@pytest.fixture
+def scenario():
+    return "coreheim", "[settings]\nrout_tests = false\n", ROSTER
+
+
+def test_every_spell_can_be_cast(table_with):
+    table = table_with(seed=1)
+    table.do("set Pal traits=goblin,giant-rat")
+    for key, spell in table.referee.view().rules.spells.items():
+        if not spell.difficulty:
+            assert "never cast" in table.refused(f"cast Wiz {key}")
+            continue
+        target = {"self": "", "friend": "Pal", "friends": "Pal"}.get(spell.at, "Foe")
+        for form in ["", "boosted"] if spell.boosted else [""]:
+            assert table.result(f"cast Wiz {key} {target} {form} mod=20 force")["passed"]
+            table.do("undo")
+
+
+def test_an_attack_spell_has_saves_but_no_criticals_or_dodge(table):
+    assert table.result("cast Wiz silver-arrows Foe dice=5") == {"passed": False, "hits": 0}
+    assert table.hits("cast Wiz silver-arrows Foe dice=6,7,12,6,7,6") == 2
+    assert table["Foe"]["damage"] == 1
+    assert table.hits("cast Wiz silver-arrows Far boosted dice=10,7,7,1,1,1") == 2
+    assert table.hits("cast Wiz warp-lightning Far,Pal dice=6,12,1") == 1
+    assert table["Far"]["damage"] == 4
+    assert table.hits("cast Wiz silver-arrows Foe 13 dice=6") == 0
+
+
+def test_who_may_cast_and_when(table):
+    assert "doesn't know" in table.forbidden("cast Foe smite Wiz")
+    assert "doesn't know" in table.forbidden("cast Nec smite Foe")
+    table.do("cast Nec lichbourne dice=1\ncast Nec drain-life Foe dice=1")
+    assert "doesn't know" in table.forbidden("cast Nec curse-of-years Foe")
+    table.do("buy Nec shield")
+    assert "armour" in table.forbidden("cast Nec lichbourne")
+    table.do("equip Wiz bow\nstart first=red")
+    table.forbidden("cast Wiz lichbourne")
+    table.do("next movement\nmove Wiz 7\nnext\nengage Wiz Foe")
+    assert "must pick Foe" in table.forbidden("cast Wiz smite Far")
+    table.do("cast Wiz smite Foe dice=11")
+    assert table["Foe"]["conditions"] == ["stunned"]
+    table.forbidden("cast Wiz lichbourne")
+
+
+def test_a_sustained_spell_ends_as_its_caster_falls_and_another_at_its_next_turn(table):
+    table.do("cast Wiz mork-save-uz Pal dice=11")
+    assert table["Pal"]["conditions"] == ["mork-save-uz"]
+    table.do("mark Wiz knocked-down")
+    assert table["Pal"]["conditions"] == []
+    table.do("start first=red\nnext shooting\ncast Wiz curse-of-years Foe dice=4\nnext shooting\nnext shooting")
+    assert table["Foe"]["conditions"] == ["curse-of-years"]
+    table.do("next recovery")
+    assert table["Foe"]["conditions"] == []
+
+
+def test_what_helps_a_spell_does_not_help_a_prayer(table):
+    table.do("cast Wiz power-of-darkness dice=3,3")
+    assert not table.result("cast Wiz smite Foe dice=10")["passed"]
+    assert table.result("cast Wiz death-spasm Foe dice=7,7")["passed"]
+    assert (table["Foe"]["damage"], table["Wiz"]["conditions"]) == (1, [])
+    assert table.result("set Wiz kit=power-scroll\ncast Wiz lichbourne scroll dice=1,6")["passed"]
+    assert table["Wiz"]["kit"] == []
+
+
+def test_the_power_of_darkness_can_put_its_caster_out(table):
+    table.do("cast Wiz power-of-darkness dice=3,2\ncast Wiz power-of-darkness dice=3,1")
+    assert table["Wiz"]["out"]
+
+
+def test_wards_stop_spells_but_not_prayers(table):
+    table.do("set Far traits=immune-to-spells\ncast Wiz foot-of-gork Far dice=11")
+    assert table["Far"]["damage"] == 0
+    table.do("cast Wiz shield-of-faith dice=4\ncast Wiz foot-of-gork Foe dice=11\ncast Wiz soulfire Far dice=4,7")
+    assert (table["Foe"]["damage"], table["Far"]["damage"]) == (0, 1)
+
+
+def test_what_follows_from_a_wound(table):
+    table.do("cast Wiz drain-life Far dice=9,5\ncast Wiz drain-life Far dice=9,5")
+    assert table.referee.view().rules.stats(table.referee.state.fighters[table.id_of("Wiz")]).health == 3
+    table.do("equip Wiz bow")
+    before = table.odds("Wiz Foe")["hit"]
+    table.do("cast Wiz mind-twist Foe dice=6,5,1,1")
+    assert table.odds("Wiz Foe")["hit"] > before
+
+
+def test_raising_and_an_extra_charge(table):
+    table.do("start first=red\ndamage Pal 1 dice=12\nnext shooting\ncast Wiz re-animation Pal dice=4")
+    assert not table["Pal"]["out"]
+    table.do("set Wiz actions-left=1\nset Pal out=true")
+    assert "once in a battle" in table.forbidden("cast Wiz re-animation Pal")
+    table.do("cast Wiz wings-of-darkness dice=4\ncharge Wiz Foe")
+    assert (table["Wiz"]["engaged"], table["Wiz"]["conditions"]) == (["Foe"], [])
