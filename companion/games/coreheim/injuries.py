@@ -15,7 +15,7 @@ from companion.games.coreheim.experience import gain
 from companion.games.coreheim.leaders import succeed_lost_leaders
 from companion.games.coreheim.ranks import is_hired_sword, is_listed, is_monster, list_of, stepped
 from companion.games.coreheim.schema import D12, SIDES, Rules
-from companion.games.coreheim.warriors import MISSES
+from companion.games.coreheim.warriors import MISSES, hate
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
@@ -147,6 +147,8 @@ def suffer(table: Table[Rules], warrior: Fighter, row: SeriousInjury, enemy: str
     if row.condition:
         of_whom = f"of {enemy}, bar its hired swords" if enemy and row.condition == "hatred" else ""
         losses.mark_for_good(table, warrior, keyword(row.condition), of_whom)
+        if of_whom:
+            hate(table, warrior, enemy)
     if row.eased_by and is_listed(table, warrior):
         key = next(key for key, each in table.rules.heroes.injuries.items() if each is row or each.text == row.text)
         INJURIES.set(warrior, f"{INJURIES.get(warrior)} {keyword(key)}".strip())

@@ -53,6 +53,7 @@ VOCABULARY = Vocabulary(
         "prayer": "It is a prayer",
         "staff": "The caster carries a staff or club",
         "height": "The inches of a fall",
+        "hated": "The target's warband, hired swords aside, is one that an injury made it hate",
         "target_down": "The target is knocked down or stunned",
         "target_holds.missile": "The target carries a missile weapon",
         "target_holds.pistol": "The target carries a pistol",
@@ -83,5 +84,7 @@ KEYWORDS = (
     *("fear", "stupidity", "immune-to-fear", "immune-to-panic", "immune-to-spells", "fears-elves", "lends-leadership"),
     *("strikes-last", "wizard", "priest", "casts-in-armour", "reads-scrolls", "power-scroll", "ritual-dagger"),
     *("whirlwind", "malice", "animal-trainer", "entangling", "sweeping", "nimble"),
+    *("veteran", "arms-expert", "shade-fiend", "hired-sword", "immortal", "unscarred", "no-experience"),
+    *("elven-wine", "shackles", "mordheim-map", "pit-fighter-manual", "tome-of-magic"),
     *("idle", "extra-move", "gleaning-eye", "haloed", "shield-of-faith"),
 )

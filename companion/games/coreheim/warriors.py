@@ -9,6 +9,7 @@ from companion.model.tracker import Tracker
 from companion.text import keyword, possessive
 from companion.warbands.members import XP as XP
 from companion.warbands.members import is_hero as is_hero
+from companion.warbands.members import is_hired_sword
 from companion.warbands.members import is_leader as is_leader
 
 KNOCKED_DOWN, STUNNED, HIDDEN, IDLE = "knocked-down", "stunned", "hidden", "idle"
@@ -21,6 +22,8 @@ STOOD_UP = Tracker("stood-up", False, "this_turn", "It stood up this turn")
 DIVED = Tracker("dived", False, "this_turn", "Its charge this turn was a dive")
 FELL = Tracker("fell", False, "this_turn", "A fall ended its turn")
 HAS_CAST = Tracker("has-cast", False, "this_turn", "It tried a spell this turn")
+# The ids of a hated warband's warriors, any of which finds that warband again after a change of name.
+HATES = Tracker("hates", "", "lasting")
 COATED = Tracker("coated", "", "this_battle", "The weapon that it has poisoned for this battle")
 ADVANCES = Tracker("advances", 0, "lasting", "Advances earned and not yet rolled")
 MISSES = Tracker("misses", 0, "lasting", "Battles that it must still sit out")
@@ -36,6 +39,16 @@ def is_a(table: Table[Rules], warrior: Fighter, *kinds: str) -> bool:
     keys = [keyword(kind) for kind in kinds]
     profiles = map(keyword, table.rules.profile_lineage(warrior.profile))
     return has(table, warrior, *keys) or any(profile in keys for profile in profiles)
+
+
+def hate(table: Table[Rules], warrior: Fighter, side: str) -> None:
+    ids = [*HATES.get(warrior).split(), *(each.id for each in table.state.of_side(side) if not is_hired_sword(each))]
+    HATES.set(warrior, " ".join(dict.fromkeys(ids)))
+
+
+def hates(table: Table[Rules], warrior: Fighter, enemy: Fighter) -> bool:
+    hated = table.state.by_ids(HATES.get(warrior).split())
+    return not is_hired_sword(enemy) and any(each.side == enemy.side for each in hated)
 
 
 def reminders(table: Table[Rules], warrior: Fighter, occasion: Occasion) -> list[str]:

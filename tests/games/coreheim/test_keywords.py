@@ -219,3 +219,10 @@ def test_a_result_takes_the_weapons_injury_bonus(table):
     arm(table, "Ann", "sword", "swordsman")
     table.do("fight Ann Foe result=1 dice=7")
     assert table["Foe"]["out"]
+
+
+def test_hatred_from_an_injury_follows_its_warband_to_a_new_name(table):
+    table.do("equip Cap bow\nstart first=blue bench=Ann,Pal\nnext combat")
+    table.do("fight Foe Cap dice=11,9\nfinish skip=exploration,experience,gold dice=6,5\nrename-side blue grey")
+    table.do("shoot Cap Far closest=Foe dice=1")
+    assert "closest enemy" in table.forbidden("shoot Cap Ann closest=Foe")
