@@ -22,7 +22,7 @@ DICE_PER_STAT = 3
     Param("name", Name(), "What is its name?"),
     named("side", SideName(or_new=True), "For which side?"),
     named("profile", Listed("profile"), "With whose weapons and armour?", prompted=True, without="Unarmed"),
-    key="R",
+    key="X",
     family="Roster",
 )
 def grvnt(table: Table[Rules], name: str, side: str = "", profile: str = "") -> Procedure[None]:
