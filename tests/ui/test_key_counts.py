@@ -144,6 +144,18 @@ async def test_the_same_phase_with_real_dice_takes_at_most_50_keys():
         assert len(count.pressed) <= 50
 
 
+async def test_a_wrath_and_glory_hit_with_real_dice_takes_at_most_14_keys():
+    script = (
+        "add Castor side=Agents profile=tactical-marine\nadd Nob side=Orks profile=ork-nob count=2\nstart first=Agents"
+    )
+    async with playing(campaign("wrath-and-glory", script)) as player:
+        count = await with_real_dice(player)
+        await count.keys(" " + count.letter("Nob-2") + "20<enter>" + "4=4" + "5" + "n")
+        assert (player.dialog, player["Nob-2"].damage > 0) == (None, True)
+        assert all(rolled.typed for rolled in player.last.rolls)
+        assert len(count.pressed) <= 14
+
+
 async def test_a_flesh_wound_shot_with_two_strays_and_real_dice_takes_at_most_11_keys():
     script = "add Vex side=red profile=trooper\nadd Foe side=blue profile=trooper count=3\nstart first=red"
     async with playing(campaign("flesh-wound", script)) as player:
