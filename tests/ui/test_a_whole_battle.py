@@ -42,7 +42,7 @@ async def test_two_warbands_are_built_equipped_and_mustered_without_typing_a_com
     async with playing() as player:
         await player.keys("acore<enter><enter>")
         await player.keys("acaptain<enter>Aldo<down>Wolves<enter>")
-        await player.keys("amilitia<enter><down><down>3<enter>")
+        await player.keys("amilitia<enter>Militia<down><down>3<enter>")
         await player.keys("<enter>equip<enter>crossbow<enter>")
         await player.keys("<enter>copy<enter><enter>rename<enter>Rolf<enter>")
         await player.keys("acaptain<enter>Skab<down>Rats<enter>")

@@ -150,7 +150,7 @@ async def test_a_wrath_and_glory_hit_with_real_dice_takes_at_most_14_keys():
     )
     async with playing(campaign("wrath-and-glory", script)) as player:
         count = await with_real_dice(player)
-        await count.keys(" " + count.letter("Nob-2") + "20<enter>" + "4=4" + "5" + "n")
+        await count.keys(" " + count.letter("Nob-2") + "20<enter>" + "4=7" + "2" + "<enter>" + "524" + "n")
         assert (player.dialog, player["Nob-2"].damage > 0) == (None, True)
         assert all(rolled.typed for rolled in player.last.rolls)
         assert len(count.pressed) <= 14

@@ -1,4 +1,5 @@
 import re
+from copy import copy
 
 import pytest
 
@@ -21,6 +22,12 @@ def skirmish(more="", **options):
     return playing(campaign("flesh-wound", SKIRMISH + more), **options)
 
 
+def may_be_shot(panel, target):
+    declared = copy(panel.declared)
+    declared.target = target
+    return declared.is_legal() and not target.engaged
+
+
 def shot_lines(player):
     return [entry.text for entry in player.last.entries if entry.kind == "title"]
 
@@ -31,7 +38,7 @@ async def test_a_shot_at_a_new_target_takes_five_keys_and_a_repeat_takes_one(gam
         await player.keys("s")
         panel = player.dialog
         shooter, letters = panel.declared.fighter, letters_of(player.state)
-        target = next(f for f in panel.declared.candidates if f not in panel.declared.targets and not f.engaged)
+        target = next(f for f in panel.declared.candidates if f not in panel.declared.targets and may_be_shot(panel, f))
         measured = panel.declared.forecast().plan.measured
         await player.keys(letters[target.id] + "11" * measured + "<enter>")
         assert player.pressed <= 5
@@ -41,7 +48,8 @@ async def test_a_shot_at_a_new_target_takes_five_keys_and_a_repeat_takes_one(gam
         assert first.startswith(f"{shooter.does('shoots')} {target.name}")
         assert ("· 11" in first) == measured
 
-        await player.command("finish skip=" + ",".join(step.key for step in player.app.referee.game.aftermath))
+        await player.command("finish")
+        await player.keys("<tab>" * len(player.state.aftermath))
         await player.command(f'set "{target.name}" damage=0 models={target.full_models}')
         await player.command(f'set "{shooter.name}" {panel.declared.weapons[0].label}.state=ready')
         await player.click(shooter.name + " ")

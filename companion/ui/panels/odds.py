@@ -64,6 +64,8 @@ def odds_table(rows: Sequence[OddsRow], corner: Line, width: int) -> list[Line]:
     room = min(24, width - labels - cell * len(titles) - 1)
     most = max([1, *(_likely_most(odds.damage) for odds in known)])
     scale = f" damage 0-{most}" if room >= 12 else f" dmg 0-{most}" if room >= 8 else " dmg" if room >= 4 else ""
+    if not known:
+        scale = ""
     lines = [corner.pad_to(labels).add("".join(fit(title, cell, right=True) for title in titles) + scale, "dim")]
     for row in rows:
         ink = "dim" if not row.legal else "bold" if row.chosen else ""
