@@ -11,6 +11,7 @@ from companion.engine.game import Game, game_at
 from companion.engine.names import listed_names, spelled_side
 from companion.engine.table import Table
 from companion.errors import InputError
+from companion.exchange.rosters.warband_lists import Belongings, adopt_list_rules, hand_over, rename_taken_groups
 from companion.exchange.rosters.warband_rules import Described, adopt_rules
 from companion.model.fighter import Condition, Fighter, Readiness, Value
 from companion.model.tracker import Tracker
@@ -45,6 +46,7 @@ class Roster(Conversion):
     name: str = ""  # of the warband or army, where the file gives one
     purse: dict[str, int] = field(default_factory=dict)
     described: Described = field(default_factory=dict)  # the traits and conditions that it brings
+    belongings: Belongings = field(default_factory=Belongings)
     notes: list[str] = field(default_factory=list)  # how the file was read
 
     @property
@@ -62,10 +64,12 @@ def add_to_roster(table: Table[Any], roster: Roster, source: str, side: str = ""
     _check_room(table, arrivals, source)
     heading = table.log.title(f"Import {source}")
     _add_weapons(table, roster, source)
-    notes, problems = adopt_rules(table, roster.described)
-    roster.notes += notes
-    roster.problems += problems
+    # The list comes first, since a trait may name one of its items.
+    for notes, problems in (adopt_list_rules(table, roster.belongings.rules), adopt_rules(table, roster.described)):
+        roster.notes += notes
+        roster.problems += problems
     earlier_sides = table.state.sides()
+    rename_taken_groups(table, [(side or each.side, each.trackers) for each in arrivals])
     joined, renamed, guesses = [], [], []
     for arrival in arrivals:
         try:
@@ -90,6 +94,7 @@ def add_to_roster(table: Table[Any], roster: Roster, source: str, side: str = ""
     for line in _capped(renamed):
         table.log.note(line)
     _hand_over_purse(table, roster, sides[0], is_new=sides[0] not in earlier_sides)
+    roster.problems += hand_over(table, roster.belongings, sides[0], is_new=sides[0] not in earlier_sides)
     adopt_counters(table, joined, sides[0])
     if side and len(listed := {fold(arrival.side): arrival.side for arrival in arrivals if arrival.side}) > 1:
         table.log.warning(f"The file lists {listing(listed.values())}, and all join {side}: name no side to keep them.")
@@ -140,7 +145,8 @@ def _names(table: Table[Any], arrival: Arrival) -> list[str]:
 
 
 def _enlist(table: Table[Any], arrival: Arrival, name: str, side: str) -> Fighter:
-    fighter = recruiting.enlist(table, name, spelled_side(table.state, side), arrival.profile, arrival.values)
+    profile = arrival.profile if arrival.profile in table.rules.profiles else ""  # one that it brought may not fit
+    fighter = recruiting.enlist(table, name, spelled_side(table.state, side), profile, arrival.values)
     fresh = table.game.vitals(table, fighter)
     if arrival.kit is not None:
         fighter.kit = [clean_name(item, "An item of kit") for item in arrival.kit]

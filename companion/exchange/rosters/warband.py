@@ -17,13 +17,15 @@ from companion.errors import InputError
 from companion.exchange.house_rules import shipped_base
 from companion.exchange.rosters.csv_export import weapon_entry
 from companion.exchange.rosters.joining import Arrival, Roster, lasting_trackers
+from companion.exchange.rosters.warband_lists import PARTS, Belongings, belongings_of, keys_in_use
 from companion.exchange.rosters.warband_rules import rules_in_use
 from companion.exchange.rosters.weapon_cells import Catalogue
+from companion.model.campaign import Record
 from companion.model.fighter import Condition, Fighter, Value
 from companion.rulebook.document import Document, merged, split_carried
 from companion.rulebook.reading import Reader, keys_of
 from companion.rulebook.schema import Fault, faults_in_words
-from companion.text import clean_name, decode, free_key, keyword, printable, shorten, title
+from companion.text import clean_name, decode, free_key, keyword, listing, printable, shorten, title
 
 FORMAT = 2  # a warband that needs nothing of it is written as format 1, which every release reads
 MOST_BYTES = 2_000_000
@@ -62,11 +64,21 @@ class _Member(_Part, kw_only=True):
     wear: list[_Wear] = []
 
 
+class _Results(_Part, kw_only=True):
+    won: Amount = 0
+    drawn: Amount = 0
+    lost: Amount = 0
+
+
 class _Warband(_Part, kw_only=True):
     format: int
     name: str
     game: str
+    warband_list: str = ""
+    stash: list[str] = []
+    record: _Results | None = None
     purse: dict[str, Amount] = {}
+    list_rules: dict[str, dict[str, Any]] = {}  # the house rules that its list relies on, by part
     weapons: dict[str, dict[str, Any]] = {}  # the house weapons that it carries
     traits: dict[str, dict[str, Any]] = {}  # the house traits and conditions that it uses
     conditions: dict[str, dict[str, Any]] = {}
@@ -76,20 +88,27 @@ class _Warband(_Part, kw_only=True):
 def warband_toml(table: Table[Any], name: str, side: str, fighters: list[Fighter]) -> str:
     base = shipped_base(table.state)
     shipped = base.document if base else {}
-    described = rules_in_use(table, fighters, shipped)
+    used = keys_in_use(table, side, fighters)
+    described = rules_in_use(table, fighters, shipped, used["traits"])
+    belongings = belongings_of(table, side, used, shipped)
     own = _weapon_documents(table)
-    carried = dict.fromkeys(weapon.kind for fighter in fighters for weapon in fighter.weapons)
+    carried = dict.fromkeys([*(weapon.kind for fighter in fighters for weapon in fighter.weapons), *used["weapons"]])
     warband = _Warband(
         format=1,
         name=name,
         game=table.rules.game,
+        warband_list=belongings.warband_list,
+        stash=belongings.stash,
+        record=_Results(**msgspec.structs.asdict(belongings.record)) if belongings.record.played else None,
         purse=table.purse(side),
+        list_rules=belongings.rules,
         weapons={key: own[key] for key in carried if own[key] != shipped.get("weapons", {}).get(key)},
         traits=described["traits"],
         conditions=described["conditions"],
         fighters=[_member(fighter) for fighter in fighters],
     )
-    if warband.traits or warband.conditions or any(member.levels for member in warband.fighters):
+    has_levels = any(member.levels for member in warband.fighters)
+    if warband.warband_list or warband.traits or warband.conditions or has_levels:
         warband.format = FORMAT
     heading = "# A Skirmish Companion warband. Bring it into a campaign with recruit or import.\n"
     return heading + tomli_w.dumps(msgspec.to_builtins(warband))
@@ -150,6 +169,7 @@ def read_warband(table: Table[Any], data: bytes, source: str) -> Roster:
     roster = Roster(name=clean_name(warband.name, f"The name in {source}"), purse=warband.purse)
     roster.described = {"traits": warband.traits, "conditions": warband.conditions}
     find_weapon = _bring_weapons(table, warband, roster)
+    roster.belongings = _belongings(warband, source, find_weapon)
     for place, member in enumerate(warband.fighters, 1):
         where = f"fighter {place} ({shorten(member.name)})"
         try:
@@ -157,6 +177,19 @@ def read_warband(table: Table[Any], data: bytes, source: str) -> Roster:
         except InputError as error:
             raise InputError(f"{source}, {where}: {error}") from None
     return roster
+
+
+def _belongings(warband: _Warband, source: str, find_weapon: Callable[[str], str | None]) -> Belongings:
+    for part in warband.list_rules:
+        if part not in (*PARTS, "warband"):
+            raise InputError(f'{source}: list_rules has no part "{shorten(part)}": use {listing(PARTS, "or")}.')
+    stash = [clean_name(key, f"An item of the stash in {source}") for key in warband.stash]
+    return Belongings(
+        warband_list=keyword(warband.warband_list),
+        stash=[(find_weapon(key) if key in warband.weapons else None) or keyword(key) for key in stash],
+        record=Record(**msgspec.structs.asdict(warband.record or _Results())),
+        rules=warband.list_rules,
+    )
 
 
 def _bring_weapons(table: Table[Any], warband: _Warband, roster: Roster) -> Callable[[str], str | None]:
@@ -214,10 +247,11 @@ def _recruit(
     levels = {keyword(name): level for name, level in member.levels.items()}
     if loose := [name for name in levels if name not in map(keyword, member.conditions)]:
         raise InputError(f'levels has "{shorten(loose[0])}", and conditions doesn\'t: list it there too.')
+    profiles = [*table.rules.profiles, *roster.belongings.rules.get("profiles", {})]
     arrival = Arrival(
         member.name,
         {},
-        member.profile if member.profile in table.rules.profiles else "",
+        member.profile if member.profile in profiles else "",
         place=where,
         side=roster.name,
         kit=list(member.kit),

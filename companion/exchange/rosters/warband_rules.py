@@ -34,10 +34,10 @@ def _acting_part(rule: Document) -> Document:
     }
 
 
-def rules_in_use(table: Table[Any], fighters: list[Fighter], shipped: Document) -> Described:
-    """What these fighters and their weapons bear, and whatever that names in turn, unless every player has it."""
+def rules_in_use(table: Table[Any], fighters: list[Fighter], shipped: Document, others: list[str]) -> Described:
+    """What these fighters and their weapons bear, these other traits, and whatever they name, unless every player has it."""
     rules, glossary = table.rules, table.rules.glossary
-    traits = [trait for fighter in fighters for trait in fighter.traits]
+    traits = [*(trait for fighter in fighters for trait in fighter.traits), *others]
     traits += [str(trait) for fighter in fighters for each in fighter.weapons for trait in rules.weapon(each).traits]
     used = [("traits", glossary.trait(trait).key) for trait in dict.fromkeys(traits)]
     used += [("conditions", each.name) for fighter in fighters for each in fighter.conditions if each.lasting]

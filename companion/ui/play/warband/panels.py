@@ -146,7 +146,7 @@ def stash_card(table: Table[Any], side: str, width: int) -> list[Line]:
 
 
 def deal_card(table: Table[Any], deal: Deal, buyer: Fighter | None, width: int) -> View:
-    lines = paragraph(f"✗ {' '.join(deal.refusals)}", width, "bad", 2) if deal.refusals else []
+    lines = [line for each in deal.refusals for line in paragraph(f"✗ {each}", width, "bad", 2)]
     if offer := deal.recruit:
         title = f"{overview.kind_in_words(table, offer.sample)} · {in_gold(table, offer.price)}"
         if offer.upkeep is not None:
