@@ -21,6 +21,10 @@ class WarbandHooks:
         """Once it has left the roster."""
         return None
 
+    def stat_line(self, table: Table[Any], fighter: Fighter) -> dict[str, str] | None:
+        """Its stats by title, for the warband's screen and sheet. None takes each as the ruleset has it."""
+        return None
+
     def earns_experience(self, table: Table[Any], fighter: Fighter) -> bool:
         return True
 

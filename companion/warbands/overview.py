@@ -1,6 +1,7 @@
 """A warband in words and figures, as both its screen and its printed sheet give them."""
 
 from collections import Counter
+from copy import deepcopy
 from typing import Any
 
 from companion.engine.game import game_at
@@ -13,6 +14,7 @@ from companion.rulebook.warbands import WarbandRules
 from companion.text import count_of, stat_title
 from companion.warbands import gear, hiring, list_limits, market, members
 from companion.warbands.away import is_away
+from companion.warbands.hooks import hooks_at
 
 # A game that takes prisoners, or lays warriors up, keeps these under these names.
 CAPTURED = "captured"
@@ -21,17 +23,25 @@ MISSES = Tracker("misses", 0, "lasting")
 
 def stat_line(table: Table[Any], fighter: Fighter) -> dict[str, str]:
     """By title, with what its gear and traits do to them."""
+    if own := hooks_at(table).stat_line(table, fighter):
+        return own
     stats = table.rules.stats(fighter)
     return {stat_title(name): market.shown(getattr(stats, name)) for name in stat_keys(table.game.schema)}
 
 
+def stat_line_with(table: Table[Any], fighter: Fighter, item: str) -> dict[str, str]:
+    equipped = deepcopy(fighter)
+    gear.give(table, equipped, item)
+    return stat_line(table, equipped)
+
+
 def kind_in_words(table: Table[Any], fighter: Fighter) -> str:
-    """`Captain, leader`."""
-    profile = members.profile_name(table, fighter.profile)
-    role = hiring.role_of(fighter)
-    if role == "henchman" and not members.GROUP.get(fighter):
-        return profile
-    return f"{profile}, {role}" if profile else role
+    """`Captain, leader`, less the profile where its name says that already."""
+    profile, role = members.profile_name(table, fighter.profile), hiring.role_of(fighter)
+    words = [] if fighter.name.startswith(profile) else [profile]
+    if role != "henchman":
+        words.append(role)
+    return ", ".join(words)
 
 
 def items_listed(table: Table[Any], keys: list[str]) -> str:

@@ -69,13 +69,14 @@ def test_a_sheet_has_the_figures_the_stat_lines_and_what_is_wrong(club):
     club.do("buy Lad long-bow force")
     sheet = warband_sheet(club.referee.view(), "Reik", "md")
     assert "Gold: **215** · Shards: **0** · Warriors: **6 of 15** · Heroes: **3 of 6** · Rating: **56**" in sheet
-    assert "| **Boss** Captain, leader | 7 | 8+ | 8+ | 0 | 1 | 7+ | 1 | 4+ | 9+ | 20 | Sword, Heavy armour," in sheet
+    assert "| **Boss** Captain, leader | 7 | 1 | 1 | 0 | 8+ | 8+ | 7+ | 4+ | 9+ | 20 | Sword, Heavy armour," in sheet
     assert "**Bows ×3** Marksman" in sheet
     assert "- **Stash** Axe" in sheet
     assert "- **Against the list** Long bow isn't on Lad's equipment list" in sheet
     assert "- **Parry** " in sheet
-    club.do("set Bows-2 ws=7")
-    assert "**Bows-2** Marksman, henchman | 7 | 7+" in warband_sheet(club.referee.view(), "Reik", "md")
+    club.do("buy Sarge shield\nset Bows-2 ws=7")
+    assert "| 4+ | 11+ | 6 | Shield, Dagger |" in warband_sheet(club.referee.view(), "Reik", "md")
+    assert "**Bows-2** Marksman | 7 | 1 | 1 | 0 | 7+" in warband_sheet(club.referee.view(), "Reik", "md")
     with pytest.raises(InputError, match="Nuns has no warriors"):
         warband_sheet(club.referee.view(), "Nuns", "html")
 

@@ -35,7 +35,7 @@ def _acting_part(rule: Document) -> Document:
 
 
 def rules_in_use(table: Table[Any], fighters: list[Fighter], shipped: Document, others: list[str]) -> Described:
-    """What these fighters and their weapons bear, these other traits, and whatever they name, unless every player has it."""
+    """What these fighters and their weapons bear, these other traits and all that they name, less what ships."""
     rules, glossary = table.rules, table.rules.glossary
     traits = [*(trait for fighter in fighters for trait in fighter.traits), *others]
     traits += [str(trait) for fighter in fighters for each in fighter.weapons for trait in rules.weapon(each).traits]

@@ -4,6 +4,7 @@ from companion.asks import Procedure
 from companion.engine.game import AftermathStep
 from companion.engine.table import Table
 from companion.games.coreheim import absences, advances, captives, experience, injuries, learning, remedies, treasury
+from companion.games.coreheim.armour import save_in_words
 from companion.games.coreheim.exploration import explore
 from companion.games.coreheim.leaders import succeed_lost_leaders
 from companion.games.coreheim.schema import Rules
@@ -12,6 +13,7 @@ from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
 from companion.warbands import steps
 from companion.warbands.hooks import WarbandHooks
+from companion.warbands.market import shown
 
 
 def _injuries(table: Table[Rules], battle: Battle) -> Procedure[None]:
@@ -55,6 +57,13 @@ class BetweenBattles(WarbandHooks):
 
     def dismissed(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
         return succeed_lost_leaders(table, [fighter.side])
+
+    def stat_line(self, table: Table[Rules], fighter: Fighter) -> dict[str, str]:
+        """In the lists' order, and with what a shield adds to the save."""
+        stats = table.rules.stats(fighter)
+        values = {"M": stats.m, "A": stats.a, "W": stats.health, "T": stats.t}
+        values |= {"WS": stats.ws, "BS": stats.bs, "I": stats.i, "Ld": stats.ld}
+        return {name: shown(value) for name, value in values.items()} | {"Save": save_in_words(table, fighter)}
 
     def earns_experience(self, table: Table[Rules], fighter: Fighter) -> bool:
         return experience.earns_experience(table, fighter)

@@ -35,7 +35,7 @@ def holder_word(fighter: Fighter | None) -> str:
 def hiring_deals(table: Table[Any], side: str) -> list[Deal]:
     deals = []
     for offer in hiring.hire_offers(table, side):
-        have = f"{offer.have}/{offer.most}" if offer.most is not None else f"{offer.have or ''}  "
+        have = f"{offer.have}/{offer.most}" if offer.most is not None else str(offer.have or "")
         role = hiring.role_of(offer.sample)
         deals.append(
             Deal(

@@ -1,6 +1,6 @@
 """What the warband screen draws: the figures, the members, and the card of a warrior or a deal."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,12 +9,12 @@ from rich.cells import cell_len
 from companion.engine.table import Table
 from companion.model.fighter import Fighter
 from companion.rulebook.effect_words import meaning_of
-from companion.text import count_of, stat_title
+from companion.text import count_of
 from companion.ui.kit.ink import side_ink
 from companion.ui.kit.line import Line, clip, clip_name, fit, flow, paragraph, window
 from companion.ui.kit.pane import View
 from companion.ui.play.warband.deals import Deal
-from companion.warbands import gear, list_limits, market, members, overview, standings
+from companion.warbands import gear, list_limits, members, overview, standings
 from companion.warbands.purse import gold_of, in_gold
 
 # The last two rows of the members' list. No fighter has either for its id.
@@ -59,7 +59,7 @@ def draw_members(
     groups = overview.ranked_groups(table, side)
     stat_lines = [overview.stat_line(table, group[0]) | {"XP": str(members.XP.get(group[0]))} for group in groups]
     columns = {
-        name: max(len(name), *(len(each[name]) for each in stat_lines)) + 1 for name in next(iter(stat_lines), {})
+        name: max(len(name), *(len(each[name]) for each in stat_lines)) + 2 for name in next(iter(stat_lines), {})
     }
     wide = width >= WIDE and sum(columns.values()) <= width - 24
     names = width - 2 - sum(columns.values()) if wide else min(16, width // 2)
@@ -109,12 +109,16 @@ def problem_lines(table: Table[Any], side: str, width: int) -> list[Line]:
     return [line for each in list_limits.problems(table, side) for line in paragraph(f"! {each}", width, "bad", 2)]
 
 
-def _stats(table: Table[Any], fighter: Fighter, changes: Sequence[market.StatChange], width: int) -> list[Line]:
-    after = {stat_title(change.stat): change.after for change in changes}
+def _stats(table: Table[Any], fighter: Fighter, width: int, item: str = "") -> list[Line]:
+    """With what this item would change."""
+    before = overview.stat_line(table, fighter)
+    after = overview.stat_line_with(table, fighter, item) if item else before
     cells = []
-    for name, value in overview.stat_line(table, fighter).items():
+    for name, value in before.items():
         cell = Line(f"{name} ", "dim")
-        cells.append(cell.add(f"{value} → {after[name]}", "on-warn") if name in after else cell.add(value, "bold"))
+        cells.append(
+            cell.add(value, "bold") if value == after[name] else cell.add(f"{value} → {after[name]}", "on-warn")
+        )
     if experience := members.XP.get(fighter):
         cells.append(Line("XP ", "dim").add(str(experience), "bold"))
     return flow(cells, width)
@@ -124,9 +128,13 @@ def _labelled(label: str, text: str, width: int) -> list[Line]:
     return Line(f"{label} ", "dim").add(text).wrapped(width, 2) if text else []
 
 
+def card_title(table: Table[Any], name: str, fighter: Fighter) -> str:
+    return " · ".join(filter(None, [name, overview.kind_in_words(table, fighter)]))
+
+
 def warrior_card(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
     """What each trait and item does comes last, for a screen that has the room."""
-    lines = _stats(table, fighter, [], width)
+    lines = _stats(table, fighter, width)
     lines += _labelled("Gear", overview.items_listed(table, gear.carried(table, fighter)), width)
     lines += _labelled("Traits", ", ".join(overview.trait_names(table, fighter)), width)
     for source in table.rules.sources(fighter):
@@ -145,17 +153,19 @@ def stash_card(table: Table[Any], side: str, width: int) -> list[Line]:
     )
 
 
-def deal_card(table: Table[Any], deal: Deal, buyer: Fighter | None, width: int) -> View:
-    lines = [line for each in deal.refusals for line in paragraph(f"✗ {each}", width, "bad", 2)]
+def deal_card(table: Table[Any], deal: Deal, buyer: Fighter | None, just_taken: bool, width: int) -> View:
+    """What stands against taking another would look like a failure, straight after taking one."""
+    refusals = [] if just_taken else deal.refusals
+    lines = [line for each in refusals for line in paragraph(f"✗ {each}", width, "bad", 2)]
     if offer := deal.recruit:
-        title = f"{overview.kind_in_words(table, offer.sample)} · {in_gold(table, offer.price)}"
+        title = f"{card_title(table, offer.name, offer.sample)} · {in_gold(table, offer.price)}"
         if offer.upkeep is not None:
             title += f", then {offer.upkeep} a battle"
         stats, *rest = warrior_card(table, offer.sample, width)
         return View([stats, *lines, *rest], title)
     assert deal.item
     if buyer:
-        lines[:0] = _stats(table, buyer, deal.item.changes, width)
+        lines[:0] = _stats(table, buyer, width, "" if just_taken else deal.key)
     if weapon := table.rules.weapons.get(deal.key):
         lines += _weapon_lines(table, buyer, deal.key, width)
         for source in table.rules.glossary.of_weapon(weapon.traits):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from textual import events
 from textual.app import ComposeResult
@@ -9,6 +10,7 @@ from textual.app import ComposeResult
 from companion.asks import Roll
 from companion.commands.warband_words import NO_LISTS
 from companion.engine.syntax import quote
+from companion.engine.table import Table
 from companion.errors import InputError
 from companion.exchange.reports.report import Format, save_sheet
 from companion.model.event import Call
@@ -28,6 +30,7 @@ from companion.ui.play.warband.panels import HIRE_ROW, STASH_ROW
 from companion.ui.play.warband.shop import Shop
 from companion.ui.screens.reader import Reader
 from companion.warbands import members, overview, trading
+from companion.warbands.purse import gold_of, in_gold
 
 LARGE = 120, 34
 # Each key of the members' list: its word in the footer, and its line of help.
@@ -60,6 +63,7 @@ class WarbandScreen(BaseScreen):
         self._table = self.referee.view()
         self._side, self._selected, self._in_shop = "", HIRE_ROW, False
         self._newest = ""  # the row that Tab returns to from hiring
+        self._just_taken = False  # the deal under the cursor, until the next key
         self._shop = Shop("", [])
         self._figures = self.pane(self._draw_figures, "figures")
         self._members = self.pane(self._draw_members, "members", framed=True, scrolls=True)
@@ -119,11 +123,7 @@ class WarbandScreen(BaseScreen):
     def committed(self, attempt: Attempt, reply: Reply) -> None:
         before, deal, place = self._table, self._shop.deal, self._rows.index(self._selected)
         table = self._table = self.referee.view()
-        told = reply.entries[:1] if attempt.command.name in ("undo", "redo") else reply.entries
-        self.say(" · ".join(entry.plain() for entry in told if entry.kind != "warning"))
-        for warning in [entry.text for entry in told if entry.kind == "warning"] + self.referee.store.take_notices():
-            self.say(warning, "warn")
-
+        self._tell(before, reply)
         every = members.warbands(table)
         joined = [each for each in members.living(table, self._side) if each.id not in before.state.fighters]
         if founded := [side for side in every if side not in members.warbands(before)]:
@@ -140,11 +140,26 @@ class WarbandScreen(BaseScreen):
             self._select(self._selected if self._selected in rows else rows[min(place, len(rows) - 1)], self._in_shop)
             if deal:
                 self._shop.point_at(deal.key)
+                self._just_taken = attempt.command.name in ("buy", "pass")
+
+    def _tell(self, before: Table[Any], reply: Reply) -> None:
+        """For a deal, its title, its dice and the purse. The play screen's log has the rest."""
+        was, now = (gold_of(table, self._side) for table in (before, self._table))
+        said = [entry for entry in reply.entries if entry.kind != "warning"]
+        if was == now:
+            words = [entry.plain() for entry in (said[:3] if reply.saved else said)]
+        else:
+            words = [entry.plain() for entry in said if entry is said[0] or entry.dice]
+            words.append(f"{was} → {in_gold(self._table, now)}")
+        self.say(" · ".join(words))
+        warnings = [entry.text for entry in reply.entries if entry.kind == "warning"]
+        for warning in (*warnings, *self.referee.store.take_notices()):
+            self.say(warning, "warn")
 
     # Keys and clicks
 
     def own_key(self, key: str) -> None:
-        self.messages.clear()
+        self.messages, self._just_taken = [], False
         if key == "?":
             self.help()
         elif key == "ctrl+z":
@@ -245,7 +260,7 @@ class WarbandScreen(BaseScreen):
 
     def _clicked(self, action: Callable[[], object]) -> None:
         if not self.dialog:
-            self.messages.clear()
+            self.messages, self._just_taken = [], False
             action()
 
     def _click_deal(self, deal: Deal) -> None:
@@ -324,12 +339,10 @@ class WarbandScreen(BaseScreen):
     def _draw_card(self, width: int, height: int) -> View:
         table, fighter, deal = self._table, self._fighter, self._shop.deal
         if deal and (self._in_shop or self._selected == HIRE_ROW):
-            view = panels.deal_card(table, deal, fighter, width)
+            view = panels.deal_card(table, deal, fighter, self._just_taken, width)
         elif fighter:
             name = members.group_name(members.group_of(table, fighter))
-            view = View(
-                panels.warrior_card(table, fighter, width), f"{name} · {overview.kind_in_words(table, fighter)}"
-            )
+            view = View(panels.warrior_card(table, fighter, width), panels.card_title(table, name, fighter))
         else:
             view = View(panels.stash_card(table, self._side, width) if self._selected == STASH_ROW else [], "")
         news = self.message_lines(width)[: height - 1]

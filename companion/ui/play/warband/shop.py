@@ -6,7 +6,7 @@ from functools import partial
 from rich.cells import cell_len
 
 from companion.text import fold
-from companion.ui.kit.line import Line, fit, window
+from companion.ui.kit.line import Line, clip, fit, window
 from companion.ui.kit.menu import NUMBERED, STEPS, stepped
 from companion.ui.kit.pane import View
 from companion.ui.play.warband.deals import Deal
@@ -17,7 +17,7 @@ class Shop:
         self.title = title
         self.deals = deals
         self.search = ""
-        self._cursor = 0
+        self._cursor = next((place for place, deal in enumerate(deals) if not deal.refusals), 0)
 
     @property
     def shown(self) -> list[Deal]:
@@ -64,8 +64,11 @@ class Shop:
             deal, here = shown[place], focused and place == self._cursor
             line = Line("▶" if here else " ", "key", partial(click, deal)).on("cursor" if here else "")
             line.add(f"{place + 1} " if focused and place < NUMBERED and not self.search else "  ", "key")
-            room = width - line.width - cell_len(deal.aside) - prices - 4
-            line.add(fit(deal.name, room), "dim" if deal.refusals else "").add(f" {deal.aside} ", "dim")
+            room = width - line.width - prices - 3
+            name = clip(deal.name, max(room // 2, room - cell_len(deal.aside) - 2))
+            line.add(name, "dim" if deal.refusals else "").add(
+                fit(f"  {deal.aside}".rstrip(), room - cell_len(name)) + " ", "dim"
+            )
             line.add(fit(deal.price, prices, right=True), "dim" if deal.refusals else "warn bold")
             lines.append(line.add(" ✗" if deal.refusals else "", "bad"))
         below = len(shown) - rows.stop
