@@ -12,6 +12,7 @@ from companion.engine.sequence import Branch, Hit, Wound
 
 S = TypeVar("S", bound=Hashable)
 NOTHING = Distribution.certain(0)
+_MOST_HEALTH_COUNTED_OUT = 40  # above it, following the dice is less work than counting the wounds for each model
 _STEPS_PER_STATE = 20
 
 
@@ -64,8 +65,42 @@ def _harm_done(volleys: tuple[Volley, ...], target: Models) -> tuple[Distributio
     else:
         damage = _added(volleys, by_wounds=False)
         if any(wound.spread == "model" and max(_points(wound).weights) > 1 for wound in wounds):
+            alike = {_points(wound) for wound in wounds}
+            if spreads == {"model"} and len(alike) == 1 and target.health <= _MOST_HEALTH_COUNTED_OUT:
+                return damage, _chance_of_enough(_added(volleys, by_wounds=True), alike.pop(), target)
             return damage, _folded(volleys, target, target.lost + left).chance(lambda harm: harm >= left)
     return damage, damage.chance(lambda harm: harm >= left)
+
+
+def _chance_of_enough(wounds: Distribution[int], points: Distribution[int], target: Models) -> Fraction:
+    """Where all wounds are alike and none spills over, each model takes its own number of those that do any harm."""
+    felt = Distribution({dealt: weight for dealt, weight in points.weights.items() if dealt})
+    needed = _wounds_to_fell(felt, target.health - target.lost)
+    if target.number > 1:
+        needed += _wounds_to_fell(felt, target.health).times(target.number - 1)
+    Work().spend(len(needed.weights), wounds.total.bit_length(), needed.total.bit_length())
+    enough, at_least = 0, wounds.total
+    for count in range(1, max(wounds.weights) + 1):
+        at_least -= wounds.weights.get(count - 1, 0)
+        enough += at_least * needed.weights.get(count, 0)
+    return Fraction(enough, wounds.total * needed.total)
+
+
+@lru_cache(maxsize=64)
+def _wounds_to_fell(points: Distribution[int], health: int) -> Distribution[int]:
+    work, standing, felled = Work(), {0: 1}, []
+    while standing:
+        work.spend(len(standing) * len(points.weights), max(standing.values()).bit_length())
+        after: dict[int, int] = {}
+        for taken, weight in standing.items():
+            for dealt, share in points.weights.items():
+                total = min(health, taken + dealt)
+                after[total] = after.get(total, 0) + weight * share
+        felled.append(after.pop(health, 0))
+        standing = after
+    return Distribution(
+        {count: weight * points.total ** (len(felled) - count) for count, weight in enumerate(felled, 1)}
+    )
 
 
 def fold_wounds(volleys: Sequence[Volley], start: S, wounded: Callable[[S, Wound, int], S]) -> Distribution[S]:

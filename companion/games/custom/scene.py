@@ -24,6 +24,7 @@ class Scene(Reading):
         self.attack = table.rules.attacks.get(cast.verb)
         self._steps = {step.key: step for step in self.attack.chain} if self.attack else {}
         self._pools: dict[str, Pool] = {}
+        self._acting: dict[str, list[Acting]] = {}
         self._twins = {tags: self}
         super().__init__(table, cast)
         self.tags = tags
@@ -54,7 +55,12 @@ class Scene(Reading):
         return self._twins[tags]
 
     def at(self, point: str) -> list[Acting]:
-        return super().at(point) if point in self._by_point and not self._is_skipped(point) else []
+        if point in self._acting:
+            return self._acting[point]
+        acting = super().at(point) if point in self._by_point and not self._is_skipped(point) else []
+        if not self._under_way:
+            self._acting[point] = acting
+        return acting
 
     def note(self, *modifiers: Modifier | str) -> None:
         # A tagged hit's own numbers would read as if they held for every hit. The dice log gives them with its roll.
