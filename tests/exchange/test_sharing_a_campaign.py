@@ -86,7 +86,9 @@ def test_a_larger_warband_prints_in_smaller_type(club):
         return float(re.search(r"--print-size: ([0-9.]+)pt", warband_sheet(club.referee.view(), "Reik", "html"))[1])
 
     assert size() == 10
-    club.do("adjust Reik.gold=5000\n" + "hire side=Reik profile=militia\n" * 9 + "hire side=Reik profile=warlock")
+    club.do("adjust Reik.gold=5000" + "\nhire side=Reik profile=militia" * 9)
+    for sword in ("warlock", "ogre-bodyguard", "dwarf-slayer", "elven-ranger"):
+        club.do(f"hire side=Reik profile={sword}")
     assert 6 <= size() < 10
 
 

@@ -11,7 +11,7 @@ from companion.exchange.reports.sheet import Sheet, Warrior
 PAGE_WIDTH, PAGE_HEIGHT = 538, 734
 TYPE_SIZES = (10, 9.5, 9, 8.5, 8, 7.5, 7, 6.5, 6)
 # These follow sheet.css, in ems. A letter is taken to be as wide as in the widest of the usual fonts.
-LETTER, LINE, ROW_PADDING, FRAME, SMALL_PRINT, COLUMNS = 0.56, 1.25, 0.45, 17, 0.88, 3
+LETTER, LINE, ROW_PADDING, FRAME, SMALL_PRINT, COLUMNS = 0.55, 1.25, 0.45, 13, 0.88, 3
 NO_ROOM = "There is no room here for what each rule does: the sheet in Markdown has that."
 
 
