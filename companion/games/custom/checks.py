@@ -32,7 +32,7 @@ from companion.rulebook.schema import Fault, unlisted
 from companion.text import keyword, listing
 
 _COMMAND_WORDS = ("fighter", "target", "weapon", "dist", "dice", "force", "result", "firing", "fighting", "table")
-_MAY_BE_DICE = re.compile(r"(shoot|fight)\.(dice|free_hits\[\d+\]\.dice)|.*\.damage")
+_MAY_BE_DICE = re.compile(r"(shoot|fight)\.(dice|free_hits\[\d+\]\.dice)|.*\.(damage|level|slain|add\..*)")
 
 
 def language_faults(rules: Rules) -> Iterator[Fault]:
@@ -178,8 +178,8 @@ def _result_faults(rules: Rules, result: Result) -> Iterator[Fault]:
     yield from unlisted("unmark", "condition", map(keyword, result.unmark), conditions)
     stats = [name for name, stat in rules.STATS.items() if stat.kind != "dice"]
     yield from unlisted("add", "counter or stat", result.add, [*rules.counters, *stats])
-    if result.level and not result.mark:
-        yield "level", "is the level of the condition in `mark`: add that, or take this out."
+    if result.level and not (result.mark or result.unmark):
+        yield "level", "is a level of the condition in `mark` or `unmark`: add one, or take this out."
     if isinstance(result, Event):
         yield from unlisted("at", "phase or moment", [result.at], [*rules.turn.phases, *MOMENTS])
         personal = result.mark or result.unmark or result.damage or result.slain or result.out

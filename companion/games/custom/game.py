@@ -11,6 +11,7 @@ from companion.engine.due import Due
 from companion.engine.game import AftermathStep, Game
 from companion.engine.hooks import Gauge
 from companion.engine.table import Table
+from companion.engine.units import heal_unit
 from companion.errors import InputError
 from companion.games.custom import counters, deeds, events, harm, panels, trackers, weapons
 from companion.games.custom.attacks import RulesetAttack, RulesetMelee
@@ -89,7 +90,7 @@ class RulesetGame(Game[Rules]):
         return injure(table, fighter, amount)
 
     def heal(self, table: Table[Rules], fighter: Fighter, amount: int) -> None:
-        harm.heal(table, fighter, amount)
+        heal_unit(table, fighter, amount)
 
     def vitals(self, table: Table[Rules], fighter: Fighter) -> tuple[int, ...]:
         return (*super().vitals(table, fighter), harm.out_by_rule(table, fighter))

@@ -81,14 +81,3 @@ def reassess(table: Table[Rules], unit: Fighter) -> None:
     lose_health(table, unit, 0, "no health left")
     if not _why_out(table, unit) and unit.damage < table.rules.stats(unit).health:
         table.bring_back(unit)
-
-
-def heal(table: Table[Rules], unit: Fighter, amount: int) -> None:
-    """Healing is for the wounded model. Only a unit that is wiped out gets one back."""
-    if amount and not unit.models and not unit.dead:
-        table.log.change(f"{unit.name}: models", 0, 1)
-        unit.models, unit.damage = 1, table.rules.stats(unit).health
-    elif amount > unit.damage and unit.models < unit.full_models:
-        table.log.note("Fallen models don't heal: to bring some back, set models")
-    table.mend(unit, amount)
-    reassess(table, unit)

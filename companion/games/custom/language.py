@@ -62,8 +62,8 @@ class Result(Section, kw_only=True):
     text: Annotated[str, about("What the log says")] = ""
     unmark: Annotated[list[str], few("Conditions that the bearer loses")] = []
     mark: Annotated[str, about("A condition that it gets")] = ""
-    level: Annotated[Expression, about("The level of that condition")] | None = None
-    add: Annotated[dict[str, Expression], about("What is added to counters, or to its stats for good")] = {}
+    level: Annotated[Expression, about("Its level; with `unmark` alone, the levels lost. It may be dice")] | None = None
+    add: Annotated[dict[str, Expression], about("Numbers or dice to add to counters, or to stats")] = {}
     damage: Annotated[Expression, about("Damage that one of its models takes, with no save; it may be dice")] | None = (
         None
     )
@@ -118,7 +118,7 @@ class Roll(Section, kw_only=True):
 
 class Step(Roll, kw_only=True):
     key: Annotated[str, about("Its name for effects and the log: `hit`, `wound`, `save`")] = ""
-    when: Annotated[Expression, about("The step is skipped unless this is true")] | None = None
+    when: Annotated[Expression, about("The step and its effects are skipped unless this is true")] | None = None
     by: Annotated[Role, about("Who rolls it")] = "attacker"
     goes_on: (
         Annotated[Literal["pass", "fail"], about("Which dice go on: the attacker's passes, the target's failures")]

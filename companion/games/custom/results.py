@@ -21,6 +21,7 @@ from companion.games.custom.scene import Scene
 from companion.games.custom.schema import Rules, symbol_name, words_of
 from companion.model.fighter import Fighter
 from companion.rulebook.effects import as_name
+from companion.rulebook.expression import Expression
 from companion.text import keyword, listing, stat_title, title
 
 NOBODY = Fighter(id="", name="", side="")  # the attacker, where damage comes from no attack
@@ -117,22 +118,25 @@ class Results:
 
     def _apply(self, result: Result, why: str) -> Procedure[None]:
         table, bearer, carried = self.table, self.bearer, self._cast.carried
-        scene = Scene(table, self.cast) if result.level or result.add or result.damage or result.slain else None
-        level = scene.whole(result.level) if scene and result.level else 1
-        added = {key: scene.whole(amount) for key, amount in result.add.items()} if scene else {}
-        damage = scene.rolled(result.damage) if scene and result.damage else None
-        for condition in result.unmark:
-            table.unmark(bearer, keyword(condition), why)
-        if result.mark and level > 0:
-            table.mark(bearer, keyword(result.mark), why, level=level)
-        elif result.mark:
-            table.unmark(bearer, keyword(result.mark), why)
+        # Every number is worked out before anything changes.
+        level = (yield from self._number(result.level, "for levels", "level")) if result.level else None
+        added = {}
+        for key, expression in result.add.items():
+            added[key] = yield from self._number(expression, "for a counter", "point")
+        slain = (yield from self._number(result.slain, "for models", "model")) if result.slain else 0
+        damage = Scene(table, self.cast).rolled(result.damage) if result.damage else None
+        for name in map(keyword, result.unmark):
+            had = bearer.condition(name)
+            left = had.level - level if had and level is not None and not result.mark else 0
+            self._set_level(name, left, why)
+        if result.mark:
+            self._set_level(keyword(result.mark), 1 if level is None else level, why)
         for key, amount in added.items():
             counters.add(table, bearer, key, amount, why)
         if damage:
             yield from self._suffer(damage, why)
-        if scene and result.slain:
-            table.lose_models(bearer, scene.whole(result.slain), why)
+        if slain:
+            table.lose_models(bearer, slain, why)
         if result.disengage:
             table.disengage(bearer)
         if result.out:
@@ -145,6 +149,19 @@ class Results:
             yield from self.roll_on(result.table, [die] * min(self.times(result), limits.DICE_PER_ROLL + 1))
         if result.test:
             yield from self.take_test(result.test, min(self.times(result), limits.DICE_PER_ROLL + 1))
+
+    def _number(self, expression: Expression, purpose: str, noun: str) -> Procedure[int]:
+        amount = Scene(self.table, self.cast).rolled(expression)
+        if not amount.dice:
+            return amount.plus
+        (number,) = yield from roll_amounts(self.table.log, [amount], purpose, noun, self.bearer)
+        return number
+
+    def _set_level(self, condition: str, level: int, why: str) -> None:
+        if level > 0:
+            self.table.mark(self.bearer, condition, why, level=level)
+        else:
+            self.table.unmark(self.bearer, condition, why)
 
     def _count_rolls(self, count: int) -> None:
         self._rolls += count

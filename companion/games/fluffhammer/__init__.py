@@ -7,6 +7,7 @@ from companion.engine.due import Due
 from companion.engine.game import AftermathStep, Game
 from companion.engine.hooks import Gauge
 from companion.engine.table import Table
+from companion.engine.units import heal_unit
 from companion.games.fluffhammer import due, harm, joining, orders, panels, units
 from companion.games.fluffhammer.melee import Melee
 from companion.games.fluffhammer.rolls import stat_test
@@ -67,7 +68,7 @@ class Fluffhammer(Game[Rules]):
         harm.take_wounds(table, fighter, amount)
 
     def heal(self, table: Table[Rules], fighter: Fighter, amount: int) -> None:
-        harm.heal(table, fighter, amount)
+        heal_unit(table, fighter, amount)
 
     def reassess(self, table: Table[Rules], fighter: Fighter) -> None:
         harm.reassess(table, fighter)

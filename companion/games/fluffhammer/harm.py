@@ -32,17 +32,6 @@ def take_wounds(table: Table[Rules], unit: Fighter, amount: int, why: str = "") 
             spare -= taken
 
 
-def heal(table: Table[Rules], unit: Fighter, amount: int) -> None:
-    """Healing is for the wounded model. Only a unit that is wiped out gets one back."""
-    if amount and not unit.models and not unit.dead:
-        table.log.change(f"{unit.name}: models", 0, 1)
-        unit.models, unit.damage = 1, table.rules.stats(unit).health
-    elif amount > unit.damage and unit.models < unit.full_models:
-        table.log.note("Fallen models don't heal: to bring some back, set models")
-    table.mend(unit, amount)
-    reassess(table, unit)
-
-
 def reassess(table: Table[Rules], unit: Fighter) -> None:
     take_wounds(table, unit, 0, "no health left")
     if unit.models:

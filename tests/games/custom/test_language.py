@@ -200,6 +200,15 @@ deeds.heal = { costs = { focus = 2 }, then = { add = { scars = "dread", quality 
     )
 
 
+def test_a_result_rolls_for_levels_and_counters(game):
+    deeds = 'conditions.pinned = ""\ncounters.luck = {}\n'
+    deeds += 'turn.deeds.steady.then = { unmark = "pinned", level = "d3", add = { luck = "d6 + 1" } }'
+    table = game(HEAD + deeds, "add Us side=a\nmark Us pinned level=4\nsteady Us dice=3,2")
+    assert (table["Us"]["conditions"], table["Us"]["tracked"]["luck"]) == (["pinned"], 3)
+    table.do("steady Us dice=1,1")
+    assert table["Us"]["conditions"] == []
+
+
 def test_rules_update_takes_up_stats_options_and_steps_in_a_battle(game, write):
     table = game(SMALLEST, f"{PAIR} defense=6\nweapon spare like=gun\nstart first=a")
     changed = SMALLEST.replace("defense = {", "luck = 5\nshield = {").replace("target.defense", "target.shield")
