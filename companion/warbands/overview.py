@@ -18,7 +18,7 @@ from companion.warbands.hooks import hooks_at
 
 # A game that takes prisoners, or lays warriors up, keeps these under these names.
 CAPTURED = "captured"
-MISSES = Tracker("misses", 0, "lasting")
+MISSES = Tracker("misses", 0, "lasting", "Battles that it must still sit out")
 
 
 def stat_line(table: Table[Any], fighter: Fighter) -> dict[str, str]:

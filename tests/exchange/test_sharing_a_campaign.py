@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from companion.cli import main
 from companion.errors import InputError
 from companion.exchange.reports.report import battle_report, campaign_report, warband_sheet
 
@@ -109,6 +110,17 @@ def test_the_campaign_report_has_the_standings_every_battle_and_each_fate(club):
     for text in (told, battle_report(club.referee.store, 1, "md")):
         fates = dict(re.findall(r"^\| (Boss|Sarge|Lad) .* \| ([a-z0-9 ]+) \|$", text, re.M))
         assert fates == {"Boss": "captured", "Sarge": "misses 2 battles", "Lad": "dead"}
+
+
+def test_the_command_line_writes_both_and_one_battle_reads_only_itself(players, tmp_path, capsys, monkeypatch):
+    table = players("flesh-wound")
+    table.do("add Vex side=Red\nadd Nix side=Blue\nstart first=Red\nfinish winner=Red")
+    assert main(["sheet", table.name, "red", "-o", str(tmp_path / "red.html")]) == 0
+    assert "<b>Vex</b>" in (tmp_path / "red.html").read_text(encoding="utf-8")
+    assert main(["report", table.name, "--campaign"]) == 0
+    assert "| 1 | Red | 1 | 1 | 0 | 0 |\n" in capsys.readouterr().out
+    monkeypatch.delattr(type(table.referee.store), "events")
+    assert "Red won" in battle_report(table.referee.store, 1, "md")
 
 
 @pytest.mark.parametrize("format", ["md", "html"])

@@ -7,6 +7,7 @@ from companion.games.coreheim.vocabulary import LISTED
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
 from companion.text import keyword, possessive
+from companion.warbands import overview
 from companion.warbands.members import XP as XP
 from companion.warbands.members import is_hero as is_hero
 from companion.warbands.members import is_hired_sword
@@ -26,7 +27,7 @@ HAS_CAST = Tracker("has-cast", False, "this_turn", "It tried a spell this turn")
 HATES = Tracker("hates", "", "lasting")
 COATED = Tracker("coated", "", "this_battle", "The weapon that it has poisoned for this battle")
 ADVANCES = Tracker("advances", 0, "lasting", "Advances earned and not yet rolled")
-MISSES = Tracker("misses", 0, "lasting", "Battles that it must still sit out")
+MISSES = overview.MISSES
 
 
 def has(table: Table[Rules], warrior: Fighter, *keys: str) -> bool:

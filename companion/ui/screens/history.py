@@ -23,7 +23,7 @@ from companion.model.event import Event
 from companion.referee.referee import Referee
 from companion.ui.kit.dialog import Hint
 from companion.ui.kit.ink import side_ink
-from companion.ui.kit.line import Line, fit, paragraph, window
+from companion.ui.kit.line import Line, clip_name, fit, paragraph, window
 from companion.ui.kit.menu import Item, Menu
 from companion.ui.kit.pane import View
 from companion.ui.panels.dice_log import entry_lines
@@ -157,16 +157,17 @@ def _score(battle: Battle, width: int) -> list[Line]:
 def _fighters(records: list[FighterRecord], sides: list[str], width: int) -> list[Line]:
     if not records:
         return paragraph("No fighters yet.", width, "dim")
-    names = min(
-        max(12, width - 31 - max(len(each.fate) for each in records)),
-        max(cell_len(record.name) for record in records) + 2,
-    )
+    names = min(width - 35, max(cell_len(record.name) for record in records) + 2)
     lines = [Line(" " * names + "".join(f"  {figure}" for figure in FIGURES), "dim")]
     for side in dict.fromkeys(record.side for record in records):
         lines.append(Line(side, f"{side_ink(sides, side)} bold"))
         for record in (each for each in records if each.side == side):
             figures = "".join(fit(str(getattr(record, name)), len(name) + 2, right=True) for name in FIGURES)
-            lines.append(Line(fit(f" {record.name}", names)).add(figures).add(f" {record.fate}", "bad"))
+            row = Line(fit(f" {clip_name(record.name, names - 1)}", names)).add(figures)
+            if row.width + len(record.fate) < width:
+                lines.append(row.add(f" {record.fate}", "bad"))
+            else:
+                lines += [row, Line(f"   {record.fate}", "bad")]
     return lines
 
 

@@ -35,14 +35,18 @@ def holder_word(fighter: Fighter | None) -> str:
 def hiring_deals(table: Table[Any], side: str) -> list[Deal]:
     deals = []
     for offer in hiring.hire_offers(table, side):
-        have = f"{offer.have}/{offer.most}" if offer.most is not None else str(offer.have or "")
-        role = hiring.role_of(offer.sample)
+        role = hiring.role_of(offer.sample).removesuffix(" sword")
+        notes = [] if role == "henchman" else [role]
+        if offer.most is not None:
+            notes.append(f"{offer.have}/{offer.most}")
+        elif offer.have:
+            notes.append(f"has {offer.have}")
         deals.append(
             Deal(
                 key=offer.profile,
                 name=offer.name,
                 price=str(offer.price),
-                aside=have if role == "henchman" else f"{role} {have}",
+                aside=" ".join(notes),
                 call=Call("hire", {"side": quote(side), "profile": quote(offer.profile)}),
                 refusals=offer.refusals,
                 recruit=offer,

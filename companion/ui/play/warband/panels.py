@@ -30,11 +30,7 @@ def draw_figures(table: Table[Any], side: str, choose: Callable[[str], object], 
     about = members.list_name(table, members.record_of(table, side).warband_list)
     if record.played:
         about += f" · {record}"
-    tabs = Line().on("band")
-    for place in window(len(every), every.index(side), max(1, (width - cell_len(about)) // 16)):
-        name, ink = every[place], side_ink(table.state.sides_with_purses(), every[place])
-        label = f"▶{clip(name, 24)} " if name == side else f" {clip(name, 12)} "
-        tabs.add(label, f"on-{ink}" if name == side else "dim", partial(choose, name))
+    tabs = _tabs(table, every, side, choose, max(30, width - cell_len(about) - 2)).on("band")
     tabs.pad_to(width - cell_len(about) - 1).add(about, "dim")
 
     figures = Line(f" {in_gold(table, gold_of(table, side))}", "warn bold").on("band")
@@ -50,6 +46,21 @@ def draw_figures(table: Table[Any], side: str, choose: Callable[[str], object], 
         if amount and item != table.rules.warband.currency:
             figures.add(f"   {item} ", "dim").add(str(amount), "bold")
     return View([tabs, figures])
+
+
+def _tabs(table: Table[Any], every: list[str], side: str, choose: Callable[[str], object], width: int) -> Line:
+    """This warband, and as many of its neighbours as fit."""
+    for count in range(min(len(every), width // 3), 0, -1):
+        tabs = Line()
+        for place in window(len(every), every.index(side), count):
+            name = every[place]
+            if name == side:
+                tabs.add(f"▶{clip(name, 24)} ", f"on-{side_ink(table.state.sides(), name)}")
+            else:
+                tabs.add(f" {clip(name, 12)} ", "dim", partial(choose, name))
+        if tabs.width <= width:
+            return tabs
+    return Line(f"▶{clip(side, 24)} ", "bold")
 
 
 def draw_members(

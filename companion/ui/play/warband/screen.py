@@ -18,14 +18,15 @@ from companion.model.fighter import Fighter
 from companion.referee.attempt import Attempt, DiceMode
 from companion.referee.reply import Reply
 from companion.ui.kit.base_screen import BaseScreen
-from companion.ui.kit.dialog import BACK, Hint, Notice, key_name, with_footer
-from companion.ui.kit.line import Click, Line, exactly, paragraph
+from companion.ui.kit.dialog import BACK, Hint, Notice, with_footer
+from companion.ui.kit.line import Click, exactly, paragraph
 from companion.ui.kit.menu import STEPS, Item, Menu, stepped
 from companion.ui.kit.pane import View
 from companion.ui.play.conductor import FORCE_KEY, Conductor
 from companion.ui.play.controls import PlayControls
 from companion.ui.play.warband import deals, dialogs, panels
 from companion.ui.play.warband.deals import Deal
+from companion.ui.play.warband.keys import ALWAYS, KEYS, help_page, member_hints, shop_hints
 from companion.ui.play.warband.panels import HIRE_ROW, STASH_ROW
 from companion.ui.play.warband.shop import Shop
 from companion.ui.screens.reader import Reader
@@ -33,24 +34,6 @@ from companion.warbands import members, overview, trading
 from companion.warbands.purse import gold_of, in_gold
 
 LARGE = 120, 34
-# Each key of the members' list: its word in the footer, and its line of help.
-KEYS = {
-    "h": ("hire", "Hire a warrior, or a group of henchmen"),
-    "b": ("buy", "Buy for the selected warrior, its whole group or the stash. Enter does the same"),
-    "s": ("sell", "Sell one of its items"),
-    "p": ("pass", "Pass one of its items to another warrior, or to the stash"),
-    "g": ("group", "Hire more henchmen into the group, or merge another with it"),
-    "n": ("name", "Give it another name"),
-    "d": ("dismiss", "Let it go"),
-    "f": ("found", "Found another warband"),
-    "w": ("sheet", "Write the sheet to print, or save the warband for a friend"),
-    "tab": ("next warband", "Go to the next warband"),
-    "u": ("undo", "Undo the last change. Ctrl+Z does that among the offers too, and U redoes it"),
-}
-SHOP_HELP = (
-    "Among the offers, Enter or a digit takes one, and letters search. Tab goes between hiring and buying, and - sells "
-    "the item under the cursor. ✗ marks what the purse or the list doesn't allow: the card says why, and ! goes ahead."
-)
 
 
 class WarbandScreen(BaseScreen):
@@ -160,7 +143,11 @@ class WarbandScreen(BaseScreen):
 
     def own_key(self, key: str) -> None:
         self.messages, self._just_taken = [], False
-        if key == "?":
+        if self._table.state is not self.referee.state:
+            self._table = self.referee.view()
+            self._begin(self._fighter)
+            self.say("The campaign was changed from outside, and this is how it stands: press the key again.", "warn")
+        elif key == "?":
             self.help()
         elif key == "ctrl+z":
             self.conductor.run(Call("undo"))
@@ -277,12 +264,7 @@ class WarbandScreen(BaseScreen):
         super().wheel(pane, step)
 
     def help(self) -> None:
-        def page(width: int) -> list[Line]:
-            keys = [Line(f"{key_name(key):<5}", "key").add(text).wrapped(width, 5) for key, (_, text) in KEYS.items()]
-            faults = panels.problem_lines(self._table, self._side, width)
-            return [*(line for lines in keys for line in lines), Line(), *paragraph(SHOP_HELP, width), Line(), *faults]
-
-        self.app.push_screen(Reader("Help · Warbands", {"": page}))
+        self.app.push_screen(Reader("Help · Warbands", {"": partial(help_page, self._table, self._side)}))
 
     # Drawing
 
@@ -292,28 +274,11 @@ class WarbandScreen(BaseScreen):
         super().redraw()
 
     def own_hints(self) -> list[Hint]:
-        back, deal = [Hint("?", "help"), Hint("escape", "back")], self._shop.deal
         if not self._side:
-            return [Hint("f", "found a warband"), Hint("u", "undo"), *back]
+            return [Hint("f", "found a warband"), Hint("u", "undo"), *ALWAYS]
         if self._in_shop:
-            hiring = self._selected == HIRE_ROW
-            hints = [Hint("enter", "hire" if hiring else "buy"), Hint("tab", "to buying" if hiring else "to hiring")]
-            if deal and deal.refusals:
-                hints.append(Hint(FORCE_KEY, "anyway"))
-            if deal and deal.item and deal.key in trading.held(self._table, self._side, self._fighter):
-                hints.append(Hint("-", "sell"))
-            return [*hints, Hint("", "type to search"), Hint("ctrl+z", "undo"), *back]
-        keys = ["h", "b"]
-        if self._selected != HIRE_ROW:
-            keys += ["s", "p"]
-        if fighter := self._fighter:
-            keys += ["g", "d"] if members.GROUP.get(fighter) else ["d"]
-        keys += ["f", "w"]
-        if len(members.warbands(self._table)) > 1:
-            keys.append("tab")
-        if fighter:
-            keys.append("n")
-        return [*(Hint(key, KEYS[key][0]) for key in (*keys, "u")), *back]
+            return shop_hints(self._selected, self._shop.deal, trading.held(self._table, self._side, self._fighter))
+        return member_hints(self._table, self._selected, self._fighter)
 
     def _draw_figures(self, width: int, height: int) -> View:
         return panels.draw_figures(
