@@ -130,9 +130,11 @@ class Board(Generic[R]):
             fighter.out = True
             if self.in_battle and self.state.battles and fighter.id not in self.state.battles[-1].fielded:
                 self.state.battles[-1].fielded.append(fighter.id)  # it joined after the start
-            self.log.effect(f"{fighter.does('is')} out ({why})")
+            if not fighter.fights_on:
+                self.log.effect(f"{fighter.does('is')} out ({why})")
             self._casualties(fighter, fighter.models)
-            self.disengage(fighter)
+            if not (fighter.fights_on and fighter.takes_turns):
+                self.disengage(fighter)
 
     def bring_back(self, fighter: Fighter) -> None:
         if fighter.out and not fighter.dead:

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from companion.asks import Procedure, Steps, pick_one
 from companion.engine.army_list import ArmyList, Conversion
-from companion.model.fighter import Fighter, WeaponState
+from companion.model.fighter import Condition, Fighter, WeaponState
 from companion.model.tracker import Tracker
 from companion.rulebook.schema import Rules
 
@@ -148,6 +148,10 @@ class Hooks(ABC, Generic[T]):
     def badges(self, table: T, fighter: Fighter) -> list[str]:
         """Short words for the roster, beside conditions: `moved 4"`, `braced`."""
         return []
+
+    def condition_label(self, table: T, fighter: Fighter, condition: Condition) -> str:
+        """The roster's word for one of its conditions."""
+        return condition.label
 
     def offer(self, table: T) -> tuple[str, str] | None:
         """As the screen opens a campaign: a command that the players may want first, and a question that says why."""

@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from copy import copy
 
 import pytest
@@ -164,8 +165,10 @@ async def test_numbered_fighters_keep_their_numbers_where_names_are_cut():
 def test_each_option_has_its_own_key_and_a_line_of_help_that_fits_80_columns(game):
     for attack in game_for(game).attacks.values():
         keyed = [option for option in options_of(attack.options) if option.key]
-        assert len({option.key for option in keyed} - set("wm")) == len(keyed)
-        assert [option.help for option in keyed if len(option.help) > 39] == []
+        keys = Counter(option.key for option in keyed)
+        # Only `o` may be shared, as a menu, where help has room to wrap.
+        assert [key for key, count in keys.items() if key in "wm" or (count > 1 and key != "o")] == []
+        assert [option.help for option in keyed if len(option.help) > 39 and keys[option.key] == 1] == []
 
 
 async def test_a_phase_opens_on_a_fighter_who_can_act_in_it():

@@ -92,7 +92,7 @@ def line_in_words(table: Table[Any], kind: LineKind, printed: Printed) -> str:
     for name, value in printed.values.items():
         if isinstance(value, list):
             value = (", " if _Column([keys[name]], False).is_words else "/").join(map(str, value))
-        parts.append(f"{keys[name].label} {value}")
+        parts.append(keys[name].label if value is True else f"{keys[name].label} {value}")
     words = ", ".join(parts)
     if printed.name:
         words = f"{printed.name}: {words}"

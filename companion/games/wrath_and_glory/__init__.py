@@ -24,7 +24,7 @@ from companion.games.wrath_and_glory.glory import GLORY, RUIN, WRATH, session_is
 from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.skill_tests import test
 from companion.games.wrath_and_glory.stats import TESTED_STATS
-from companion.model.fighter import Fighter, WeaponState
+from companion.model.fighter import Condition, Fighter, WeaponState
 from companion.text import count_of
 
 DONE_WORDS = {"sprint": "sprinted", "spray-mob": "fired", "pin": "fired", "fall-back": "fell back"}
@@ -118,6 +118,9 @@ class WrathAndGlory(Game[Rules]):
 
     def badges(self, table: Table[Rules], fighter: Fighter) -> list[str]:
         return panels.badges(table.rules, fighter)
+
+    def condition_label(self, table: Table[Rules], fighter: Fighter, condition: Condition) -> str:
+        return panels.condition_label(table.rules, fighter, condition)
 
     def offer(self, table: Table[Rules]) -> tuple[str, str] | None:
         return ("session", "A new evening?") if session_is_due(table) else None

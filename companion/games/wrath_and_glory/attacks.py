@@ -36,6 +36,14 @@ class _Attack(Attack[Any, AttackPlan]):
     def odds(self, table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Odds:
         return attack_odds(table.rules, order, plan)
 
+    def usable(self, table: Table[Rules], fighter: Fighter) -> list[WeaponState]:
+        def drawbacks(carried: WeaponState) -> tuple[bool, ...]:
+            weapon = as_loaded(table.rules, carried)
+            unready = carried.state != "ready" or bool(disabled_by(fighter, carried))
+            return unready, bool(fighter.engaged) and weapon.ranged and not weapon.has("pistol")
+
+        return sorted(super().usable(table, fighter), key=drawbacks)
+
     def _effects_on(self, table: Table[Rules], order: Order[Any]) -> EffectsOn:
         return lambda target: self.effects(table, order, target, order.weapon if order.weapons else None)
 
@@ -57,14 +65,6 @@ class Shooting(_Attack):
 
     def aims_at_points(self, table: Table[Rules], weapon: WeaponState) -> bool:
         return as_loaded(table.rules, weapon).has("blast")
-
-    def usable(self, table: Table[Rules], fighter: Fighter) -> list[WeaponState]:
-        def drawbacks(carried: WeaponState) -> tuple[bool, ...]:
-            weapon = as_loaded(table.rules, carried)
-            unready = carried.state != "ready" or bool(disabled_by(fighter, carried))
-            return unready, bool(fighter.engaged) and not weapon.has("pistol")
-
-        return sorted(super().usable(table, fighter), key=drawbacks)
 
 
 class Melee(_Attack):

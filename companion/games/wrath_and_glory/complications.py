@@ -102,7 +102,7 @@ def chance_of_empty(rules: Rules, order: Order[Any], plan: AttackPlan) -> Fracti
         return Fraction(0)
     if plan.empties:
         return Fraction(1)
-    if plan.missed or plan.bystanders or is_reliable(plan.weapon, order.weapon):
+    if plan.missed or plan.psychic or plan.bystanders or is_reliable(plan.weapon, order.weapon):
         return Fraction(0)
     name = order.options.complication or ROLL_FOR_IT
     complicated = falls(plan.final_pool, 0, False).chance(lambda fall: fall.complicated)

@@ -7,6 +7,7 @@ from companion.engine.syntax import quote
 from companion.engine.table import Table
 from companion.games.wrath_and_glory import glory
 from companion.games.wrath_and_glory.actions import barred
+from companion.games.wrath_and_glory.complications import disabled_by
 from companion.games.wrath_and_glory.harm import EXHAUSTED
 from companion.games.wrath_and_glory.recovery import cures
 from companion.games.wrath_and_glory.schema import Rules
@@ -27,7 +28,7 @@ def _free_blows(table: Table[Rules]) -> Iterator[Due]:
 
 
 def _due_of(table: Table[Rules], fighter: Fighter) -> Iterator[Due]:
-    """First what costs nothing, then a friend who is Dying, then the fight, then the other remedies."""
+    """First the remedies that are free or give a weapon back, then a Dying friend, the fight, and the rest."""
     open_cures = [cure for cure in cures(table.rules, fighter, fighter) if cure.is_open(table)]
     untried = {cure.condition.name: cure for cure in reversed(open_cures) if cure.deed not in fighter.did}
     free = {cure.condition.name for cure in open_cures if not cure.remedy.takes}
@@ -42,12 +43,21 @@ def _due_of(table: Table[Rules], fighter: Fighter) -> Iterator[Due]:
         )
         for name, cure in untried.items()
     }
-    yield from (each for name, each in remedies.items() if name in free)
+    first = free | _disarming(table, fighter)
+    yield from (each for name, each in remedies.items() if name in first)
     yield from _first_aid(table, fighter)
     yield from _fighting(table, fighter)
-    yield from (each for name, each in remedies.items() if name not in free)
+    yield from (each for name, each in remedies.items() if name not in first)
     if fighter.has(EXHAUSTED) and glory.points_left(table, fighter) and _may(table, fighter, "catch-breath"):
         yield Due(fighter, "catch-breath", why="is exhausted", label="catch breath")
+
+
+def _disarming(table: Table[Rules], fighter: Fighter) -> set[str]:
+    """The conditions that leave it no weapon for the attack that it would make."""
+    guns = [each for each in fighter.weapons if table.rules.weapon(each).ranged]
+    wanted = guns if guns and not fighter.engaged else [each for each in fighter.weapons if each not in guns]
+    faults = {disabled_by(fighter, each) for each in wanted}
+    return set() if "" in faults else faults
 
 
 def _may(table: Table[Rules], fighter: Fighter, deed: str) -> bool:

@@ -22,10 +22,10 @@ def can_fight_on(rules: Rules, fighter: Fighter) -> bool:
 def fall(table: Table[Rules], fighter: Fighter) -> None:
     """It is over its Max Wounds."""
     if not fighter.out:
-        table.put_out(fighter, DYING)
         keep_fighting(table, fighter, True)
+        table.put_out(fighter, DYING)
         if fighter.fights_on:
-            table.log.note(f"{fighter.does('fights')} on, and dies at {_fatal(table.rules, fighter)}")
+            table.log.note(f"{fighter.does('fights')} on, and would die of {_fatal(table.rules, fighter)}")
             lie_down(table, fighter)
 
 

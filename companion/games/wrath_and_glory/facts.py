@@ -13,11 +13,11 @@ from companion.model.fighter import Fighter
 Band = Literal["", "short", "medium", "long", "beyond"]
 
 
-def range_band(weapon: Weapon, distance: float | None) -> Band:
+def range_band(rules: Rules, weapon: Weapon, distance: float | None) -> Band:
     if distance is None or not isinstance(weapon.range, list):
         return ""
     short, medium, long = weapon.range
-    if weapon.has("psychic"):  # a power has a reach, but no bands
+    if rules.is_power(weapon):  # a power has a reach, but no bands
         return "" if distance <= long else "beyond"
     if distance <= short:
         return "short"
@@ -65,7 +65,7 @@ def blow_facts(order: Order[BlowOptions], target: Fighter | None) -> dict[str, o
 
 
 def shot_facts(rules: Rules, order: Order[ShotOptions], target: Fighter | None) -> dict[str, object]:
-    band = range_band(as_loaded(rules, order.weapon), farthest(order))
+    band = range_band(rules, as_loaded(rules, order.weapon), farthest(order))
     options, facts = order.options, attack_facts(order, target)
     chosen = options.aim, options.full_auto, options.spray, options.sprint, options.sweep, options.supercharge
     return facts | {

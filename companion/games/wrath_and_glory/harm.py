@@ -98,7 +98,9 @@ def reassess(table: Table[Rules], fighter: Fighter) -> None:
     if not fighter.models:
         table.put_out(fighter, "no models left")
     elif not is_over_max(table.rules, fighter):
-        dying.keep_fighting(table, fighter, False)
+        if fighter.fights_on:  # it is still Prone, so not back on its feet
+            dying.keep_fighting(table, fighter, False)
+            fighter.out = False
         table.bring_back(fighter)
 
 

@@ -49,7 +49,7 @@ def walk(table: Table[Rules], fighter: Fighter, distance: float | None) -> Proce
 
 
 def leave_melee(table: Table[Rules], fighter: Fighter) -> None:
-    foes = [foe for foe in opponents(table, fighter) if "react" not in foe.did]
+    foes = [foe for foe in opponents(table, fighter) if "react" not in foe.did and not foe.fights_on]
     table.disengage(fighter)
     if foes and table.in_battle and table.rules.whole_combat:
         table.log.note(f"{listing(foe.name for foe in foes)} may strike a free blow at {fighter.name}")

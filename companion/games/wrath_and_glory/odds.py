@@ -18,7 +18,6 @@ from companion.games.wrath_and_glory.icons import IconDice
 from companion.games.wrath_and_glory.plan import AttackPlan
 from companion.games.wrath_and_glory.schema import Rules
 from companion.model.fighter import Fighter
-from companion.rulebook.schema import D66
 
 # For each row of the Critical Hit table: how many results it covers, its three kinds of dice, and what Glory adds.
 CriticalRows = tuple[tuple[int, Dice | None, Dice | None, Dice | None, Extra], ...]
@@ -154,13 +153,13 @@ def _wounds(
 def _critical_rows(rules: Rules, glory: int, shock_counts: bool) -> CriticalRows:
     return tuple(
         (
-            sum(roll in row.roll for roll in D66),
+            share,
             row.wounds,
             row.mortal,
             row.shock if shock_counts else None,
             bought(row, glory),
         )
-        for row in rules.criticals.values()
+        for share, row in rules.critical_shares
     )
 
 

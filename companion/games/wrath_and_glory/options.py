@@ -46,6 +46,10 @@ def _with_trait(trait: str) -> Relevance:
     return lambda table, order: any(as_loaded(table.rules, each).has(trait) for each in order.weapons)
 
 
+def _is_power(table: Table[Rules], order: Order[Any]) -> bool:
+    return table.rules.is_power(as_loaded(table.rules, order.weapon))
+
+
 def _cover_counts(table: Table[Rules], order: Order[Any]) -> bool:
     weapons = [as_loaded(table.rules, carried) for carried in order.weapons]
     return not any(weapon.ranged and (weapon.has("blast") or weapon.has("flamer")) for weapon in weapons)
@@ -92,9 +96,7 @@ class AttackOptions:
     brace: bool = option(Flag(), "Brace first, using the Movement", False, key="k", when=_brace_helps)
     bonus: int = option(Whole(-99, 99), "Extra dice; -1 is one fewer", 0, key="b")
     dn: int = option(Whole(-99, 99), "Added to the DN; -1 lowers it", 0, key="n")
-    reaction: bool = option(
-        Flag(), "The target reacts, for its next Movement", False, key="e", when=can_react, once=True
-    )
+    reaction: bool = option(Flag(), "The target reacts, for a Movement", False, key="e", when=can_react, once=True)
     called: int = _rare(Whole(0, 3), "A Called Shot: 1 limb, 2 head or 3 joint, in both DN and ED", 0)
     ed: int = _rare(Whole(-99, 99), "Extra ED; -1 is one fewer", 0)
     wrath: bool = _rare(Flag(), "Re-roll the failures, for 1 Wrath", False, _has_wrath, once=True)
@@ -132,7 +134,7 @@ class ShotOptions(AttackOptions):
         when=_is_free,
     )
     supercharge: bool = option(Flag(), "More ED, at a risk", False, key="p", when=can_supercharge)
-    mode: str | None = option(PSYCHIC_MODE, "More Wrath dice", key="u", when=_with_trait("psychic"))
+    mode: str | None = option(PSYCHIC_MODE, "More Wrath dice", key="u", when=_is_power)
     sprint: bool = _rare(Flag(), "Fire in a Sprint, which takes the whole turn", False, _with_trait("assault"), True)
     sweep: bool = _rare(Flag(), "Shift a 6 to sweep an arc", False, _with_trait("flamer"))
     full_auto: bool = option(Flag(), "Salvo in extra dice, at one target", False)

@@ -4,24 +4,19 @@ from companion.engine.display import RosterColumn, WeaponColumn, stat_column
 from companion.engine.table import Table
 from companion.games.wrath_and_glory import ammo
 from companion.games.wrath_and_glory.complications import RELIABLE_USED, disabled_by
-from companion.games.wrath_and_glory.dying import INJURIES, fatal_injuries
-from companion.games.wrath_and_glory.glory import WRATH, is_threat, own_ruin
+from companion.games.wrath_and_glory.dying import DYING, INJURIES, fatal_injuries
+from companion.games.wrath_and_glory.glory import WRATH, is_threat, own_ruin, point_name
 from companion.games.wrath_and_glory.harm import half_up, is_mob
 from companion.games.wrath_and_glory.refusals import throwing_reach
 from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.skills import skill_dice
 from companion.games.wrath_and_glory.stances import AIMING
 from companion.games.wrath_and_glory.stats import SKILLS
-from companion.model.fighter import Fighter, WeaponState
+from companion.model.fighter import Condition, Fighter, WeaponState
 
 
 def _shock(table: Table[Rules], fighter: Fighter) -> str:
     return "-" if is_mob(fighter) else f"{fighter.shock}/{table.rules.stats(fighter).max_shock}"
-
-
-def _points(table: Table[Rules], fighter: Fighter) -> object:
-    """A threat has its own Ruin here."""
-    return (own_ruin(table.rules, fighter) or "-") if is_threat(fighter) else WRATH.get(fighter)
 
 
 def _pool_column(title: str, skill: str) -> RosterColumn:
@@ -54,7 +49,6 @@ def _salvo(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
 
 ROSTER_COLUMNS = (
     RosterColumn("Shock", _shock),
-    RosterColumn("Wrath", _points),
     RosterColumn("Ammo", lambda _, fighter: fighter.ammo),
     stat_column("Def", "defence"),
     stat_column("Res", "resilience"),
@@ -71,13 +65,20 @@ WEAPON_COLUMNS = (
 
 def badges(rules: Rules, fighter: Fighter) -> list[str]:
     words = []
-    if fighter.fights_on:
-        words.append(f"injuries {INJURIES.get(fighter)}/{fatal_injuries(rules, fighter)}")
     if AIMING.get(fighter):
         words.append("aiming")
     if is_mob(fighter):
         words.append("Mob")
+    if points := own_ruin(rules, fighter) if is_threat(fighter) else WRATH.get(fighter):
+        words.append(f"{point_name(fighter)} {points}")
     return words
+
+
+def condition_label(rules: Rules, fighter: Fighter, condition: Condition) -> str:
+    """Dying shows its Traumatic Injuries, and the number that kills."""
+    if condition.name == DYING and fighter.fights_on:
+        return f"{DYING} {INJURIES.get(fighter)}/{fatal_injuries(rules, fighter)}"
+    return condition.label
 
 
 def needless(rules: Rules, fighter: Fighter) -> set[str]:
@@ -86,7 +87,9 @@ def needless(rules: Rules, fighter: Fighter) -> set[str]:
     hidden = {name for name in (*SKILLS, "pool", "ruin") if not getattr(stats, name)}
     usual = {"size": "average", "determination": stats.toughness, "conviction": stats.willpower}
     hidden |= {name for name, value in usual.items() if getattr(stats, name) == value}
-    return hidden | {"rank"} if is_threat(fighter) else hidden
+    if stats.pool:
+        hidden |= {"tier", "armour"}
+    return hidden | {"wrath", "rank"} if is_threat(fighter) else hidden | {"wrath"}
 
 
 def weapon_badge(rules: Rules, fighter: Fighter, carried: WeaponState) -> str:

@@ -36,15 +36,12 @@ class AttackPlan(Plan):
     empties: bool = False
     sprayed: int = 0  # further members of a Mob that a hit strikes
     blast: int = 0
+    psychic: bool = False  # Perils take the place of a Complication
     flamer: bool = False
     sweeps: bool = False  # a Flamer's first spare 6 widens it
     bystanders: dict[str, list[Fighter]] = field(default_factory=dict)  # by target: whom a 1 may hit instead
     caught: list[Fighter] | None = None  # None where it is still to be asked, like the next
     dodgers: list[Fighter] | None = None
-
-    @property
-    def psychic(self) -> bool:
-        return self.weapon.has("psychic")
 
     @property
     def final_pool(self) -> IconDice:

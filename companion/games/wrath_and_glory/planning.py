@@ -43,12 +43,12 @@ def plan_shot(table: Table[Rules], order: Order[ShotOptions], effects_on: Effect
         raise InputError(f"caught is for a Blast or a Flamer, and {table.weapon_of(shooter, order.weapon)} is neither.")
     if options.sprint:
         need_whole_combat(rules, "Sprints")
-    psychic = weapon.has("psychic")
+    psychic = rules.is_power(weapon)
     planner = Planner(table, order, weapon, "psychic_mastery" if psychic else "bs", effects_on)
     if options.mode:
         planner.more_wrath_dice = WRATH_DICE_BY_MODE[options.mode]
         planner.add("hit", planner.more_wrath_dice, options.mode.title())
-    missed = range_band(weapon, farthest(order)) == "beyond"
+    missed = range_band(rules, weapon, farthest(order)) == "beyond"
     _range(planner)
     if shooter.engaged and not psychic:
         planner.add("dn", rules.numbers.engaged_dn, "while engaged", "engaged")
@@ -63,7 +63,7 @@ def plan_shot(table: Table[Rules], order: Order[ShotOptions], effects_on: Effect
     plan = planner.plan(deed, weapon.rating("blast"), salvo if options.spray else 0)
     plan.measured, plan.flamer, plan.caught, plan.dodgers = True, weapon.has("flamer"), options.caught, options.dodge
     plan.refusals += shot_refusals(table, order, weapon)
-    plan.sweeps = options.sweep
+    plan.sweeps, plan.psychic = options.sweep, psychic
     plan.empties = options.full_auto or options.spray
     plan.mode = "Full Auto" if options.full_auto else "Spray" if options.spray else ""
     if sprays_mob:
@@ -79,7 +79,7 @@ def _range(planner: Planner) -> None:
     order, numbers = planner.order, planner.rules.numbers
     if len(set(order.distances)) > 1:
         planner.remark("the farthest distance serves for all")
-    match range_band(planner.weapon, farthest(order)):
+    match range_band(planner.rules, planner.weapon, farthest(order)):
         case "short" if order.attacker.engaged:
             planner.remark("no short-range die")
         case "short":

@@ -87,7 +87,10 @@ def recover(
     need_whole_combat(table.rules, "remedies")
     cure = yield from _choose_cure(table, fighter, remedy, patient)
     rule, bearer, name = cure.remedy, cure.bearer, cure.condition.name
-    heading = table.log.title(f"{fighter.name} {rule.text}" + ("" if bearer is fighter else f" · {bearer.name}"))
+    verb, _, rest = rule.text.partition(" ")
+    heading = table.log.title(
+        f"{fighter.does(verb)} {rest}".strip() + ("" if bearer is fighter else f" · {bearer.name}")
+    )
     table.forbid(*cure.refusals(table))
     yield from table.act(fighter, cure.deed, rule.takes)
     for gained in rule.gains:

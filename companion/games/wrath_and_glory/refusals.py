@@ -45,7 +45,7 @@ def refuse_attack(table: Table[Rules], order: Order[Any], plan: AttackPlan, effe
     plan.refusals += filter(None, [forfeit_refusal(table, attacker), *_costs(table, order)])
     if options.reaction and not can_react(table, order):
         plan.refusals.append("No target has a talent to react with.")
-    if attacker.has(MULTI_ACTION) and {"shoot", "fight"} & set(attacker.did):
+    if table.rules.whole_combat and attacker.has(MULTI_ACTION) and {"shoot", "fight"} & set(attacker.did):
         plan.refusals.append("A Multi-Action has one attack at most.")
     if attacker.out or any(getattr(options, name, False) for name in _LATER_OPTIONS):
         plan.refusals += refusals_by(effects)
@@ -99,7 +99,7 @@ def shot_refusals(table: Table[Rules], order: Order[ShotOptions], weapon: Weapon
     rules, shooter, options = table.rules, order.attacker, order.options
     blast = weapon.rating("blast")
     name = rules.weapon_name(order.weapon)
-    if shooter.engaged and not (weapon.has("pistol") or weapon.has("psychic")):
+    if shooter.engaged and not (weapon.has("pistol") or rules.is_power(weapon)):
         yield f"{shooter.does('is')} engaged, and can fire only a Pistol."
     if options.supercharge and not can_supercharge(table, order):
         yield f"{name} can't be Supercharged."
@@ -107,7 +107,7 @@ def shot_refusals(table: Table[Rules], order: Order[ShotOptions], weapon: Weapon
         yield f"Only an Assault weapon can be fired in a Sprint, and {name} isn't one."
     if options.sweep and not weapon.has("flamer"):
         yield f"Only a Flamer sweeps an arc, and {name} isn't one."
-    if options.mode and not weapon.has("psychic"):
+    if options.mode and not rules.is_power(weapon):
         yield f"Only a psychic power can be {options.mode.title()}, and {name} isn't one."
     if weapon.single_use and (short := shortage(shooter, rules.numbers.throw_ammo, "Each throw")):
         yield short

@@ -22,6 +22,7 @@ from companion.games.wrath_and_glory.spending import (
     Roller,
     can_shift_for_glory,
     follow_wrath_dice,
+    note_denial,
     perils,
     perils_in_words,
     shift,
@@ -133,6 +134,8 @@ class Resolution:
         passed = rolled.icons >= min(plan.dns_for(targets))
         damage = Damage(table, order.attacker, plan, order.options, passed and rolled.critical and not plan.psychic)
         swept = passed and (yield from self._shift(targets, rolled, damage))
+        if passed and plan.psychic:
+            note_denial(table, min(plan.dns_for(targets)), damage.shifts)
         struck = yield from (self._blast(targets, passed) if plan.blast else self._aimed(targets, rolled, swept))
         self.struck = [hit.victim for hit in struck]
         if struck:

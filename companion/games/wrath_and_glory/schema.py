@@ -1,6 +1,7 @@
 """What a Wrath & Glory ruleset holds."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Any, Literal, get_args
 
@@ -20,10 +21,10 @@ from companion.games.wrath_and_glory.tables import (
     Remedy,
     Size,
 )
-from companion.games.wrath_and_glory.vocabulary import SIDES, VOCABULARY
+from companion.games.wrath_and_glory.vocabulary import FIRST_BUILT_IN, SIDES, VOCABULARY
 from companion.model.fighter import Fighter
 from companion.rulebook import schema
-from companion.rulebook.effects import Source, as_name
+from companion.rulebook.effects import Source, Vocabulary, as_name
 from companion.rulebook.schema import D66, Fault, Row, Section, about, coverage_faults, unlisted, whole
 from companion.rulebook.values import Trait
 from companion.text import keyword
@@ -66,7 +67,7 @@ class Weapon(schema.Weapon, kw_only=True):
 
     @property
     def reloadable(self) -> bool:
-        return self.ranged and not self.single_use and not self.has("psychic")
+        return self.ranged and not self.single_use
 
     def faults(self, rules: "Rules") -> Iterator[Fault]:
         if self.ranged and self.salvo is None:
@@ -111,6 +112,10 @@ class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     keywords: Annotated[dict[str, list[str]], about("For a trait such as ork, the profiles that have it unlisted")] = {}
 
     @property
+    def vocabulary(self) -> Vocabulary:
+        return VOCABULARY if self.whole_combat else VOCABULARY._replace(built_in=FIRST_BUILT_IN)
+
+    @property
     def whole_combat(self) -> bool:
         """False for the rules of the first release, which a campaign keeps until `rules update`."""
         return self.dying is not None
@@ -123,14 +128,26 @@ class Rules(schema.Rules[Stats, Weapon], kw_only=True):
         melee = weapon.get("range", "melee") == "melee"
         return weapon | {"with_strength": True} if melee and stats.get("pool") else weapon
 
+    def is_power(self, weapon: Weapon) -> bool:
+        return self.whole_combat and weapon.has("psychic")
+
     def sources(self, fighter: Fighter) -> list[Source]:
-        lineage = self.profile_lineage(fighter.profile)
-        unlisted_traits = (
-            self.glossary.trait(trait)
-            for trait, profiles in self.keywords.items()
-            if trait not in fighter.traits and any(profile in profiles for profile in lineage)
-        )
-        return [*super().sources(fighter), *unlisted_traits]
+        unlisted_traits = self._keywords_by_profile.get(fighter.profile, ())
+        own = super().sources(fighter)
+        return own + [self.glossary.trait(trait) for trait in unlisted_traits if trait not in fighter.traits]
+
+    @cached_property
+    def _keywords_by_profile(self) -> dict[str, list[str]]:
+        lineages = {profile: set(self.profile_lineage(profile)) for profile in self.profiles}
+        return {
+            profile: [trait for trait, having in self.keywords.items() if lineage.intersection(having)]
+            for profile, lineage in lineages.items()
+        }
+
+    @cached_property
+    def critical_shares(self) -> list[tuple[int, Critical]]:
+        """Each row, with the number of the d66's results that it covers."""
+        return [(sum(roll in row.roll for roll in D66), row) for row in self.criticals.values()]
 
     def stats(self, fighter: Fighter) -> Stats:
         given = super().stats(fighter)

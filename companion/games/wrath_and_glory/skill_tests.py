@@ -9,13 +9,13 @@ from companion.engine.names import FighterName
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.wrath_and_glory import harm
-from companion.games.wrath_and_glory.actions import act
+from companion.games.wrath_and_glory.actions import act, barred
 from companion.games.wrath_and_glory.checks import Check, Taken, announce, odds_in_words, plan_check, take_check
 from companion.games.wrath_and_glory.icons import modifier
 from companion.games.wrath_and_glory.options import PSYCHIC_MODE, WRATH_DICE_BY_MODE
 from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.skills import FIRST_TESTED, Skill
-from companion.games.wrath_and_glory.spending import perils, perils_in_words
+from companion.games.wrath_and_glory.spending import note_denial, perils, perils_in_words
 from companion.games.wrath_and_glory.stats import SKILLS
 from companion.model.fighter import Fighter
 from companion.model.log import Entry
@@ -164,6 +164,7 @@ def _adjust(table: Table[Rules], declared: _Declared) -> Procedure[None]:
     while True:
         planned = plan_check(table, check)
         prompt = f"{planned.needs}: {odds_in_words(table, check, planned)}\n{planned.why}"
+        prompt += "".join(f"\n✗ {refusal}" for refusal in _cost_refusals(table, declared))
         choices = {"enter": "roll", "+": "a die more", "-": "a die fewer"}
         if not check.opponent:
             choices |= {"d": f"DN: {check.dn}, or press 1-9", **dict.fromkeys(DIGITS, "")}
@@ -179,6 +180,14 @@ def _adjust(table: Table[Rules], declared: _Declared) -> Procedure[None]:
         if key == "enter":
             return
         yield from _change(table, declared, key)
+
+
+def _cost_refusals(table: Table[Rules], declared: _Declared) -> list[str]:
+    fighter = declared.check.fighter
+    if declared.action == FREE or not table.in_battle:
+        return []
+    timing = table.turn.refusal(fighter, "test", {declared.action: 1})
+    return [*barred(table.rules, fighter, "test"), *filter(None, [timing])]
 
 
 def _others(table: Table[Rules], check: Check) -> list[Fighter]:
@@ -217,6 +226,5 @@ def _change(table: Table[Rules], declared: _Declared, key: str) -> Procedure[Non
 def _announce_power(table: Table[Rules], heading: Entry, taken: Taken) -> Result:
     bonus = perils(table, taken.rolled)
     if taken.passed:
-        deny = taken.dn + table.rules.numbers.deny_dn + taken.shifts
-        table.log.note(f"Potency {taken.shifts}. To Deny the Witch is DN {deny}")
+        note_denial(table, taken.dn, taken.shifts)
     return announce(heading, taken, complication=perils_in_words(bonus or 0)) | {"perils": bonus}

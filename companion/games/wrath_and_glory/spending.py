@@ -41,7 +41,7 @@ class Roller:
     def improve(self, rolled: IconRoll, needed: int) -> Procedure[IconRoll]:
         """On screen, offers whatever can be paid for and could still reach this many Icons."""
         while self.table.attended and rolled.icons < needed and (offers := self._offers(rolled, needed)):
-            prompt = f"{self.fighter.does('has')} {count_of(rolled.icons, 'Icon')}, and needs {needed}."
+            prompt = f"{self.fighter.does('has')} {count_of(rolled.icons, 'Icon')} of the {needed} needed."
             key = yield from pick_by_key(prompt, {"enter": "let it stand", **offers})
             if key == "enter":
                 break
@@ -140,6 +140,10 @@ def perils(table: Table[Rules], rolled: IconRoll) -> int | None:
     """What is added to the roll for Perils of the Warp; None where they aren't due."""
     ones = rolled.wrath_faces.count(COMPLICATION_FACE)
     return table.rules.numbers.perils_step * (ones - 1) if ones else None
+
+
+def note_denial(table: Table[Rules], dn: int, shifts: int) -> None:
+    table.log.note(f"Potency {shifts}. To Deny the Witch is DN {dn + table.rules.numbers.deny_dn + shifts}")
 
 
 def perils_in_words(bonus: int) -> str:

@@ -26,7 +26,7 @@ def actions(table: Table[Rules], fighter: Fighter) -> dict[str, int]:
     budget = table.rules.turn.actions
     if forfeits_turn(table, fighter):
         return dict.fromkeys(budget, 0)
-    if several := fighter.condition(MULTI_ACTION):
+    if table.rules.whole_combat and (several := fighter.condition(MULTI_ACTION)):
         return budget | {kind: budget[kind] + several.level for kind in table.rules.turn.deeds["shoot"].takes}
     return budget
 
@@ -50,7 +50,7 @@ def pay_debts(table: Table[Rules], fighter: Fighter) -> None:
         (FULL_DEFENCE, turn.actions, "the dodge took this turn's actions"),
     )
     for condition, owed, why in debts:
-        if fighter.has(condition):
+        if fighter.has(condition) and condition in table.rules.glossary.built_in:
             table.unmark(fighter, condition, why)
             if table.in_battle:
                 fighter.spent |= owed

@@ -6,6 +6,8 @@ from companion.rulebook.effects import NUMBER, Point, Vocabulary
 
 SIDES = 6
 SHIFTED = "shifted"
+# What code applies even under the rules of the first release.
+FIRST_BUILT_IN = ("npc", "blast", "flamer", "pistol", "reliable", "on-fire", "braced", "full-defence", "dying")
 SWITCH = frozenset({"set"})  # 1 turns it on
 
 VOCABULARY = Vocabulary(
@@ -58,9 +60,6 @@ VOCABULARY = Vocabulary(
     },
     modifiers=("cover", "long-range", "wounded", "engaged", "poor-light", "size"),
     tags=(SHIFTED,),
-    built_in=(
-        *("npc", "blast", "flamer", "pistol", "reliable", "psychic"),
-        *("on-fire", "braced", "full-defence", "dying", "reacted", "dropped-weapon", "malfunction", "stuck"),
-    ),
+    built_in=(*FIRST_BUILT_IN, "psychic", "reacted", "dropped-weapon", "malfunction", "stuck"),
     format_1=Path(__file__).with_name("format_1.toml"),
 )

@@ -47,9 +47,12 @@ def state_words(table: Table[Any], fighter: Fighter) -> list[Line]:
         words.append(Line("acting", "good bold"))
     if fighter.engaged:
         words.append(Line("engaged", "warn"))
-    for condition in fighter.conditions:
-        words.append(Line(condition.label + (f" ({condition.rounds}r)" if condition.rounds else ""), "warn"))
-    return words
+    conditions = [
+        Line(table.game.condition_label(table, fighter, each) + (f" ({each.rounds}r)" if each.rounds else ""), "warn")
+        for each in fighter.conditions
+    ]
+    # For one who is out and fights on, they say how it stands, which matters most.
+    return conditions + words if fighter.out else words + conditions
 
 
 def badge_words(table: Table[Any], fighter: Fighter) -> list[Line]:

@@ -15,9 +15,12 @@ class KeyChoice(Dialog):
 
     def hints(self) -> list[Hint]:
         """Each label as far as its details. A choice without one is explained in the prompt."""
-        return [Hint(key, label.partition(":")[0]) for key, label in self._ask.choices if label]
+        hints = [Hint(key, label.partition(":")[0]) for key, label in self._ask.choices if label]
+        return [*hints, Hint(" ", "as Enter")]
 
     def press(self, key: str) -> None:
+        # An Enter straight after a roll is taken for habit, so a quick player needs another key for it.
+        key = "enter" if key == " " else key
         if any(choice.key == key for choice in self._ask.choices):
             self._answer([key])
             self.host.close(self)

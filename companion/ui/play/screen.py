@@ -62,7 +62,7 @@ class PlayScreen(PlayControls):
             self.say(f"Press {self.key_for('shoot')}, then Enter, to fire. {self.key_for('help')} explains the rest.")
         if offer := referee.game.offer(referee.view()):
             name, question = offer
-            self.say(f"{question} {self.key_for(name)} · {self.keymap.actions[name].help}.")
+            self.say(f"{question} Press {self.key_for(name)} for {name}.")
         for problem in (*self.companion.preferences.problems, *self.keymap.problems):
             self.say(problem, "warn")
 

@@ -1,3 +1,11 @@
+import shutil
+
+import pytest
+
+from companion.errors import InputError
+from companion.referee.referee import Referee
+from tests.support.frozen import FIXTURES
+
 GUARD = ("defence", "resilience", "health", "max_shock")
 
 
@@ -58,3 +66,15 @@ def test_the_ruleset_says_how_left_out_stats_are_worked_out(players):
     table = players("wrath-and-glory", "derived = { wounds_per_tier = 1, defence_below_initiative = 0 }")
     table.do("add Ada side=a toughness=4 tier=3 initiative=3")
     assert (table["Ada"]["stats"]["health"], table["Ada"]["stats"]["defence"]) == (7, 3)
+
+
+def test_a_campaign_of_the_first_release_keeps_its_rules_until_they_are_updated(tmp_path):
+    folder = shutil.copytree(FIXTURES / "format-1" / "wrath-and-glory", tmp_path / "old")
+    with Referee.open(folder, seed=1) as referee:
+        for line in ("finish", "add Eve side=Agents profile=guardsman", "damage Eve 9"):
+            referee.run(line)
+        with pytest.raises(InputError, match="rules update"):
+            referee.run("run Foe-1")
+        assert referee.run("odds Eve Foe-1 9").result["refusals"] == ["Eve is out."]
+        referee.run("rules update")
+        assert referee.run("odds Eve Foe-1 9").result["refusals"] == []

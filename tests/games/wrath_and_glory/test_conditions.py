@@ -130,6 +130,11 @@ def test_remedies_are_due_once_a_turn_and_cost_what_they_say(table):
     assert (table["Bo"]["conditions"], table["Ada"]["actions"]["combat"]) == ([], 0)
 
 
+def test_freeing_its_only_weapon_is_due_before_an_attack(table):
+    table.do("shoot Bo Cy gun 15 complication=stuck dice=1,2,2,2\nstart first=crew\nactivate Bo")
+    assert table.shown["due"][0]["words"] == {"remedy": "stuck"}
+
+
 def test_ignoring_fire_may_hinder_and_catching_breath_ends_exhaustion(table):
     table.do("session\nmark Ada on-fire\nrecover Ada endure dice=2,2,2\nset Bo shock=9\ncatch-breath Bo")
     assert table["Ada"]["conditions"] == ["on-fire", "hindered"]

@@ -104,18 +104,21 @@ SIMPLE = '[settings]\ncriticals = "simple"\n[numbers]\nsimple_critical_ed = 0\n'
         ("set Ada bs=0\nweapon gun ed=0", "shoot Ada Cy gun 15"),
         ("weapon gun ed=0\nsetting criticals=simple", "shoot Ada Cy gun 15 shift=0 complication=none determination"),
         ("engage Cy Bo\nsetting criticals=simple", "shoot Ada Cy gun 15 shift=0"),
-        ("weapon bomb ed=0\nset Ada bs=0", "shoot Ada Cy bomb 4 caught=Cy dodge=Cy complication=none"),
+        (
+            "weapon bomb ed=0\nset Ada bs=0\nsetting criticals=simple",
+            "shoot Ada Cy bomb 4 caught=Cy dodge=Cy complication=none",
+        ),
         ("session\nset Ada bs=0\nweapon gun ed=0 traits=rending-1", "shoot Ada Cy gun 15 wrath complication=empty"),
         (
             "set Ada bs=0\nmark Cy exhausted\nadjust glory=1\nweapon gun ed=0",
             "shoot Ada Cy gun 15 glory-critical=1 complication=none",
         ),
         (
-            "set Ada bs=0\nset Cy traits=npc,power-field\nweapon gun ed=0",
+            "set Ada bs=0\nset Cy traits=npc,power-field\nweapon gun damage=0 ed=0 mortal=d2",
             "shoot Ada Cy gun 15 determination complication=none",
         ),
         (
-            "damage Ada 10\nset Ada traumatic-injuries=1\nset Cy defence=0\nweapon gun ed=0",
+            "damage Ada 10\nset Ada traumatic-injuries=1\nset Cy defence=0\nweapon gun ed=0\nsetting criticals=simple",
             "shoot Ada Cy gun 15 complication=empty",
         ),
         ("set Ada willpower=1\nweapon gun damage=0 ed=0 mortal=d2 traits=psychic", "shoot Ada Cy gun 15 unbound"),

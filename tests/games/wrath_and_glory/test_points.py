@@ -77,6 +77,12 @@ def test_a_test_shows_its_odds_first_and_takes_a_key_for_each_change(table):
     ]
 
 
+def test_a_test_that_cannot_be_paid_for_says_so_before_the_dice(table):
+    table.do("start first=crew\nshoot Ada Cy gun 40")
+    asks = table.asked("test Ada athletics dice=2,2", ["a"], ["a"], ["a"], ["enter"])
+    assert ["no Combat action left" in ask.prompt for ask in asks] == [True, False, False, False]
+
+
 def test_an_opposed_test_goes_to_the_tester_on_a_tie_and_a_penalty_is_dice_for_the_other(table):
     assert table.result("test Ada strength vs=Cy dice=4,2,5,1")["passed"]
     table.do("mark Ada hindered level=2")
