@@ -110,12 +110,12 @@ def cast(
         spellbook.learn(table, fighter, spell, "chosen as a starting spell")
     scroll = yield from _use_scroll(table, casting, scroll)
     passed = yield from _roll(table, casting, mod, scroll)
-    title.outcome, title.tone = "fails", "miss"
     if not passed:
+        title.outcome, title.tone = "fails", "miss"
         return {"passed": False, "hits": 0}
     if dist is not None and casting.spell.range and dist > casting.spell.range:
         table.log.note(f"{casting.name} reaches {rules.distance(casting.spell.range)}, and has been cast")
-        title.outcome = "out of range"
+        title.outcome, title.tone = "out of range", "miss"
         return {"passed": True, "hits": 0}
     if casting.spell.once and table.in_battle:
         spellbook.SUCCEEDED.set(fighter, f"{spellbook.SUCCEEDED.get(fighter)} {keyword(spell)}".strip())

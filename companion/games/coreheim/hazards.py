@@ -64,10 +64,11 @@ def fall(table: Table[Rules], fighter: Fighter, inches: float) -> Procedure[Resu
 @command("jump", "Jump down, with a test for each 2 inches", FIGHTER, _HEIGHT)
 def jump(table: Table[Rules], fighter: Fighter, inches: float) -> Procedure[Result]:
     rules = table.rules
-    title = table.log.title(f"{fighter.name} jumps down {rules.distance(inches)}", "lands safely")
+    title = table.log.title(f"{fighter.name} jumps down {rules.distance(inches)}")
     table.forbid(table.absence(fighter), down_refusal(fighter, "jump"))
     if reason := _safe_drop(table, fighter, inches):
         table.log.note(reason)
+        title.outcome = "lands safely"
         return {"passed": True}
     passed = inches <= rules.falling.highest_jump
     if not passed:
@@ -76,7 +77,9 @@ def jump(table: Table[Rules], fighter: Fighter, inches: float) -> Procedure[Resu
         if not passed:
             break
         passed = yield from stat_test(table, fighter, "i", "jump")
-    if not passed:
+    if passed:
+        title.outcome = "lands safely"
+    else:
         title.outcome = f"falls: {(yield from _fall(table, fighter, inches)).summary}"
     return {"passed": passed}
 
@@ -110,7 +113,7 @@ def climb(table: Table[Rules], fighter: Fighter, down: float | None = None) -> P
     named("ap", Whole(0, 20), "Its Armour Piercing"),
 )
 def hazard(table: Table[Rules], targets: list[Fighter], needs: int, ap: int = 0) -> Procedure[Result]:
-    title = table.log.title(f"An attack on {listing(each.name for each in targets) or 'nobody'}", "nobody is caught")
+    title = table.log.title(f"An attack on {listing(each.name for each in targets) or 'nobody'}")
     table.forbid(*map(table.absence, targets))
     if not targets:
         return {"hits": 0}

@@ -30,6 +30,7 @@ from companion.model.fighter import Fighter
 from companion.text import possessive
 
 EXTRA_MOVE = "extra-move"
+_CHARGE_RESULTS = {"enter": "Gets there", "x": "Falls short", "d": "Dives: it jumps down beside the target"}
 
 
 def _reach(table: Table[Rules], warrior: Fighter, point: str) -> int:
@@ -151,13 +152,15 @@ def charge(
         prompt += f"\n{reminder}"
     answer = "x" if failed else "enter"
     if failed is None and not unseen:
-        answer = yield from pick_by_key(prompt, _ENDINGS | {"u": "Unseen: it must pass an Initiative test first"})
+        answer = yield from pick_by_key(
+            prompt, _CHARGE_RESULTS | {"u": "Unseen: it must pass an Initiative test first"}
+        )
     if unseen or answer == "u":
         if not (yield from stat_test(table, fighter, "i", "unseen")):
             title.outcome, title.tone = "doesn't find it, and may move as usual", "miss"
             return
         if failed is None:
-            answer = yield from pick_by_key(prompt, _ENDINGS)
+            answer = yield from pick_by_key(prompt, _CHARGE_RESULTS)
     table.unmark(fighter, HIDDEN, "it charged")
     if answer == "x":
         title.outcome, title.tone = "falls short", "miss"
@@ -173,6 +176,3 @@ def charge(
     for warrior in (fighter, target):
         if feared(table, warrior):
             table.log.note(f"{warrior.name} owes a fear test")
-
-
-_ENDINGS = {"enter": "Gets there", "x": "Falls short", "d": "Dives: it jumps down beside the target"}

@@ -26,8 +26,8 @@ from companion.warbands.members import HIRED_SWORD
 AFRAID, PANICKED = "afraid", "panicked"
 PANIC_OWED = Tracker("panic-owed", False, "this_turn")
 _FACED = Tracker("faced", "", "this_turn")  # the ids of the fearsome enemies that it has tested for
-_WATCHED = Tracker("stupidity-checked", False, "this_turn")
-_TOUCH = 7  # inches, for a leader's Ld and for a hero to steer the stupid
+_CHECKED = Tracker("stupidity-checked", False, "this_turn")
+_NEAR = 7  # inches, for a leader's Ld and for a hero to steer the stupid
 
 _SKIP = named("skip", Flag(), "Don't take it")
 _TEST = (
@@ -71,7 +71,7 @@ def owe_panic_tests(table: Table[Rules], side: str) -> None:
 
 
 def owes_stupidity_check(table: Table[Rules], warrior: Fighter) -> bool:
-    if _WATCHED.get(warrior) or IDLE not in table.rules.glossary.conditions:
+    if _CHECKED.get(warrior) or IDLE not in table.rules.glossary.conditions:
         return False
     return has(table, warrior, "stupidity")
 
@@ -94,11 +94,11 @@ def _test(
     """Whether it passed, or None where the players skipped it."""
     rules, lender = table.rules, _lender(table, warrior)
     if led is None and not skip:
-        choices = {"enter": f"Test: on its own Ld, {rules.stats(warrior).ld}+"}
+        choices = {"enter": f"Own Ld: {rules.stats(warrior).ld}+"}
         if lender:
-            choices["l"] = f"Led: within {rules.distance(_TOUCH)} of {lender.name}, {rules.stats(lender).ld}+"
+            choices["l"] = f"Led: within {rules.distance(_NEAR)} of {lender.name}, {rules.stats(lender).ld}+"
         choices["x"] = "Skip the test"
-        answer = yield from pick_by_key(f"{warrior.name} tests for {cause}.\n{stakes}", choices)
+        answer = yield from pick_by_key(stakes, choices)
         led, skip = answer == "l", answer == "x"
     if skip:
         return None
@@ -130,7 +130,9 @@ def fear(
         _FACED.set(fighter, f"{_FACED.get(fighter)} {enemy.id}".strip())
     elif has(table, fighter, "fear", "immune-to-fear"):
         table.forbid(f"{fighter.name} is immune to fear.")
-    passed = yield from _test(table, fighter, "fear", "A failure is -2 to hit in this turn.", led, mod, skip)
+    passed = yield from _test(
+        table, fighter, "fear", "Failing this test of Ld is -2 to hit in this turn.", led, mod, skip
+    )
     title.outcome = _verdict(passed, "afraid")
     if passed is False:
         already = fighter.condition(AFRAID)
@@ -147,7 +149,9 @@ def panic(
     immune = has(table, fighter, "immune-to-panic") and not PANIC_OWED.get(fighter)
     table.forbid(table.absence(fighter), f"{fighter.name} is immune to panic." if immune else None)
     PANIC_OWED.clear(fighter)
-    passed = yield from _test(table, fighter, "panic", "On a failure it makes no attacks this turn.", led, mod, skip)
+    passed = yield from _test(
+        table, fighter, "panic", "Failing this test of Ld costs its attacks this turn.", led, mod, skip
+    )
     title.outcome = _verdict(passed, "panics")
     if passed is False:
         table.mark(fighter, PANICKED, "failed panic test")
@@ -173,10 +177,10 @@ def stupidity(
         table.log.note(f"{fighter.side} has no standing hero to steer it")
         alone = True
     elif alone is None and not skip:
-        prompt = f"Is {fighter.name} within {table.rules.distance(_TOUCH)} of {listing(heroes, 'or')}?"
+        prompt = f"Is {fighter.name} within {table.rules.distance(_NEAR)} of {listing(heroes, 'or')}?"
         answer = yield from pick_by_key(prompt, {"enter": "Yes", "a": "Alone: it stays idle", "x": "Skip the check"})
         alone, skip = answer == "a", answer == "x"
-    _WATCHED.set(fighter, is_its_turn(table, fighter))
+    _CHECKED.set(fighter, is_its_turn(table, fighter))
     passed = None if skip else not alone
     title.outcome = _verdict(passed, "idle")
     if passed:

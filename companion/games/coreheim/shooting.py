@@ -1,6 +1,7 @@
 """A warrior's shot."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from math import inf
 
 from companion.asks import Procedure, pick_fighter, pick_fighters
@@ -48,7 +49,12 @@ from companion.text import count_of, listing
 _UNSKILLED = 99  # a shot that is forced through without a BS hits only on a 12
 
 
-class Shooting(Attack[ShotOptions, StrikePlan]):
+@dataclass(kw_only=True)
+class ShotPlan(StrikePlan):
+    reaching: list[Strike]  # those that are in range
+
+
+class Shooting(Attack[ShotOptions, ShotPlan]):
     options = ShotOptions
     many_targets = True
     declared_before_measuring = True
@@ -66,7 +72,7 @@ class Shooting(Attack[ShotOptions, StrikePlan]):
             "coated": is_coated(order.attacker, order.weapon),
         }
 
-    def plan(self, table: Table[Rules], order: Order[ShotOptions]) -> StrikePlan:
+    def plan(self, table: Table[Rules], order: Order[ShotOptions]) -> ShotPlan:
         shot = _Shot(self, table, order)
         if order.options.caught is not None and not shot.is_template:
             raise InputError(f"caught is for templates, and {shot.weapon_name} has none.")
@@ -84,10 +90,12 @@ class Shooting(Attack[ShotOptions, StrikePlan]):
         if _has_no_bs(table, order.attacker):
             rules_against = refusals if LISTED.get(order.attacker) else objections
             rules_against.append(f"{order.attacker.name} has no BS, and can't shoot.")
-        short = len(strikes) - len(shot.in_range(strikes))
+        reaching = shot.in_range(strikes)
+        short = len(strikes) - len(reaching)
         wasted = f"; {short} out of range" if short else ""
-        return StrikePlan(
+        return ShotPlan(
             strikes=strikes,
+            reaching=reaching,
             needs=needs_in_words(strikes, "shot") + wasted,
             chain=crib(strikes, "shot") + wasted,
             modifiers=modifiers,
@@ -103,7 +111,7 @@ class Shooting(Attack[ShotOptions, StrikePlan]):
             return []
         return [Mode("Normal", {}), Mode("Quick Shot", {"quick": ""})]
 
-    def resolve(self, table: Table[Rules], order: Order[ShotOptions], plan: StrikePlan) -> Procedure[Outcome]:
+    def resolve(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Procedure[Outcome]:
         shot, shooter, strikes = _Shot(self, table, order), order.attacker, plan.strikes
         if shot.is_template and order.options.caught is None:
             strikes = yield from shot.lay_template()
@@ -119,7 +127,7 @@ class Shooting(Attack[ShotOptions, StrikePlan]):
         return outcome
 
     def apply_result(
-        self, table: Table[Rules], order: Order[ShotOptions], plan: StrikePlan, harm: list[tuple[Fighter, int]]
+        self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan, harm: list[tuple[Fighter, int]]
     ) -> Procedure[Outcome]:
         table.unmark(order.attacker, HIDDEN, "it fired")
         landed = []
@@ -129,8 +137,8 @@ class Shooting(Attack[ShotOptions, StrikePlan]):
             landed.append((victim, count))
         return (yield from apply_wounds(table, order.attacker, plan.strikes, landed))
 
-    def odds(self, table: Table[Rules], order: Order[ShotOptions], plan: StrikePlan) -> Odds:
-        return odds_against(table, order.targets[0], _Shot(self, table, order).in_range(plan.strikes))
+    def odds(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Odds:
+        return odds_against(table, order.targets[0], plan.reaching)
 
 
 def fires_after(table: Table[Rules], shooter: Fighter, gun: WeaponState, inches: float) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -43,6 +44,8 @@ class Harm:
         self.injury: Injury = plan_injury(rules, effects, injury)
         self.criticals = criticals
         self.rules, self._ap, self._saves = rules, ap, saves
+        # Each kind of hit is planned once, for the panel, the odds and the dice alike.
+        self.to_wound, self.wounds, self.whole = cache(self._hit), cache(self._wounds), cache(self._whole)
         name = self.victim.name
         wounding, saving = Wording("to wound", "wound", f"To wound {name}"), f"{possessive(name)} save"
         self.wound_step = Step("wound", wounding, effects, self._to_wound, in_order=True)
@@ -50,18 +53,18 @@ class Harm:
             "save", Wording("to save", "save", saving), effects, self._to_save, saves=True, in_order=True
         )
 
-    def to_wound(self, tags: Tags) -> Hit | Wound:
+    def _hit(self, tags: Tags) -> Hit | Wound:
         """A hit as it waits for the roll to wound, which most groups don't play."""
         return plan_hit([self.wound_step], lambda _: Wound(), tags)
 
-    def wounds(self, tags: Tags) -> tuple[int, Hit | Wound]:
+    def _wounds(self, tags: Tags) -> tuple[int, Hit | Wound]:
         """How many wounds a hit is, and each of them as it waits for its save."""
         count = 1
         if CRITICAL in tags and self.criticals:
             count = max(1, self.effects.number("critical", self.rules.combat.critical_wounds))
         return count, plan_hit([self.save_step], lambda tags: Wound(damage_of(self.effects.tagged(tags))[0]), tags)
 
-    def whole(self, tags: Tags) -> Hit | Wound:
+    def _whole(self, tags: Tags) -> Hit | Wound:
         """Both of those as one tree."""
         return grafted(self.to_wound(tags), self.wounds)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from companion.asks import Procedure, roll
+from companion.asks import Procedure, roll, with_rolls
 from companion.engine.effects import Effects
 from companion.engine.modifier import Modifier
 from companion.engine.table import Table
@@ -125,6 +125,8 @@ def _roll_injury(table: Table[Rules], victim: Fighter, wounds: Sequence[Injury],
         needs = f"{Injury().in_words(rules)}; in order at {', '.join(f'{wound.bonus:+d}' for wound in wounds)}"
     results = {wound.eased(wound.row(rules, face).result)[0] for wound in readings for face in D12}
     if len(results) == 1 and any(wound.spared for wound in readings):
+        # The result is settled, so nobody is asked for these dice. A script may still give them.
+        yield from with_rolls(roll(len(wounds), SIDES, "for injury", roller), retired=True)
         table.log.note(f"No injury roll ({wounds[0].spared[-1][1]})" if wounds[0].spared else "No injury roll")
         return results.pop()
     faces = yield from roll(len(wounds), SIDES, "for injury", roller, needs=needs)

@@ -226,3 +226,9 @@ def test_hatred_from_an_injury_follows_its_warband_to_a_new_name(table):
     table.do("fight Foe Cap dice=11,9\nfinish skip=exploration,experience,gold dice=6,5\nrename-side blue grey")
     table.do("shoot Cap Far closest=Foe dice=1")
     assert "closest enemy" in table.forbidden("shoot Cap Ann closest=Foe")
+
+
+def test_a_shot_at_a_zombie_needs_no_injury_die_and_never_puts_it_out(table):
+    table.do("equip Ann bow\nset Foe traits=shambling\nshoot Ann Foe dice=9,12\nundo\nshoot Ann Foe dice=9")
+    table.do("shoot Ann Foe dice=9")
+    assert (table["Foe"]["conditions"], table["Foe"]["out"]) == (["knocked-down"], False)
