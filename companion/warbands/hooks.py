@@ -25,6 +25,10 @@ class WarbandHooks:
         """Its stats by title, for the warband's screen and sheet. None takes each as the ruleset has it."""
         return None
 
+    def sheet_reminders(self, table: Table[Any], fighter: Fighter) -> dict[str, str]:
+        """By name, what its sheet should explain besides its traits, conditions and gear."""
+        return {}
+
     def earns_experience(self, table: Table[Any], fighter: Fighter) -> bool:
         return True
 

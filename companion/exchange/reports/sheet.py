@@ -9,6 +9,7 @@ from companion.model.fighter import Fighter
 from companion.rulebook.effect_words import meaning_of
 from companion.text import count_of, listing, title
 from companion.warbands import gear, list_limits, members, overview, standings, upkeep
+from companion.warbands.hooks import hooks_at
 
 
 @dataclass
@@ -124,8 +125,10 @@ def _weapons(table: Table[Any], living: list[Fighter]) -> list[tuple[str, str]]:
 
 
 def _rules(table: Table[Any], living: list[Fighter]) -> list[tuple[str, str]]:
-    rules, reminders = table.rules, {}
+    rules = table.rules
+    reminders: dict[str, str] = {}
     for fighter in living:
+        reminders |= hooks_at(table).sheet_reminders(table, fighter)
         on_weapons = [trait for weapon in fighter.weapons for trait in rules.weapon(weapon).traits]
         for source in (*rules.sources(fighter), *rules.glossary.of_weapon(on_weapons)):
             rule = rules.glossary.traits.get(source.key)

@@ -3,7 +3,17 @@
 from companion.asks import Procedure
 from companion.engine.game import AftermathStep
 from companion.engine.table import Table
-from companion.games.coreheim import absences, advances, captives, experience, injuries, learning, remedies, treasury
+from companion.games.coreheim import (
+    absences,
+    advances,
+    captives,
+    experience,
+    injuries,
+    learning,
+    remedies,
+    spellbook,
+    treasury,
+)
 from companion.games.coreheim.armour import save_in_words
 from companion.games.coreheim.exploration import explore
 from companion.games.coreheim.leaders import succeed_lost_leaders
@@ -64,6 +74,15 @@ class BetweenBattles(WarbandHooks):
         values = {"M": stats.m, "A": stats.a, "W": stats.health, "T": stats.t}
         values |= {"WS": stats.ws, "BS": stats.bs, "I": stats.i, "Ld": stats.ld}
         return {name: shown(value) for name, value in values.items()} | {"Save": save_in_words(table, fighter)}
+
+    def sheet_reminders(self, table: Table[Rules], fighter: Fighter) -> dict[str, str]:
+        reminders = {}
+        for key in spellbook.known_spells(table.rules, fighter):
+            spell = table.rules.spells[key]
+            needs = f"{spell.difficulty - spellbook.easing(fighter, key)}+" if spell.difficulty else ""
+            reach = table.rules.distance(spell.range) if spell.range else ""
+            reminders[f"{spell.title(key)} ({fighter.name})"] = ", ".join(filter(None, [needs, reach, spell.text]))
+        return reminders
 
     def earns_experience(self, table: Table[Rules], fighter: Fighter) -> bool:
         return experience.earns_experience(table, fighter)

@@ -39,9 +39,9 @@ def member_hints(table: Table[Any], row: str, fighter: Fighter | None) -> list[H
         keys += ["s", "p"]
     if fighter and members.GROUP.get(fighter):
         keys.append("g")
-    keys += ["f", "w"]
     if len(members.warbands(table)) > 1:
         keys.append("tab")
+    keys += ["f", "w"]
     if fighter:
         keys += ["d", "n"]
     return [*(Hint(key, KEYS[key][0]) for key in (*keys, "u")), *ALWAYS]
