@@ -22,6 +22,8 @@ NUMBER = 1_000_000
 FIGHTERS = 2_000
 MODELS = 500
 WEAPONS_PER_FIGHTER = 50
+WEAPONS_PER_LIST = 500  # the kinds in one army list
+ENTRIES_PER_UNIT = 1_000  # its selections, profiles and rules, in an army list
 
 RULESET_BYTES = 1_000_000
 EXTENDS_DEPTH = 20

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from companion.text import fold
+
 
 @dataclass
 class StatLine:
@@ -72,3 +74,7 @@ class Conversion:
     weapons: dict[str, dict[str, Any]] = field(default_factory=dict)  # new ruleset weapons, by key
     problems: list[str] = field(default_factory=list)  # a sentence for each thing that couldn't be converted
     guesses: list[Guess] = field(default_factory=list)  # about the weapons; each recruit has its own
+
+
+def is_dash(value: str) -> bool:
+    return fold(value) in ("-", "--", "–", "—", "n/a", "none")

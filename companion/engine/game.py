@@ -75,11 +75,15 @@ class Game(Hooks[Table[R]], Generic[R]):
         """Rules help that comes from the ruleset, in place of a `reference.toml`."""
         return []
 
-    def convert_army_list(self, table: Table[R], army: ArmyList) -> Conversion:
-        raise InputError(
+    def army_list_refusal(self, rules: R, army: ArmyList) -> str | None:
+        """Why this game can't take the list, or None if it can. It is asked of other rulesets too, without a table."""
+        return (
             f'This army list is for "{army.system[:60] or "another game"}", which can\'t be converted for '
-            f"{table.rules.name}: import a CSV file instead."
+            f"{rules.name}: import a CSV file instead."
         )
+
+    def convert_army_list(self, table: Table[R], army: ArmyList) -> Conversion:
+        return Conversion()
 
     def injure(self, table: Table[R], fighter: Fighter, amount: int) -> Steps:
         table.hurt(fighter, amount)

@@ -103,7 +103,7 @@ class Hooks(ABC, Generic[T]):
 
     @abstractmethod
     def convert_army_list(self, table: T, army: ArmyList) -> Conversion:
-        """An army list as this game's fighters and weapons. It adds nobody, and refuses another game's list."""
+        """An army list as this game's fighters and weapons. It adds nobody, and follows `army_list_refusal`."""
 
     def purse(self, table: T) -> dict[str, int]:
         """What a side owns until a command changes it. Its keys are those that `adjust` can correct."""

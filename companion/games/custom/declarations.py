@@ -49,6 +49,7 @@ class DeclaredRules(Rules, kw_only=True, dict=True):
         # Any deed is known here: one that the game doesn't read is a command of its own.
         yield from (fault for fault in super().faults() if not fault[1].startswith("there is no deed"))
         yield from language_faults(self)
+        yield from self.army_lists.faults(self.STATS, self.WEAPON_KEYS)
 
 
 def build_schema(document: Document) -> type[Rules]:

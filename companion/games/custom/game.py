@@ -7,6 +7,7 @@ import msgspec
 
 from companion.asks import Procedure, Steps
 from companion.engine.aftermath import full_recovery
+from companion.engine.army_list import ArmyList, Conversion
 from companion.engine.due import Due
 from companion.engine.game import AftermathStep, Game
 from companion.engine.hooks import Gauge
@@ -85,6 +86,16 @@ class RulesetGame(Game[Rules]):
 
     def purse(self, table: Table[Rules]) -> dict[str, int]:
         return {key: counter.start for key, counter in table.rules.counters.items() if counter.owner == "side"}
+
+    def army_list_refusal(self, rules: Rules, army: ArmyList) -> str | None:
+        if not rules.army_lists.systems:
+            return super().army_list_refusal(rules, army)
+        return rules.army_lists.refusal(rules.name, army.system)
+
+    def convert_army_list(self, table: Table[Rules], army: ArmyList) -> Conversion:
+        from companion.games.custom.importing import convert
+
+        return convert(table.rules, army)
 
     def injure(self, table: Table[Rules], fighter: Fighter, amount: int) -> Steps:
         return injure(table, fighter, amount)

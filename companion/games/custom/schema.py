@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from companion import limits
 from companion.games.custom import trackers
+from companion.games.custom.army_lists import ArmyLists
 from companion.games.custom.keywords import KEYWORD, KeywordGlossary
 from companion.games.custom.language import (
     AttackRules,
@@ -95,6 +96,9 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
     harm: Annotated[Harm, about("What damage does")] = field(default_factory=Harm)
     tests: Annotated[dict[str, Test], about("Tests, such as morale")] = {}
     tables: Annotated[dict[str, RollTable], about("Tables and special dice")] = {}
+    army_lists: Annotated[ArmyLists, about("How BattleScribe and New Recruit lists are read")] = field(
+        default_factory=ArmyLists
+    )
     topics: Annotated[list[Topic], Meta(max_length=limits.ROWS_PER_TABLE, description="The rules help")] = []
 
     def declared_stats(self) -> dict[str, int | str]:

@@ -73,6 +73,11 @@ class Fluffhammer(Game[Rules]):
     def reassess(self, table: Table[Rules], fighter: Fighter) -> None:
         harm.reassess(table, fighter)
 
+    def army_list_refusal(self, rules: Rules, army: ArmyList) -> str | None:
+        from companion.games.fluffhammer.importing.editions import refusal
+
+        return refusal(army)
+
     def convert_army_list(self, table: Table[Rules], army: ArmyList) -> Conversion:
         from companion.games.fluffhammer.importing import convert
 

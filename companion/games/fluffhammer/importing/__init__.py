@@ -2,39 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count
-from textwrap import wrap
 
-from companion import limits
 from companion.engine.army_list import ArmyList, Conversion, Guess, Recruit
+from companion.engine.list_conversion import add_recruit, notes_as_kit, refuse_too_many_models
 from companion.errors import InputError
 from companion.games.fluffhammer.importing.arming import Body, arm, weapon_entries
-from companion.games.fluffhammer.importing.editions import require_convertible
 from companion.games.fluffhammer.importing.profiles import convert_profile
 from companion.games.fluffhammer.importing.squads import Squad, squads_in
 from companion.games.fluffhammer.importing.wargear import apply_wargear
 from companion.games.fluffhammer.importing.weapon_keys import WeaponKeys
 from companion.games.fluffhammer.schema import Rules
-from companion.text import fold, listing
+from companion.text import listing
 
 # A leader who differs from its squad only in these stays in it.
 _LEADER_STATS = ("a", "ld", "i")
 
 
 def convert(rules: Rules, army: ArmyList) -> Conversion:
-    require_convertible(army)
     remarks: list[str] = []
     reminders: list[str] = []
     weapons = WeaponKeys(rules, remarks)
     recruits: dict[str, Recruit] = {}
     for squad in squads_in(army):
         for recruit in _recruits(rules, squad, weapons, remarks):
-            stem = recruit.name[: limits.NAME_LENGTH - 10]
-            names = (stem if copy == 1 else f"{stem}-{copy}" for copy in count(1))
-            recruit.name = next(name for name in names if fold(name) not in recruits)
-            recruits[fold(recruit.name)] = recruit
-            if len(recruits) > limits.FIGHTERS:
-                raise InputError(f"This roster has more than the limit of {limits.FIGHTERS:,} units.")
+            add_recruit(recruits, recruit)
         unapplied = [extra.name for extra in squad.extras if extra.name and not extra.applied]
         if unapplied and squad.members:
             names_once = listing(dict.fromkeys(unapplied), most=30)
@@ -63,8 +54,7 @@ def _recruits(rules: Rules, squad: Squad, weapons: WeaponKeys, remarks: list[str
     if apart := [name for name, body in zip(names[1:], bodies[1:], strict=True) if not body.is_vehicle]:
         remarks.append(f"{squad.name}: a unit has one profile, so {listing(apart)} must stand apart from it.")
     for name, body in zip(names, bodies, strict=True):
-        if body.models > limits.MODELS:
-            raise InputError(f"{name} has {body.models:,} models, and a unit can have at most {limits.MODELS}.")
+        refuse_too_many_models(name, body.models)
         entries = weapon_entries(name, body, weapons, remarks)
         recruit = Recruit(name, body.stats | {"models": body.models, "weapons": entries})
         guesses = [guess for member in body.members for guess in member.guesses] + body.guesses
@@ -72,7 +62,7 @@ def _recruits(rules: Rules, squad: Squad, weapons: WeaponKeys, remarks: list[str
             guesses.append(Guess("is unarmed, as the list gives it no weapon's profile.", command="equip"))
         recruit.guesses = list(dict.fromkeys(guesses))
         if body is bodies[0] and squad.notes:
-            recruit.kit = wrap("; ".join(squad.notes), limits.NAME_LENGTH)
+            recruit.kit = notes_as_kit(squad.notes)
         yield recruit
 
 

@@ -3,7 +3,6 @@
 import re
 
 from companion.engine.army_list import ArmyList, StatLine
-from companion.errors import InputError
 from companion.games.fluffhammer.importing.stat_lines import cells, is_model, is_vehicle, is_weapon
 from companion.text import fold, shorten
 
@@ -12,7 +11,7 @@ _OUR_SYSTEM = re.compile(r"[34]0[,. ]?000|[34]0k|horus heresy|fluffhammer")
 _EDITION = re.compile(r"\b([0-9]{1,2})(?:st|nd|rd|th|e)\b")
 
 
-def require_convertible(army: ArmyList) -> None:
+def refusal(army: ArmyList) -> str | None:
     """A system's name often leaves its edition out, so the profiles have a say too."""
     lines = [line for top in army.selections for selection in top.walk() for line in selection.lines]
     models = [cells(line) for line in lines if is_model(line)]
@@ -30,8 +29,8 @@ def require_convertible(army: ArmyList) -> None:
     elif not models:
         reason = "has no profile with WS, BS, T and W, or with a vehicle's armour"
     else:
-        return
-    raise InputError(
+        return None
+    return (
         f'This roster is for "{shorten(army.system) or "an unnamed game"}", and {reason}. '
         "Fluffhammer converts Warhammer 40,000 up to 7th edition, and the first two editions of the Horus Heresy."
     )

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from companion.engine import list_names as names
 from companion.engine.army_list import Selection, StatLine
-from companion.games.fluffhammer.importing import names
 from companion.games.fluffhammer.importing.stat_lines import is_model, is_weapon
 
 

@@ -2,11 +2,11 @@
 
 import re
 
-from companion.engine.army_list import Guess
+from companion.engine.army_list import Guess, is_dash
+from companion.engine.list_names import without_brackets
 from companion.errors import InputError
-from companion.games.fluffhammer.importing.names import without_brackets
 from companion.games.fluffhammer.importing.squads import Member, Squad
-from companion.games.fluffhammer.importing.stat_lines import cells, is_dash
+from companion.games.fluffhammer.importing.stat_lines import cells
 from companion.games.fluffhammer.schema import Rules
 from companion.rulebook.checking import stat_keys
 from companion.text import fold, possessive, shorten

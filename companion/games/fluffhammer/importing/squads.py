@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from companion.engine.army_list import ArmyList, Guess, Selection, StatLine
-from companion.games.fluffhammer.importing import names, stat_lines
+from companion.engine import list_names as names
+from companion.games.fluffhammer.importing import stat_lines
 from companion.games.fluffhammer.importing.models import (
     holds_models,
     is_model_without_profile,

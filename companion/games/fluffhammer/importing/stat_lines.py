@@ -60,7 +60,3 @@ def is_character(line: StatLine) -> bool:
 
 def type_without_character(line: StatLine) -> str:
     return _CHARACTER.sub("", cells(line).get("type", ""))
-
-
-def is_dash(value: str) -> bool:
-    return fold(value) in ("-", "--", "–", "—", "n/a", "none")

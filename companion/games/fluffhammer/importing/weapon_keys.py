@@ -1,19 +1,19 @@
 """Gives each imported weapon a key that no different weapon has."""
 
-from itertools import count
 from typing import Any
 
 import msgspec
 
 from companion import limits
 from companion.engine.army_list import Guess
+from companion.engine.list_conversion import weapon_key
 from companion.games.fluffhammer.importing.special_rules import is_applied
 from companion.games.fluffhammer.importing.squads import Gear
 from companion.games.fluffhammer.importing.stat_lines import cells
 from companion.games.fluffhammer.importing.weapons import convert_weapon
 from companion.games.fluffhammer.schema import Rules, Weapon
 from companion.rulebook.values import read_spelled
-from companion.text import fold, keyword, slug, title
+from companion.text import fold, slug, title
 
 
 class WeaponKeys:
@@ -48,18 +48,12 @@ class WeaponKeys:
         return key
 
     def _find_or_add(self, name: str, values: dict[str, Any], weapon: Weapon) -> str:
-        known = {keyword(each.name): key for key, each in self._weapons.items() if each.name}
-        known |= {keyword(key): key for key in self._weapons}
-        stem = slug(name, "weapon")
-        for attempt in count():
-            suffix = ("", "imported", f"imported {attempt}")[min(attempt, 2)]
-            key = keyword(f"{stem} {suffix}")
-            if key not in known:
-                break
-            if _figures(self[known[key]]) == _figures(weapon):
-                return known[key]
+        key, suffix = weapon_key(self._weapons, name, "imported", lambda other: _figures(other) == _figures(weapon))
+        if key in self._weapons:
+            return key
         shown = f"{name} ({suffix})" if suffix else name
         if suffix:
+            stem = slug(name, "weapon")
             self._remarks.append(f"{name} differs from the weapon already called {stem}, so it is added as {key}.")
         self.added[key], self._weapons[key] = {"name": shown} | values, msgspec.structs.replace(weapon, name=shown)
         return key

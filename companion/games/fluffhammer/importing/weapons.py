@@ -5,10 +5,11 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from companion.engine.army_list import is_dash
 from companion.errors import InputError
 from companion.games.fluffhammer.importing.special_rules import rules_in_name, weapon_rule
 from companion.games.fluffhammer.importing.squads import Gear
-from companion.games.fluffhammer.importing.stat_lines import cells, is_dash
+from companion.games.fluffhammer.importing.stat_lines import cells
 from companion.games.fluffhammer.schema import Rules
 from companion.rulebook.checking import weapon_keys
 from companion.rulebook.values import Trait

@@ -1,10 +1,10 @@
-"""What the name of a selection says about it."""
+"""What the name of a selection in an army list says about it."""
 
 import re
 
 from companion.text import fold
 
-_COUNT = re.compile(r"(?:([2-9]) ?[x×]|(two|three|four)|(pair of))\s+", re.IGNORECASE)
+_COUNT = re.compile(r"(?:([2-9])(?: ?[x×]|(?= [^,&+]*s$))|(two|three|four)|(pair of))\s+", re.IGNORECASE)
 _WEAPON = re.compile(
     r"(gun|bolter|cannon|pistol|rifle|carbine|launcher|flamer|melta|blaster|shoota|sword|fist|axe|claw|hammer|maul)s?$"
 )
