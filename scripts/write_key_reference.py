@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import inspect
 
 from companion.games import game_ids, schema_for
-from companion.games.custom import language, trackers
+from companion.games.custom import army_lists, language, trackers
 from companion.games.custom import schema as custom
 from companion.rulebook.effect_checks import PLAIN_NAMES
 from companion.rulebook.effects import ATTACK, Effect, Vocabulary
@@ -45,6 +45,8 @@ SECTIONS: dict[type, str] = {
     language.RollTable: "A table",
     language.Row: "A row",
     language.Result: "A result",
+    army_lists.ArmyLists: "Army lists",
+    army_lists.Ability: "An ability",
     Topic: "A topic",
 }
 # The sections that only add keys to another.

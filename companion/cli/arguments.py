@@ -65,10 +65,23 @@ def parser() -> ArgumentParser:
     for sub in (export, report, sheet):
         sub.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
 
-    rulesets = subcommand("rulesets", "rulesets.list_rulesets", "List rulesets, or check one")
-    check = rulesets.add_subparsers(metavar="ACTION").add_parser("check", help="Name every fault in a ruleset")
+    rulesets = subcommand("rulesets", "rulesets.list_rulesets", "List rulesets, check one, or copy a starter")
+    actions = rulesets.add_subparsers(metavar="ACTION")
+    check = actions.add_parser("check", help="Name every fault in a ruleset")
     check.add_argument("file", metavar="FILE")
     check.set_defaults(run=_handler("rulesets.check"))
+    copy = actions.add_parser("copy", help="Copy a starter into your rulesets folder, as a game of your own")
+    copy.add_argument("starter", metavar="STARTER", help="see `companion rulesets`")
+    copy.add_argument("name", metavar="NAME", help="your game's name")
+    copy.set_defaults(run=_handler("rulesets.copy"))
+
+    odds = subcommand("odds", "odds.table", "Print a ruleset's weapons against its profiles, with exact odds")
+    odds.add_argument("ruleset", metavar="ID_OR_FILE", help="see `companion rulesets`")
+    odds.add_argument("--weapons", metavar="A,B", help="default: all")
+    odds.add_argument("--targets", metavar="A,B", help="profiles; default: all")
+    odds.add_argument("--attacker", metavar="PROFILE", help="default: the first profile that has each weapon")
+    odds.add_argument("--dist", metavar="N", help="default: range changes nothing")
+    odds.add_argument("--options", default="", metavar="A,B", help="the attack's own, such as cover,mod=-1")
 
     roll = subcommand("roll", "dice.roll", "Roll any dice")
     roll.add_argument("expression", nargs="+", metavar="EXPR", help="such as 3d6+2, d66 or '10d6 4+'")

@@ -17,6 +17,7 @@ from companion.engine.effects import Effects
 from companion.engine.kinds import Kind
 from companion.engine.modifier import Modifier
 from companion.engine.table import Table
+from companion.errors import InputError
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.schema import Weapon
 from companion.text import count_of
@@ -119,6 +120,10 @@ class Odds(Struct, frozen=True):
     @property
     def harm(self) -> Fraction:
         return self.damage.chance(lambda damage: damage > 0)
+
+
+class NoOdds(InputError):
+    """The ruleset leaves the dice of this attack to the table."""
 
 
 class Mode(NamedTuple):

@@ -1,5 +1,6 @@
-"""Making campaigns: an empty one from a ruleset, or a copy of a shipped example."""
+"""Finding and copying rulesets, and making campaigns: an empty one, or a copy of a shipped example."""
 
+import json
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -7,8 +8,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from companion import paths
-from companion.errors import StorageError
-from companion.games import schema_for
+from companion.disk import write_atomically
+from companion.errors import InputError, StorageError
+from companion.games import CUSTOM, schema_for
 from companion.model.campaign import Campaign
 from companion.rulebook import files
 from companion.rulebook.files import Ruleset
@@ -19,10 +21,48 @@ from companion.text import clean_name, keyword, match, slug
 
 
 def rulesets() -> list[Ruleset]:
-    """Every installed ruleset. A broken one comes with its faults, and never stops the others."""
-    found = [files.load(path, schema_for) for path in files.installed()]
+    """The full games, the starters, then the players' own."""
+    return [*sorted(_loaded(files.shipped_files()), key=is_starter), *own_rulesets()]
+
+
+def own_rulesets() -> list[Ruleset]:
+    """A broken one comes with its faults, and never stops the others."""
+    return _loaded(files.own_files())
+
+
+def _loaded(ruleset_files: list[Path]) -> list[Ruleset]:
+    found = [files.load(path, schema_for) for path in ruleset_files]
     parts = {part for ruleset in found for part in ruleset.parts}
     return [ruleset for ruleset in found if ruleset.path not in parts]
+
+
+def is_written_in_toml(ruleset: Ruleset) -> bool:
+    return keyword(str(ruleset.document.get("game", ""))) == CUSTOM
+
+
+def is_starter(ruleset: Ruleset) -> bool:
+    return ruleset.shipped and is_written_in_toml(ruleset)
+
+
+def starter(ruleset_id: str) -> Ruleset:
+    starters = {ruleset.id: ruleset for ruleset in _loaded(files.shipped_files()) if is_starter(ruleset)}
+    return match(keyword(ruleset_id), starters, "starter")
+
+
+def copy_ruleset(ruleset: Ruleset, name: str) -> Path:
+    """A copy in the players' folder, comments and all, under this name. It never replaces or hides a ruleset."""
+    name = clean_name(name, "A game's name")
+    path = paths.rulesets_folder() / f"{slug(name, 'my-game')}.toml"
+    if keyword(path.stem) in (keyword(each.stem) for each in files.installed()):
+        raise InputError(f'There is already a ruleset called "{path.stem}": choose another name.')
+    line = f"name = {json.dumps(name, ensure_ascii=False)}"
+    text = re.sub(r"(?m)^name *=.*", lambda _: line, ruleset.path.read_text(encoding="utf-8"), count=1)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, text.encode())
+    except OSError as error:
+        raise StorageError(f"{path} couldn't be written: {error.strerror or error}. Mend that and try again.") from None
+    return path
 
 
 def load_ruleset(reference: str) -> Ruleset:

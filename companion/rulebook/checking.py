@@ -1,7 +1,7 @@
 """Checks a whole ruleset against its game's schema."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from companion import limits
@@ -11,7 +11,7 @@ from companion.rulebook.reading import BAD, Key, Reader, entry_type, keys_of
 from companion.rulebook.schema import SKIPPED, Fault, Profile, Rules, unlisted
 from companion.rulebook.values import Trait
 from companion.rulebook.warband_checks import warband_faults
-from companion.text import keyword, nearest, suggestion
+from companion.text import keyword, nearest, printable, shorten, suggestion
 
 Schema = type[Rules[Any, Any]]
 MOST_SOUGHT = 100  # faults of effects, and unknown traits: each costs a search for its nearest right spelling
@@ -55,11 +55,13 @@ def without_keys_dropped(document: Document, old: Schema, new: Schema) -> Docume
 
 def check(document: Document, schema: Schema, inherited: Document | None = None) -> tuple[Document, list[Fault]]:
     """The document in its plain spellings, less whatever is faulty, and every fault."""
-    faults: list[Fault] = []
+    faults = list(_size_faults(document, schema))
+    if faults:
+        return inherited or {}, faults
     reader = Reader(faults)
     clean = reader.table(document, keys_of(schema), "", inherited or BAD)
     profiles = dict(_read_profiles(document, schema, reader))
-    if clean is BAD:
+    if clean is BAD or reader.is_full:
         return inherited or {}, faults
     clean["profiles"] = profiles
     rules = build(clean, schema)
@@ -69,6 +71,13 @@ def check(document: Document, schema: Schema, inherited: Document | None = None)
     for name, weapon in rules.weapons.items():
         further += [(f"weapons.{name}.{key}", problem) for key, problem in weapon.faults(rules)]
     return clean, faults + [fault for fault in further if fault[0] not in already]
+
+
+def _size_faults(document: Document, schema: Schema) -> Iterator[Fault]:
+    most = schema.MOST_ENTRIES
+    for key, table in document.items():
+        if most and isinstance(table, dict) and len(table) > most:
+            yield shorten(printable(key)), f"has {len(table):,} entries, and the limit is {most:,}: take some out."
 
 
 def _line_faults(rules: Rules[Any, Any], schema: Schema) -> Iterator[Fault]:
@@ -112,10 +121,12 @@ def _read_profiles(document: Document, schema: Schema, reader: Reader) -> Iterat
     known = {keyword(name): name for name in weapons} if isinstance(weapons, dict) else {}
     keys = profile_keys(schema)
     for name, raw in profiles.items() if isinstance(profiles, dict) else ():
+        if reader.is_full:
+            return
         if not isinstance(raw, dict):
             continue  # reported with the rest of the document
         profile = reader.table(raw, keys, f"profiles.{name}", partial=True)
-        for entry in profile.get("weapons", []):
+        for entry in takewhile(lambda _: not reader.is_full, profile.get("weapons", [])):
             weapon, carriers = split_carried(entry)
             if keyword(weapon) not in known:
                 problem = f'there is no weapon "{weapon}": {suggestion(weapon, known.values())}'

@@ -1,6 +1,7 @@
 """Finds ruleset files and follows their `extends` and `include`."""
 
 import os
+import re
 import tomllib
 from collections.abc import Callable
 from functools import reduce
@@ -17,6 +18,9 @@ from companion.rulebook.effect_checks import effect_doubts
 from companion.text import count_of, decode, keyword, nearest, printable, read_bytes, shorten, slug, suggestion, unknown
 
 SchemaFinder = Callable[[Document], Schema]
+# The time that tomllib takes grows with the square of a dotted key's length.
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,200}+"|'[^'\n]{0,200}+')[ \t]*+"""
+_LONG_KEY = re.compile(rf"\.(?:{_KEY_PART}\.){{{limits.PARTS_OF_A_KEY - 1}}}")
 
 
 class Ruleset(Struct, frozen=True):
@@ -56,9 +60,16 @@ def _files_in(folder: Path) -> dict[str, Path]:
     return {keyword(path.stem): path for path in found if not path.name.startswith(".")}
 
 
+def shipped_files() -> list[Path]:
+    return list(_files_in(paths.shipped("rulesets")).values())
+
+
+def own_files() -> list[Path]:
+    return list(_files_in(paths.rulesets_folder()).values())
+
+
 def installed() -> list[Path]:
-    """The shipped rulesets, then the players' own."""
-    return [*_files_in(paths.shipped("rulesets")).values(), *_files_in(paths.rulesets_folder()).values()]
+    return [*shipped_files(), *own_files()]
 
 
 def shipped_file(ruleset_id: str) -> Path:
@@ -101,8 +112,12 @@ def load(path: Path, schema_for: SchemaFinder, _heirs: tuple[Path, ...] = ()) ->
         return Ruleset(path, {}, [f"{path.name}: game: {error}"], parts=list(parts))
     clean, faults = check(document, schema, inherited)
     above = parent.faults if parent else []
-    fresh = [f"{file.name}: {key}: {problem}" for file in layers for key, problem in twice_spelled(layers[file])]
-    fresh += [f"{_file_with(key, layers).name}: {key}: {problem}" for key, problem in faults]
+    twice = (f"{file.name}: {key}: {problem}" for file in layers for key, problem in twice_spelled(layers[file]))
+    fresh = list(islice(twice, limits.FAULTS))
+    fresh += [f"{_file_with(key, layers).name}: {key}: {problem}" for key, problem in faults[: limits.FAULTS]]
+    if len(fresh) >= limits.FAULTS:
+        stop = f"{path.name}: a check stops at {limits.FAULTS} faults: mend these, and check again."
+        return Ruleset(path, {}, [*above, *fresh[: limits.FAULTS], stop], parts=list(parts))
     fresh = [fault for fault in fresh if not any(old.endswith(fault.partition(": ")[2]) for old in above)]
     doubts = [
         *doubtful_traits(clean, inherited),
@@ -115,6 +130,9 @@ def load(path: Path, schema_for: SchemaFinder, _heirs: tuple[Path, ...] = ()) ->
 
 def _file_with(key: str, layers: dict[Path, Document]) -> Path:
     """The file that holds the most of this dotted key; of several, the one that is merged last."""
+
+    if len(layers) == 1:
+        return next(iter(layers))
 
     def depth(file: Path) -> int:
         table: object = layers[file]
@@ -175,6 +193,9 @@ def _typo(own: Document) -> str:
 
 def _parse(path: Path) -> Document:
     text = decode(read_bytes(path, limits.RULESET_BYTES))
+    if long_key := _LONG_KEY.search(text):
+        line = text.count("\n", 0, long_key.end()) + 1
+        raise InputError(f"{path.name}: line {line}: a key can have at most {limits.PARTS_OF_A_KEY} parts: shorten it.")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -5,10 +5,12 @@ msgspec alone stops at the first fault and takes only exact spellings, so it is 
 
 import re
 from functools import cache
+from itertools import takewhile
 from typing import Any
 
 from msgspec import Struct, inspect
 
+from companion import limits
 from companion.errors import InputError
 from companion.numerals import TABLE_UNITS, plain_signs, read_quantity
 from companion.rulebook.schema import Fault, faults_in_words
@@ -131,6 +133,11 @@ class Reader:
     def __init__(self, faults: list[Fault]) -> None:
         self.faults = faults
 
+    @property
+    def is_full(self) -> bool:
+        """Each fault costs a search for the right spelling, so reading stops at the limit."""
+        return len(self.faults) >= limits.FAULTS
+
     def read(self, raw: Any, kind: inspect.Type, key: str, inherited: Any = BAD) -> Any:
         """A faulty value falls back to the inherited one, so that later checks can still run."""
         kinds = members(kind)
@@ -154,6 +161,8 @@ class Reader:
         values: dict[str, Any] = {}
         meant = set()
         for spelled, value in raw.items():
+            if self.is_full:
+                break
             if name := spellings.get(keyword(spelled)):
                 values[name] = self.read(value, keys[name].type, prefix + spelled, _within(inherited, name))
             else:
@@ -190,6 +199,8 @@ class Reader:
     def _entries(self, raw: dict[str, Any], kind: inspect.Type, key: str, inherited: Any) -> dict[str, Any]:
         entries = {}
         for name, value in raw.items():
+            if self.is_full:
+                break
             if not name.strip() or len(name) > 100 or _has_control(name):
                 self._fault(f"{key}.{shorten(name)}", "a key is 1 to 100 letters, with no control characters.")
             elif (entry := self.read(value, kind, f"{key}.{name}", _within(inherited, name))) is not BAD:
@@ -209,7 +220,8 @@ class Reader:
         items = raw if isinstance(raw, list) else [raw]
         if not (kind.min_length or 0) <= len(items) <= (kind.max_length or len(items)):
             return self._mismatch(raw, kind, key)
-        values = [self.read(item, kind.item_type, f"{key}[{place}]") for place, item in enumerate(items, 1)]
+        places = takewhile(lambda _: not self.is_full, enumerate(items, 1))
+        values = [self.read(item, kind.item_type, f"{key}[{place}]") for place, item in places]
         return BAD if any(value is BAD for value in values) else values
 
     def _mismatch(self, raw: Any, kind: inspect.Type, key: str) -> Any:

@@ -140,6 +140,7 @@ class Rules(Section, Generic[S, W], kw_only=True, dict=True):
     LATER_DEEDS: ClassVar[tuple[str, ...]] = ()  # those that a ruleset of an earlier release lacks
     VOCABULARY: ClassVar[Vocabulary] = Vocabulary()
     LINES: ClassVar[Lines] = Lines()  # for a ruleset without `lines`; without either, the keys' own order
+    MOST_ENTRIES: ClassVar[int] = 0  # in each of its tables; 0 where only the size of the file limits them
     UNPRINTED: ClassVar[tuple[str, ...]] = ()  # weapon keys that are no part of that last order
 
     game: Annotated[str, about("The procedures that this ruleset uses")]

@@ -10,7 +10,7 @@ from companion import limits
 from companion.asks import Number, Procedure, ask_number, confirm
 from companion.dice.amount import roll_amounts
 from companion.dice.pool import Wording, roll_checks
-from companion.engine.attack import Attack, Odds, Order, Outcome, reported
+from companion.engine.attack import Attack, NoOdds, Odds, Order, Outcome, reported
 from companion.engine.conditions import inflict
 from companion.engine.effects import Effects
 from companion.engine.sequence import Hit, Wound, condition_given
@@ -51,7 +51,7 @@ class RulesetAttack(Attack[Any, AttackPlan]):
 
     def odds(self, table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Odds:
         if not plan.has_odds:
-            raise InputError(f"{table.rules.name} leaves these dice to the table, so there are no odds.")
+            raise NoOdds(f"{table.rules.name} leaves these dice to the table, so there are no odds.")
         return odds.odds_of(table, plan)
 
     def resolve(self, table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Procedure[Outcome]:

@@ -79,6 +79,7 @@ class Weapon(schema.Weapon, kw_only=True):
 
 
 class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
+    MOST_ENTRIES = limits.ENTRIES_PER_TABLE
     UNPRINTED = ("magazine", "reload", "cooldown", "uses")
     STATS: ClassVar[dict[str, Stat]] = {}  # both by the names that expressions use
     WEAPON_KEYS: ClassVar[dict[str, Stat]] = {}

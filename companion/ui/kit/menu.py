@@ -18,6 +18,7 @@ class Item(NamedTuple):
     detail: str = ""  # shown for the item under the cursor
     aside: str = ""  # shown on its row
     members: tuple[str, ...] = ()  # in a menu of many, it ticks these, and they show only while one is ticked
+    heading: str = ""  # drawn above each run of items that share it
 
 
 def stepped(cursor: int, key: str, count: int) -> int:
@@ -150,7 +151,7 @@ class Menu(Dialog):
         if not footer and any(item.detail for item in shown):
             detail = [Line("─" * width, "dim"), *paragraph(shown[self._cursor].detail, width, "dim")]
             footer = exactly(detail, max(3, min(6, height // 3)))
-        if len(shown) <= NUMBERED and not any(item.aside for item in shown):
+        if len(shown) <= NUMBERED and not any(item.aside or item.heading for item in shown):
             whole = [
                 line
                 for at, item in enumerate(shown)
@@ -160,8 +161,13 @@ class Menu(Dialog):
                 return [*header, *whole, *footer]
         if shown and len(shown[self._cursor].label) > width - 8:
             footer = [*paragraph(shown[self._cursor].label, width, "dim")[:3], *footer]
-        rows = window(len(shown), self._cursor, height - len(header) - len(footer))
-        lines = [self._row(shown[at], at, width) for at in rows]
+        headings = {item.heading for item in shown if item.heading and not self._filter}
+        rows = window(len(shown), self._cursor, height - len(header) - len(footer) - len(headings))
+        lines = []
+        for at in rows:
+            if headings and (at == rows.start or shown[at].heading != shown[at - 1].heading):
+                lines.append(Line(shown[at].heading, "dim"))
+            lines.append(self._row(shown[at], at, width))
         for edge, hidden, arrow in ((0, rows.start, "↑"), (-1, len(shown) - rows.stop, "↓")):
             if hidden and lines:
                 lines[edge].add(arrow, "key")

@@ -27,6 +27,8 @@ WELCOME = (
     "Keeps the roster, weapons and dice for a tabletop skirmish, and shows the odds before you commit.\n"
     "A demo drops you into the middle of a battle: press s, then Enter, to fire your first shot."
 )
+_STARTERS = "Starters, written in TOML"
+_OWN_GAME = Item("own", "My own game", "Copies a starter into your rulesets folder, to edit.", heading=_STARTERS)
 
 
 @dataclass
@@ -43,7 +45,6 @@ class HomeScreen(MainScreen):
         self._archive = False
         self._cursor = 0
         self._rows: list[Row] = []
-        self._rulesets: list[Ruleset] = []
         self._list = self.pane(self._draw_list, "list", framed=True, scrolls=True)
         self._side = self.pane(self._draw_side, "side", framed=True, scrolls=True)
         self._status = self.pane(lambda *_: View([Line(" Skirmish Companion ", "on-key").on("band")]), "status")
@@ -53,18 +54,19 @@ class HomeScreen(MainScreen):
         yield from (self._status, self._list, self._side, self.footer, self.too_small)
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self.do, self._read_rulesets)
+        self.call_after_refresh(self.do, self._tell_of_problems)
 
-    def _read_rulesets(self) -> None:
-        if not self._rulesets:
-            self._rulesets = campaigns.rulesets()
-            for problem in self.companion.preferences.problems:
-                self.say(problem, "warn")
-            for broken in (ruleset for ruleset in self._rulesets if ruleset.faults):
-                text = f"A ruleset is left out. {broken.faults[0]}"
-                if len(broken.faults) > 1:
-                    text += f" And {len(broken.faults) - 1} more: see `companion rulesets check`."
-                self.say(text, "warn")
+    def _tell_of_problems(self) -> None:
+        for problem in self.companion.preferences.problems:
+            self.say(problem, "warn")
+        self._tell_of_broken(campaigns.own_rulesets())
+
+    def _tell_of_broken(self, rulesets: list[Ruleset]) -> None:
+        for broken in (ruleset for ruleset in rulesets if ruleset.faults):
+            text = f"A ruleset is left out. {broken.faults[0]}"
+            if len(broken.faults) > 1:
+                text += f" And {len(broken.faults) - 1} more: see `companion rulesets check`."
+            self.say(text, "warn")
 
     def _reload(self, select: Path | None = None) -> None:
         fixed = [
@@ -140,19 +142,42 @@ class HomeScreen(MainScreen):
         self._reload()
 
     def _new(self) -> None:
-        self._read_rulesets()
-        sound = [ruleset for ruleset in self._rulesets if not ruleset.faults]
+        """The files are read each time, since a player may be editing one."""
+        rulesets = campaigns.rulesets()
+        self._tell_of_broken(rulesets)
+        sound = [ruleset for ruleset in rulesets if not ruleset.faults]
+        starters = [ruleset for ruleset in sound if campaigns.is_starter(ruleset)]
+
+        def chosen(keys: list[str]) -> None:
+            if keys[0] == _OWN_GAME.key:
+                self._own_game(starters)
+            else:
+                self._name_campaign(sound[int(keys[0])])
+
+        items = [_item(at, ruleset) for at, ruleset in enumerate(sound)]
+        items.insert(sum(ruleset.shipped for ruleset in sound), _OWN_GAME)
+        self.open(Menu("New campaign", "Which game?", items, chosen))
+
+    def _name_campaign(self, ruleset: Ruleset) -> None:
+        create = lambda name: self.companion.play(campaigns.create(name, ruleset))  # noqa: E731
+        self.open(TextPrompt("New campaign", "What is it called?", create, library.free_name(ruleset.name)))
+
+    def _own_game(self, starters: list[Ruleset]) -> None:
+        def copy(starter: Ruleset, name: str) -> None:
+            path = campaigns.copy_ruleset(starter, name)
+            text = (
+                f"Your game is in this file:\n{path}\nChange it in any text editor; the manual's page Your own game "
+                "says how. In a campaign, `rules update` takes up your changes."
+            )
+            play = lambda: self._name_campaign(campaigns.load_ruleset(str(path)).sound())  # noqa: E731
+            self.open(Notice(_OWN_GAME.label, text, {Hint("enter", "start a campaign"): play}))
 
         def name_it(keys: list[str]) -> None:
-            ruleset = sound[int(keys[0])]
-            create = lambda name: self.companion.play(campaigns.create(name, ruleset))  # noqa: E731
-            self.open(TextPrompt("New campaign", "What is it called?", create, library.free_name(ruleset.name)))
+            starter = starters[int(keys[0])]
+            self.open(TextPrompt(_OWN_GAME.label, "What is your game called?", partial(copy, starter), "My game"))
 
-        items = [
-            Item(str(at), each.name, str(each.document.get("credit", "")), "" if each.shipped else each.path.name)
-            for at, each in enumerate(sound)
-        ]
-        self.open(Menu("New campaign", "Which game?", items, name_it))
+        items = [_item(at, starter)._replace(heading="") for at, starter in enumerate(starters)]
+        self.open(Menu(_OWN_GAME.label, "Start from a copy of which?", items, name_it))
 
     def _demo(self) -> None:
         states = {key: (folder, library.example_state(folder)) for key, folder in campaigns.examples().items()}
@@ -226,6 +251,13 @@ class HomeScreen(MainScreen):
             row = self._rows[self._cursor] if self._rows else Row("", list)
             return View([*messages, Line(), *paragraph(row.about, width)], row.label)
         return View([*messages, *_about(self._campaign, width)], shorten(self._campaign.name, width - 6))
+
+
+def _item(place: int, ruleset: Ruleset) -> Item:
+    item = Item(str(place), ruleset.name, str(ruleset.document.get("credit", "")))
+    if not ruleset.shipped:
+        return item._replace(aside=ruleset.path.name, heading="Your rulesets")
+    return item._replace(heading=_STARTERS if campaigns.is_starter(ruleset) else "Full games")
 
 
 def _about(campaign: Summary, width: int) -> list[Line]:

@@ -15,7 +15,7 @@ from companion.errors import InputError
 from companion.games.custom.importing.profiles import Profiles
 from companion.games.custom.schema import Rules, Weapon
 from companion.rulebook.document import build
-from companion.text import listing, slug
+from companion.text import slug
 
 
 class Armoury:
@@ -46,7 +46,7 @@ class Armoury:
         fighting = [name for name, _, values, _ in read if values["range"] == "melee"]
         for alike in (shooting, fighting):
             if len(set(alike)) > 1 and selection.kind not in ("model", "unit"):
-                self.remarks.append(f"{selection.name} is {len(set(alike))} weapons here, one for each profile: use one at a time.")
+                self.remarks.append(f"{selection.name} is a weapon for each of its profiles: use only one at a time.")
         for name, line, values, guessed in read:
             is_second_use = values["range"] == "melee" and name in shooting
             key = self._key(f"{name} (melee)" if is_second_use else name, values)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from companion.engine.army_list import ArmyList, Guess, Selection, StatLine
 from companion.engine import list_names as names
+from companion.engine.army_list import ArmyList, Guess, Selection, StatLine
 from companion.games.fluffhammer.importing import stat_lines
 from companion.games.fluffhammer.importing.models import (
     holds_models,
