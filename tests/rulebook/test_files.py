@@ -121,7 +121,8 @@ def test_a_file_that_cannot_be_read_says_why(load, text, message):
 def test_the_players_files_load_beside_the_shipped_ones_and_a_broken_one_stops_nothing(load):
     load(NAIL_GUN, "good")
     load("= nonsense", "bad")
-    assert [each.id for each in campaigns.rulesets() if not each.faults] == [*sorted((*GAMES, *TOML_GAMES)), "good"]
+    sound = [each.id for each in campaigns.rulesets() if not each.faults]
+    assert sound == [*sorted(GAMES), *sorted(TOML_GAMES), "good"]
 
 
 @pytest.mark.parametrize("spelling", ["Blast (4)", "blast 4", "BLAST(4)", "blast-4", ' Blast ( 4" ) '])
