@@ -45,6 +45,8 @@ def is_starter(ruleset: Ruleset) -> bool:
 
 
 def starter(ruleset_id: str) -> Ruleset:
+    if (path := files.shipped_file(ruleset_id)).is_file() and is_starter(named := files.load(path, schema_for)):
+        return named
     starters = {ruleset.id: ruleset for ruleset in _loaded(files.shipped_files()) if is_starter(ruleset)}
     return match(keyword(ruleset_id), starters, "starter")
 

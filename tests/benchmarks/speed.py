@@ -37,6 +37,14 @@ weapon storm range=24 strength=4 pen=- modes="burst 2" traits=twin-linked,rendin
 add Guns side=red models=30 bs=4 weapons=storm
 add Foe side=blue models=10 t=4 armour=4 traits=feel-no-pain
 """
+FORTY_DICE = """
+weapon hail range=24 attacks=4 skill=3 strength=5 ap=-1 damage=D3 traits="Sustained Hits 1,Lethal Hits"
+add Gun side=red models=10 weapons=hail count=10
+""" + "\n".join(
+    # No two in a row are alike, so that each key has new odds to work out.
+    f"add Foe-{n} side=blue models=10 health=2 t={3 + n % 3} save={3 + n % 4} feel_no_pain=5"
+    for n in range(1, 11)
+)
 
 
 def first_frame(command, text):
@@ -109,12 +117,30 @@ def clear_caches():
                     value.cache_clear()
 
 
+def planned(folder, line):
+    with Referee.open(folder) as referee:
+        table, attack = referee.view(), referee.game.shooting
+        return forecast(attack, table, read_order(attack, table, referee.commands["shoot"], referee.read(line).words))
+
+
+def forty_dice(folder):
+    """The damage of 40 dice with Sustained Hits, Lethal Hits, D3 damage and Feel No Pain: ours, then icepool's."""
+    shot = planned(folder, "shoot Gun-1 Foe-1 9")
+    assert shot.quick_odds, "the panel would show no odds"
+    strike = shot.plan.strike
+
+    def theirs():
+        d6 = icepool.Die(range(1, 7))
+        unsaved = (d6 < 5).if_else(icepool.Die([1, 2, 3]) @ (d6 < 5).if_else(1, 0), 0)
+        hit = (d6 >= 3).if_else(unsaved, 0)
+        return 40 @ d6.map({1: 0, 2: 0, 3: hit, 4: hit, 5: hit, 6: unsaved + hit}).simplify()
+
+    return lambda: damage_dealt([Volley(strike.dice.distribution(), strike.first)]), theirs
+
+
 def volley_with_effects():
     """The unsaved wounds of 60 twin-linked, rending shots on a unit with Feel No Pain: ours, then icepool's."""
-    with Referee.open(campaign("fluffhammer", VOLLEY, name="Volley")) as referee:
-        table, attack = referee.view(), referee.game.shooting
-        words = referee.read("shoot Guns Foe 9").words
-        shot = forecast(attack, table, read_order(attack, table, referee.commands["shoot"], words))
+    shot = planned(campaign("fluffhammer", VOLLEY, name="Volley"), "shoot Guns Foe 9")
     volleys = [Volley.of(shot.plan.shots, shot.plan.strike.first)]
 
     def theirs():
@@ -127,7 +153,7 @@ def volley_with_effects():
     return lambda: damage_dealt(volleys), theirs
 
 
-def against_icepool(runs):
+def against_icepool(runs, forty):
     def timed(work):
         clear_caches()
         started = time.perf_counter()
@@ -141,6 +167,7 @@ def against_icepool(runs):
             lambda: 60 @ icepool.Die({1: unsaved.numerator, 0: unsaved.denominator - unsaved.numerator}),
         ),
         "a 60-shot volley with three effects": volley_with_effects(),
+        "40 forty-k dice with four effects": forty_dice(forty),
     }
     for name, (ours, theirs) in cases.items():
         pairs = [(timed(ours), timed(theirs)) for _ in range(runs)]
@@ -157,8 +184,10 @@ def main(runs):
     ours, theirs = defaultdict(list), defaultdict(list)
     skirmish = campaign("flesh-wound", SKIRMISH)
     pools = {game: largest_pool(game) for game in GAMES}
+    forty = campaign("forty-k", FORTY_DICE, name="Forty dice")
     for _ in range(runs):
         baseline(theirs)
+        panel_keys(ours, "forty", forty)
         shots(ours, skirmish)
         for game, (folder, _) in pools.items():
             panel_keys(ours, game, folder)
@@ -168,11 +197,12 @@ def main(runs):
     rows = [(f"First frame, {game}", f"start {game}", f"start {game}", 1.35) for game in GAMES]
     rows += [("Enter to a shot saved and drawn", "enter", "enter", 1.5)]
     rows += [(f"A key in the shot panel, {game} ({pools[game][1]})", game, "key", 1.5) for game in GAMES]
+    rows += [("A key in the shot panel, forty-k (40 dice with four effects)", "forty", "key", 2)]
     print("| Measure | Ours | Baseline | Ratio | Target |\n|---|---|---|---|---|")
     for title, own, base, target in [*rows, ("Memory", "memory", "memory", 1.6)]:
         mine, other, unit = median(ours[own]), median(theirs[base]), "MB" if own == "memory" else "ms"
         print(f"| {title} | {mine:.1f} {unit} | {other:.1f} {unit} | {mine / other:.2f}x | {target}x |")
-    against_icepool(31)
+    against_icepool(31, forty)
 
 
 if __name__ == "__main__":

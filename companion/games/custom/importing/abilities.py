@@ -95,7 +95,9 @@ class Abilities:
         found = in_name or _said(ability, f"{name} {text}")
         bearers, stat = _named_in(text, listed.bearers) or listed.bearers, as_name(ability.stat)
         if not found:
-            self.of(bearers[0]).guesses.append(Guess(f"lists {name} without a number, so it isn't applied.", stat))
+            # The rule is often printed beside the ability that gives its number.
+            if sum(_spaced(name) in _spaced(each.name) for each in self._listed) < 2:
+                self.of(bearers[0]).guesses.append(Guess(f"lists {name} without a number, so it isn't applied.", stat))
             return
         self._give(bearers, ability, found)
         if "*" in name or name != listed.name or self._is_conditional(f"{listed.name} {text}"):
