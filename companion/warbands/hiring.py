@@ -168,7 +168,9 @@ def take_on(
         _hand_out_gear(table, fighter, choice)
         hired.append(fighter)
     brings = gear.items_in_words(table, gear.carried(table, hired[0]))
-    table.log.effect(f"{listing(names)}: {profile_name(table, profile)}" + (f", with {brings}" if brings else ""))
+    kind = "" if name == profile_name(table, profile) else f" as {profile_name(table, profile)}"
+    joins = f"{listing(names)} {'join' if names[1:] else 'joins'} {side}{kind}"
+    table.log.effect(f"{joins}, with {brings}" if brings else joins)
     for fighter in hired:
         _restore_leader(table, fighter)
         yield from follow(hooks_at(table).hired(table, fighter))

@@ -48,8 +48,11 @@ def _repeating(key: str, help: str, deal: Deal, applies: Callable[[Table[Any], B
     """A step that stays due after each deal, so that each is saved and undone by itself."""
 
     def run(table: Table[Any], battle: Battle) -> Procedure[None]:
-        if (yield from deal(table, warbands(table, battle.sides))):
+        sides = warbands(table, battle.sides)
+        if (yield from deal(table, sides)):
             table.state.aftermath.insert(0, key)
+        else:
+            table.log.note(f"Done: {_purses(table, sides)}")
 
     return AftermathStep(key, help, run, optional=True, applies=applies)
 

@@ -1,6 +1,7 @@
 """What a serious injury can take from a warrior: its gear, its freedom or its life."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from companion.asks import Procedure, pick_one
 from companion.engine.effects import Effects
@@ -21,10 +22,10 @@ def mark_for_good(table: Table[Rules], warrior: Fighter, condition: str, why: st
     table.mark(warrior, condition, why or table.rules.glossary.reminder(condition), lasting=True)
 
 
-def _strip(table: Table[Rules], warrior: Fighter) -> list[str]:
-    """Takes all that it carries but its mount, which is never robbed or captured."""
-    ridden = mounts(table, warrior)
-    lost = [key for key in gear.carried(table, warrior) if key not in ridden]
+def _strip(table: Table[Rules], warrior: Fighter, spared: Iterable[str] = ()) -> list[str]:
+    """Takes all else that it carries but its mount, which is never robbed or captured."""
+    kept = {*spared, *mounts(table, warrior)}
+    lost = [key for key in gear.carried(table, warrior) if key not in kept]
     for key in lost:
         gear.take(table, warrior, key)
     warrior.stats["save"] = 0
@@ -74,8 +75,9 @@ def kill(table: Table[Rules], warrior: Fighter) -> Procedure[None]:
     if is_listed(table, warrior):
         for key in mounts(table, warrior):
             _to_stash(table, warrior, key, "riderless")
-        if gear.carried(table, warrior):
-            yield from rob(table, warrior)
+        yield from _salvage(table, warrior)
+        if lost := [key for key in _strip(table, warrior) if key not in table.rules.warband.issued]:
+            table.log.effect(f"Lost with it: {gear.items_in_words(table, lost)}")
     warrior.damage = table.rules.stats(warrior).health
 
 
@@ -87,7 +89,7 @@ def capture(table: Table[Rules], warrior: Fighter, captor: str) -> Procedure[Non
     yield from _salvage(table, warrior)
     record = table.state.side_record(captor)
     record.captives.append(warrior.id)
-    taken = [key for key in _strip(table, warrior) if key not in table.rules.warband.issued]
+    taken = _strip(table, warrior, spared=table.rules.warband.issued)
     _TAKEN.set(warrior, " ".join(map(keyword, taken)))
     record.stash += taken
     if taken:

@@ -34,11 +34,13 @@ class AftermathGuide(Dialog):
 
     def draw(self, width: int, height: int) -> list[Line]:
         waiting = self._table.state.aftermath
-        lines = []
+        lines: list[Line] = []
+        due_at = 0
         for step in every_step(self._table):
             if step.key not in waiting and not step.applies(self._table, self._table.state.battles[-1]):
                 continue
             if step.key == waiting[0]:
+                due_at = len(lines)
                 lines.append(
                     Line(f"▶ {title(step.key)}", "bold").add(" (optional)" * step.optional, "dim").on("cursor")
                 )
@@ -46,4 +48,7 @@ class AftermathGuide(Dialog):
             else:
                 lines.append(Line(f"{' ' if step.key in waiting else '✓'} {title(step.key)}", "dim"))
         buttons = flow((button(self.host, hint) for hint in self.all_hints()), width)
-        return with_footer([*lines, Line()], [*self.problem_lines(width), *buttons], height)
+        footer = [*self.problem_lines(width), *buttons]
+        # Where the steps don't all fit, those that are done give way, bar the last.
+        overflow = len(lines) + len(footer) - height
+        return with_footer([*lines[max(0, min(overflow, due_at - 1)) :], Line()], footer, height)
