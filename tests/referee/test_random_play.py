@@ -46,8 +46,8 @@ WORDS = [
 @pytest.mark.parametrize("game", GAMES)
 def test_random_commands_never_break_a_campaign(players, game):
     folder = campaigns.copy_example(campaigns.example(game))
-    outcomes = prove(lambda: Referee.open(folder, seed=1), seed=1, count=500)
-    assert outcomes["ok"] > 150
+    outcomes = prove(lambda: Referee.open(folder, seed=1), seed=1, count=400).outcomes
+    assert outcomes["ok"] > 240
     assert outcomes["rule"] > 10
 
 
@@ -58,8 +58,8 @@ def test_random_commands_never_break_a_game_written_in_toml(players, game):
         table.do(f"add F{place} side={'red' if place % 3 else 'blue'} profile={profile}")
     table.do("start first=red")
     table.close()
-    outcomes = prove(lambda: Referee.open(table.folder, seed=1), seed=1, count=300)
-    assert outcomes["ok"] > 90
+    outcomes = prove(lambda: Referee.open(table.folder, seed=1), seed=1, count=250).outcomes
+    assert outcomes["ok"] > 150
     assert outcomes["rule"] > 5
 
 

@@ -1,32 +1,32 @@
 """Random table commands for any game, made from what its commands declare, and what must hold after each."""
 
 from collections import Counter
+from contextlib import suppress
 from random import Random
 
 from companion.asks import Number, Pick, Roll
 from companion.commands.corrections import fighter_slots, table_slots
+from companion.commands.declaration import Declaration
+from companion.commands.suggestions import Suggestions, call_for, sides_left
 from companion.engine.kinds import Distance, Flag, ListOf, Name, Pairs, Scope, Text, Whole
+from companion.engine.syntax import quote
 from companion.errors import CompanionError, InputError
 from companion.referee.attempt import Question
 from companion.referee.faces import Faces
 from companion.referee.validation import check_state
 from companion.rulebook.checking import profile_keys, setting_keys, weapon_keys
 
-WEIGHTS = {
-    "shoot": 25,
-    "next": 14,
-    "fight": 6,
-    "add": 5,
-    "set": 4,
-    "undo": 4,
-    "redo": 3,
-    "amend": 4,
-    "heal": 3,
-    "start": 3,
-    "step": 3,
-}
+WEIGHTS = {"shoot": 10, "fight": 3, "add": 3, "set": 4, "undo": 4, "redo": 20, "amend": 15, "reroll": 8, "heal": 2}
 NAMES = ["Al", "Bea", '"[/]"', '"Zoë O\'Neil"', '"=1+1"', "斥候", '"cover"', '"7"', "Cid", "Dot"]
 VALUES = ["0", "1", "2", "3", "5", "9", "12", "-1", "99", "true", "false", "d6", "-", "x"]
+EFFECTS = [
+    "on=hit add=1",
+    "on=hit reroll=failures",
+    'on=hit add=-1 when="distance > 6"',
+    "on=damage add=1",
+    "on=test reroll=ones",
+    "stat=health add=-1",
+]
 MOST_FIGHTERS = 14
 
 
@@ -35,38 +35,98 @@ class RandomPlayer:
         self.referee = referee
         self.random = Random(seed)
         self.outcomes = Counter()
+        self.went_through = Counter()  # by command
+        self._last = ""
 
     def play(self, count):
         for _ in range(count):
-            line = self.line()
+            line = self.likely_line() if self.random.random() < 0.5 else self.line()
             before = self.referee.state
             try:
                 self._attend(line) if self.random.random() < 0.3 else self.referee.run(line)
                 self.outcomes["ok"] += 1
+                self._last = line.split()[0]
+                self.went_through[self._last] += 1
             except CompanionError as error:
                 assert error.kind in ("input", "rule"), f"{line}: {error}"
                 assert self.referee.state is before, line
                 self.outcomes[error.kind] += 1
             check_counters(self.referee.state, line)
 
+    def likely_line(self):
+        """What a player would do now, so that play gets deep into battles and what follows them."""
+        table, random = self.referee.view(), self.random
+        state = table.state
+        if state.turn is None and state.aftermath:
+            return "step" if random.random() < 0.85 else "skip"
+        if state.turn is None:
+            return self._between_battles(table)
+        if len(sides_left(state)) < 2 or table.turn.time_is_up:
+            return "finish stepwise" if random.random() < 0.7 else "finish"
+        due = Suggestions(table, self.referee.commands).due
+        if not due or random.random() < 0.2:
+            return "next"
+        chosen = random.choice(due[:4])
+        command = self.referee.commands[chosen.command]
+        words = call_for(chosen, command).words
+        if attack := self.referee.game.attacks.get(command.name):
+            with suppress(InputError):
+                words = Declaration.likely(table, command, attack, chosen.fighter, due=chosen).words()
+            if attack.ranged:
+                words.setdefault("dist", random.choice(["3", "6", "11"]))
+            if random.random() < 0.15:
+                words["result"] = random.choice(["0", "1", "3"])
+        return f"{command.name} {self._words(command.params, 0, command.name, words)}"
+
+    def _between_battles(self, table):
+        state, random = table.state, self.random
+        if len(state.sides_in_play()) < 2 or len(state.in_play()) < 4:
+            if len(state.fighters) > MOST_FIGHTERS:
+                return f"remove {quote(min(state.fighters.values(), key=lambda each: each.in_play).name)}"
+            side = min([*state.sides(), "red", "blue"][:2], key=lambda each: len(state.in_play(each)))
+            return f"add F{state.next_id} side={quote(side)} profile={quote(random.choice(list(table.rules.profiles)))}"
+        if table.rules.lists and random.random() < 0.6:
+            return self.line(self.referee.commands[random.choice(["found", "hire", "hire", "buy", "buy", "reinforce"])])
+        return "start" + random.choice(["", " rounds=3"])
+
+    def _fits_the_moment(self, name):
+        state = self.referee.state
+        fitting = {
+            "redo": self._last == "undo",
+            "amend": self._last == "shoot",
+            "reroll": self._last in ("shoot", "fight"),
+            **dict.fromkeys(("step", "skip"), bool(state.aftermath)),
+            **dict.fromkeys(("next", "activate", "finish", "score"), state.turn is not None),
+            "start": state.turn is None,
+        }
+        if self.referee.commands[name].family == "Warbands":
+            return bool(self.referee.view().rules.lists)
+        return fitting.get(name, True)
+
     def line(self, command=None):
+        """Any command, with words picked from what it declares. A few are picked at the wrong moment."""
         commands = [each for each in self.referee.commands.values() if each.family != "Files" and each.name != "rules"]
+        if self.random.random() < 0.9:
+            commands = [each for each in commands if self._fits_the_moment(each.name)]
         command = command or self.random.choices(commands, [WEIGHTS.get(each.name, 1) for each in commands])[0]
         if command.name in ("add", "copy") and len(self.referee.state.fighters) > MOST_FIGHTERS:
             command = self.referee.commands["remove"]
         if command.name == "amend":
             options = [param for param in self.referee.commands["shoot"].params if not param.positional]
             return f"amend {self._words(self.random.sample(options, 1), 1)} {self.random.choice(['', '7', '30'])}"
-        force = " force" if self.random.random() < 0.35 else ""
+        force = " force" if self.random.random() < 0.6 else ""
         return f"{command.name} {self._words(command.params, 0.12, command.name)}{force}"
 
-    def _words(self, params, option_chance, command=""):
+    def _words(self, params, option_chance, command="", given=None):
         scope, words = Scope(self.referee.view()), []
         for param in params:
             likely = 0.85 if param.positional or param.prompted or isinstance(param.kind, Pairs) else option_chance
-            if not param.required and self.random.random() > likely:
+            if given and param.name in given:
+                raw = given[param.name]
+            elif param.required or (given is None and self.random.random() < likely):
+                raw = self._value(param.kind, scope, command)
+            else:
                 continue
-            raw = self._value(param.kind, scope, command)
             try:
                 scope.values[param.argument] = param.kind.read(raw, scope)
             except (InputError, KeyError):
@@ -86,6 +146,8 @@ class RandomPlayer:
             return str(max(kind.low, min(kind.high, pick([-2, 0, 1, 1, 2, 3, 5, 20]))))
         if isinstance(kind, Distance):
             return pick(["0", "1", "4", "6", "7.5", "12", "18", "25", "60"])
+        if isinstance(kind, Text) and command == "reroll":
+            return pick(["1", "1", "2", "ones", "failures"])
         if isinstance(kind, Text):
             return pick(["2d6+1", "d66", "1", "4d6kh3", "2"])
         if isinstance(kind, Name):
@@ -101,12 +163,16 @@ class RandomPlayer:
             keys = [slot.key for slot in fighter_slots(table, scope.values["fighter"])]
         elif command == "adjust":
             keys = [slot.key for slot in table_slots(table)]
+        elif command in ("trait", "condition"):
+            return self.random.choice(EFFECTS)
         else:
             keys = list({"setting": setting_keys, "weapon": weapon_keys}.get(command, profile_keys)(schema).values())
         if not keys:
             return "round=2"
         key = self.random.choice(keys)
         values = list(table.rules.weapons) if key.name == "weapons" else key.choices or VALUES
+        if self.random.random() < 0.85:
+            values = [value for value in values if _is_readable(key, value)] or values
         return f'"{key.name}"="{self.random.choice(values)}"'
 
     def _attend(self, line):
@@ -131,6 +197,14 @@ class RandomPlayer:
         if isinstance(ask, Number):
             return self.random.randint(int(ask.low), int(min(ask.high, ask.low + 30)))
         return self.random.choice(["Eve", "bs=3", "d6"])
+
+
+def _is_readable(key, value):
+    try:
+        key.read(value)
+    except InputError:
+        return False
+    return True
 
 
 def check_counters(state, line):
@@ -163,4 +237,4 @@ def prove(open_referee, seed, count):
         assert list(referee.state.fighters) == list(end.fighters)
         undo_everything(referee)
         assert referee.state == start
-    return player.outcomes
+    return player
