@@ -285,8 +285,8 @@ class Effects:
         return replace(pool, always=always, never=never)
 
     def _note_numbers(self, point: str, acting: list[Acting]) -> None:
-        declared = self._points[point]
         for each in acting:
+            declared = self._points[point]
             for words in _number_notes(each, declared, declared.unit or point.replace("-", " ")):
                 if isinstance(words, str):
                     self.note_effect(each, words)

@@ -18,8 +18,23 @@ from tests.benchmarks.speed import PLAY
 from tests.support.killing import SETUP, SHOT, kill_once
 from tests.support.random_keys import mash
 from tests.support.random_play import prove
-from tests.support.screen import GAMES, campaign, demo
+from tests.support.screen import GAMES, TOML_GAMES, campaign, playing
 from tests.support.terminal import Terminal
+
+SEEDS = 5
+CLUB = """
+found Graves undead
+hire Count side=Graves profile=vampire
+hire Morbius side=Graves profile=necromancer
+hire Shamblers side=Graves profile=zombie count=2
+hire Walkers side=Graves profile=zombie count=2
+hire Warlock side=Graves profile=warlock
+found Reik reikland
+hire Boss side=Reik profile=captain
+hire Bows side=Reik profile=marksman count=2
+hire Slings side=Reik profile=marksman count=2
+buy Bows-1 bow
+"""
 
 
 def kills():
@@ -43,22 +58,34 @@ def hangups():
     print("50 terminals closed as a result showed: each result is there, and no lock is left")
 
 
+def _campaigns(seed):
+    """Each demo, an empty campaign of each game written in TOML, and a club whose warbands are on lists."""
+    yield from (campaigns.copy_example(campaigns.example(game)) for game in GAMES)
+    yield from (campaign(game, name=f"{game} {seed}") for game in TOML_GAMES)
+    yield campaign("coreheim", CLUB, f"Club {seed}")
+
+
 def commands():
-    outcomes = Counter()
-    for game in GAMES:
-        for seed in range(20):
-            folder = campaigns.copy_example(campaigns.example(game))
-            outcomes += prove(partial(Referee.open, folder, seed=seed), seed, 1000)
-    print(f"{outcomes.total():,} random commands: {dict(outcomes)}")
+    outcomes, went_through, offered, battles = Counter(), Counter(), set(), 0
+    for seed in range(SEEDS):
+        for folder in _campaigns(seed):
+            player = prove(partial(Referee.open, folder, seed=seed), seed, 1000)
+            outcomes, went_through = outcomes + player.outcomes, went_through + player.went_through
+            offered |= {each.name for each in player.commands}
+            battles += player.went_through["finish"]
+    print(f"{outcomes.total():,} random commands, {outcomes['ok'] / outcomes.total():.0%} of which went through")
+    never = ", ".join(sorted(offered - set(went_through))) or "none"
+    print(f"{battles:,} battles finished. Of {len(offered)} commands, these never went through: {never}")
 
 
 def keys():
-    async def run(game, seed):
-        async with demo(game) as player:
+    async def run(folder, seed):
+        async with playing(folder) as player:
             return await mash(player, seed, bursts=100)
 
-    seen = {kind for game in GAMES for seed in range(4) for kind in asyncio.run(run(game, 100 + seed))}
-    print(f"40,000 random keys and 2,000 clicks reached: {', '.join(sorted(seen - {'NoneType'}))}")
+    runs = [asyncio.run(run(folder, 100 + seed)) for seed in (SEEDS, SEEDS + 1) for folder in _campaigns(seed)]
+    seen = ", ".join(sorted(set().union(*runs) - {"NoneType"}))
+    print(f"{2000 * len(runs):,} random keys and {100 * len(runs):,} clicks reached: {seen}")
 
 
 if __name__ == "__main__":

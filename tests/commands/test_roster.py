@@ -74,3 +74,8 @@ def test_the_ordinary_check(table):
         False,
         True,
     ]
+
+
+def test_a_refund_in_a_game_without_prices_is_no_fault(table):
+    table.do("dismiss Ada refund")
+    assert "Ada" not in table.shown["fighters"]

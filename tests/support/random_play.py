@@ -36,12 +36,13 @@ class RandomPlayer:
         self.random = Random(seed)
         self.outcomes = Counter()
         self.went_through = Counter()  # by command
+        self.commands = [each for each in referee.commands.values() if each.family != "Files" and each.name != "rules"]
         self._last = ""
 
     def play(self, count):
         for _ in range(count):
             line = self.likely_line() if self.random.random() < 0.5 else self.line()
-            before = self.referee.state
+            before, self._last = self.referee.state, ""
             try:
                 self._attend(line) if self.random.random() < 0.3 else self.referee.run(line)
                 self.outcomes["ok"] += 1
@@ -99,13 +100,13 @@ class RandomPlayer:
             **dict.fromkeys(("next", "activate", "finish", "score"), state.turn is not None),
             "start": state.turn is None,
         }
-        if self.referee.commands[name].family == "Warbands":
-            return bool(self.referee.view().rules.lists)
+        if self.referee.commands[name].family == "Warband":
+            return state.turn is None and bool(self.referee.view().rules.lists)
         return fitting.get(name, True)
 
     def line(self, command=None):
         """Any command, with words picked from what it declares. A few are picked at the wrong moment."""
-        commands = [each for each in self.referee.commands.values() if each.family != "Files" and each.name != "rules"]
+        commands = self.commands
         if self.random.random() < 0.9:
             commands = [each for each in commands if self._fits_the_moment(each.name)]
         command = command or self.random.choices(commands, [WEIGHTS.get(each.name, 1) for each in commands])[0]
@@ -114,7 +115,7 @@ class RandomPlayer:
         if command.name == "amend":
             options = [param for param in self.referee.commands["shoot"].params if not param.positional]
             return f"amend {self._words(self.random.sample(options, 1), 1)} {self.random.choice(['', '7', '30'])}"
-        force = " force" if self.random.random() < 0.6 else ""
+        force = " force" if self.random.random() < 0.35 else ""
         return f"{command.name} {self._words(command.params, 0.12, command.name)}{force}"
 
     def _words(self, params, option_chance, command="", given=None):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from companion.commands.warbands import FAMILY as WARBAND
 from companion.engine.command import Command
 from companion.engine.names import FighterName
 from companion.engine.syntax import quote
@@ -85,6 +86,15 @@ def _commands_with_dialogs(screen: PlayControls) -> dict[str, Run]:
     }
 
 
+def offered_actions(screen: PlayControls) -> list[Action]:
+    """A game without warband lists isn't offered their commands, which can still be typed."""
+    actions = list(screen.keymap.actions.values())
+    if screen.referee.view().rules.lists:
+        return actions
+    for_lists = {each.name for each in actions if each.family == WARBAND} - {"standings"} | {"warbands"}
+    return [each for each in actions if each.name not in for_lists]
+
+
 def open_menu(screen: PlayControls) -> None:
     """Everything that can be done, with what fits the moment first."""
     table = screen.referee.view()
@@ -100,7 +110,7 @@ def open_menu(screen: PlayControls) -> None:
     if table.rules.lists and not table.in_battle:
         likely.insert(0, "warbands")
     ranks = {name: place for place, name in enumerate((*likely, *families))}
-    actions = sorted(screen.keymap.actions.values(), key=lambda a: ranks.get(a.name, ranks.get(a.family, len(ranks))))
+    actions = sorted(offered_actions(screen), key=lambda a: ranks.get(a.name, ranks.get(a.family, len(ranks))))
     items = [
         Item(each.name, MENU_LABELS.get(each.name, title(each.name)), each.help, key_name(each.key)) for each in actions
     ]
