@@ -46,8 +46,8 @@ WORDS = [
 @pytest.mark.parametrize("game", GAMES)
 def test_random_commands_never_break_a_campaign(players, game):
     folder = campaigns.copy_example(campaigns.example(game))
-    outcomes = prove(lambda: Referee.open(folder, seed=1), seed=1, count=400).outcomes
-    assert outcomes["ok"] > 240
+    outcomes = prove(lambda: Referee.open(folder, seed=1), seed=1, count=500).outcomes
+    assert outcomes["ok"] > 320
     assert outcomes["rule"] > 10
 
 
