@@ -32,6 +32,7 @@ class Step(NamedTuple):
     in_order: bool = False  # hits that need different numbers are still one roll
     no_roll: str = ""  # what the log says where no die is rolled: "No save". Nothing if left out
     by: Fighter | None = None  # who rolls it, where that isn't as `saves` says
+    counted: frozenset[str] = frozenset()  # tags whose dice are counted, even those that don't go on
 
     @property
     def roller(self) -> Fighter:
@@ -56,6 +57,7 @@ class Branch(Struct, frozen=True):
     rules: tuple[str, ...] = ()  # the names of those that its natural face set off
     marks: tuple[tuple[str, int, str], ...] = ()  # for the target: a condition, its level and the rule
     backfires: int = 0
+    counted: frozenset[str] = frozenset()  # those of the step's counted tags that this die is given
 
 
 class Hit(Struct, frozen=True, cache_hash=True):
@@ -103,7 +105,7 @@ def _hit(step: Step, tags: frozenset[str], following: Callable[[frozenset[str]],
         set_off = tuple(each for each, faces in waiting if result.face in faces)
         alike.setdefault((result.passed != step.saves, set_off), []).append(result)
     branches = [
-        (frozenset(results), _branch(goes_on, on_any, set_off, tags, following))
+        (frozenset(results), _counting(step, _branch(goes_on, on_any, set_off, tags, following), on_any, set_off))
         for (goes_on, set_off), results in alike.items()
     ]
     special = {result.face for results, branch in branches if branch.rules for result in results}
@@ -137,6 +139,15 @@ def _branch(
         onward.append((extra, following(tags | {keyword(each.effect.tag) for each in on_any if each.effect.tag})))
     marks = tuple(condition_given(each) for each in set_off if each.effect.mark)
     return Branch(tuple(onward), _names(set_off), marks, backfires)
+
+
+def _counting(step: Step, branch: Branch, on_any: Sequence[Acting], set_off: Sequence[Acting]) -> Branch:
+    if not step.counted:
+        return branch
+    by_face = [each for each in set_off if keyword(each.effect.tag) in step.counted]
+    tagging = [*on_any, *by_face] if branch.onward else by_face
+    counted = step.counted & {keyword(each.effect.tag) for each in tagging}
+    return replace(branch, rules=tuple(dict.fromkeys([*branch.rules, *_names(by_face)])), counted=counted)
 
 
 def condition_given(acting: Acting) -> tuple[str, int, str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
 from math import lcm
+from operator import add
 from typing import NamedTuple, TypeVar
 
 from companion.dice.distribution import Distribution, Work, binomial
@@ -132,6 +133,34 @@ def fold_wounds(volleys: Sequence[Volley], start: S, wounded: Callable[[S, Wound
     for dice, first in volleys:
         states = repeated(states, dice, first)
     return states
+
+
+def tags_counted(volley: Volley, tags: Sequence[str]) -> Distribution[tuple[int, ...]]:
+    """How many dice are given each of these tags, which the steps must count."""
+    none = Distribution.certain((0,) * len(tags))
+
+    def added(first: tuple[int, ...], second: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(map(add, first, second))
+
+    def repeated(count: Distribution[int], hit: Hit | Wound) -> Distribution[tuple[int, ...]]:
+        sums = [none]
+        for _ in range(max(count.weights)):
+            sums.append(sums[-1].combine(of_one(hit), added))
+        return count.then(lambda number: sums[number])
+
+    @cache
+    def of_one(hit: Hit | Wound) -> Distribution[tuple[int, ...]]:
+        if isinstance(hit, Wound):
+            return none
+        parts = []
+        for weight, branch in _outcomes(hit):
+            counts = Distribution.certain(tuple(int(tag in branch.counted) for tag in tags))
+            for count, each in branch.onward:
+                counts = counts.combine(repeated(count.distribution(), each), added)
+            parts.append((weight, counts))
+        return Distribution.mix(parts)
+
+    return repeated(volley.dice, volley.first)
 
 
 def _outcomes(hit: Hit) -> list[tuple[int, Branch]]:

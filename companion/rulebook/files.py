@@ -119,11 +119,10 @@ def load(path: Path, schema_for: SchemaFinder, _heirs: tuple[Path, ...] = ()) ->
         stop = f"{path.name}: a check stops at {limits.FAULTS} faults: mend these, and check again."
         return Ruleset(path, {}, [*above, *fresh[: limits.FAULTS], stop], parts=list(parts))
     fresh = [fault for fault in fresh if not any(old.endswith(fault.partition(": ")[2]) for old in above)]
-    doubts = [
-        *doubtful_traits(clean, inherited),
-        *islice(doubtful_originals(clean), MOST_SOUGHT),
-        *(effect_doubts(build(clean, schema)) if clean else ()),
-    ]
+    doubts = [*doubtful_traits(clean, inherited), *islice(doubtful_originals(clean), MOST_SOUGHT)]
+    if clean:
+        rules = build(clean, schema)
+        doubts += [*effect_doubts(rules), *rules.doubts()]
     named = [f"{_file_with(key, layers).name}: {key}: {doubt}" for key, doubt in doubts]
     return Ruleset(path, clean, above + fresh, named, list(parts))
 

@@ -252,6 +252,10 @@ class Rules(Section, Generic[S, W], kw_only=True, dict=True):
     def distance(self, amount: float) -> str:
         return f"{amount:g}{self.unit}" if self.unit in ('"', "") else f"{amount:g} {self.unit}"
 
+    def doubts(self) -> Iterator[Fault]:
+        """What this game allows, but looks like a slip."""
+        return iter(())
+
     def faults(self) -> Iterator[Fault]:
         """What the types can't say. A game adds its own to these."""
         phases = [*self.turn.phases, self.turn.opening] if self.turn.opening else self.turn.phases

@@ -1,5 +1,6 @@
 """Rolls a planned attack: its steps and side rolls in order, then the damage, then what follows for the attacker."""
 
+from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
@@ -23,7 +24,7 @@ from companion.games.custom.language import Result
 from companion.games.custom.planning import AttackPlan, FreeVolley, Strike, carriers_in, cast_of, plan_attack
 from companion.games.custom.results import Results, injure, name_of_test, shrug_wording, wound_with
 from companion.games.custom.scene import Scene
-from companion.games.custom.schema import Rules, words_of
+from companion.games.custom.schema import Rules, symbol_name, words_of
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of
 
@@ -79,11 +80,14 @@ class RulesetAttack(Attack[Any, AttackPlan]):
         self._begin(table, order, plan)
         lost = yield from wound_with(scene, [Damage(amount, "unit")], models=plan.models)
         results = Results(table, plan.strike.scene.cast)
+        tagged = yield from _ask_for_tags(table.rules.tags_counted[self.verb])
+        results.symbols.update(tagged)
         for each in results.that_hold(attack.rolls):
             if each.test:
                 yield from _ask_for_failures(results, each)
-        unrolled = [each for each in attack.after if not (each.test or each.table)]
-        yield from self._end(table, order, plan, lost, Results(table, plan.cast), unrolled)
+        # A table that a tag calls for, such as a jam's, isn't among the dice that the damage stands for.
+        unrolled = [each for each in attack.after if not each.test and (not each.table or table.rules.tags_read(each))]
+        yield from self._end(table, order, plan, lost, Results(table, plan.cast.knowing(tagged)), unrolled)
         return reported(table, order, [(target, amount)])
 
     def _begin(self, table: Table[Rules], order: Order[Any], plan: AttackPlan) -> None:
@@ -119,6 +123,14 @@ class RulesetMelee(RulesetAttack):
     ranged = False
 
 
+def _ask_for_tags(tags: list[str]) -> Procedure[dict[str, int]]:
+    counts = {}
+    for tag in tags:
+        question = f'How many dice came up "{words_of(tag)}"?'
+        counts[symbol_name("hit", tag)] = yield from ask_number(question, 0, limits.DICE_PER_ROLL, 0)
+    return counts
+
+
 def _ask_for_failures(results: Results, side_roll: Result) -> Procedure[None]:
     """The table rolled it all, so only the players know how a test that belongs to the attack went."""
     name, most = name_of_test(results.rules, side_roll.test), results.times(side_roll)
@@ -141,6 +153,7 @@ class _Rolling:
         self._conditions = list(self._target.conditions)
         self.results = Results(table, plan.cast)
         self.hits = self.attempts = self.lost = self._backfires = 0
+        self._tagged: Counter[str] = Counter()
         self.volleys = odds.free_volleys(plan, self._attack.hit_step)
         # Planning again must see everyone as they were declared, whatever the side rolls have done since.
         self._declared = _as_it_stands(table, plan) if plan.reads_symbols else None
@@ -166,6 +179,7 @@ class _Rolling:
         yield from self._wound(injuring, [hit for hit in hits if isinstance(hit, Wound)])
         if self._backfires:
             yield from injure(self._table, self._attacker, self._backfires)
+        self.results.symbols.update(self._tagged)
 
     def _strike(self) -> Strike:
         if self._declared is None:
@@ -190,6 +204,7 @@ class _Rolling:
         step = strike.steps[key]._replace(effects=self._plan.strike.scene)
         passed = yield from roll_step(self._table, step, hits)
         self._backfires += passed.backfires
+        self._tagged.update(symbol_name("hit", tag) for branch in passed.branches for tag in branch.counted)
         if key == self._attack.hit_step:
             self.hits += len(passed.onward)
         if passed.onward and key != "hit":  # the shared attack gives the marks of a hit, once it is over

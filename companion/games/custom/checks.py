@@ -53,6 +53,7 @@ def language_faults(rules: Rules) -> Iterator[Fault]:
     if rules.turn.opening:
         yield "turn.opening", 'no game written in TOML has one: use an event with at = "battle start".'
     yield from _loop_faults(rules)
+    yield from _tag_faults(rules)
 
 
 def _size_faults(rules: Rules) -> Iterator[Fault]:
@@ -224,8 +225,25 @@ def _order_faults(rules: Rules, attack: AttackRules) -> Iterator[Fault]:
     ahead = {f"{as_name(step.key)}.needs" for step in attack.chain} | rules.symbols
     for number, step in enumerate(attack.steps, 1):
         for name in sorted(names_in(step) & ahead):
-            yield f"steps[{number}]", f'"{name}" isn\'t known yet: it must come from an earlier step.'
+            problem = f'"{name}" isn\'t known yet: it must come from an earlier step.'
+            if name == f"{as_name(step.key)}.needs":
+                problem += " Beside `natural`, a `when` reads this step's number as `needs`."
+            yield f"steps[{number}]", problem
         ahead = {name for name in ahead if name.partition(".")[0] != as_name(step.table or step.key)}
+
+
+def _tag_faults(rules: Rules) -> Iterator[Fault]:
+    """Anywhere but on a hit's own way and in `after`, a tag would read as 0."""
+    parts: dict[str, object] = {"turn": rules.turn, "harm.out": rules.harm.out}
+    for verb in ("shoot", "fight"):
+        attack: AttackRules = getattr(rules, verb)
+        parts |= {f"{verb}.{key}": getattr(attack, key) for key in ("dice", "options", "refuse", "free_hits")}
+        parts |= {f"{verb}.steps[{number}]": step.side_roll for number, step in enumerate(attack.steps, 1)}
+    parts["harm.injury"] = Result(table=rules.harm.injury)
+    for place, part in parts.items():
+        for tag in rules.tags_read(part):
+            way_out = "a later step, `damage`, a modifier or the attack's `after` can read it."
+            yield place, f'"hit.{as_name(tag)}" isn\'t known here: {way_out}'
 
 
 def _loop_faults(rules: Rules) -> Iterator[Fault]:

@@ -12,6 +12,7 @@ from companion import limits
 from companion.errors import InputError
 from companion.games.custom import trackers
 from companion.games.custom.checks import language_faults
+from companion.games.custom.doubts import language_doubts
 from companion.games.custom.language import Kind, Stat
 from companion.games.custom.schema import Rules, Weapon
 from companion.games.custom.values import Dice, RollNeeded
@@ -50,6 +51,9 @@ class DeclaredRules(Rules, kw_only=True, dict=True):
         yield from (fault for fault in super().faults() if not fault[1].startswith("there is no deed"))
         yield from language_faults(self)
         yield from self.army_lists.faults(self.STATS, self.WEAPON_KEYS)
+
+    def doubts(self) -> Iterator[Fault]:
+        return language_doubts(self)
 
 
 def build_schema(document: Document) -> type[Rules]:

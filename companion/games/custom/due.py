@@ -39,7 +39,11 @@ def _own(table: Table[Rules], fighter: Fighter) -> Iterator[Due]:
             break
     for key, deed in table.rules.turn.deeds.items():
         is_own = key == "move" or any(each.name == keyword(key) for each in game_at(table).ruleset_commands)
-        if is_own and not deed.any_side and may_do(table, fighter, key) and _may(table, Cast(fighter), key):
+        # One that is free and always allowed, such as an order to go to ground, is no more due now than ever.
+        is_timely = key == "move" or bool(deed.takes or deed.phases or deed.refuse)
+        if not (is_own and is_timely) or deed.any_side:
+            continue
+        if may_do(table, fighter, key) and _may(table, Cast(fighter), key):
             yield Due(fighter, keyword(key))
 
 

@@ -207,9 +207,13 @@ class AttackRules(Section, kw_only=True):
         return [step for step in self.steps if not step.side_roll]
 
     @property
+    def side_rolls(self) -> list[Result]:
+        return [*filter(None, (step.side_roll for step in self.steps))]
+
+    @property
     def rolls(self) -> list[Result]:
         """What happens to the attacker, in order, whatever has hit."""
-        return [*filter(None, (step.side_roll for step in self.steps)), *self.after]
+        return [*self.side_rolls, *self.after]
 
     @property
     def hit_step(self) -> str:
@@ -243,7 +247,9 @@ class Deed(schema.Deed, kw_only=True):
 
 class Event(Result, kw_only=True):
     at: Annotated[str, about(f"The start of a phase, by its name, or one of: {', '.join(MOMENTS)}")]
-    who: Annotated[Who, about('Whom it happens to. "Own" is whoever has the turn')] = "own fighters"
+    who: Annotated[Who, about('Whom it happens to. "Own" has the turn; a side is its first fighter in play')] = (
+        "own fighters"
+    )
 
 
 class TurnRules(schema.TurnRules, kw_only=True):

@@ -8,14 +8,14 @@ from companion.dice.amount import ONE, Amount
 from companion.dice.distribution import Distribution
 from companion.engine.attack import Odds
 from companion.engine.sequence import Branch, Hit, Wound
-from companion.engine.sequence_odds import Volley, chance_of_any, damage_dealt, fold_wounds, harm_done
+from companion.engine.sequence_odds import Volley, chance_of_any, damage_dealt, fold_wounds, harm_done, tags_counted
 from companion.engine.table import Table
 from companion.games.custom import harm, weapons
 from companion.games.custom.planning import AttackPlan, Strike
 from companion.games.custom.results import table_die
 from companion.games.custom.scene import Scene
-from companion.games.custom.schema import Rules
-from companion.games.custom.trial import Trial, trial_of
+from companion.games.custom.schema import Rules, symbol_name
+from companion.games.custom.trial import State, Trial, trial_of
 
 
 def free_volleys(plan: AttackPlan, hit_step: str) -> list[Volley]:
@@ -35,15 +35,35 @@ def odds_of(table: Table[Rules], plan: AttackPlan) -> Odds:
     hit = out = Fraction(0)
     damages = []
     for shown, chance in symbols.items():
-        strike = (
-            Strike(Scene(table, plan.cast.knowing(dict(shown))), attack.chain) if plan.reads_symbols else plan.strike
-        )
+        strike = _strike(table, plan, shown)
         volleys = [*free_volleys(plan, attack.hit_step), Volley(strike.dice.distribution(), strike.first)]
         damage, falls = _harm(table, plan, strike, volleys, injuries)
         hit += chance * chance_of_any(volleys, attack.hit_step)
         out += chance * falls
         damages.append((chance, damage))
     return Odds(hit, out, damages[0][1] if len(damages) == 1 else Distribution.mix(damages), dry)
+
+
+def _strike(table: Table[Rules], plan: AttackPlan, shown: frozenset[tuple[str, int]]) -> Strike:
+    if not plan.reads_symbols:
+        return plan.strike
+    return Strike(Scene(table, plan.cast.knowing(dict(shown))), table.rules.attacks[plan.cast.verb].chain)
+
+
+def _after_rolls(table: Table[Rules], plan: AttackPlan) -> Distribution[State]:
+    attack, tags = table.rules.attacks[plan.cast.verb], table.rules.tags_counted[plan.cast.verb]
+    trial = trial_of(table, plan.cast)
+    if not tags:
+        return trial.after_rolls
+    names = [symbol_name("hit", tag) for tag in tags]
+
+    def with_tags(state: State) -> Distribution[State]:
+        strike = _strike(table, plan, state.symbols)
+        counts = tags_counted(Volley(strike.dice.distribution(), strike.first), tags)
+        return counts.map(lambda each: state._replace(symbols=state.symbols | set(zip(names, each, strict=True))))
+
+    before = trial.through(Distribution.certain(trial.start), attack.side_rolls)
+    return trial.through(before.then(with_tags), attack.after)
 
 
 def _side_rolls(table: Table[Rules], plan: AttackPlan) -> tuple[Distribution[frozenset[tuple[str, int]]], Fraction]:
@@ -53,7 +73,7 @@ def _side_rolls(table: Table[Rules], plan: AttackPlan) -> tuple[Distribution[fro
     sure = weapon is not None and carried is not None and weapons.stops_after_use(weapon, carried)
     if not (attack.rolls and (plan.reads_symbols or table.rules.results_stop_weapons)):
         return Distribution.certain(frozenset()), Fraction(sure)
-    states = trial_of(table, plan.cast).after_rolls
+    states = _after_rolls(table, plan)
     symbols = states.map(lambda state: frozenset(each for each in state.symbols if each[0] in plan.reads_symbols))
     return symbols, Fraction(1) if sure else states.chance(lambda state: state.dry)
 

@@ -129,7 +129,10 @@ def _planned(scene: Scene, step: Step) -> sequence.Step:
     if step.has_number and not step.when:
         no_roll = f"No {step.name or words}" if step.by == "target" else f"Can't {step.name or words}"
     roller = scene.target if step.by == "target" else scene.attacker
-    return sequence.Step(step.key, wording, scene, pool, step.stops_on_a_pass, no_roll=no_roll, by=roller)
+    counted = frozenset(scene.rules.tags_counted[scene.cast.verb])
+    return sequence.Step(
+        step.key, wording, scene, pool, step.stops_on_a_pass, no_roll=no_roll, by=roller, counted=counted
+    )
 
 
 def plan_attack(table: Table[Rules], cast: Cast) -> AttackPlan:

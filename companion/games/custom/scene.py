@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from companion.dice.pool import NO_FACES, Pool
 from companion.engine.modifier import Modifier
 from companion.engine.table import Table
+from companion.games.custom.language import Modifier as RulesetModifier
 from companion.games.custom.language import Roll, Step
 from companion.games.custom.reading import Cast, Reading
-from companion.games.custom.schema import Rules
+from companion.games.custom.schema import Rules, words_of
 from companion.model.fighter import Fighter
 from companion.rulebook.acting import Acting, effects_of
-from companion.rulebook.effects import Faces
+from companion.rulebook.effects import Faces, as_name
 from companion.rulebook.expression import Expression, Value, as_amount
 from companion.text import keyword, stat_title
 
@@ -69,6 +70,8 @@ class Scene(Reading):
 
     def note_effect(self, acting: Acting, words: str) -> None:
         rule = self.rules.glossary.traits.get(acting.source.key)
+        if isinstance(acting.effect, RulesetModifier) and (acting.effect.natural or self.tags):
+            return  # it is part of every attack, and the dice log names it when a die sets it off
         if rule and rule.text and (acting.effect.natural or self.tags):
             # Its text says in one phrase what several effects do between them.
             words = re.sub(r"\bX\b", str(acting.source.rating), rule.text)
@@ -143,9 +146,15 @@ class Scene(Reading):
 
         for rung in roll.ladder:
             if rung.when is None or self._work_out(rung.when, Expression.number, read):
-                why = " vs ".join(f"{_titles([name])} {value}" for name, value in compared.items())
-                return self._number_needed(rung.needs), why
+                return self._number_needed(rung.needs), self._comparison(compared)
         return None, ""
+
+    def _comparison(self, compared: dict[str, Value]) -> str:
+        """`Strength 4 vs Toughness 3, cover`: an option is named only where it is chosen."""
+        options = {as_name(key): option for key, option in self.attack.options.items()} if self.attack else {}
+        flags = [name for name in compared if name in options and options[name].most == 1]
+        numbers = " vs ".join(f"{_titles([name])} {value}" for name, value in compared.items() if name not in flags)
+        return ", ".join(filter(None, [numbers, *(words_of(name) for name in flags if compared[name])]))
 
     def _number_needed(self, expression: Expression) -> int | None:
         """None where there is no roll: a name, a number or an `if` gives 0, or a sum reads a `roll` of 0."""

@@ -43,6 +43,7 @@ FACTS = {
 NAMED_BY_THE_FILE = {
     "OPTION": "An option of the attack: 1 or 0, or its number",
     "STEP.needs": "What an earlier step needed, with its modifiers, even above the die's top; 0 if it had no roll",
+    "hit.TAG": "In `after`: how many of the attack's dice were given that tag, whether they passed or failed",
     "TABLE.SYMBOL": "How many of that symbol this attack's rolls on that table have shown",
     "COUNTER": "The table's counter. A fighter's is `bearer.COUNTER`, and a side's is `side.COUNTER`",
     "side.CONDITION": "How many of the side's fighters in play have it",
@@ -173,6 +174,17 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
         """`firepower.hits`."""
         tables = self.tables.items()
         return {symbol_name(key, symbol) for key, table in tables for row in table.rows for symbol in row.shows}
+
+    def tags_read(self, part: object) -> list[str]:
+        """By this part of the ruleset, and by the tests and tables that it leads to."""
+        names = names_in([each for each in self._reached_from(part) if isinstance(each, Expression)]) - self.symbols
+        tags = {name.removeprefix("hit.") for name in names if name.startswith("hit.")}
+        return sorted(map(keyword, tags - {"needs"}))
+
+    @cached_property
+    def tags_counted(self) -> dict[str, list[str]]:
+        """By command, the tags that its `after` reads. There, each is the number of dice that were given it."""
+        return {verb: self.tags_read(attack.after) for verb, attack in self.attacks.items()}
 
     @cached_property
     def names_for_rolls(self) -> set[str]:

@@ -126,8 +126,10 @@ class Trial:
     @cached_property
     def after_rolls(self) -> Distribution[State]:
         """Where the attack's own tests, tables and results lead."""
-        states = Distribution.certain(self.start)
-        for result in self._table.rules.attacks[self._cast.verb].rolls:
+        return self.through(Distribution.certain(self.start), self._table.rules.attacks[self._cast.verb].rolls)
+
+    def through(self, states: Distribution[State], results: list[Result]) -> Distribution[State]:
+        for result in results:
             states = states.then(self._remembering(partial(self._side_roll, result)))
         return states
 
