@@ -9,11 +9,13 @@ from companion.text import count_of
 
 
 def in_magazine(weapon: Weapon, carried: WeaponState) -> int:
-    return 0 if carried.state == "empty" else max(1, weapon.magazine - FROM_MAGAZINE.get(carried))
+    least = 1 if carried.state == "ready" else 0
+    return 0 if carried.state == "empty" else max(least, weapon.magazine - FROM_MAGAZINE.get(carried))
 
 
 def uses_left(weapon: Weapon, carried: WeaponState) -> int:
-    return 0 if carried.state == "spent" else max(1, weapon.uses - USES.get(carried))
+    least = 1 if carried.state == "ready" else 0
+    return 0 if carried.state == "spent" else max(least, weapon.uses - USES.get(carried))
 
 
 def stops_after_use(weapon: Weapon, carried: WeaponState) -> bool:
@@ -26,6 +28,10 @@ def stops_after_use(weapon: Weapon, carried: WeaponState) -> bool:
 def set_state(table: Table[Rules], fighter: Fighter, carried: WeaponState, state: Readiness, why: str = "") -> None:
     """The counts start again as the weapon runs out, so that `set` gives a full one by making it ready."""
     weapon = table.rules.weapon(carried)
+    if state == "ready" and weapon.uses and carried.state != "spent" and not uses_left(weapon, carried):
+        state = "spent"
+    elif state == "ready" and weapon.magazine and carried.state != "empty" and not in_magazine(weapon, carried):
+        state = "empty"  # its last round was the one that stopped it
     waits = {"empty": weapon.reload if weapon.reload > 1 else 0, "cooling": max(1, weapon.cooldown)}
     table.set_weapon(fighter, carried, state, why, waits.get(state, 0))
     if state == "empty":
@@ -37,17 +43,17 @@ def set_state(table: Table[Rules], fighter: Fighter, carried: WeaponState, state
 
 
 def use(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> None:
-    """One attack with it. Running out comes before a cooldown."""
+    """One attack with it. Running out comes before a cooldown. One that the attack has jammed has still fired."""
     weapon, name = table.rules.weapon(carried), table.weapon_of(fighter, carried)
-    if carried.state != "ready":
-        return
     rounds, uses = in_magazine(weapon, carried), uses_left(weapon, carried)
-    if weapon.magazine:
+    if weapon.magazine and rounds:
         table.log.change(f"{name}: magazine", rounds, rounds - 1)
         FROM_MAGAZINE.set(carried, weapon.magazine - rounds + 1)
-    if weapon.uses:
+    if weapon.uses and uses:
         table.log.change(f"{name}: uses left", uses, uses - 1)
         USES.set(carried, weapon.uses - uses + 1)
+    if carried.state != "ready":
+        return
     if weapon.uses and uses == 1:
         set_state(table, fighter, carried, "spent")
     elif weapon.magazine and rounds == 1:
@@ -77,7 +83,7 @@ def reload(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> None:
         table.log.change(f"{name}: magazine", in_magazine(weapon, carried), weapon.magazine)
     FROM_MAGAZINE.clear(carried)
     if carried.state != "cooling":
-        table.set_weapon(fighter, carried, "ready")
+        set_state(table, fighter, carried, "ready")
 
 
 def begin_turn(fighter: Fighter) -> None:
@@ -89,8 +95,10 @@ def cool_down(table: Table[Rules], fighter: Fighter) -> None:
     """As its turn ends. The turn in which a weapon was used doesn't count."""
     for carried in fighter.weapons:
         if carried.state == "cooling" and not HEATED.get(carried):
-            state: Readiness = "cooling" if carried.wait > 1 else "ready"
-            table.set_weapon(fighter, carried, state, wait=max(0, carried.wait - 1))
+            if carried.wait > 1:
+                table.set_weapon(fighter, carried, "cooling", wait=carried.wait - 1)
+            else:
+                set_state(table, fighter, carried, "ready")
         HEATED.clear(carried)
 
 

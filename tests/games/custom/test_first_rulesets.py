@@ -114,3 +114,14 @@ def test_a_deed_that_is_free_and_always_allowed_is_never_due(game):
     table = game(SCRAP + '[turn.deeds.duck]\nthen = { text = "It ducks" }')
     table.do(f"start first=a\n{SHOT} dice=5,5")
     assert table.result("show")["due"] == []
+
+
+@pytest.mark.parametrize(("limit", "state"), [("magazine", "empty"), ("uses", "spent")])
+def test_a_shot_that_jams_still_uses_its_round(game, limit, state):
+    text = SCRAP.replace("burst = 2", f"burst = 1, {limit} = 2").replace('weapon = "empty"', 'weapon = "jammed"')
+    table = game(text + '[turn.deeds.clear]\nthen = { weapon = "ready" }')
+    assert "2 → 1" in table.log(f"{SHOT} dice=6,4")
+    table.do(f"clear Us\n{SHOT} dice=6,4")
+    assert table["Us"]["weapons"]["gun"]["state"] == "jammed"
+    table.do("clear Us")
+    assert table["Us"]["weapons"]["gun"]["state"] == state
