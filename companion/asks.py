@@ -56,6 +56,7 @@ class Pick(Struct, frozen=True):
     many: bool = False
     keyed: bool = False  # each choice's key is the one key that picks it: `enter`, `w`
     dice_follow: bool = False  # the fighters that are picked roll next, so real dice can be typed straight on
+    most: int | None = None  # of many: the screen ticks no more than this
 
 
 class Number(Struct, frozen=True):
@@ -195,6 +196,7 @@ def pick_fighters(
     default: Sequence[Fighter] = (),
     remember: tuple[Fighter, str] | None = None,
     dice_follow: bool = False,
+    most: int | None = None,
 ) -> Procedure[list[Fighter]]:
     """Any of these fighters. With `remember`, that fighter's last answer under that key is offered again."""
     if not among:
@@ -203,7 +205,7 @@ def pick_fighters(
     if remember and remember[1] in remember[0].habits:
         suggested = tuple(remember[0].habits[remember[1]].split())
     keys: list[str] = yield Pick(
-        prompt, tuple(map(_as_choice, among)), fallback, suggested, many=True, dice_follow=dice_follow
+        prompt, tuple(map(_as_choice, among)), fallback, suggested, many=True, dice_follow=dice_follow, most=most
     )
     if remember:
         remember[0].habits[remember[1]] = " ".join(keys)

@@ -92,6 +92,13 @@ class Plan:
     takes: dict[str, int] | None = None  # the actions that it uses, where they aren't the deed's
 
 
+class Blow(Struct, frozen=True):
+    """One weapon of an attack, and a fighter whom it reached."""
+
+    victim: Fighter
+    weapon: WeaponState | None
+
+
 class Outcome(Struct):
     hits: int
     summary: str  # at a glance: "2 hits, 4 damage"
@@ -99,6 +106,9 @@ class Outcome(Struct):
     expected_hits: float  # the mean of `hits`, for each side's luck
     extra: Result = {}
     struck: list[Fighter] | None = None  # who was hit, where that isn't simply the targets
+    # Where several weapons attack, which of them did what. Left out, each counts as having done it all.
+    hit_by: list[Blow] | None = None
+    harmed_by: list[Blow] | None = None
 
 
 def reported(table: Table[Any], order: Order[Any], harm: list[tuple[Fighter, int]], noun: str = "") -> Outcome:

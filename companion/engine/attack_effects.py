@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from companion.dice.pool import Pool
-from companion.engine.attack import Attack, Order, Outcome, Plan
+from companion.engine.attack import Attack, Blow, Order, Outcome, Plan
 from companion.engine.conditions import inflict
 from companion.engine.effects import Effects
 from companion.engine.modifier import Modifier
@@ -72,6 +72,11 @@ def _every_pairing(
             yield attack.effects(table, order, target, carried)
 
 
+def _each_blow(attack: Attack[Any, Any], table: Table[Any], order: Order[Any], blows: list[Blow]) -> Iterator[Effects]:
+    for blow in {(each.victim.id, id(each.weapon)): each for each in blows}.values():
+        yield attack.effects(table, order, blow.victim, blow.weapon)
+
+
 class Consequences:
     """Made before an attack is rolled, so that its own results can't change what it costs the attacker."""
 
@@ -95,8 +100,15 @@ class Consequences:
         if struck is None:
             struck = order.targets if outcome.hits else []
         hurt = [key for key, tally in table.tallies.items() if tally.injuries and key != attacker.id]
-        for point, victims in (("hit", struck), ("damage", table.state.by_ids(hurt))):
-            for effects in _every_pairing(self._attack, table, order, list(victims)):
+        for point, blows, victims in (
+            ("hit", outcome.hit_by, struck),
+            ("damage", outcome.harmed_by, table.state.by_ids(hurt)),
+        ):
+            if blows is None:
+                pairings = _every_pairing(self._attack, table, order, list(victims))
+            else:
+                pairings = _each_blow(self._attack, table, order, blows)
+            for effects in pairings:
                 assert effects.target
                 inflict(
                     table, effects.target, (condition_given(each) for each in effects.at(point) if each.effect.mark)

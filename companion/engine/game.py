@@ -53,6 +53,10 @@ class Game(Hooks[Table[R]], Generic[R]):
     def actions(self, table: Table[R], fighter: Fighter) -> dict[str, int]:
         return table.rules.turn.actions
 
+    def reroll_payments(self, table: Table[R]) -> list[Due]:
+        """The commands that can pay for the re-roll of one die. The screen offers them once the die is picked."""
+        return []
+
     def due(self, table: Table[R]) -> list[Due]:
         """What is still to be done in this phase or activation, in order, with each fighter's likeliest deed first.
 

@@ -66,6 +66,9 @@ class FarewellToArms(Game[Rules]):
     def due(self, table: Table[Rules]) -> list[Due]:
         return due(table)
 
+    def reroll_payments(self, table: Table[Rules]) -> list[Due]:
+        return omens.payments(table)
+
     def done(self, table: Table[Rules], fighter: Fighter) -> list[str]:
         return [*super().done(table, fighter), *(word for deed, word in _DONE.items() if deed in fighter.did)]
 

@@ -124,7 +124,8 @@ def _others_reached(
     if most < 2 or len(plan.targets) > 1 or order.options.caught is not None:
         return named
     prompt = f"Who else is {where}? Up to {most - 1}."
-    caught = yield from pick_fighters(prompt, near, remember=(order.attacker, f"{where} with {target.id}"))
+    remember = (order.attacker, f"{where} with {target.id}")
+    caught = yield from pick_fighters(prompt, near, remember=remember, most=most - 1)
     if len(caught) >= most:
         table.forbid(f"This shot catches at most {count_of(most, 'target')}, and that is {1 + len(caught)}.")
     return caught

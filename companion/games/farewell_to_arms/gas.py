@@ -7,6 +7,7 @@ from companion.engine.names import Fighters
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.farewell_to_arms.checks import stat_pool, stat_test
+from companion.games.farewell_to_arms.omens import buys_another_roll
 from companion.games.farewell_to_arms.schema import Rules, needed_table
 from companion.games.farewell_to_arms.status import IN_GAS, WEAK_LUNGS, hp
 from companion.model.fighter import Fighter
@@ -48,6 +49,8 @@ def breathe(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
         table.log.note(f"Weak lungs: the roll counts as {sides}")
     else:
         row = yield from table.roll_on(rules.gas.values(), sides, "gas", fighter)
+        if row.kills and (yield from buys_another_roll(table, fighter)):
+            row = yield from table.roll_on(rules.gas.values(), sides, "gas again", fighter)
     if row.condition:
         table.mark(fighter, row.condition, row.text, lasting=True)
     if row.kills:

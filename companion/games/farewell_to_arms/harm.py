@@ -1,11 +1,11 @@
 """Armour, cover, wounds, falling at 0 HP, and fire."""
 
-from companion.asks import Procedure, confirm, roll_one
+from companion.asks import Procedure, roll_one
 from companion.dice.notation import Dice
 from companion.engine.table import Table
 from companion.games.farewell_to_arms import shock
 from companion.games.farewell_to_arms.checks import roll_amount
-from companion.games.farewell_to_arms.omens import omen_refusal, spend_omen
+from companion.games.farewell_to_arms.omens import buys_another_roll
 from companion.games.farewell_to_arms.protection import own_protection, roll_armour
 from companion.games.farewell_to_arms.schema import COVERS, DownedRow, Rules
 from companion.games.farewell_to_arms.status import BURNING, hp, is_fallen, is_npc
@@ -51,12 +51,7 @@ def fall(table: Table[Rules], victim: Fighter, bonus: int) -> Procedure[None]:
         table.put_out(victim, f"dead below {rules.settings.lowest_hp} HP")
     else:
         row = yield from _roll_to_get_up(table, victim, bonus, "at 0 HP")
-        if (
-            not row.hp
-            and not omen_refusal(victim)
-            and (yield from confirm(f"{victim.name} dies. Spend an Omen to roll again?"))
-        ):
-            spend_omen(table, victim)
+        if not row.hp and (yield from buys_another_roll(table, victim)):
             row = yield from _roll_to_get_up(table, victim, bonus, "at 0 HP again")
         if not row.hp:
             table.put_out(victim, "dead")

@@ -1,7 +1,8 @@
 """Omens: a counter, each of which buys a re-roll."""
 
-from companion.asks import Procedure
+from companion.asks import Procedure, confirm
 from companion.engine.command import FIGHTER, command, optional
+from companion.engine.due import Due
 from companion.engine.kinds import OneOf
 from companion.engine.table import Table
 from companion.games.farewell_to_arms.checks import roll_amount
@@ -19,8 +20,25 @@ def omen_refusal(fighter: Fighter) -> str | None:
     return None if OMENS.get(fighter) > 0 else f"{fighter.name} has no Omen to spend."
 
 
+def payments(table: Table[Rules]) -> list[Due]:
+    """A grvnt whom the die has just killed may still pay."""
+    return [
+        Due(each, "omen", words={"use": "spend"}, why=f"spends an Omen (has {OMENS.get(each)})")
+        for each in table.state.fighters.values()
+        if not (each.dead or each.benched or omen_refusal(each))
+    ]
+
+
 def spend_omen(table: Table[Rules], fighter: Fighter) -> None:
     _set_omens(table, fighter, max(0, OMENS.get(fighter) - 1), "a re-roll")
+
+
+def buys_another_roll(table: Table[Rules], fighter: Fighter) -> Procedure[bool]:
+    """Offers an Omen against a roll that kills."""
+    if omen_refusal(fighter) or not (yield from confirm(f"{fighter.name} dies. Spend an Omen to roll again?")):
+        return False
+    spend_omen(table, fighter)
+    return True
 
 
 def roll_omens(table: Table[Rules], fighter: Fighter) -> Procedure[None]:

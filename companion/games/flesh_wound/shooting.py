@@ -7,7 +7,7 @@ from typing import Any
 
 from companion.asks import Procedure, Roll, clock_direction, pick_fighters, with_rolls
 from companion.dice.pool import Checks, Wording, roll_checks
-from companion.engine.attack import Attack, Mode, Odds, Order, Outcome, reported
+from companion.engine.attack import Attack, Blow, Mode, Odds, Order, Outcome, reported
 from companion.engine.attack_effects import marks_on_faces
 from companion.engine.conditions import inflict
 from companion.engine.sequence import condition_given
@@ -53,6 +53,7 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
             expected_hits=float(sum(salvo.expected_hits for salvo in aimed)) + shot.under_templates,
             extra=shot.extra,
             struck=[],  # marked above, each by the weapon that hit it
+            harmed_by=shot.harmed_by,
         )
 
     def apply_result(
@@ -69,6 +70,9 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
             yield from ask_if_dry(table, order.attacker, carried, salvo.capacity)
         shot.give_conditions()
         outcome = reported(table, order, harm)
+        # The players don't say which weapon of a pair did a target's damage.
+        on_targets = [Blow(target, carried) for target, amount in harm if amount for carried in order.weapons]
+        outcome.harmed_by = on_targets + shot.harmed_by
         outcome.summary = ", ".join([outcome.summary, *shot.remarks])
         return outcome
 
@@ -93,6 +97,7 @@ class _Shot:
     landings: list[str] = field(default_factory=list)  # how its blasts and templates fell
     remarks: list[str] = field(default_factory=list)
     marks: list[tuple[Fighter, list[tuple[str, int, str]]]] = field(default_factory=list)  # given when it is over
+    harmed_by: list[Blow] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
 
     def headline(self) -> str:
@@ -153,7 +158,10 @@ class _Shot:
                 self.table.log.modifier(f"Against {victim.name}: {', '.join(map(str, effects.shown))}")
         marks = [condition_given(each) for each in effects.at("hit") if each.effect.mark]
         self.marks.append((victim, marks + marks_on_faces(effects, check.pool, faces)))
-        return (yield from strike(self.table, self.order.attacker, victim, harm, hits))
+        dealt = yield from strike(self.table, self.order.attacker, victim, harm, hits)
+        if dealt and victim is not self.order.attacker:
+            self.harmed_by.append(Blow(victim, effects.carried))
+        return dealt
 
     def _firearm(self, salvo: Salvo, checks: Checks) -> Procedure[None]:
         assert self.order.target

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from companion import limits
 from companion.asks import Procedure
 from companion.dice.pool import Pool
-from companion.engine.attack import Attack, Odds, Order, Outcome, Plan, option, reported
+from companion.engine.attack import Attack, Blow, Odds, Order, Outcome, Plan, option, reported
 from companion.engine.kinds import Whole
 from companion.engine.modifier import Modifier
 from companion.engine.sequence_odds import Volley, mean_past
 from companion.engine.table import Table
 from companion.games.fluffhammer import units
-from companion.games.fluffhammer.harm import Casualties
-from companion.games.fluffhammer.joining import sheltered
+from companion.games.fluffhammer.harm import Casualties, health_left
+from companion.games.fluffhammer.joining import characters_in, sheltered
 from companion.games.fluffhammer.orders import close_with
 from companion.games.fluffhammer.results import RESULT_QUESTION, most_wounds, take_result
 from companion.games.fluffhammer.rolls import d6
@@ -105,7 +105,8 @@ class Melee(Attack[FightOptions, FightPlan]):
                 weapon, name = rules.weapon(carried), rules.weapon_name(carried)
                 strength, pen = weapon.strength.of(stats.s, rules.harm.most_strength), weapon.piercing
             blows = count * max(0, effects.number("attacks", stats.a))
-            return Rank(name, blows, plan_strike(rules, effects, to_hit, strength, pen, cover=None))
+            on_characters = [self.effects(table, order, each, carried) for each in characters_in(table.state, target)]
+            return Rank(name, blows, plan_strike(rules, effects, to_hit, strength, pen, None, on_characters))
 
         others = [w for w in self.usable(table, unit) if w.state == "ready" and order.weapons and w is not order.weapon]
         for carried in (*order.weapons, *others):
@@ -121,18 +122,27 @@ class Melee(Attack[FightOptions, FightPlan]):
         casualties, hits, backfires = Casualties(table), 0, 0
         casualties.watch(target)
         struck: list[Rank] = []
+        defenders = [target, *characters_in(table.state, target)]
+        hit_by: list[Blow] = []
+        harmed_by: list[Blow] = []
         for rank in plan.ranks:
-            if any(each.blows for each in struck) and not target.models:
+            if any(each.blows for each in struck) and not any(each.models for each in defenders):
                 break
             if plan.mode:
                 table.log.note(f"{rank.weapon}: {count_of(rank.blows, 'attack')}")
+            before = [(each, health_left(table.rules, each)) for each in defenders]
             landed, backfired = yield from roll_hits(table, rank.strike, rank.blows)
+            carried = rank.strike.effects.carried
+            if landed:
+                hit_by.append(Blow(target, carried))
+            harmed_by += [Blow(each, carried) for each, health in before if health_left(table.rules, each) < health]
             hits, backfires = hits + landed, backfires + backfired
             struck.append(rank)
         summary = casualties.summary(hits)
         yield from roll_backfires(table, unit, backfires)
         expected = mean_past([rank.volley for rank in struck], "hit")
-        return Outcome(hits, summary, sum(rank.blows for rank in struck), float(expected))
+        blows = sum(rank.blows for rank in struck)
+        return Outcome(hits, summary, blows, float(expected), hit_by=hit_by, harmed_by=harmed_by)
 
     def apply_result(
         self, table: Table[Rules], order: Order[FightOptions], plan: FightPlan, harm: list[tuple[Fighter, int]]

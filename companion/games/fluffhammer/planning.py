@@ -1,6 +1,6 @@
 """Whether a shot is allowed, how many models fire, and at what BS."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from companion import limits
@@ -88,10 +88,10 @@ class ShotPlan(Plan):
     cover: int | None
     strike: Strike | None = None  # at the target
 
-    def strike_with(self, rules: Rules, effects: Effects) -> Strike:
+    def strike_with(self, rules: Rules, effects: Effects, on_characters: Sequence[Effects] = ()) -> Strike:
         """At the target of these effects."""
         to_hit = None if self.weapon.template or self.weapon.blast else rated(rules, self.bs)
-        return plan_strike(rules, effects, to_hit, self.strength, self.weapon.piercing, self.cover)
+        return plan_strike(rules, effects, to_hit, self.strength, self.weapon.piercing, self.cover, on_characters)
 
 
 def shot_facts(table: Table[Rules], order: Order[ShotOptions]) -> dict[str, object]:

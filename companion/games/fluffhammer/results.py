@@ -11,7 +11,7 @@ from companion.engine.sequence import Branch, Hit, Wound, plain_path
 from companion.engine.table import Table
 from companion.games.fluffhammer.harm import Casualties, take_wounds
 from companion.games.fluffhammer.schema import Rules
-from companion.games.fluffhammer.strikes import Strike, suffer
+from companion.games.fluffhammer.strikes import Strike, share_wounds, suffer
 from companion.text import count_of
 
 RESULT_QUESTION = "How many unsaved wounds got through"
@@ -44,13 +44,16 @@ def take_result(table: Table[Rules], strikes: list[Strike], count: int) -> Proce
     casualties = Casualties(table)
     casualties.watch(victim)
     # The commonest weapon comes last, and deals whatever the players don't put down to another.
-    usual = _wound(strikes[-1])
-    wounds: list[Wound] = []
+    usual = _wounds(strikes[-1])
+    shares: list[tuple[Strike, int]] = []
+    left = count
     for strike in strikes[:-1]:
-        if _wound(strike) != usual and (left := count - len(wounds)) and strike.effects.carried:
+        if _wounds(strike) != usual and left and strike.effects.carried:
             prompt = f"How many of them came from the {table.rules.weapon_name(strike.effects.carried)}?"
-            wounds += [_wound(strike)] * int((yield Number(prompt, 0, left, 0, 0, most=left)))
-    yield from suffer(table, strikes[0], wounds + [usual] * (count - len(wounds)))
+            share = int((yield Number(prompt, 0, left, 0, 0, most=left)))
+            shares.append((strike, share))
+            left -= share
+    yield from _suffer_shares(table, [*shares, (strikes[-1], left)])
     summary = casualties.summary(count, "wound") if count else "no harm"
     if any(branch.backfires for strike in strikes for branch in _branches(strike.first)):
         prompt = f"How many unsaved wounds did {attacker.name} take from its own weapons?"
@@ -58,6 +61,22 @@ def take_result(table: Table[Rules], strikes: list[Strike], count: int) -> Proce
             take_wounds(table, attacker, own, f"{count_of(own, 'wound')} from its own weapon")
             summary += f", {count_of(own, 'wound')} to {attacker.name}"
     return Outcome(min(count, 1), summary, 0, 0, struck=[victim] if count else [])
+
+
+def _suffer_shares(table: Table[Rules], shares: list[tuple[Strike, int]]) -> Procedure[None]:
+    """Each share is a weapon and its number of unsaved wounds."""
+    first = shares[0][0]
+    if not first.hit_last:
+        yield from suffer(table, first, [_wound(strike) for strike, count in shares for _ in range(count)])
+        return
+    for strike, count in shares:
+        for taker, wounds in share_wounds(table, strike, [frozenset()] * count):
+            yield from suffer(table, taker, [_wound(taker)] * len(wounds))
+
+
+def _wounds(strike: Strike) -> list[Wound]:
+    """On the unit, and on each of its characters."""
+    return [_wound(each) for each in (strike, *strike.hit_last)]
 
 
 def _wound(strike: Strike) -> Wound:

@@ -10,6 +10,7 @@ from companion.engine.sequence_odds import Volley, harm_done, mean_past
 from companion.engine.table import Table
 from companion.games.fluffhammer import markers, units
 from companion.games.fluffhammer.harm import Casualties, health_left, models_of
+from companion.games.fluffhammer.joining import characters_in
 from companion.games.fluffhammer.planning import ShotOptions, ShotPlan, plan_shot, shot_facts
 from companion.games.fluffhammer.results import RESULT_QUESTION, take_result
 from companion.games.fluffhammer.schema import Rules
@@ -39,8 +40,10 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
 
     def resolve(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Procedure[Outcome]:
         _record_fire(table, order, plan)
-        fire = self._lay_markers if self.aims_at_points(table, order.weapon) else _volley
-        outcome = yield from fire(table, order, plan)
+        if self.aims_at_points(table, order.weapon):
+            outcome = yield from self._lay_markers(table, order, plan)
+        else:
+            outcome = yield from _volley(table, order, plan, self._strike(table, order, plan, order.targets[0]))
         self._note_what_follows(table, order.attacker, plan)
         return outcome
 
@@ -92,9 +95,10 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         return Odds(hit, out, damage)
 
     def _strike(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan, unit: Fighter) -> Strike:
-        if plan.strike and plan.strike.victim is unit:
+        on_characters = [self.effects(table, order, each, order.weapon) for each in characters_in(table.state, unit)]
+        if plan.strike and plan.strike.victim is unit and not on_characters:
             return plan.strike
-        return plan.strike_with(table.rules, self.effects(table, order, unit, order.weapon))
+        return plan.strike_with(table.rules, self.effects(table, order, unit, order.weapon), on_characters)
 
     def _lay_markers(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Procedure[Outcome]:
         distances = []
@@ -135,15 +139,14 @@ def _can_fire(table: Table[Rules], unit: Fighter, weapon: WeaponState) -> bool:
     return steady and free > 0 and weapon.state == "ready"
 
 
-def _volley(table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Procedure[Outcome]:
-    assert plan.strike
+def _volley(table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan, strike: Strike) -> Procedure[Outcome]:
     casualties = Casualties(table)
-    casualties.watch(plan.strike.victim)
-    hits, backfires = yield from roll_hits(table, plan.strike, plan.shots)
+    casualties.watch(strike.victim)
+    hits, backfires = yield from roll_hits(table, strike, plan.shots)
     summary = casualties.summary(hits)
     before = health_left(table.rules, order.attacker)
     yield from roll_backfires(table, order.attacker, backfires)
     if lost := before - health_left(table.rules, order.attacker):
         summary += f", {count_of(lost, 'wound')} to {order.attacker.name}"
-    expected = mean_past([Volley.of(plan.shots, plan.strike.first)], "hit")
+    expected = mean_past([Volley.of(plan.shots, strike.first)], "hit")
     return Outcome(hits, summary, plan.shots, float(expected))

@@ -1,12 +1,13 @@
 """The sequence of a shot or blow: hitting, wounding, saving, and Feel No Pain."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
 from msgspec.structs import replace
 
 from companion.asks import Procedure, refuse_too_many
+from companion.dice.amount import ONE
 from companion.dice.pool import Pool, Wording, roll_checks
 from companion.engine.attack import Odds
 from companion.engine.effects import Effects
@@ -14,7 +15,7 @@ from companion.engine.sequence import Hit, Step, Wound, chain_in_words, damage_o
 from companion.engine.sequence_dice import roll_damage, roll_step, roll_steps
 from companion.engine.sequence_odds import Volley, chance_of_any, harm_done
 from companion.engine.table import Table
-from companion.games.fluffhammer.harm import models_of, take_wounds
+from companion.games.fluffhammer.harm import health_left, models_of, take_wounds
 from companion.games.fluffhammer.rolls import d6, rated, to_wound
 from companion.games.fluffhammer.schema import NO_COVER, SIDES, Rules
 from companion.games.fluffhammer.units import is_vehicle
@@ -33,6 +34,8 @@ class Strike:
     effects: Effects
     steps: list[Step]
     first: Hit | Wound
+    wound: Callable[[frozenset[str]], Wound]  # what an unsaved wound with these tags does
+    hit_last: "list[Strike]" = field(default_factory=list)  # the same weapon against each character in the unit
 
     @property
     def chain(self) -> str:
@@ -45,7 +48,13 @@ class Strike:
 
 
 def plan_strike(
-    rules: Rules, effects: Effects, to_hit: Pool | None, strength: int, pen: int, cover: int | None
+    rules: Rules,
+    effects: Effects,
+    to_hit: Pool | None,
+    strength: int,
+    pen: int,
+    cover: int | None,
+    on_characters: Sequence[Effects] = (),
 ) -> Strike:
     """`to_hit` is None under a blast or template. `cover` is 0 in the open, and None where no cover can count."""
     victim = effects.target
@@ -58,8 +67,12 @@ def plan_strike(
         wound, save = partial(_to_wound, rules, victim, strength), partial(_best_save, rules, victim, pen, cover)
         steps.append(Step("wound", Wording("to wound", "wound", "Wound"), effects, wound, no_roll="Can't wound"))
         steps.append(Step("save", TO_SAVE, effects, save, saves=True, no_roll="No save"))
-    first = plan_hit(steps, lambda tags: _wound(rules, victim, strength, effects.tagged(tags)))
-    return Strike(victim, effects, steps, first)
+
+    def unsaved(tags: frozenset[str]) -> Wound:
+        return _wound(rules, victim, strength, effects.tagged(tags))
+
+    hit_last = [plan_strike(rules, each, None, strength, pen, cover) for each in on_characters]
+    return Strike(victim, effects, steps, plan_hit(steps, unsaved), unsaved, hit_last)
 
 
 def _strength(rules: Rules, strength: int, effects: Effects) -> int:
@@ -118,7 +131,37 @@ def roll_hits(table: Table[Rules], strike: Strike, dice: int) -> Procedure[tuple
 def roll_harm(table: Table[Rules], strike: Strike, hits: Sequence[Hit | Wound]) -> Procedure[None]:
     """From the dice to wound to the casualties."""
     steps = [step for step in strike.steps if step.point != "hit"]
-    yield from suffer(table, strike, (yield from roll_steps(table, steps, hits)))
+    if not strike.hit_last:
+        yield from suffer(table, strike, (yield from roll_steps(table, steps, hits)))
+        return
+    wounding = yield from roll_step(table, steps[0], hits)
+    for taker, wounds in share_wounds(table, strike, [each.tags for each in wounding.onward]):
+        saving = [step for step in taker.steps if step.saves]
+        waiting = {tags: plan_hit(saving, taker.wound, tags) for tags in set(wounds)}
+        yield from suffer(table, taker, (yield from roll_steps(table, saving, [waiting[tags] for tags in wounds])))
+
+
+def share_wounds(
+    table: Table[Rules], strike: Strike, wounds: list[frozenset[str]]
+) -> Iterator[tuple[Strike, list[frozenset[str]]]]:
+    """Who takes the next few wounds, each known by its tags. The caller settles those before it asks for more.
+
+    While a character waits behind it, nobody is given more than it is sure to outlast or fall to.
+    """
+    line = [strike, *strike.hit_last]
+    for taker in line:
+        victim = taker.victim
+        if wounds and victim.models and taker is not strike:
+            table.log.note(f"{victim.name} is hit last, and takes what {strike.victim.name} can't")
+        while wounds and victim.models:
+            if taker is line[-1]:
+                count = len(wounds)
+            elif all(each.damage == ONE and each.spread != "outright" for each in map(taker.wound, set(wounds))):
+                count = max(1, health_left(table.rules, victim))
+            else:
+                count = victim.models
+            yield taker, wounds[:count]
+            wounds = wounds[count:]
 
 
 def suffer(table: Table[Rules], strike: Strike, wounds: Sequence[Wound]) -> Procedure[None]:

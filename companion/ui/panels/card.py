@@ -14,10 +14,12 @@ from companion.ui.panels.standing import badge_words, health_bar, health_text, s
 
 
 def condition_in_words(table: Table[Any], condition: Condition) -> str:
-    """Its level, whether it is only a reminder, and when it ends."""
-    label = table.rules.glossary.label(table.rules.glossary.condition(condition.name, condition.level))
+    """Its level, whether it is only a reminder, and when it ends, if it has an ending of its own."""
+    label: str = table.rules.glossary.label(table.rules.glossary.condition(condition.name, condition.level))
     if condition.rounds:
         return f"{label} for {count_of(condition.rounds, 'round')}"
+    if condition.ends == "battle" and not condition.lasting:
+        return label  # the game's own rules, or the players, may well end it sooner
     return f"{label} {ending_in_words('never' if condition.lasting else condition.ends)}"
 
 

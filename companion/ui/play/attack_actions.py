@@ -7,7 +7,9 @@ from companion.commands.attacks import AnyAttack, verb
 from companion.commands.declaration import Declaration
 from companion.commands.parser import DROPPED, FORCE
 from companion.commands.results import RESULT
+from companion.commands.suggestions import call_for
 from companion.engine.attack import options_of
+from companion.engine.due import Due
 from companion.engine.game import game_at
 from companion.engine.syntax import quote
 from companion.errors import InputError
@@ -15,6 +17,7 @@ from companion.model.event import Call, Event
 from companion.model.fighter import Fighter, WeaponState
 from companion.referee import amending
 from companion.referee.timeline import ATTACK, REROLLABLE, find_last, subject_of
+from companion.ui.kit.menu import Item, Menu
 from companion.ui.play.controls import PlayControls
 from companion.ui.play.reroll_menu import RerollMenu
 from companion.ui.play.shot_panel import ShotPanel
@@ -121,10 +124,24 @@ def reroll(screen: PlayControls) -> None:
     subject = subject_of(event)
 
     def send(places: list[int]) -> None:
-        if places:
-            screen.conductor.run(Call("reroll", {"which": f"{subject} {','.join(map(str, places))}"}))
+        call = Call("reroll", {"which": f"{subject} {','.join(map(str, places))}"})
+        if len(places) == 1 and (payments := screen.referee.game.reroll_payments(screen.referee.view())):
+            screen.open(_payment_menu(screen, call, payments, event))
+        elif places:
+            screen.conductor.run(call)
 
     menu = RerollMenu(event.rolls, send, event.label)
     if menu.is_empty:
         raise InputError(f"The last {subject} has no dice to roll again.")
     screen.open(menu)
+
+
+def _payment_menu(screen: PlayControls, reroll: Call, payments: list[Due], event: Event) -> Menu:
+    """Those who rolled in that command come first."""
+    rollers = {rolled.by for rolled in event.rolls}
+    payments = sorted(payments, key=lambda each: each.fighter.id not in rollers)
+    calls = {each.fighter.id: call_for(each, screen.referee.commands[each.command]) for each in payments}
+    items = [*(Item(each.fighter.id, f"{each.fighter.name} {each.why}") for each in payments), Item("", "Nobody")]
+    return Menu(
+        "Re-roll", "Who pays for it?", items, lambda keys: screen.conductor.run(reroll, then=calls.get(keys[0]))
+    )

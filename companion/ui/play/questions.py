@@ -1,6 +1,6 @@
 """A dialog for each kind of question that a rule can ask."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from string import digits
 from typing import Any
 
@@ -27,6 +27,8 @@ def dialog_for(question: Question, title: str, answer: Answer, attempt: Attempt)
         return KeyChoice(title, ask, answer)
     if isinstance(ask, Pick):
         items = [Item(*choice) for choice in ask.choices]
+        if ask.most:
+            return TickAFew(title, ask, items, answer, ask.suggested if earlier is None else earlier)
         menu = TickThenRoll if ask.dice_follow and _all_roll_real_dice(question, ask, attempt) else Menu
         return menu(title, ask.prompt, items, answer, ask.suggested if earlier is None else earlier, many=ask.many)
     if isinstance(ask, Number):
@@ -82,6 +84,35 @@ class TickThenRoll(Menu):
             super().press("enter")
             if isinstance(self.host.dialog, DicePrompt):
                 self.host.press(key)
+
+
+class TickAFew(Menu):
+    """A tick past the limit takes the place of the oldest, so that the answer is always one that the rules allow."""
+
+    def __init__(self, title: str, ask: Pick, items: list[Item], answer: Answer, chosen: Iterable[str]) -> None:
+        assert ask.most
+        offered = {item.key for item in items}
+        self._most = ask.most
+        self._oldest_first = [key for key in chosen if key in offered][: ask.most]
+        super().__init__(title, ask.prompt, items, answer, self._oldest_first, many=True)
+
+    def hints(self) -> list[Hint]:
+        return [hint for hint in super().hints() if hint.key != "*" or len(self._items) <= self._most]
+
+    def press(self, key: str) -> None:
+        if key != "*":
+            super().press(key)
+        elif len(self._items) > self._most:
+            raise InputError(f"Tick no more than {self._most}.")
+        else:
+            super().press(key)
+            self._oldest_first = sorted(self._chosen)
+
+    def _pick(self, item: Item) -> None:
+        super()._pick(item)
+        ticked = [key for key in dict.fromkeys([*self._oldest_first, item.key]) if key in self._chosen]
+        self._oldest_first = ticked[-self._most :]
+        self._chosen = set(self._oldest_first)
 
 
 class NumberPrompt(TextPrompt):

@@ -50,3 +50,12 @@ def test_reloading_cooling_and_strays_take_effects(table_with):
     assert not table.result("test Ada grit dice=9")["passed"]
     table.do("shoot Ada Cy snub 3 los=Di dice=1,9,8,2")
     assert table["Di"]["damage"] == 0
+
+
+def test_a_mark_on_damage_comes_only_from_the_weapon_of_a_pair_that_did_harm(table_with):
+    table = table_with(HOUSE + 'barbed.effects = [{ on = "damage", mark = "prone" }]')
+    table.do("weapon hook like=pistol traits=barbed\nadd Duo side=x weapons=hook,pistol\nadd Mark side=y health=20")
+    table.do("shoot Duo Mark hook+pistol 1 dice=9,8,1,2")
+    assert (table["Mark"]["damage"], table["Mark"]["conditions"]) == (4, [])
+    table.do("shoot Duo Mark hook+pistol 1 dice=1,8,9,8")
+    assert table["Mark"]["conditions"] == ["prone"]

@@ -46,14 +46,32 @@ def test_a_character_moves_shoots_and_charges_with_its_unit(table):
 
 
 def test_a_character_is_hit_last_and_takes_only_the_spare_wounds(table):
-    table.do(
-        "set Ash health=4\nset Patrol models=1 health=2\njoin Ash Patrol\nequip Mob lobber\nweapon lobber strength=9"
-    )
+    table.do("set Ash health=4 t=5\nset Patrol models=1 health=2\njoin Ash Patrol")
+    table.do("equip Mob lobber\nweapon lobber strength=9")
     assert "hit last" in table.forbidden("shoot Mob Ash rifle 9")
     assert "hit last" in table.forbidden("fight Mob Ash")
     table.do("shoot Mob Patrol lobber result=3")
     assert (table["Patrol"]["out"], table["Ash"]["damage"]) == (True, 2)
     table.do("shoot Mob Ash rifle result=1")
+
+
+def test_a_character_takes_the_spare_wounds_on_its_own_save_and_toughness(table):
+    table.do("set Ash health=3 t=4 armour=5\nset Patrol models=2\njoin Ash Patrol\nequip Ogres cannon")
+    table.do('weapon cannon modes="burst 2" pen=0')
+    # Five wounds on the unit's Toughness 3: two for models with no save, and three against the character's 2+.
+    table.do("shoot Ogres Patrol cannon 9 dice=4,4,4,4,4,1,2,2,2,2,2,1,2,6")
+    assert (table["Patrol"]["out"], table["Ash"]["damage"]) == (True, 1)
+    table.do("undo\nset Ash t=3\nshoot Ogres Patrol cannon 9 result=3")
+    assert table["Ash"]["out"]
+
+
+def test_every_melee_weapon_reaches_a_character_and_marks_only_for_itself(table):
+    table.do("trait venom on=damage mark=pinned\ntrait barbs on=hit mark=falling-back")
+    table.do(
+        "weapon maul traits=barbs\nweapon knife traits=venom\nadd Pair side=south models=2 a=1 weapons=maul*1,knife*1"
+    )
+    table.do("set Ash health=3\nset Patrol models=1\njoin Ash Patrol\nfight Pair Patrol maul dice=6,6,6,6")
+    assert (table["Patrol"]["out"], table["Ash"]["damage"], table["Ash"]["conditions"]) == (True, 1, ["pinned"])
 
 
 def test_joining_and_leaving_refuse_what_makes_no_sense(table):

@@ -1,0 +1,29 @@
+"""Farewell to Arms on screen: who is in a blast, and Omens."""
+
+from companion.games.farewell_to_arms.status import OMENS
+from tests.support.screen import campaign, playing
+
+ROSTER = """
+add Dray side=Grvnts profile=sapper
+add Ant side=Hollow profile=conscript health=20
+add Bee side=Hollow profile=conscript health=20
+add Cod side=Hollow profile=conscript health=20
+set Dray omens=2
+mark Dray muddy
+"""
+
+
+async def test_a_blast_takes_no_more_ticks_than_it_catches_and_an_omen_pays_for_any_die():
+    async with playing(campaign("farewell-to-arms", ROSTER), size=(140, 40)) as player:
+        assert "muddy" in player.text.lower()
+        assert "until the battle ends" not in player.text
+        await player.command("shoot Dray Ant rocket-launcher dice=15,1")
+        await player.keys("*")
+        assert "no more than 1" in player.text
+        await player.keys("BC<enter>")
+        assert [player[name].damage for name in ("Ant", "Bee", "Cod")] == [1, 0, 1]
+
+        await player.keys("dR2<enter><enter><escape>")
+        assert OMENS.get(player["Dray"]) == 2
+        await player.keys("R2<enter><enter>7")
+        assert (player["Cod"].damage, OMENS.get(player["Dray"])) == (7, 1)
