@@ -25,6 +25,11 @@ def rulesets() -> list[Ruleset]:
     return [*sorted(_loaded(files.shipped_files()), key=is_starter), *own_rulesets()]
 
 
+def shipped_outlines() -> list[Ruleset]:
+    """For a menu, in the same order. Load the one that is picked."""
+    return sorted(map(files.outline, files.shipped_files()), key=is_starter)
+
+
 def own_rulesets() -> list[Ruleset]:
     """A broken one comes with its faults, and never stops the others."""
     return _loaded(files.own_files())
@@ -45,9 +50,7 @@ def is_starter(ruleset: Ruleset) -> bool:
 
 
 def starter(ruleset_id: str) -> Ruleset:
-    if (path := files.shipped_file(ruleset_id)).is_file() and is_starter(named := files.load(path, schema_for)):
-        return named
-    starters = {ruleset.id: ruleset for ruleset in _loaded(files.shipped_files()) if is_starter(ruleset)}
+    starters = {ruleset.id: ruleset for ruleset in shipped_outlines() if is_starter(ruleset)}
     return match(keyword(ruleset_id), starters, "starter")
 
 

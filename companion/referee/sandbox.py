@@ -30,7 +30,7 @@ class Bout(NamedTuple):
 
 class Sandbox:
     def __init__(self, ruleset: Ruleset) -> None:
-        self._ruleset = ruleset.sound()
+        self.ruleset = ruleset.sound()
         self.game = game_for(ruleset.document)
         self.rules: Rules[Any, Any] = build(ruleset.document, self.game.schema)
         self._commands = commands_for(self.game)
@@ -61,7 +61,7 @@ class Sandbox:
         attempt.run(table)
 
     def _new_table(self) -> Table[Any]:
-        return Table(Campaign("Sandbox", self._ruleset.id, "", rules=self._ruleset.document), self.game, self.rules)
+        return Table(Campaign("Sandbox", self.ruleset.id, "", rules=self.ruleset.document), self.game, self.rules)
 
     def _set_up(self, bout: Bout) -> tuple[Table[Any], dict[str, str]]:
         table = self._new_table()

@@ -71,10 +71,24 @@ def _try(sandbox: Sandbox, bout: Bout, random: Random, tried: Tried) -> None:
     except TooMuchWork:
         tried.slow.setdefault(bout.weapon, _in_words(bout))
     except CompanionError as error:
-        tried.faults.setdefault(str(error), f"{verb(bout.attack)}: {error} It came up as {_in_words(bout)}.")
+        if str(error) not in tried.faults:
+            key = next(_keys_quoted(sandbox.ruleset.document, str(error)), verb(bout.attack))
+            tried.faults[str(error)] = f"{printable(key)}: {error} It came up as {_in_words(bout)}."
     except Exception as error:
         if repr(error) not in tried.faults:
             tried.faults[repr(error)] = f"{verb(bout.attack)}: {recorded(error, _in_words(bout))}"
+
+
+def _keys_quoted(part: object, message: str, key: str = "") -> Iterator[str]:
+    """The dotted keys of the expressions that an error quotes."""
+    if isinstance(part, dict):
+        for name, value in part.items():
+            yield from _keys_quoted(value, message, f"{key}.{name}" if key else name)
+    elif isinstance(part, list):
+        for number, value in enumerate(part, 1):
+            yield from _keys_quoted(value, message, f"{key}[{number}]")
+    elif isinstance(part, str) and part and f'"{part}"' in message:
+        yield key
 
 
 def _in_words(bout: Bout) -> str:

@@ -127,6 +127,11 @@ def load(path: Path, schema_for: SchemaFinder, _heirs: tuple[Path, ...] = ()) ->
     return Ruleset(path, clean, above + fresh, named, list(parts))
 
 
+def outline(path: Path) -> Ruleset:
+    """A shipped file's own keys, unchecked: enough to list it or copy it, and far quicker than `load`."""
+    return Ruleset(path.resolve(), _parse(path), [])
+
+
 def _file_with(key: str, layers: dict[Path, Document]) -> Path:
     """The file that holds the most of this dotted key; of several, the one that is merged last."""
 

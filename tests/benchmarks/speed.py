@@ -38,7 +38,7 @@ add Guns side=red models=30 bs=4 weapons=storm
 add Foe side=blue models=10 t=4 armour=4 traits=feel-no-pain
 """
 FORTY_DICE = """
-weapon hail range=24 attacks=4 skill=3 strength=5 ap=-1 damage=D3 traits="Sustained Hits 1,Lethal Hits"
+weapon hail range=24 attacks=4 skill=3 strength=5 ap=-1 damage=D3 traits=sustained-hits-1,lethal-hits
 add Gun side=red models=10 weapons=hail count=10
 """ + "\n".join(
     # No two in a row are alike, so that each key has new odds to work out.

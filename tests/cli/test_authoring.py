@@ -50,6 +50,11 @@ def test_check_finds_what_breaks_only_in_one_attack(cli, dice):
     assert "post" in err
 
 
+def test_check_names_the_key_of_an_expression_that_breaks(cli):
+    status, _, err = cli("rulesets check FILE", GAME.replace("guard = 1,", "guard = 0,"))
+    assert (status, "darts.toml: shoot.damage: " in err, "divides by zero" in err) == (1, True, True)
+
+
 def test_check_stops_trying_at_its_limit(cli, monkeypatch):
     monkeypatch.setattr(limits, "ATTACKS_TRIED", 3)
     assert "Only 3 attacks were tried" in cli("rulesets check FILE")[1]

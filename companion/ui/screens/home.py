@@ -143,7 +143,7 @@ class HomeScreen(MainScreen):
 
     def _new(self) -> None:
         """The files are read each time, since a player may be editing one."""
-        rulesets = campaigns.rulesets()
+        rulesets = [*campaigns.shipped_outlines(), *campaigns.own_rulesets()]
         self._tell_of_broken(rulesets)
         sound = [ruleset for ruleset in rulesets if not ruleset.faults]
         starters = [ruleset for ruleset in sound if campaigns.is_starter(ruleset)]
@@ -152,13 +152,14 @@ class HomeScreen(MainScreen):
             if keys[0] == _OWN_GAME.key:
                 self._own_game(starters)
             else:
-                self._name_campaign(sound[int(keys[0])])
+                self._name_campaign(sound[int(keys[0])].path)
 
         items = [_item(at, ruleset) for at, ruleset in enumerate(sound)]
         items.insert(sum(ruleset.shipped for ruleset in sound), _OWN_GAME)
         self.open(Menu("New campaign", "Which game?", items, chosen))
 
-    def _name_campaign(self, ruleset: Ruleset) -> None:
+    def _name_campaign(self, path: Path) -> None:
+        ruleset = campaigns.load_ruleset(str(path)).sound()
         create = lambda name: self.companion.play(campaigns.create(name, ruleset))  # noqa: E731
         self.open(TextPrompt("New campaign", "What is it called?", create, library.free_name(ruleset.name)))
 
@@ -169,8 +170,9 @@ class HomeScreen(MainScreen):
                 f"Your game is in this file:\n{path}\nChange it in any text editor; the manual's page Your own game "
                 "says how. In a campaign, `rules update` takes up your changes."
             )
-            play = lambda: self._name_campaign(campaigns.load_ruleset(str(path)).sound())  # noqa: E731
-            self.open(Notice(_OWN_GAME.label, text, {Hint("enter", "start a campaign"): play}))
+            self.open(
+                Notice(_OWN_GAME.label, text, {Hint("enter", "start a campaign"): partial(self._name_campaign, path)})
+            )
 
         def name_it(keys: list[str]) -> None:
             starter = starters[int(keys[0])]
