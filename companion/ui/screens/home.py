@@ -39,6 +39,13 @@ class Row:
     campaign: Summary | None = None
 
 
+class _Done(Notice):
+    """Tells of something that Esc doesn't take back."""
+
+    def all_hints(self) -> list[Hint]:
+        return [*self.hints(), Hint("escape", "later")]
+
+
 class HomeScreen(MainScreen):
     def __init__(self) -> None:
         super().__init__()
@@ -171,7 +178,7 @@ class HomeScreen(MainScreen):
                 "says how. In a campaign, `rules update` takes up your changes."
             )
             self.open(
-                Notice(_OWN_GAME.label, text, {Hint("enter", "start a campaign"): partial(self._name_campaign, path)})
+                _Done(_OWN_GAME.label, text, {Hint("enter", "start a campaign"): partial(self._name_campaign, path)})
             )
 
         def name_it(keys: list[str]) -> None:
