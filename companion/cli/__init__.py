@@ -1,5 +1,6 @@
 """The command line. Each subcommand imports only what it needs, so that most never load Textual."""
 
+import sys
 from collections.abc import Sequence
 
 from companion.cli import output
@@ -11,7 +12,8 @@ INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     output.prepare()
-    arguments = parser().parse_args(argv)
+    words = sys.argv[1:] if argv is None else argv
+    arguments = parser(words).parse_args(words)
     try:
         status: int = arguments.run(arguments) or 0
         output.write("")

@@ -3,33 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from companion.text import fold
 
 
-@dataclass
-class StatLine:
+class StatLine(Struct):
     """One printed profile: of a model, a weapon or anything else. Its values are free text, keyed as in the file."""
 
     name: str
     kind: str
-    values: dict[str, str] = field(default_factory=dict)
+    values: dict[str, str] = {}
 
 
-@dataclass
-class Selection:
+class Selection(Struct):
     """Something chosen for the army: a formation, a unit, a model or an upgrade."""
 
     name: str
     kind: str = ""  # as the file has it, which is often wrong
     number: int = 1  # a total, not a number for each of its parent's models
-    lines: list[StatLine] = field(default_factory=list)
-    rules: dict[str, str] = field(default_factory=dict)  # the description of each special rule, by name
-    children: list[Selection] = field(default_factory=list)
+    lines: list[StatLine] = []
+    rules: dict[str, str] = {}  # the description of each special rule, by name
+    children: list[Selection] = []
     points: float = 0  # its own cost, apart from what is under it
-    categories: list[str] = field(default_factory=list)  # its role and keywords
+    categories: list[str] = []  # its role and keywords
     custom_name: str = ""  # the player's own
     notes: str = ""  # the player's own
 
@@ -40,17 +39,15 @@ class Selection:
             yield from child.walk()
 
 
-@dataclass
-class ArmyList:
+class ArmyList(Struct):
     name: str
     system: str  # the game and edition that it was built for
-    selections: list[Selection] = field(default_factory=list)  # the top ones, of every force in turn
-    rules: dict[str, str] = field(default_factory=dict)  # those of the whole army and its forces
+    selections: list[Selection] = []  # the top ones, of every force in turn
+    rules: dict[str, str] = {}  # those of the whole army and its forces
     notes: str = ""
 
 
-@dataclass(frozen=True)
-class Guess:
+class Guess(Struct, frozen=True):
     """Something that a list left open, and the command that corrects it."""
 
     text: str  # a sentence that follows the name of the unit or weapon
@@ -59,21 +56,19 @@ class Guess:
     target: str = ""  # a weapon's key, or the unit's name once it has joined
 
 
-@dataclass
-class Recruit:
+class Recruit(Struct):
     name: str
     values: dict[str, Any]  # the keys of a profile, as `recruiting.enlist` takes them
     profile: str = ""
     kit: list[str] | None = None
-    guesses: list[Guess] = field(default_factory=list)
+    guesses: list[Guess] = []
 
 
-@dataclass
-class Conversion:
-    recruits: list[Recruit] = field(default_factory=list)
-    weapons: dict[str, dict[str, Any]] = field(default_factory=dict)  # new ruleset weapons, by key
-    problems: list[str] = field(default_factory=list)  # a sentence for each thing that couldn't be converted
-    guesses: list[Guess] = field(default_factory=list)  # about the weapons; each recruit has its own
+class Conversion(Struct):
+    recruits: list[Recruit] = []
+    weapons: dict[str, dict[str, Any]] = {}  # new ruleset weapons, by key
+    problems: list[str] = []  # a sentence for each thing that couldn't be converted
+    guesses: list[Guess] = []  # about the weapons; each recruit has its own
 
 
 def is_dash(value: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 from companion import limits
 from companion.rulebook.document import Document, build, split_carried
 from companion.rulebook.effect_checks import effect_faults
-from companion.rulebook.reading import BAD, Key, Reader, entry_type, keys_of
+from companion.rulebook.reading import BAD, Key, Reader, entry_type, keys_of, type_of_key
 from companion.rulebook.schema import SKIPPED, Fault, Profile, Rules, unlisted
 from companion.rulebook.values import Trait
 from companion.rulebook.warband_checks import warband_faults
@@ -18,11 +18,11 @@ MOST_SOUGHT = 100  # faults of effects, and unknown traits: each costs a search 
 
 
 def stat_keys(schema: Schema) -> dict[str, Key]:
-    return keys_of(keys_of(schema)["defaults"].type)
+    return keys_of(type_of_key(schema, "defaults"))
 
 
 def setting_keys(schema: Schema) -> dict[str, Key]:
-    return keys_of(keys_of(schema)["settings"].type)
+    return keys_of(type_of_key(schema, "settings"))
 
 
 def weapon_keys(schema: Schema) -> dict[str, Key]:

@@ -23,8 +23,16 @@ class Entries(msgspec.Struct, forbid_unknown_fields=True):
     conditions: dict[str, ConditionRule] = {}
 
 
+def fallback_for(path: Path | None, traits: Iterable[str], conditions: Iterable[str]) -> Entries:
+    """The entries of this file. It is only parsed if the ruleset leaves one of them undescribed."""
+    described = {f"traits.{key}" for key in traits} | {f"conditions.{key}" for key in conditions}
+    if path is None or described.issuperset(re.findall(r"(?m)^\[(.+)\]$", path.read_text(encoding="utf-8"))):
+        return Entries()
+    return _read_entries(path)
+
+
 @cache
-def read_entries(path: Path) -> Entries:
+def _read_entries(path: Path) -> Entries:
     import tomllib
 
     return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8")), Entries, dec_hook=read_spelled)

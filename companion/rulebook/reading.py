@@ -8,7 +8,7 @@ from functools import cache
 from itertools import takewhile
 from typing import Any
 
-from msgspec import Struct, inspect
+from msgspec import Struct, inspect, structs
 
 from companion import limits
 from companion.errors import InputError
@@ -68,6 +68,12 @@ class Key(Struct, frozen=True):
 @cache
 def type_of(schema: Any) -> inspect.Type:
     return inspect.type_info(schema)
+
+
+@cache
+def type_of_key(section: Any, name: str) -> inspect.Type:
+    """One key's type. Inspecting a whole ruleset's schema for it would delay the first frame."""
+    return type_of(next(field.type for field in structs.fields(section) if field.name == name))
 
 
 def keys_of(kind: type | inspect.Type) -> dict[str, Key]:

@@ -15,7 +15,7 @@ from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.acting import adjusted_stats, effects_of, number_bounds
 from companion.rulebook.effects import ATTACK, ConditionRule, Point, Source, TraitRule, Vocabulary
 from companion.rulebook.expression import Value
-from companion.rulebook.glossary import Entries, Glossary, read_entries
+from companion.rulebook.glossary import Glossary, fallback_for
 from companion.rulebook.readings import read_fighter, read_rules
 from companion.rulebook.section import Section as Section
 from companion.rulebook.section import about as about
@@ -182,8 +182,8 @@ class Rules(Section, Generic[S, W], kw_only=True, dict=True):
 
     @cached_property
     def glossary(self) -> Glossary:
-        older = self.vocabulary.format_1
-        fallback = read_entries(older) if older else Entries()
+        with_effects = (key for key, rule in self.conditions.items() if not isinstance(rule, str))
+        fallback = fallback_for(self.vocabulary.format_1, self.traits, with_effects)
         return Glossary(self.traits, self.conditions, fallback, self.vocabulary.built_in)
 
     @cached_property

@@ -7,18 +7,14 @@ from companion.commands.warbands import FAMILY as WARBAND
 from companion.engine.command import Command
 from companion.engine.names import FighterName
 from companion.engine.syntax import quote
-from companion.errors import InputError
 from companion.model.event import Call
 from companion.text import title
 from companion.ui.kit.dialog import key_name
 from companion.ui.kit.menu import Item, Menu
-from companion.ui.play import attack_actions, battle_forms, dice_actions, forms, roster_forms, turn_actions
+from companion.ui.play import attack_actions, dice_actions, turn_actions
 from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.controls import PlayControls
 from companion.ui.play.keymap import Action
-from companion.ui.play.mark_menu import mark_menu, several_menu
-from companion.ui.play.path_prompt import PathPrompt
-from companion.ui.play.rule_forms import RuleDialogs
 
 Run = Callable[[], object]
 MENU_LABELS = {
@@ -31,9 +27,8 @@ MENU_LABELS = {
 
 
 def every_action(screen: PlayControls) -> list[Action]:
-    dialogs = _commands_with_dialogs(screen)
     commands = [
-        Action(name, each.key, each.help, each.family, dialogs.get(name, partial(_guided, screen, each)), each.usage)
+        Action(name, each.key, each.help, each.family, partial(_begin, screen, each), each.usage)
         for name, each in screen.referee.commands.items()
     ]
     on_screen: list[tuple[str, str, str, Run]] = [
@@ -47,7 +42,9 @@ def every_action(screen: PlayControls) -> list[Action]:
         ("quit", "q", "Leave; everything is already saved", screen.companion.exit),
     ]
     again = Action("again", ".", "Repeat the last shot", "Combat", partial(attack_actions.shoot_again, screen))
-    several = Action("several", "*", "Damage, heal or mark several fighters", "Table", partial(_several, screen))
+    several = Action(
+        "several", "*", "Damage, heal or mark several fighters", "Table", lambda: _dialogs(screen)["several"]()
+    )
     go = Action("go", " ", "Do what is due next, as the footer says", "Battle", partial(turn_actions.go, screen))
     select = Action("select", "/", "Select a fighter by its letter", "Battle", partial(_select, screen))
     return [
@@ -60,30 +57,24 @@ def every_action(screen: PlayControls) -> list[Action]:
     ]
 
 
-def _commands_with_dialogs(screen: PlayControls) -> dict[str, Run]:
-    """Any other command is given the selected fighter, and asks for the rest."""
-    game, view, send = screen.referee.game, screen.referee.view, screen.conductor.run
-    attacks = game.attacks | {"odds": game.shooting}
-    return {
-        **{name: partial(attack_actions.declare, screen, attack) for name, attack in attacks.items()},
-        "amend": partial(attack_actions.amend, screen),
-        "reroll": partial(attack_actions.reroll, screen),
-        "start": partial(_start, screen),
-        "next": partial(turn_actions.move_on, screen),
-        "score": lambda: screen.open(battle_forms.score_form(view(), screen.fighter, send)),
-        "finish": partial(turn_actions.offer_to_finish, screen),
-        "set": partial(_edit, screen),
-        "add": lambda: screen.open(roster_forms.add_menu(view(), screen.fighter, send, screen.open)),
-        "equip": lambda: screen.open(roster_forms.equip_menu(view(), screen.chosen_fighter(), send, screen.open)),
-        "import": lambda: screen.open(PathPrompt(screen.referee.commands["import"], send)),
-        "adjust": lambda: screen.open(forms.table_form(view(), send)),
-        "setting": lambda: screen.open(forms.settings_form(view(), send)),
-        "weapon": lambda: screen.open(forms.house_rule_menu(view(), "weapon", send, screen.open)),
-        "profile": lambda: screen.open(forms.house_rule_menu(view(), "profile", send, screen.open)),
-        "trait": lambda: screen.open(RuleDialogs(view(), "trait", screen.fighter, send, screen.open).menu()),
-        "condition": lambda: screen.open(RuleDialogs(view(), "condition", screen.fighter, send, screen.open).menu()),
-        "mark": lambda: screen.open(mark_menu(view(), [screen.chosen_fighter()], send, screen.open)),
-    }
+def _begin(screen: PlayControls, command: Command) -> None:
+    """A command with no dialog of its own is given the selected fighter, and asks for the rest."""
+    game = screen.referee.game
+    if attack := (game.attacks | {"odds": game.shooting}).get(command.name):
+        attack_actions.declare(screen, attack)
+    elif command.name == "next":
+        turn_actions.move_on(screen)
+    elif dialog := _dialogs(screen).get(command.name):
+        dialog()
+    else:
+        _guided(screen, command)
+
+
+def _dialogs(screen: PlayControls) -> dict[str, Run]:
+    # The forms load when one is first wanted, to keep start-up short.
+    from companion.ui.play.command_dialogs import dialogs_by_command
+
+    return dialogs_by_command(screen)
 
 
 def offered_actions(screen: PlayControls) -> list[Action]:
@@ -128,23 +119,8 @@ def _guided(screen: PlayControls, command: Command) -> None:
     screen.conductor.run(Call(command.name, words), guided=True)
 
 
-def _several(screen: PlayControls) -> None:
-    screen.open(several_menu(screen.referee.view(), partial(screen.conductor.run, guided=True), screen.open))
-
-
-def _start(screen: PlayControls) -> None:
-    if screen.referee.state.turn:
-        raise InputError(f"A battle is under way: press {screen.key_for('finish')} to finish it.")
-    screen.open(battle_forms.start_menu(screen.referee.view(), screen.fighter, screen.conductor.run, screen.open))
-
-
 def _select(screen: PlayControls) -> None:
     screen.open(turn_actions.LetterPrompt(screen))
-
-
-def _edit(screen: PlayControls) -> None:
-    at = f"{screen.weapon.label}.state" if screen.weapon else "health-left" if screen.referee.state.turn else "name"
-    screen.open(forms.fighter_form(screen.referee.view(), screen.chosen_fighter(), screen.conductor.run, at))
 
 
 def _command_bar(screen: PlayControls) -> None:

@@ -1,5 +1,6 @@
 """The three panels, the status line and the footer, and the selection that ties them together."""
 
+import asyncio
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -163,8 +164,14 @@ class PlayScreen(PlayControls):
         self._tell_notices()
 
     def _look_at_source(self) -> None:
-        if source_has_changed(self.referee.state):
-            self.do(lambda: self.say(SOURCE_CHANGED, "warn"))
+        """Checking a large ruleset takes several frames, so keys must not wait for it."""
+        state = self.referee.state
+
+        async def look() -> None:
+            if await asyncio.to_thread(source_has_changed, state):
+                self.do(lambda: self.say(SOURCE_CHANGED, "warn"))
+
+        self.run_worker(look())
 
     # Keys and clicks
 

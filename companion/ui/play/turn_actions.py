@@ -9,7 +9,7 @@ from companion.model.event import Call
 from companion.ui.kit.dialog import Dialog, Hint
 from companion.ui.kit.line import Line, flow, paragraph
 from companion.ui.panels.roster import fighter_with_letter
-from companion.ui.play import attack_actions, battle_forms
+from companion.ui.play import attack_actions
 from companion.ui.play.aftermath import AftermathGuide
 from companion.ui.play.controls import PlayControls
 
@@ -48,6 +48,8 @@ def guide_aftermath(screen: PlayControls) -> None:
 
 
 def offer_to_finish(screen: PlayControls) -> None:
+    from companion.ui.play import battle_forms
+
     screen.open(battle_forms.finish_menu(screen.referee.view(), screen.conductor.run, screen.open))
 
 
