@@ -36,6 +36,7 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).translate(_SAME_LETTER).casefold().split())
 
 
+@lru_cache(maxsize=8192)
 def keyword(text: str) -> str:
     """A word of the rules in its one spelling: `Third Eye` and `third_eye` are `third-eye`."""
     return re.sub(r"[\s_-]+", "-", fold(text))

@@ -1,7 +1,6 @@
 """What a warband can buy, at what price, and what it would do for a warrior. None of this changes anything."""
 
 from collections import Counter
-from copy import deepcopy
 from typing import Any
 
 import msgspec
@@ -88,8 +87,10 @@ def resale_price(table: Table[Any], key: str) -> int:
 
 
 def stat_changes(table: Table[Any], fighter: Fighter, key: str) -> list[StatChange]:
-    equipped = deepcopy(fighter)
-    gear.give(table, equipped, key)
+    """Kit can change a stat, and a weapon can't."""
+    if key in table.rules.weapons:
+        return []
+    equipped = msgspec.structs.replace(fighter, kit=[*fighter.kit, key])
     before, after = (msgspec.structs.asdict(table.rules.stats(each)) for each in (fighter, equipped))
     return [StatChange(stat, shown(before[stat]), shown(after[stat])) for stat in before if before[stat] != after[stat]]
 

@@ -31,6 +31,14 @@ def test_a_campaign_in_credits(players):
     ]
 
 
+def test_a_game_written_in_toml_can_have_lists(players):
+    lists = 'warband = { gold = 100 }\nlists.gang.warriors = ["thug"]\nrecruits.thug.price = 30\nprofiles.thug = {}\n'
+    table = players("tracker", lists + "items.flag.price = 5")
+    table.do("found Dogs gang\nhire Rex side=Dogs profile=thug count=2\nbuy Rex-1 flag")
+    assert (table.shown["purses"]["Dogs"]["gold"], table["Rex-1"]["kit"]) == (35, ["flag"])
+    assert "needs 60" in table.forbidden("hire side=Dogs profile=thug count=2")
+
+
 def test_a_ruleset_without_lists_says_so(players):
     table = players("flesh-wound")
     assert "no warband lists" in table.refused("found Dogs any")
