@@ -58,6 +58,8 @@ class RandomPlayer:
         """What a player would do now, so that play gets deep into battles and what follows them."""
         table, random = self.referee.view(), self.random
         state = table.state
+        if table.rules.settings.enforce == "warn" and random.random() < 0.1:
+            return "setting enforce=strict"  # or nothing would be refused for the rest of the run
         if state.turn is None and state.aftermath:
             return "step" if random.random() < 0.85 else "skip"
         if state.turn is None:
