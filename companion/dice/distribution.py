@@ -109,6 +109,8 @@ class Distribution(Generic[T]):
             if share:
                 work.spend(len(part._weights), share.numerator.bit_length(), part._total.bit_length())
                 scaled.append((share.numerator, share.denominator * part._total, part))
+        if len(scaled) == 1:
+            return scaled[0][2]
         common = lcm(*{denominator for _, denominator, _ in scaled})
         weights: dict[U, int] = {}
         for numerator, denominator, part in scaled:
