@@ -53,6 +53,10 @@ class Game(Hooks[Table[R]], Generic[R]):
     def actions(self, table: Table[R], fighter: Fighter) -> dict[str, int]:
         return table.rules.turn.actions
 
+    def side_for(self, table: Table[R], profile: str, likely: str | None) -> str | None:
+        """The side that the screen offers for a new fighter, given its own guess."""
+        return likely
+
     def reroll_payments(self, table: Table[R]) -> list[Due]:
         """The commands that can pay for the re-roll of one die. The screen offers them once the die is picked."""
         return []

@@ -43,11 +43,12 @@ class TypedDice:
             return totalled
         if self._on_screen and self._words[0].startswith("="):
             return _counted(roll, self._words.popleft()[1:])
+        # One short number may be a count of successes that lacks its =.
+        counts = self._on_screen and roll.passes and len(self._words) == 1 and len(self._words[0]) <= 2
         if self._on_screen and roll.sides <= 10 and roll.count > 1:
             self._separate(roll)
         if len(self._words) < roll.count:
             given = count_of(len(self._words), "face")
-            counts = self._on_screen and roll.passes and len(self._words) == 1
             advice = "for a number of successes, put = before it" if counts else "give all or none"
             raise InputError(f"{dice_in_words(roll)} needs {roll.count} faces, and has only {given}: {advice}.")
         return Faces([self._face(roll, self._words.popleft()) for _ in range(roll.count)])

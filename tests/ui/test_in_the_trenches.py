@@ -1,4 +1,4 @@
-"""Farewell to Arms on screen: who is in a blast, and Omens."""
+"""Farewell to Arms on screen: sides, who is in a blast, and Omens."""
 
 from companion.games.farewell_to_arms.status import OMENS
 from tests.support.screen import campaign, playing
@@ -20,10 +20,20 @@ async def test_a_blast_takes_no_more_ticks_than_it_catches_and_an_omen_pays_for_
         await player.command("shoot Dray Ant rocket-launcher dice=15,1")
         await player.keys("*")
         assert "no more than 1" in player.text
-        await player.keys("BC<enter>")
+        await player.keys("ABC<enter>")
         assert [player[name].damage for name in ("Ant", "Bee", "Cod")] == [1, 0, 1]
 
         await player.keys("dR2<enter><enter><escape>")
         assert OMENS.get(player["Dray"]) == 2
         await player.keys("R2<enter><enter>7")
         assert (player["Cod"].damage, OMENS.get(player["Dray"])) == (7, 1)
+
+
+async def test_enemies_and_grvnts_are_offered_sides_of_their_own():
+    async with playing(campaign("farewell-to-arms")) as player:
+        await player.keys("a1")
+        assert "Rifle, Pistol, Bayonet" in player.text
+        await player.keys("<enter>a8<enter>a2<enter>a9<enter>")
+        assert [each.side for each in player.state.fighters.values()] == ["Grvnts", "Enemies", "Grvnts", "Enemies"]
+        await player.keys("XPike<enter>1")
+        assert "Weapons · Pike" in player.text

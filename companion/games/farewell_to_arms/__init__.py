@@ -66,6 +66,9 @@ class FarewellToArms(Game[Rules]):
     def due(self, table: Table[Rules]) -> list[Due]:
         return due(table)
 
+    def side_for(self, table: Table[Rules], profile: str, likely: str | None) -> str | None:
+        return new_grvnt.side_for(table, profile, likely) if profile else likely
+
     def reroll_payments(self, table: Table[Rules]) -> list[Due]:
         return omens.payments(table)
 

@@ -3,7 +3,7 @@
 from companion import limits
 from companion.asks import Choice, Pick, Procedure, confirm, roll
 from companion.engine.command import FIGHTER, Param, command, optional
-from companion.engine.kinds import Whole
+from companion.engine.kinds import Scope, Whole
 from companion.engine.names import CarriedWeapon, FighterName, enemies
 from companion.engine.table import Table
 from companion.errors import InputError
@@ -79,7 +79,12 @@ def run(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     table.log.note(f"{fighter.does('gives')} up shooting and charging this turn")
 
 
-@command("charge", "Charge into close combat", FIGHTER, Param("target", FighterName(enemies), "At whom?"), key="v")
+def _enemy_units(fighter: Fighter, scope: Scope) -> bool:
+    """A character in a unit is charged along with it."""
+    return enemies(fighter, scope) and not joining.unit_of(scope.table.state, fighter)
+
+
+@command("charge", "Charge into close combat", FIGHTER, Param("target", FighterName(_enemy_units), "At whom?"), key="v")
 def charge(table: Table[Rules], fighter: Fighter, target: Fighter) -> Procedure[None]:
     if fighter is target:
         raise InputError(f"{fighter.name} can't charge itself: name another unit.")

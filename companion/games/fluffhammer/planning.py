@@ -65,7 +65,7 @@ class ShotOptions:
         Whole(1, limits.MODELS),
         "How many models fire",
         key="f",
-        when=lambda _, order: order.attacker.models > 1,
+        when=lambda table, order: units.carriers(table.rules, order.attacker, order.weapon) > 1,
         once=True,
     )
     partly: bool = option(Flag(), "Some of the target is farther off", False, key="p", when=_is_close)

@@ -129,6 +129,10 @@ def _record_fire(table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan)
     if plan.one_use:
         loaded = units.loaded(order.weapon, units.carriers(table.rules, order.attacker, order.weapon))
         units.STILL_LOADED.set(order.weapon, max(0, loaded - plan.firing))
+    if order.target and (distance := order.distance(0)) is not None:
+        # Its characters shoot next, from the same place, so the screen needn't ask how far it is again.
+        for character in characters_in(table.state, order.attacker):
+            character.habits[f"distance {order.target.id}"] = f"{distance:g}"
     units.record_fire(table, order.attacker, order.weapon, plan.firing, plan.fire_mode.kind == "single")
 
 

@@ -66,6 +66,8 @@ class DicePrompt(TextPrompt):
         hints = [Hint("0-9", "more"), Hint("enter", "OK")]
         if self.roll.scores and len(text) == self.roll.apart:
             hints.append(Hint("=", "the roll's score"))
+        if "=" not in text and len(faces_so_far(text, self.roll)) < self.roll.count:
+            return [hint for hint in hints if hint.key != "enter"]
         return [*hints, Hint("r", "re-roll a die"), *kind_hints(self._as_rolled([], text[0] == "="))]
 
     def press(self, key: str) -> None:

@@ -104,15 +104,19 @@ def settings_form(table: Table[Any], send: Send) -> Dialog:
     return Form("Settings", fields, _sender(send, "setting", {}))
 
 
+def profile_weapons(table: Table[Any], profile: str) -> list[str]:
+    names = listed_names(table.rules, "weapon")
+    carried = table.rules.profiles.get(profile, {}).get("weapons", [])
+    return [names.get(split_carried(weapon)[0], weapon) for weapon in carried]
+
+
 def _summary(table: Table[Any], what: str, key: str) -> str:
     rules = effective(table.state)
     entry = {name: value for name, value in rules[f"{what}s"][key].items() if name != "name"}
     if what == "profile":
-        names = listed_names(table.rules, "weapon")
-        carried = [names.get(split_carried(weapon)[0], weapon) for weapon in entry.pop("weapons", [])]
         sheet = table.rules.declared_stats() | rules.get("defaults", {}) | entry
         stats = {name: value for name, value in sheet.items() if name in stat_keys(table.game.schema)}
-        words = [*entry.get("traits", []), *carried]
+        words = [*entry.get("traits", []), *profile_weapons(table, key)]
         if entry.get("models", 1) > 1:
             words.insert(0, f"{entry['models']} models")
         return ", ".join(words + [f"{stat_title(name)} {value}" for name, value in stats.items()])

@@ -29,7 +29,7 @@ def dialog_for(question: Question, title: str, answer: Answer, attempt: Attempt)
         items = [Item(*choice) for choice in ask.choices]
         if ask.most:
             return TickAFew(title, ask, items, answer, ask.suggested if earlier is None else earlier)
-        menu = TickThenRoll if ask.dice_follow and _all_roll_real_dice(question, ask, attempt) else Menu
+        menu = TickThenRoll if ask.dice_follow and _all_roll_real_dice(question, ask, attempt) else PickMenu
         return menu(title, ask.prompt, items, answer, ask.suggested if earlier is None else earlier, many=ask.many)
     if isinstance(ask, Number):
         offered = ask.suggested if earlier is None else earlier
@@ -65,7 +65,15 @@ def _number(ask: Number, text: str, unit: str) -> float:
     return found.amount
 
 
-class TickThenRoll(Menu):
+class PickMenu(Menu):
+    def press(self, key: str) -> None:
+        """A letter from the roster that isn't on this list would start a search, and hide everyone who is."""
+        if self._letters and not self._filter and len(key) == 1 and key.isupper() and key not in self._letters.values():
+            raise InputError(f"Nobody on this list has the letter {key}.")
+        super().press(key)
+
+
+class TickThenRoll(PickMenu):
     """Fighters are ticked by their letters, and the first digit is already the first of their dice."""
 
     numbered = 0
@@ -86,7 +94,7 @@ class TickThenRoll(Menu):
                 self.host.press(key)
 
 
-class TickAFew(Menu):
+class TickAFew(PickMenu):
     """A tick past the limit takes the place of the oldest, so that the answer is always one that the rules allow."""
 
     def __init__(self, title: str, ask: Pick, items: list[Item], answer: Answer, chosen: Iterable[str]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from companion.engine.game import game_at
 from companion.engine.likely_sides import likely_side
 from companion.engine.names import listed_names
 from companion.engine.recruiting import free_name
@@ -14,7 +15,7 @@ from companion.model.fighter import Fighter
 from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
 from companion.ui.kit.menu import Item, Menu
-from companion.ui.play.forms import NEW, Send, as_pairs, listed_items
+from companion.ui.play.forms import NEW, Send, as_pairs, listed_items, profile_weapons
 from companion.ui.play.line_field import ArmsFields, LineField
 
 FIRST_SIDES = ("Red", "Blue", "Green", "Gold")
@@ -31,7 +32,9 @@ def add_menu(table: Table[Any], beside: Fighter | None, send: Send, show: Callab
 def _add_form(table: Table[Any], profile: str, beside: Fighter | None, send: Send) -> Dialog:
     sides = table.state.sides()
     sides += [name for name in FIRST_SIDES if name not in sides][: max(1, 2 - len(sides))]
-    side = likely_side(table.state, profile, beside) or sides[0]
+    side = game_at(table).side_for(table, profile, likely_side(table.state, profile, beside)) or sides[0]
+    if side not in sides:
+        sides.insert(0, side)
     name = listed_names(table.rules, "profile").get(profile, "Fighter")
     line = LineField(table, "stats")
     arms = ArmsFields(table)
@@ -60,7 +63,10 @@ def _add_form(table: Table[Any], profile: str, beside: Fighter | None, send: Sen
         quoted = {key: quote(text) for key, text in words.items()} | arms.take_from(values)
         send(Call("add", quoted | {"values": as_pairs(values)}))
 
-    return Form(f"Add · {name}", fields, save, preview=lambda values: arms.preview(values) or line.preview(values))
+    def preview(values: dict[str, str]) -> str:
+        return arms.preview(values) or line.preview(values) or ", ".join(profile_weapons(table, profile))
+
+    return Form(f"Add · {name}", fields, save, preview=preview)
 
 
 def equip_menu(table: Table[Any], fighter: Fighter, send: Send, show: Callable[[Dialog], object]) -> Dialog:

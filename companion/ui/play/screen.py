@@ -107,12 +107,14 @@ class PlayScreen(PlayControls):
             self.say(
                 f"That's all. {self.key_for('start')} starts the next battle; {self.key_for('history')} shows this one."
             )
+        known = len(self._followed.table.state.fighters) if self._followed else 0
+        enlisted = attempt.command.family == "Roster" and len(self.referee.state.fighters) > known
         self._catch_up(undone=attempt.command.name == "undo")
         if reply.saved and attempt.command.name != "undo":
             self._involved = involved_in(next(self.dice_log.events())[1], self.referee.state)
         if attempt.command.name in ("next", "score") and self.referee.view().turn.time_is_up:
             turn_actions.offer_to_finish(self)
-        if attempt.command.name in ("add", "copy", "import", "recruit"):
+        if enlisted or attempt.command.name in ("add", "copy", "import", "recruit"):
             self._selected = next(reversed(self.referee.state.fighters), "")
         if guesses := reply.result.get("guesses"):
             from companion.ui.play.import_checklist import ImportChecklist
