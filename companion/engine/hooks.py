@@ -57,6 +57,10 @@ class Hooks(ABC, Generic[T]):
         """Before anyone's turn in each round, the first included. Conditions that end with a round have gone."""
         return None
 
+    def end_round(self, table: T) -> Steps:
+        """After everyone's turn in each round, the last included. Conditions that end with a round are still there."""
+        return None
+
     def begin_turn(self, table: T, fighter: Fighter) -> Steps:
         """As its activation begins or, where sides take whole turns, as its side's turn does.
 

@@ -128,6 +128,9 @@ class TableTurn:
                 self._table.end_conditions(fighter, "round")
         return self._table.game.begin_round(self._table)
 
+    def end_round(self) -> Steps:
+        return self._table.game.end_round(self._table)
+
     def begin_turn(self, fighter: Fighter) -> Steps:
         self.start_conditions(fighter)
         return self._table.game.begin_turn(self._table, fighter)

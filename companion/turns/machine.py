@@ -30,6 +30,7 @@ class Hooks(Protocol):
     def initiative(self, sides: list[str]) -> Procedure[str]: ...
     def offers_to_finish(self) -> bool: ...
     def begin_round(self) -> Steps: ...
+    def end_round(self) -> Steps: ...
     def begin_turn(self, fighter: Fighter) -> Steps: ...
     def begin_phase(self, side: str, phase: str | None) -> Steps: ...
     def end_turn(self, fighter: Fighter) -> Steps: ...
@@ -147,10 +148,13 @@ class TurnMachine:
 
     def _next_round(self) -> Procedure[None]:
         turn, battle = self.turn, self._state.battle
-        if battle and 0 < battle.round_limit <= turn.round:
-            if turn.ended_round == turn.round:
-                return
-            self._log.turn(f"Round {turn.round} of {battle.round_limit} is over")
+        limit = battle.round_limit if battle else 0
+        is_last = 0 < limit <= turn.round
+        if is_last and turn.ended_round == turn.round:
+            return
+        yield from follow(self._hooks.end_round())
+        if is_last:
+            self._log.turn(f"Round {turn.round} of {limit} is over")
             # Stopping here keeps the next round's upkeep from touching a battle that is about to end.
             if self._hooks.offers_to_finish():
                 turn.ended_round = turn.round

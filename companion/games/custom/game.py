@@ -47,9 +47,12 @@ class RulesetGame(Game[Rules]):
         assert table.state.turn
         trackers.clear_tallies(table)
         if table.state.turn.round > 1:
-            yield from events.happen(table, "round end", table.state.in_play())
             yield from events.choose_opener(table)
         yield from events.happen(table, "round start", table.state.in_play())
+
+    def end_round(self, table: Table[Rules]) -> Procedure[None]:
+        trackers.clear_tallies(table)
+        yield from events.happen(table, "round end", table.state.in_play())
 
     def begin_turn(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
         weapons.begin_turn(fighter)
