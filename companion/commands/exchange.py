@@ -67,7 +67,7 @@ class SavedWarband(Kind):
         from companion.exchange.rosters.warband_folder import find_warband
 
         try:
-            return find_warband(unquote(raw), scope.table.rules.game)
+            return find_warband(unquote(raw), scope.table.rules.warband_game)
         except InputError:
             path: Path = FilePath().read(raw, scope)
             if path.suffix.lower() == ".toml":
@@ -77,7 +77,8 @@ class SavedWarband(Kind):
     def choices(self, scope: Scope) -> list[Choice]:
         from companion.exchange.rosters.warband_folder import saved_warbands
 
-        usable = (each for each in saved_warbands() if each.game in ("", keyword(scope.table.rules.game)))
+        game = keyword(scope.table.rules.warband_game)
+        usable = (each for each in saved_warbands() if each.game in ("", game))
         return [Choice(quote(each.path.name), each.label) for each in usable]
 
 
@@ -169,7 +170,7 @@ def save_warband(table: Table[Any], side: str, name: str = "") -> Result:
     living = [fighter for fighter in members if not fighter.dead]
     if not living:
         raise InputError(f"Everyone in {side} is dead, so there is no warband to save: add fighters first.")
-    written = store_warband(name, table.rules.game, warband_toml(table, name, side, living))
+    written = store_warband(name, table.rules.warband_game, warband_toml(table, name, side, living))
     result = _tell(table, f"Save the warband {name}", count_of(len(living), "fighter"), written)
     if dead := [fighter.name for fighter in members if fighter.dead]:
         table.log.note(f"The dead stay behind: {listing(dead)}")

@@ -236,6 +236,11 @@ class Rules(Section, Generic[S, W], kw_only=True, dict=True):
     def weapon(self, carried: WeaponState) -> W:
         return self.weapons[carried.kind]
 
+    @property
+    def warband_game(self) -> str:
+        """What a saved warband says that it is for."""
+        return self.game
+
     def weapon_lineage(self, key: str) -> list[str]:
         """This key, then those that it counts as. A rule that names a weapon must look for the name among these."""
         return _lineage(key, self.weapons, lambda weapon: weapon.counts_as)

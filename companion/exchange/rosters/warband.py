@@ -96,7 +96,7 @@ def warband_toml(table: Table[Any], name: str, side: str, fighters: list[Fighter
     warband = _Warband(
         format=1,
         name=name,
-        game=table.rules.game,
+        game=table.rules.warband_game,
         warband_list=belongings.warband_list,
         stash=belongings.stash,
         record=_Results(**msgspec.structs.asdict(belongings.record)) if belongings.record.played else None,
@@ -161,10 +161,12 @@ def parse_toml(data: bytes, source: str) -> Document:
 
 def read_warband(table: Table[Any], data: bytes, source: str) -> Roster:
     warband = _checked(parse_toml(data, source), source)
-    if keyword(warband.game) != keyword(table.rules.game):
+    if keyword(warband.game) != keyword(table.rules.warband_game):
+        goes_by_name = table.rules.warband_game != table.rules.game
+        renamed = " If they are one game, put this name on the file's game line."
         raise InputError(
             f"{source} is a warband for {shorten(warband.game)}, and this campaign plays {table.rules.name}: "
-            "recruit it in a campaign of its own game."
+            f"recruit it in a campaign of its own game.{renamed if goes_by_name else ''}"
         )
     roster = Roster(name=clean_name(warband.name, f"The name in {source}"), purse=warband.purse)
     roster.described = {"traits": warband.traits, "conditions": warband.conditions}

@@ -103,6 +103,11 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
     )
     topics: Annotated[list[Topic], Meta(max_length=limits.ROWS_PER_TABLE, description="The rules help")] = []
 
+    @property
+    def warband_game(self) -> str:
+        """Every game written in TOML has the same `game`, so its name tells them apart."""
+        return self.name
+
     def declared_stats(self) -> dict[str, int | str]:
         stats: dict[str, int | str] = msgspec.to_builtins(self.defaults, enc_hook=write_spelled)
         return stats
@@ -191,11 +196,11 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
         """What the tests, tables and results of an attack can depend on."""
         rolls = [Result(table=self.harm.injury), *(each for attack in self.attacks.values() for each in attack.rolls)]
         reached = [each for each in self._reached_from([*rolls, self.harm]) if isinstance(each, Expression)]
-        steps = {step.key for attack in self.attacks.values() for step in attack.chain}
+        apart = {"actions", *(step.key for attack in self.attacks.values() for step in attack.chain)}
         described = (*self.traits.values(), *self.glossary.conditions.values())
         effects = [each for rule in described for each in rule.effects]
         effects += [each for attack in self.attacks.values() for each in attack.modifiers]
-        return names_in([*reached, *(each for each in effects if keyword(each.on) not in steps)])
+        return names_in([*reached, *(each for each in effects if keyword(each.on) not in apart)])
 
     @cached_property
     def trials(self) -> dict[object, Any]:
