@@ -40,9 +40,7 @@ def attack_commands(game: Game[Any]) -> list[Command]:
                 "fight", "Attack in close combat", (*_params(melee), RESULT), partial(_attack, melee), "f", "Combat"
             )
         )
-    odds = Command(
-        "odds", "Show a shot's exact odds", shot, partial(_odds, game.shooting), "", "Combat", only_looks=True
-    )
+    odds = Command("odds", "Show a shot's exact odds", shot, partial(_odds, game), "", "Combat", only_looks=True)
     return [*commands, odds]
 
 
@@ -263,7 +261,22 @@ def odds_in_words(odds: Odds) -> str:
     return f"{words}, dry {percent(odds.empty)}" if odds.empty else words
 
 
-def _odds(attack: AnyAttack, table: Table[Any], /, **arguments: Any) -> Result:
+def _attack_for_odds(game: Game[Any], table: Table[Any], arguments: dict[str, Any]) -> AnyAttack:
+    """Close combat, where the weapon is one that can't shoot."""
+    melee, fighter = game.melee, arguments["fighter"]
+    if not (melee and melee.answers_odds):
+        return game.shooting
+    guns = game.shooting.usable(table, fighter)
+    if any(weapon is gun for weapon in arguments.get("weapon") or guns for gun in guns) or not fighter.weapons:
+        return game.shooting
+    known = {"dist", *(param.name.replace("-", "_") for param in _params(melee))}
+    if unknown := sorted(set(arguments) - known):
+        raise InputError(f"Close combat has no option {listing(unknown, 'or')}: leave it out.")
+    return melee
+
+
+def _odds(game: Game[Any], table: Table[Any], /, **arguments: Any) -> Result:
+    attack = _attack_for_odds(game, table, arguments)
     shot = forecast(attack, table, make_order(attack, table, **arguments))
     odds = shot.odds()
     table.log.title(f"If {headline(attack, table, shot.order, shot.plan)}", odds_in_words(odds))

@@ -152,6 +152,7 @@ class Attack(Generic[OptionsT, PlanT]):
 
     options: type[OptionsT]
     ranged: ClassVar[bool] = True
+    answers_odds: ClassVar[bool] = False  # for close combat: `odds` takes its weapons too
     many_targets: ClassVar[bool] = False
     one_distance: ClassVar[bool] = False  # several targets share it
     pairs_weapons: ClassVar[bool] = False

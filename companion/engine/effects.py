@@ -266,7 +266,8 @@ class Effects:
             if effect.result:
                 results.add(effect.result)
                 verb = "passes" if effect.result == "pass" else "fails"
-                self.note_effect(each, f"{verb} {unit or 'to hit'} without a roll")
+                what = unit or ("to hit" if point == "hit" else "")
+                self.note_effect(each, " ".join(filter(None, [verb, what, "without a roll"])))
         # The best and the worst of two cancel out, and a sure failure beats a sure pass.
         pool = replace(pool, keep=keeps.pop() if len(keeps) == 1 else "")
         return replace(pool, certain="fail" not in results) if results else pool

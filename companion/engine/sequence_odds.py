@@ -55,7 +55,7 @@ def harm_done(volleys: Sequence[Volley], target: Models) -> tuple[Distribution[i
 
 @lru_cache(maxsize=64)
 def _harm_done(volleys: tuple[Volley, ...], target: Models) -> tuple[Distribution[int], Fraction]:
-    wounds = {wound for _, first in volleys for wound in _wounds(first)}
+    wounds = {wound for _, first in volleys for wound in wounds_of(first)}
     spreads = {wound.spread for wound in wounds}
     left = max(1, target.all_health - target.lost)
     if spreads == {"outright"}:
@@ -169,12 +169,12 @@ def _outcomes(hit: Hit) -> list[tuple[int, Branch]]:
     return [(sum(weights[result] for result in results), branch) for results, branch in hit.branches]
 
 
-def _wounds(first: Hit | Wound) -> Iterator[Wound]:
+def wounds_of(first: Hit | Wound) -> Iterator[Wound]:
     if isinstance(first, Wound):
         yield first
         return
     for following in {each for _, branch in first.branches for _, each in branch.onward}:
-        yield from _wounds(following)
+        yield from wounds_of(following)
 
 
 def _repeated(count: Distribution[int], each: Distribution[int]) -> Distribution[int]:

@@ -16,10 +16,10 @@ from companion.engine.conditions import inflict
 from companion.engine.effects import Effects
 from companion.engine.sequence import Hit, Wound, condition_given
 from companion.engine.sequence_dice import Damage, roll_damage, roll_step, roll_steps
-from companion.engine.sequence_odds import Volley, mean_past
+from companion.engine.sequence_odds import Volley, mean_past, wounds_of
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.games.custom import counters, odds, trackers, weapons
+from companion.games.custom import counters, harm, odds, trackers, weapons
 from companion.games.custom.language import Result
 from companion.games.custom.planning import AttackPlan, FreeVolley, Strike, carriers_in, cast_of, plan_attack
 from companion.games.custom.results import Results, injure, name_of_test, shrug_wording, wound_with
@@ -65,10 +65,10 @@ class RulesetAttack(Attack[Any, AttackPlan]):
         self._begin(table, order, plan)
         yield from rolling.all()
         yield from self._end(table, order, plan, rolling.lost, rolling.results, attack.after)
-        harm = f"{rolling.lost} damage" if rolling.lost else "no harm"
+        dealt = f"{rolling.lost} damage" if rolling.lost else "no harm"
         if target.full_models > 1 and target.models < models:
-            harm = f"{models - target.models} slain"
-        words = [count_of(rolling.hits, "hit"), harm] if rolling.hits else ["miss"]
+            dealt = f"{models - target.models} slain"
+        words = [count_of(rolling.hits, "hit"), dealt] if rolling.hits else ["miss"]
         summary = ", ".join([*words, *rolling.conditions_given(), *table.losses(order.weapons)])
         return Outcome(rolling.hits, summary, rolling.attempts, float(mean_past(rolling.volleys, attack.hit_step)))
 
@@ -78,7 +78,8 @@ class RulesetAttack(Attack[Any, AttackPlan]):
         attack, (target, amount) = table.rules.attacks[self.verb], harm[0]
         scene = Scene(table, plan.cast)
         self._begin(table, order, plan)
-        lost = yield from wound_with(scene, [Damage(amount, "unit")], models=plan.models)
+        felt = yield from _without_overkill(table, plan, amount)
+        lost = yield from wound_with(scene, [Damage(felt, "unit")], models=plan.models)
         results = Results(table, plan.strike.scene.cast)
         tagged = yield from _ask_for_tags(table.rules.tags_counted[self.verb])
         results.symbols.update(tagged)
@@ -121,6 +122,29 @@ class RulesetAttack(Attack[Any, AttackPlan]):
 class RulesetMelee(RulesetAttack):
     verb = "fight"
     ranged = False
+    answers_odds = True
+
+
+def _without_overkill(table: Table[Rules], plan: AttackPlan, amount: int) -> Procedure[int]:
+    """What a unit loses of a `result=` whose wounds don't spill over. They are taken to be as large as they can be."""
+    assert plan.cast.target
+    unit, wounds = plan.cast.target, list(wounds_of(plan.strike.first))
+    target = harm.target_of(table.rules, unit, plan.models)
+    first_model = target.models.health - target.models.lost
+    if target.models.number < 2 or amount <= first_model or all(wound.spread == "unit" for wound in wounds):
+        return amount
+    sizes = {size for wound in wounds for size in wound.damage.distribution().weights}
+    largest = max(1, *sizes)
+    if largest == 1:
+        return amount
+    whole, rest = divmod(amount, largest)
+    felt, _ = harm.allot(target, [*[Damage(largest, "model")] * whole, Damage(rest, "model")])
+    if len(sizes) > 1 or rest or plan.free or any(wound.shrug for wound in wounds):
+        question = f"Damage doesn't spill over. How much of the {amount} did {unit.name} lose?"
+        felt = yield from ask_number(question, first_model, min(amount, target.left), felt)
+    if felt < min(amount, target.left):
+        table.log.note(f"{amount - felt} of the {amount} damage is lost: it doesn't spill over to the next model")
+    return felt
 
 
 def _ask_for_tags(tags: list[str]) -> Procedure[dict[str, int]]:

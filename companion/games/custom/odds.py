@@ -1,6 +1,5 @@
 """An attack's exact odds: its steps folded by the shared sequence, and its tests and tables tried out."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 
@@ -8,7 +7,15 @@ from companion.dice.amount import ONE, Amount
 from companion.dice.distribution import Distribution
 from companion.engine.attack import Odds
 from companion.engine.sequence import Branch, Hit, Wound
-from companion.engine.sequence_odds import Volley, chance_of_any, damage_dealt, fold_wounds, harm_done, tags_counted
+from companion.engine.sequence_odds import (
+    Volley,
+    chance_of_any,
+    damage_dealt,
+    fold_wounds,
+    harm_done,
+    tags_counted,
+    wounds_of,
+)
 from companion.engine.table import Table
 from companion.games.custom import harm, weapons
 from companion.games.custom.planning import AttackPlan, Strike
@@ -94,10 +101,16 @@ def _harm(
         lost, rolls = target.after(so_far[0], points, wound.spread)
         return lost, so_far[1] + (die_of(wound.tags),) * rolls
 
-    def chances() -> Iterator[Fraction]:
-        none: tuple[Amount, ...] = ()
-        for (_, dice), chance in fold_wounds(volleys, (0, none), wounded).items():
-            if dice:
-                yield chance * injuries.on_table(injuries.wounded, key, dice).chance(lambda state: state.out)
-
-    return damage_dealt(volleys), sum(chances(), Fraction(0))
+    damage = damage_dealt(volleys)
+    none: tuple[int, tuple[Amount, ...]] = (0, ())
+    wounds = [wound for volley in volleys for wound in wounds_of(volley.first)]
+    if len({(wound.spread, die_of(wound.tags)) for wound in wounds}) == 1 and wounds[0].spread == "unit":
+        # Such wounds add up, so their total says how many injury rolls there are.
+        ends = damage.map(lambda points: wounded(none, wounds[0], points))
+    else:
+        ends = fold_wounds(volleys, none, wounded)
+    out = Fraction(0)
+    for (_, dice), chance in ends.items():
+        if dice:
+            out += chance * injuries.on_table(injuries.wounded, key, dice).chance(lambda state: state.out)
+    return damage, out

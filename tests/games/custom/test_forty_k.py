@@ -152,3 +152,23 @@ def test_a_turn(armed):
     assert (table["Them"]["models"], table["Them"]["engaged"]) == (1, [])
     table.do("next\n" * 8 + "next dice=6,6")
     assert table["Them"]["conditions"] == []
+
+
+def test_a_result_does_not_spill_over(duel):
+    table = duel("forty-k", "range = 24, attacks = 4, damage = 2", them="models = 3, health = 3")
+    assert "1 of the 6 damage is lost" in table.log("shoot Us Them gun result=6")
+    assert (table["Them"]["models"], table["Them"]["damage"]) == (2, 2)
+
+
+def test_the_screen_asks_what_a_result_of_rolled_damage_took(duel):
+    table = duel("forty-k", 'range = 24, attacks = 4, damage = "D6"', them="models = 9")
+    table.do("shoot Us Them gun result=5")
+    assert table["Them"]["models"] == 8
+    (question,) = table.asked("shoot Us Them gun result=5", 2)
+    assert (question.low, question.high, table["Them"]["models"]) == (1, 5, 6)
+
+
+def test_odds_take_a_melee_weapon(duel):
+    table = duel("forty-k", 'range = "melee", traits = ["Lance"]', them="save = 0")
+    assert [12 * table.odds(f"Us Them {words}")["out"] for words in ("", "gun", "gun charging")] == [3, 3, 4]
+    assert "no option firing" in table.refused("odds Us Them gun firing=1")

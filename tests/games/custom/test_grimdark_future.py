@@ -104,3 +104,18 @@ def test_morale_fatigue_and_who_opens_the_round(armed):
     assert table.hits("fight Them Late blade dice=5,5") == 0
     table.do("next dice=1,1")
     assert table["Them"]["out"]
+
+
+def test_one_charge_covers_every_weapon(duel):
+    table = duel("grimdark-future", 'range = "melee"')
+    table.do("equip Us blade\nstart first=a\nfight Us Them gun charging dice=1")
+    assert table.hits("fight Us Them blade charging dice=6,6") == 1
+
+
+def test_artillery_and_a_unit_that_has_shot_neither_charge_nor_rush(duel):
+    table = duel("grimdark-future", "range = 24", them='traits = ["Artillery"], weapons = ["blade"]')
+    table.do("equip Us blade\nstart first=a\nshoot Us Them gun 5 dice=1")
+    assert "has shot" in table.forbidden("fight Us Them blade charging")
+    assert "has shot" in table.forbidden("rush Us")
+    table.do("next")
+    assert "only Holds" in table.forbidden("fight Them Us blade charging")

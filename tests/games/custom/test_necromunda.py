@@ -123,3 +123,29 @@ def test_a_result_from_the_table_rolls_injuries_and_asks_about_the_ammo(armed):
     assert (table.weapon("Us", "gun")[0], table["Them"]["conditions"]) == ("empty", ["pinned"])
     table.do("shoot Us Them gun 5 result=1 force dice=6")
     assert table["Them"]["out"]
+
+
+def test_the_end_phase_belongs_to_its_round_and_follows_the_last_one_too(armed):
+    table = armed()
+    table.do("add Pal side=b profile=them\nstart first=a rounds=2\nmark Them seriously-injured")
+    table.do("next\nactivate Them\nnext\nactivate Pal")
+    log = table.log("next dice=1,3,6,1")
+    assert log.index("Bottle test") < log.index("Recovery") < log.index("Round 2")
+    table.do("next\nactivate Them\nnext\nactivate Pal")
+    table.asked("next dice=1,6")
+    assert table["Them"]["out"] and table.turn["round"] == 2
+
+
+def test_a_reload_without_a_roll_is_no_hit(armed):
+    table = armed("Plentiful")
+    table.do("shoot Us Them gun 25 dice=1,1")
+    assert "Plentiful: passes without a roll" in table.log("reload Us gun")
+
+
+def test_a_warband_of_another_game_written_in_toml_is_refused(players):
+    army = players("forty-k")
+    army.do("add Squad side=a profile=troopers\nsave-warband a Host")
+    assert "is a warband for Warhammer 40,000" in players("necromunda").refused("recruit Host")
+    with_house_rules = players("forty-k", "[weapons]\nstick = { range = 1 }")
+    with_house_rules.do("recruit Host")
+    assert with_house_rules["Squad"]["models"] == 5
