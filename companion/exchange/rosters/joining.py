@@ -1,7 +1,9 @@
 """Puts the fighters that a file describes on the roster, and says in the log what became of each."""
 
-from dataclasses import dataclass, field, replace
 from typing import Any
+
+from msgspec import field
+from msgspec.structs import replace
 
 from companion import limits
 from companion.engine import recruiting
@@ -20,7 +22,6 @@ from companion.text import clean_name, count_of, fold, listing, printable, short
 MOST_LINES_LOGGED = 200
 
 
-@dataclass
 class Arrival(Recruit):
     """A recruit from a file that can say more than a profile does. None leaves a value as the game gives it."""
 
@@ -34,20 +35,19 @@ class Arrival(Recruit):
     out: bool = False
     dead: bool = False
     benched: bool = False
-    conditions: list[Condition] = field(default_factory=list)
-    trackers: dict[str, Value] = field(default_factory=dict)
-    weapon_states: dict[int, tuple[Readiness, dict[str, Value]]] = field(default_factory=dict)  # by place in its list
+    conditions: list[Condition] = []
+    trackers: dict[str, Value] = {}
+    weapon_states: dict[int, tuple[Readiness, dict[str, Value]]] = {}  # by place in its list
 
 
-@dataclass
 class Roster(Conversion):
     """All that one file brings."""
 
     name: str = ""  # of the warband or army, where the file gives one
-    purse: dict[str, int] = field(default_factory=dict)
-    described: Described = field(default_factory=dict)  # the traits and conditions that it brings
+    purse: dict[str, int] = {}
+    described: Described = {}  # the traits and conditions that it brings
     belongings: Belongings = field(default_factory=Belongings)
-    notes: list[str] = field(default_factory=list)  # how the file was read
+    notes: list[str] = []  # how the file was read
 
     @property
     def names_its_sides(self) -> bool:

@@ -1,8 +1,9 @@
 """After an import, lists what was guessed. Each correction is an ordinary command."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
+
+from msgspec.structs import replace
 
 from companion.commands.corrections import fighter_slots, shown_value
 from companion.engine.army_list import Guess
