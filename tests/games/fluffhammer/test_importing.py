@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from companion.engine import recruiting
 from companion.engine.army_list import ArmyList, Selection, StatLine
@@ -34,7 +33,10 @@ def convert(players):
     table = Table(state, game_of(state), rules_of(state))
 
     def run(*selections, system="Warhammer 40,000 6th Edition"):
-        result = table.game.convert_army_list(table, ArmyList("Host", system, list(selections)))
+        army = ArmyList("Host", system, list(selections))
+        if refusal := table.game.army_list_refusal(table.rules, army):
+            raise InputError(refusal)
+        result = table.game.convert_army_list(table, army)
         table.change_rules({"weapons": result.weapons})
         for recruit in result.recruits:
             recruiting.enlist(table, recruiting.free_name(state, recruit.name), "red", recruit.profile, recruit.values)
