@@ -8,7 +8,7 @@ from companion import limits
 from companion.cli.output import show
 from companion.commands.attacks import verb
 from companion.engine.attack import options_of
-from companion.engine.names import find_listed, listed_names
+from companion.engine.names import find_entry, listed_names
 from companion.errors import InputError
 from companion.referee import campaigns
 from companion.referee.sandbox import Bout, Sandbox
@@ -56,7 +56,7 @@ def _chosen(sandbox: Sandbox, kind: str, names: str | None) -> list[str]:
     known = listed_names(sandbox.rules, "weapon" if kind == "weapon" else "profile")
     if not names:
         return list(known)
-    return list(dict.fromkeys(find_listed(known, name.strip(), kind) for name in names.split(",")))
+    return list(dict.fromkeys(find_entry(sandbox.rules, name.strip(), kind) for name in names.split(",")))
 
 
 def _bouts(sandbox: Sandbox, weapon: str, attacker: str | None, dist: str | None, options: list[str]) -> Iterator[Bout]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from companion.engine.names import find_listed, listed_names
+from companion.engine.names import find_entry, listed_names
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.rulebook.document import Document, effective
@@ -11,9 +11,8 @@ from companion.text import free_key, keyword, shorten, slug
 
 def known_weapons(table: Table[Any], text: str) -> list[str] | None:
     """The keys of the weapons that this names; None where it is a printed line."""
-    listed = listed_names(table.rules, "weapon")
     try:
-        return [find_listed(listed, name.strip(), "weapon") for name in text.split(",") if name.strip()]
+        return [find_entry(table.rules, name.strip(), "weapon") for name in text.split(",") if name.strip()]
     except InputError:
         if any(letter.isdecimal() for letter in text):
             return None

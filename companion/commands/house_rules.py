@@ -16,8 +16,9 @@ from companion.engine.table import Table
 from companion.errors import Declined, InputError
 from companion.games import game_for, schema_for
 from companion.model.campaign import Campaign
+from companion.rulebook.added_later import as_change, later_keys, only_changes
 from companion.rulebook.checking import check, profile_keys, setting_keys, stat_keys, weapon_keys, without_keys_dropped
-from companion.rulebook.document import Document, build, effective, merged, selected
+from companion.rulebook.document import Document, build, effective, merged, overruled, selected
 from companion.rulebook.schema import faults_in_words
 from companion.text import count_of, free_key, keyword
 
@@ -54,9 +55,26 @@ def _define(table: Table[Any], what: str, name: str, like: str, line: str, typed
         values = {"name": name if name != key else ""} | values
     if "counts_as" in values:
         values["counts_as"] = [find_listed(listed, each, what) for each in values["counts_as"]]
-    had = effective(table.state).get(f"{what}s", {}).get(like or key, {}).get("traits", [])
-    change_entry(table, (f"{what}s", key), _copied(table, what, like, key) | values, keys)
+    part, before = f"{what}s", effective(table.state)
+    had = before.get(part, {}).get(like or key, {}).get("traits", [])
+    values = _copied(table, what, like, key) | values
+    if key in later_keys(table.state.rules, part):
+        values = _over_later_entry(table, part, key, values, changing=like == key)
+        if key in later_keys(before, part) and name != key and like != key:
+            values = {"name": name} | values
+    change_entry(table, (part, key), values, keys)
+    if key in later_keys(before, part) and not only_changes(key, table.state.house[part][key]):
+        table.log.warning(f"This replaces the ruleset's {listed[key]}. To change it instead, undo and add like={key}")
     hint_at_near_traits(table, values.get("traits", []), had)
+
+
+def _over_later_entry(table: Table[Any], part: str, key: str, values: Document, changing: bool) -> Document:
+    """A change to an entry that was added later must keep that key in `counts_as`, or it would replace the entry."""
+    own = table.state.house.get(part, {}).get(key)
+    if only_changes(key, own) if own is not None else changing:
+        usual = own or as_change(table.state.rules, part, key)
+        return values | {"counts_as": list(dict.fromkeys([key, *values.get("counts_as", usual["counts_as"])]))}
+    return values
 
 
 def _copied(table: Table[Any], what: str, like: str, key: str) -> Document:
@@ -151,7 +169,7 @@ def rules(table: Table[Any], action: str) -> Procedure[None]:
     house = merged(state.house, kept)
     game = game_for(fresh)
     house = without_keys_dropped(house, table.game.schema, game.schema)
-    after, faults = check(merged(fresh, house), game.schema, fresh)
+    after, faults = check(overruled(fresh, house), game.schema, fresh)
     if faults:
         problems = faults_in_words(faults)
         raise InputError(f"The new rules don't fit this campaign's house rules. {problems}")

@@ -15,8 +15,9 @@ from companion.model.campaign import Campaign
 from companion.model.event import Tally
 from companion.model.fighter import UNTIL, Condition, Ending, Fighter, Readiness, WeaponState, they_do
 from companion.model.log import Log
-from companion.rulebook.checking import check
-from companion.rulebook.document import Document, build, effective, merged, selected
+from companion.rulebook.added_later import mark_partial_weapons
+from companion.rulebook.checking import check, required_weapon_keys
+from companion.rulebook.document import Document, build, effective, merged, overruled, selected
 from companion.rulebook.schema import Row, Rules, faults_in_words, row_for
 from companion.text import count_of, possessive, stat_title, title
 
@@ -292,7 +293,8 @@ class Board(Generic[R]):
     def change_rules(self, changes: Document) -> None:
         """Lays these keys over the campaign's rules, or refuses them with every fault."""
         current = effective(self.state)
-        clean, faults = check(merged(current, changes), self.game.schema, current)
+        mark_partial_weapons(current, changes, required_weapon_keys(self.game.schema))
+        clean, faults = check(overruled(current, changes), self.game.schema, current)
         if faults:
             raise InputError(faults_in_words(faults))
         # A value stays the campaign's own even while the ruleset agrees with it: the file may change again.

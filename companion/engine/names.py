@@ -48,6 +48,20 @@ def find_listed(entries: dict[str, str], name: str, what: str) -> str:
     return match(keyword(name), known, what)
 
 
+def find_entry(rules: Rules[Any, Any], name: str, what: str) -> str:
+    """A weapon's or profile's key. The start of a name means an entry that was added later only if it fits no other."""
+    entries = listed_names(rules, what)
+    later = rules.added_later.weapons if what == "weapon" else rules.added_later.profiles
+    wanted = fold(keyword(name))
+    spellings = {key: (fold(keyword(key)), fold(keyword(shown))) for key, shown in entries.items()}
+    fitting = [key for key in entries if any(each.startswith(wanted) for each in spellings[key])]
+    older = [key for key in fitting if key not in later]
+    exact = [key for key in fitting if wanted in spellings[key]]
+    if wanted and len(older) == 1 and not exact:
+        return older[0]
+    return find_listed(entries, name, what)
+
+
 def spelled_side(state: Campaign, name: str) -> str:
     """An existing side's own spelling, or else the name of a new side."""
     name = clean_name(name, "A side's name")
@@ -188,7 +202,7 @@ class Listed(Kind):
         return listed_names(scope.table.rules, self._what)
 
     def read(self, raw: str, scope: Scope) -> str:
-        return find_listed(self._entries(scope), unquote(raw), self._what)
+        return find_entry(scope.table.rules, unquote(raw), self._what)
 
     def choices(self, scope: Scope) -> list[Choice]:
         return [Choice(quote(key), name) for key, name in self._entries(scope).items()]

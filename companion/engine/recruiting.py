@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 from companion import limits
-from companion.engine.names import find_listed, listed_names, spelled_side
+from companion.engine.names import find_entry, spelled_side
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.campaign import Campaign
@@ -65,7 +65,7 @@ def trait_words(spellings: Iterable[str]) -> list[str]:
 def equip(table: Table[Any], fighter: Fighter, entry: str) -> WeaponState:
     """`entry` is a weapon's key or name, with `*3` where only three models of a unit carry it."""
     name, carriers = split_carried(entry)
-    kind = find_listed(listed_names(table.rules, "weapon"), name, "weapon")
+    kind = find_entry(table.rules, name, "weapon")
     if carriers and not (carriers.isdecimal() and len(carriers) < 5 and 0 < int(carriers) <= fighter.full_models):
         raise InputError(
             f'"{shorten(entry)}": the number after * says how many models carry it, '

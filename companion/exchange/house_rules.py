@@ -6,8 +6,9 @@ from companion.errors import InputError
 from companion.games import schema_for
 from companion.model.campaign import Campaign
 from companion.rulebook import files
+from companion.rulebook.added_later import clashes, only_changes
 from companion.rulebook.checking import check
-from companion.rulebook.document import Document, difference, effective, merged
+from companion.rulebook.document import Document, difference, effective, overruled
 from companion.rulebook.files import Ruleset
 from companion.rulebook.schema import faults_in_words
 
@@ -25,11 +26,15 @@ def house_rules(state: Campaign) -> Document:
     if base is None:
         return effective(state)
     schema = schema_for(state.rules)
-    clean, faults = check(merged(base.document, effective(state)), schema, base.document)
+    clean, faults = check(overruled(base.document, effective(state)), schema, base.document)
     if faults:
         problems = faults_in_words(faults[:5])
         raise InputError(f"This campaign's rules don't fit over {base.name} as it ships. {problems}")
     changes = difference(base.document, clean)
+    changes.pop("added_later", None)
+    for part, key, _ in list(clashes(base.document, clean)):
+        if clean[part][key] != base.document[part][key] and not only_changes(key, clean[part][key]):
+            changes[part][key] = clean[part][key]  # it replaces the shipped one, so it must be whole
     if not changes:
         raise InputError(f"{state.name} has no house rules yet: make some with setting, weapon, profile or trait.")
     return {"extends": base.id} | changes

@@ -73,6 +73,10 @@ def check(document: Document, schema: Schema, inherited: Document | None = None)
     return clean, faults + [fault for fault in further if fault[0] not in already]
 
 
+def required_weapon_keys(schema: Schema) -> list[str]:
+    return [name for name, key in weapon_keys(schema).items() if key.required]
+
+
 def _size_faults(document: Document, schema: Schema) -> Iterator[Fault]:
     most = schema.MOST_ENTRIES
     for key, table in document.items():

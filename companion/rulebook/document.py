@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from companion.model.campaign import Campaign
+from companion.rulebook.added_later import making_way
 from companion.rulebook.schema import Fault, Rules
 from companion.rulebook.values import read_spelled
 from companion.text import keyword, printable
@@ -34,9 +35,14 @@ def _laid_over(old: Any, new: Any) -> Any:
     return merged(old, new) if isinstance(old, dict) and isinstance(new, dict) else new
 
 
+def overruled(rules: Document, house_rules: Document) -> Document:
+    """Whole rulesets merge like any tables, except that a player's own entry replaces one that was added later."""
+    return merged(making_way(rules, house_rules), house_rules)
+
+
 def effective(state: Campaign) -> Document:
     """The rules that a campaign plays by: its copy of the ruleset, under its own changes."""
-    return merged(state.rules, state.house)
+    return overruled(state.rules, state.house)
 
 
 def difference(base: Document, changed: Document) -> Document:

@@ -12,8 +12,16 @@ from msgspec import Struct
 
 from companion import limits, paths
 from companion.errors import InputError
-from companion.rulebook.checking import MOST_SOUGHT, Schema, check, doubtful_originals, doubtful_traits
-from companion.rulebook.document import Document, build, merged, twice_spelled
+from companion.rulebook.added_later import mark_partial_weapons
+from companion.rulebook.checking import (
+    MOST_SOUGHT,
+    Schema,
+    check,
+    doubtful_originals,
+    doubtful_traits,
+    required_weapon_keys,
+)
+from companion.rulebook.document import Document, build, overruled, twice_spelled
 from companion.rulebook.effect_checks import effect_doubts
 from companion.text import count_of, decode, keyword, nearest, printable, read_bytes, shorten, slug, suggestion, unknown
 
@@ -103,7 +111,10 @@ def load(path: Path, schema_for: SchemaFinder, _heirs: tuple[Path, ...] = ()) ->
         return Ruleset(path, {}, parent.faults)
     inherited = parent.document if parent else {}
     layers = parts | {path: own}
-    document = reduce(merged, layers.values(), inherited)
+    if "added_later" in inherited:
+        for layer in layers.values():
+            mark_partial_weapons(inherited, layer, required_weapon_keys(schema_for(inherited)))
+    document = reduce(overruled, layers.values(), inherited)
     try:
         if "game" not in document:
             raise InputError(f'a ruleset needs `extends = "ID"` or `game = "ID"` above its first table.{_typo(own)}')

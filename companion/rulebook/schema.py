@@ -128,6 +128,14 @@ class Lines(Section, kw_only=True):
     ] = []
 
 
+class AddedLater(Section, kw_only=True):
+    """What a ruleset gained after players may have used the same keys for their own."""
+
+    weapons: Annotated[list[str], about("Weapon keys that give way to a player's own, and to older names")] = []
+    profiles: Annotated[list[str], about("The same for profiles")] = []
+    by_profile: Annotated[list[str], about("Tables whose row for such a profile gives way with it")] = []
+
+
 T = TypeVar("T")
 S = TypeVar("S", bound=Stats)
 W = TypeVar("W", bound=Weapon)
@@ -155,6 +163,7 @@ class Rules(Section, Generic[S, W], kw_only=True, dict=True):
     defaults: Annotated[S, about("The stats that a profile gets where it gives none")]
     weapons: dict[str, W] = {}
     profiles: dict[str, dict[str, Any]] = {}  # each holds the keys of Profile and of the game's stats
+    added_later: AddedLater = msgspec.field(default_factory=AddedLater)
     warband: Annotated[WarbandRules, about("What holds for all warbands")] = msgspec.field(default_factory=WarbandRules)
     lists: Annotated[Mapping[str, WarbandList], about("The lists that a warband can be founded from")] = {}
     recruits: Annotated[Mapping[str, Recruit], about("By profile, the terms of hiring it")] = {}

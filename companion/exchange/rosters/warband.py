@@ -22,7 +22,7 @@ from companion.exchange.rosters.warband_rules import rules_in_use
 from companion.exchange.rosters.weapon_cells import Catalogue
 from companion.model.campaign import Record
 from companion.model.fighter import Condition, Fighter, Value
-from companion.rulebook.document import Document, merged, split_carried
+from companion.rulebook.document import Document, effective, split_carried
 from companion.rulebook.reading import Reader, keys_of
 from companion.rulebook.schema import Fault, faults_in_words
 from companion.text import clean_name, decode, free_key, keyword, listing, printable, shorten, title
@@ -115,7 +115,7 @@ def warband_toml(table: Table[Any], name: str, side: str, fighters: list[Fighter
 
 
 def _weapon_documents(table: Table[Any]) -> dict[str, Document]:
-    return merged(table.state.rules.get("weapons", {}), table.state.house.get("weapons", {}))
+    return dict(effective(table.state).get("weapons", {}))
 
 
 def _member(fighter: Fighter) -> _Member:
@@ -204,6 +204,9 @@ def _bring_weapons(table: Table[Any], warband: _Warband, roster: Roster) -> Call
     for key, weapon in warband.weapons.items():
         name = str(weapon.get("name") or title(key))
         alike = [each for each in own if keyword(name) in (keyword(names[each]), keyword(each))]
+        # The warband's own weapon isn't the one that the ruleset has since gained under its name.
+        later = [each for each in alike if each in table.rules.added_later.weapons]
+        alike = [each for each in alike if each not in later or own[each] | {"name": ""} == weapon | {"name": ""}]
         if alike:
             keys[key] = key if key in alike else alike[0]
             if own[keys[key]] | {"name": ""} != weapon | {"name": ""}:
@@ -212,7 +215,8 @@ def _bring_weapons(table: Table[Any], warband: _Warband, roster: Roster) -> Call
                 )
         else:
             keys[key] = free_key(name, "weapon", [*names, *warband.weapons]) if key in own else key
-            roster.weapons[keys[key]], names[keys[key]] = weapon, name
+            roster.weapons[keys[key]] = weapon | {"name": name} if later else weapon
+            names[keys[key]] = name
     catalogue = Catalogue(names)
     return lambda entry: keys.get(entry) or catalogue.find(entry)
 

@@ -147,7 +147,7 @@ def house_rule_menu(table: Table[Any], what: str, send: Send, show: Callable[[Di
             new_name = changes.pop("name", "")
             if key == NEW and not new_name:
                 raise InputError(f"Give the {what} a name.")
-            words = {"id": quote(new_name or key)} | ({"like": quote(key)} if new_name and key != NEW else {})
+            words = {"id": quote(new_name or key)} | ({"like": quote(key)} if key != NEW else {})
             if new_name or changes:
                 send(Call(what, words | {"values": as_pairs(changes)}))
 
