@@ -124,7 +124,9 @@ class Suggestions:
         if turn is None or fighter is None or not fighter.in_play:
             return []
         states = {weapon.state for weapon in fighter.weapons}
-        others = [each.name for each in game_at(table).commands if each.name != "clear" or "jammed" in states]
+        has_gun = any(table.rules.weapon(weapon).ranged for weapon in fighter.weapons)
+        useful = {"clear": "jammed" in states, "reload": has_gun, "aim": has_gun, "brace": has_gun}
+        others = [each.name for each in game_at(table).commands if useful.get(each.name, True)]
         if "empty" in states:
             others.insert(0, "reload")
         if turn.phase:

@@ -223,6 +223,10 @@ class Attack(Generic[OptionsT, PlanT]):
         """Whether the target may be `-`."""
         return False
 
+    def offers_pair(self, table: Table[Any], fighter: Fighter) -> bool:
+        """Whether the panel offers this fighter a second weapon."""
+        return self.pairs_weapons
+
     def default_weapons(self, table: Table[Any], fighter: Fighter) -> list[WeaponState]:
         """What is meant where no weapon is named."""
         return self.usable(table, fighter)[:1]

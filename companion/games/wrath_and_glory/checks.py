@@ -138,9 +138,8 @@ def take_check(table: Table[Rules], check: Check) -> Procedure[Taken]:
     yield from roller.finish(rolled)
     shifts = 0
     if rolled.icons >= dn and (check.shifts_buy or check.shift_glory or can_shift_for_glory(table, fighter)):
-        shifts = yield from shift(
-            table, fighter, (yield from shiftable(rolled, dn)), check.shifts_buy, check.shift_glory
-        )
+        spare = yield from shiftable(rolled, dn)
+        shifts, _ = yield from shift(table, fighter, spare, check.shifts_buy, check.shift_glory)
     return Taken(rolled.icons >= dn, rolled, dn, shifts)
 
 

@@ -43,7 +43,10 @@ def go_astray(table: Table[Rules], shooter: Fighter, target: Fighter, others: li
 
 
 def complicate(table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Procedure[str]:
-    """Rolls a Complication or takes the GM's pick, and applies it. Returns a few words for the summary."""
+    """Rolls a Complication or takes the GM's pick, and applies it. Returns a few words for the summary.
+
+    Of two weapons, it strikes the first.
+    """
     rules, attacker = table.rules, order.attacker
     if order.weapons and is_reliable(plan.weapon, order.weapon):
         RELIABLE_USED.set(order.weapon, True)
@@ -56,12 +59,12 @@ def complicate(table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Proc
     else:
         result = rules.every_complication[name]
         table.log.note(f"{WHY}, picked by the GM: {result.text}")
-    for carried in order.weapons if result.weapon else ():
+    for carried in order.weapons[:1] if result.weapon else ():
         (jam if result.weapon == "jammed" else run_empty)(table, attacker, carried, WHY)
     table.set_ammo(attacker, attacker.ammo - result.ammo, WHY)
     for condition in result.conditions:
         table.mark(attacker, condition, WHY)
-    for carried in order.weapons if result.disables and result.conditions else ():
+    for carried in order.weapons[:1] if result.disables and result.conditions else ():
         DISABLED.set(carried, result.conditions[0])
     yield from _backlash(table, attacker, plan.backlash)
     # The summary names an empty or jammed weapon by itself.

@@ -49,7 +49,6 @@ class Damage:
 
     def deal(self, hits: list[Hit]) -> Procedure[None]:
         victims = [hit.victim for hit in hits]
-        glory.pay_glory(self.table, self.options.glory_damage, "damage")
         if self.plan.weapon.mortal:
             yield from self._deal_mortal(victims)
             return

@@ -41,6 +41,7 @@ def attack_facts(order: Order[Any], target: Fighter | None) -> dict[str, object]
     facts: dict[str, object] = {
         "braced": options.brace or order.attacker.has(BRACED),
         "targets": len(order.targets),
+        "two_weapons": len(order.weapons) == 2,
         "called": options.called,
         "surprise": options.surprise,
         "reaction": options.reaction,

@@ -38,6 +38,10 @@ def can_react(table: Table[Rules], order: Order[Any]) -> bool:
     return any(_read_by(table.rules.sources(target), "reaction") for target in order.targets)
 
 
+def can_dual_wield(rules: Rules, fighter: Fighter) -> bool:
+    return _read_by(rules.sources(fighter), "two_weapons")
+
+
 def _complications(scope: Scope) -> list[str]:
     return [ROLL_FOR_IT, *scope.table.rules.every_complication]
 
@@ -107,8 +111,8 @@ class AttackOptions:
     dark: int = _rare(Whole(0, 4), "Poor light, from 1 to 4", 0)
     through: int = _rare(Whole(0, 99), "Through cover, which adds 1, 2, 4, 8 or 16 to Resilience", 0)
     disarm: bool = _rare(Flag(), "No damage, but the target may drop its weapon", False, once=True)
+    shift: int | None = _rare(Whole(0, 999), "Shift at most this many spare 6s", None, once=True)
     glory_critical: int | None = option(Whole(0, 99), "Glory to spend on a Critical Hit, if one comes up", once=True)
-    shift: int | None = option(Whole(0, 999), "Shift at most this many spare 6s")
     shift_glory: bool | None = option(Flag(), "Shift one spare 6 for Glory")
     determination: Some | None = option(ForSome(), "The target rolls Determination")
     complication: str | None = option(OneOf(_complications, "Complication"), "The GM's pick, if one comes up")

@@ -15,6 +15,10 @@ from companion.model.fighter import Fighter
 POINT = ""  # in place of a fighter's id: a point on the table
 
 
+def dns_in_words(dns: list[int]) -> str:
+    return "DN " + "/".join(map(str, dns if len(set(dns)) > 1 else dns[:1]))
+
+
 class Backlash(NamedTuple):
     """What effects do to the attacker on a Complication."""
 
@@ -29,6 +33,7 @@ class AttackPlan(Plan):
     pool: IconDice
     dns: dict[str, int]  # by the id of each target or bystander
     goal: str  # "DN 3", or "DN 5/6" for several targets
+    damage_words: str  # "10+1 ED against Res 8"
     blow_on: Callable[[Fighter | None, bool], Blow]  # by victim, and whether a 6 is Shifted
     backlash: Backlash
     reroll: bool  # the failures, for Wrath or Ruin
@@ -42,6 +47,7 @@ class AttackPlan(Plan):
     bystanders: dict[str, list[Fighter]] = field(default_factory=dict)  # by target: whom a 1 may hit instead
     caught: list[Fighter] | None = None  # None where it is still to be asked, like the next
     dodgers: list[Fighter] | None = None
+    second: "AttackPlan | None" = None  # with two weapons: the second one's, for the second target
 
     @property
     def final_pool(self) -> IconDice:

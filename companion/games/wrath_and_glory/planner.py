@@ -19,7 +19,7 @@ from companion.games.wrath_and_glory.icons import IconDice, dice_count, for_show
 from companion.games.wrath_and_glory.options import (
     AttackOptions,
 )
-from companion.games.wrath_and_glory.plan import POINT, AttackPlan, Backlash
+from companion.games.wrath_and_glory.plan import POINT, AttackPlan, Backlash, dns_in_words
 from companion.games.wrath_and_glory.refusals import refuse_attack
 from companion.games.wrath_and_glory.schema import Rules, Weapon
 from companion.games.wrath_and_glory.skills import skill_dice, wounded
@@ -89,8 +89,7 @@ class Planner:
         pool, backlash = self._pool(blast), self._backlash()
         aimed_at: list[Fighter | None] = [*order.targets] or [None]
         dns = {target.id if target else POINT: self._dn(target, blast, spray) for target in aimed_at}
-        numbers = list(dns.values())
-        goal = "DN " + "/".join(map(str, numbers if len(set(numbers)) > 1 else numbers[:1]))
+        goal = dns_in_words(list(dns.values()))
         for target in aimed_at:
             self._blow_on(target, False)
             self._blow_on(target, True)
@@ -100,9 +99,10 @@ class Planner:
         takes: Counter[str] = Counter()
         for part in (deed, *self.deeds):
             takes.update(self.rules.turn.deeds[part].takes)
+        damage_words = self._damage_in_words()
         plan = AttackPlan(
             needs=f"{dice_count(pool.size)}, {goal}",
-            chain=f"{dice_count(pool.size)}, {goal}: {self._damage_in_words()}",
+            chain=f"{dice_count(pool.size)}, {goal}: {damage_words}",
             modifiers=for_showing([*self.remarks, *shown]),
             backlash=backlash,
             reroll=order.options.reroll,
@@ -112,6 +112,7 @@ class Planner:
             pool=pool,
             dns=dns,
             goal=goal,
+            damage_words=damage_words,
             blow_on=self._blow_on,
             blast=blast,
             bystanders=self.bystanders,

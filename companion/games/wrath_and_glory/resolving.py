@@ -140,9 +140,19 @@ class Resolution:
         self.struck = [hit.victim for hit in struck]
         if struck:
             damage.dodged = yield from areas.dodge(table, plan, self.struck)
-            yield from damage.deal(struck)
+            glory.pay_glory(table, order.options.glory_damage, "damage")
+            for weapon_plan, hits in self._by_weapon(targets, struck):
+                damage.plan = weapon_plan
+                yield from damage.deal(hits)
             self._summarise(damage)
         self.remarks.append(complication)
+
+    def _by_weapon(self, targets: list[Fighter], struck: list[Hit]) -> list[tuple[AttackPlan, list[Hit]]]:
+        """Each weapon that has hit: its plan, and its hits."""
+        plan = self.plan
+        if plan.second is None:
+            return [(plan, struck)]
+        return [(plan if hit.victim is targets[0] else plan.second, [hit]) for hit in struck]
 
     def _astray(self) -> Procedure[list[Fighter]]:
         """The targets, with each that is in a melee swapped for someone else in it."""
@@ -210,10 +220,11 @@ class Resolution:
         left = spare - 1 if swept else spare
         use = ("Potency" if plan.psychic else "ED") if for_damage else ""
         asked = options.shift is None and (for_damage or plan.blast)
-        kept = yield from shift(table, attacker, left, use, options.shift_glory if asked else bool(options.shift_glory))
+        wanted = options.shift_glory if asked else bool(options.shift_glory)
+        kept, gave_glory = yield from shift(table, attacker, left, use, wanted)
         if for_damage:
             damage.shifts = kept if options.shift is None else min(kept, options.shift)
-            damage.shifted = damage.shifts > 0 or kept < spare
+            damage.shifted = damage.shifts > 0 or swept or gave_glory
         return swept
 
     def _summarise(self, damage: Damage) -> None:

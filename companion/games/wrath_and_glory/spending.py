@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from string import digits
+from typing import NamedTuple
 
 from companion.asks import Number, Procedure, pick_by_key
 from companion.engine.table import Table
@@ -121,19 +123,34 @@ def can_shift_for_glory(table: Table[Rules], fighter: Fighter) -> bool:
     return table.rules.whole_combat and not glory.is_threat(fighter) and glory.has_room(table, glory.GLORY)
 
 
-def shift(table: Table[Rules], fighter: Fighter, spare: int, use: str, for_glory: bool | None) -> Procedure[int]:
-    """Spends spare 6s: one on Glory if wanted, and the rest on `use`. Returns how many go on that.
+class Shifted(NamedTuple):
+    for_use: int
+    for_glory: bool
 
-    The screen asks where `for_glory` is None, and there is room for Glory.
+
+def shift(table: Table[Rules], fighter: Fighter, spare: int, use: str, for_glory: bool | None) -> Procedure[Shifted]:
+    """Spends spare 6s: one on Glory if wanted, and the rest on `use`.
+
+    The screen asks where `for_glory` is None and there is room for Glory, and then a digit Shifts fewer.
     """
     if spare and for_glory is None and can_shift_for_glory(table, fighter):
-        rest = f", and {spare - 1} for {use}" if use and spare > 1 else ""
-        choices = {"enter": f"Shift {spare} for {use}" if use else "no Glory", "g": f"Glory: Shift one for it{rest}"}
-        for_glory = (yield from pick_by_key(f"{fighter.does('has')} {count_of(spare, 'spare 6')}.", choices)) == "g"
+        key = yield from pick_by_key(f"{fighter.does('has')} {count_of(spare, 'spare 6')}.", _shift_keys(spare, use))
+        if key.isdigit():
+            return Shifted(int(key), False)
+        for_glory = key == "g"
     if spare and for_glory:
         glory.earn(table, fighter, "a Shifted 6")
-        return spare - 1
-    return spare
+        return Shifted(spare - 1, True)
+    return Shifted(spare, False)
+
+
+def _shift_keys(spare: int, use: str) -> dict[str, str]:
+    if not use:
+        return {"enter": "no Glory", "g": "Glory: Shift one for it"}
+    rest = f", and {spare - 1} for {use}" if spare > 1 else ""
+    fewer = {digit: "" for digit in digits[1:spare]}
+    none = "Shift none, or type how many" if fewer else "Shift none"
+    return {"enter": f"Shift {spare} for {use}", "g": f"Glory: Shift one for it{rest}", "0": none, **fewer}
 
 
 def perils(table: Table[Rules], rolled: IconRoll) -> int | None:

@@ -43,6 +43,7 @@ VOCABULARY = Vocabulary(
         "braced": "The attacker is braced, or braces for this attack",
         "cover": "The target has cover: 1, or 2 for full cover",
         "targets": "How many targets are named",
+        "two_weapons": "There is a weapon for each of two targets",
         "mob": "The target is a Mob",
         "called": "The size of a Called Shot, from 1 to 3",
         "charge": "It is a Charge",

@@ -67,7 +67,7 @@ class ShotPanel(Dialog):
             hints.append(Hint("*", f"ask again: {'yes' if self.ask_again else 'no'}"))
         if declared.takes_another_target():
             hints.append(Hint(" ", "add target"))
-        if attack.pairs_weapons and len(declared.usable) > 1:
+        if attack.offers_pair(declared.table, declared.fighter) and len(declared.usable) > 1:
             hints.append(Hint("+", "second weapon"))
         if None in declared.candidates:
             hints.append(Hint("-", "aim at the ground"))
@@ -143,7 +143,7 @@ class ShotPanel(Dialog):
                 return partial(self._step_mode, -1 if key == "left" else 1)
             case "w" if declared.usable:
                 return self._step_weapon
-            case "+" if declared.attack.pairs_weapons and declared.weapons:
+            case "+" if declared.attack.offers_pair(declared.table, declared.fighter) and declared.weapons:
                 return self._step_pair
             case "-" if None in declared.candidates:
                 return self._aim_at_ground
