@@ -148,7 +148,7 @@ def _shift_keys(spare: int, use: str) -> dict[str, str]:
     if not use:
         return {"enter": "no Glory", "g": "Glory: Shift one for it"}
     rest = f", and {spare - 1} for {use}" if spare > 1 else ""
-    fewer = {digit: "" for digit in digits[1:spare]}
+    fewer = dict.fromkeys(digits[1:spare], "")
     none = "Shift none, or type how many" if fewer else "Shift none"
     return {"enter": f"Shift {spare} for {use}", "g": f"Glory: Shift one for it{rest}", "0": none, **fewer}
 

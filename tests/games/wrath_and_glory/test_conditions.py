@@ -183,3 +183,14 @@ def test_fear_a_fall_and_a_disarm(table):
     table.do("shoot Rats Cy gun 15 disarm dice=4,4,2,2,2,2,2,2,2,1,6,4")
     assert (table["Ada"]["conditions"], table["Di"]["damage"]) == (["terror"], 6)
     assert (table["Cy"]["conditions"], table["Cy"]["damage"]) == (["dropped-weapon"], 0)
+
+
+def test_dual_wield_has_a_weapon_and_a_damage_roll_for_each_target(table):
+    both = "shoot Ada Cy,Di gun+popper 8"
+    table.forbidden(both)
+    table.do('set Ada traits=dual-wield\nweapon popper damage=9 traits="Inflict Bleeding"')
+    table.do(f"{both} complication=jam dice=1,4,4,4,2,4,6")
+    assert [(table[name]["damage"], table[name]["conditions"]) for name in ("Cy", "Di")] == [(2, []), (5, ["bleeding"])]
+    assert [table["Ada"]["weapons"][name]["state"] for name in ("gun", "popper")] == ["jammed", "ready"]
+    for wrong in ("Cy ripper+popper 8", "Cy,Di ripper+torch 8", "Cy,Di ripper+popper 20"):
+        table.refused(f"shoot Ada {wrong}")

@@ -139,3 +139,10 @@ def test_a_result_pays_the_costs_and_the_screen_asks_for_the_wrath_die(table):
     assert (table["Rats"]["models"], table["Ada"]["ammo"], pools(table)[0]) == (7, 2, 1)
     table.asked("shoot Bo Cy gun result=0", ["1"], ["jam"])
     assert table.weapon("Bo", "gun")[0] == "jammed"
+
+
+def test_the_screen_can_shift_fewer_6s(table):
+    for key, ed in (("0", "4"), ("1", "4,4"), ("enter", "4,4,4")):
+        table.asked(f"shoot Ada Cy gun 15 dice=4,4,6,6,{ed}", [key], ["no"])
+        assert table["Cy"]["damage"] == 1 + ed.count("4")
+        table.do("undo")
