@@ -19,6 +19,11 @@ PICTURES = {
     "shot": ("flesh-wound", (80, 24), "s G 1 4 enter 4 enter s T 9"),
     "table-dice": ("flesh-wound", (80, 24), "d s enter 4 4"),
     "large": ("wrath-and-glory", (140, 40), "s m"),
+    "flesh-wound": ("flesh-wound", (80, 24), "s G 1 4 enter"),
+    "wrath-and-glory": ("wrath-and-glory", (80, 24), "s"),
+    "coreheim": ("coreheim", (80, 24), "s"),
+    "fluffhammer": ("fluffhammer", (80, 24), "s"),
+    "farewell-to-arms": ("farewell-to-arms", (80, 24), "s"),
 }
 
 

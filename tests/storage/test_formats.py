@@ -33,6 +33,7 @@ from tests.storage.support import (
 )
 
 MANUAL = Path(__file__).parents[2] / "docs" / "saves.md"
+FORMAT_PAGE = MANUAL.parent / "reference" / "save-format.md"
 
 
 @pytest.mark.parametrize(
@@ -101,7 +102,7 @@ def test_a_backup_in_an_older_format_can_be_restored(older: Path) -> None:
 
 
 def test_the_manual_names_every_key() -> None:
-    manual = MANUAL.read_text(encoding="utf-8")
+    manual = FORMAT_PAGE.read_text(encoding="utf-8")
     kinds: list[type[msgspec.Struct]] = [Campaign, Turn, Battle, Side, Fighter, WeaponState, Condition]
     kinds += [JournalLine, Event]
     assert [name for kind in kinds for name in kind.__struct_fields__ if f"`{name}`" not in manual] == []
