@@ -8,7 +8,7 @@ from companion.commands.trait_hints import hint_at_near_traits
 from companion.engine import recruiting, sides
 from companion.engine.command import FIGHTER, Param, command, named, optional
 from companion.engine.kinds import NOBODY, Kind, ListOf, Name, Pairs, Scope, Whole
-from companion.engine.names import CarriedWeapon, Listed, SideName
+from companion.engine.names import CarriedWeapon, Listed, SideName, listed_names
 from companion.engine.syntax import split_list, unquote
 from companion.engine.table import Table
 from companion.errors import InputError
@@ -17,6 +17,8 @@ from companion.rulebook.checking import recruit_keys
 from companion.rulebook.document import Document
 from companion.rulebook.schema import LineKind
 from companion.text import fold, keyword, listing
+from companion.warbands.gear import give, item_name, take
+from companion.warbands.members import list_of
 
 
 class _AsTyped(Kind):
@@ -143,16 +145,44 @@ class _Stocked(Listed):
         return unquote(raw)
 
 
+class _Carried(CarriedWeapon):
+    """A weapon, or by its whole name an item of kit."""
+
+    def read(self, raw: str, scope: Scope) -> Any:
+        kit = {keyword(entry): entry for entry in scope.values["fighter"].kit if _item(scope.table, entry)}
+        return kit.get(keyword(unquote(raw))) or super().read(raw, scope)
+
+
+def _item(table: Table[Any], name: str) -> str | None:
+    """The key of the ruleset's item with this whole name, unless the name could mean a weapon."""
+    weapons = listed_names(table.rules, "weapon")
+    if any(keyword(each).startswith(keyword(name)) for each in (*weapons, *weapons.values())):
+        return None
+    key: str | None = table.rules.item_keys.get(keyword(name))
+    return key
+
+
 @command(
     "equip", "Give a fighter a weapon", FIGHTER, Param("weapon", _Stocked("weapon"), "Which weapon?"), family="Roster"
 )
 def equip(table: Table[Any], fighter: Fighter, weapon: str) -> None:
+    if item := _item(table, weapon):
+        table.log.title(f"{fighter.does('takes')} {item_name(table, item)}")
+        give(table, fighter, item)
+        if not list_of(table, fighter.side):
+            table.log.note(f"{fighter.side} isn't on a list, so this may be only a note: set the stat that it changes")
+        return
     carried = recruiting.equip(table, fighter, weapon)
     table.log.title(f"{fighter.does('takes')} {table.rules.weapon_name(carried)}")
 
 
-@command("unequip", "Take a weapon away", FIGHTER, Param("weapon", CarriedWeapon(), "Which weapon?"), family="Roster")
-def unequip(table: Table[Any], fighter: Fighter, weapon: WeaponState) -> None:
+@command("unequip", "Take a weapon away", FIGHTER, Param("weapon", _Carried(), "Which weapon?"), family="Roster")
+def unequip(table: Table[Any], fighter: Fighter, weapon: WeaponState | str) -> None:
+    if isinstance(weapon, str):
+        item = table.rules.item_keys[keyword(weapon)]
+        table.log.title(f"{fighter.does('gives')} up {item_name(table, item)}")
+        take(table, fighter, item)
+        return
     table.log.title(f"{fighter.does('gives')} up {table.rules.weapon_name(weapon)}")
     fighter.weapons = [other for other in fighter.weapons if other is not weapon]
 

@@ -13,6 +13,7 @@ from companion.text import listing
 
 MOST_STEPS_BACK = 50
 ATTACK = "attack"
+CAST = "cast"  # a spell is gone back to as an attack is, though it has no shot panel
 REROLLABLE = (ATTACK, "test", "roll")
 
 # Each step in force with its journal line, newest first.
@@ -53,8 +54,8 @@ class Amended(Struct, frozen=True):
 
 
 def subject_of(event: Event) -> str:
-    """`attack`, or the name of any other command."""
-    if event.call:
+    """`attack`, which a spell is too, or the name of any other command."""
+    if event.call or (event.other_call and event.other_call.name == CAST):
         return ATTACK
     return event.other_call.name if event.other_call else ""
 

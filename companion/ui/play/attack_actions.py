@@ -18,6 +18,7 @@ from companion.model.fighter import Fighter, WeaponState
 from companion.referee import amending
 from companion.referee.timeline import ATTACK, REROLLABLE, find_last, subject_of
 from companion.ui.kit.menu import Item, Menu
+from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.controls import PlayControls
 from companion.ui.play.reroll_menu import RerollMenu
 from companion.ui.play.shot_panel import ShotPanel
@@ -100,6 +101,11 @@ def amend(screen: PlayControls) -> None:
     amended = amending.go_back(referee.store, (ATTACK,), "amend")
     made = amended.call
     command = referee.commands[made.name]
+    if made.name not in referee.game.attacks:
+        bar = CommandBar(referee, screen.companion.memory.lines, screen.conductor.run)
+        bar.editor.set("amend ")
+        screen.open(bar)
+        return
 
     def send(words: dict[str, str]) -> None:
         dropped = {param.name: DROPPED for param in command.params if param.name in made.words and not param.positional}

@@ -102,3 +102,19 @@ def test_raising_and_an_extra_charge(table):
     assert "once in a battle" in table.forbidden("cast Wiz re-animation Pal")
     table.do("cast Wiz wings-of-darkness dice=4\ncharge Wiz Foe")
     assert (table["Wiz"]["engaged"], table["Wiz"]["conditions"]) == (["Foe"], [])
+
+
+def test_a_spell_is_amended_like_a_shot(table):
+    table.do("cast Wiz doombolt Foe dice=9,5,7\namend target=Far")
+    assert (table["Foe"]["damage"], table["Far"]["damage"]) == (0, 1)
+    assert table.result("amend boosted") == {"passed": False, "hits": 0}
+    assert table.result("reroll 1 dice=12,4") == {"passed": True, "hits": 0}
+
+
+def test_armour_given_as_a_correction_is_free_and_counts(table):
+    gold = table.shown["purses"]["green"]["gold"]
+    table.do("equip Nec light-armour")
+    assert (table["Nec"]["stats"]["save"], table.shown["purses"]["green"]["gold"]) == (11, gold)
+    assert "armour" in table.forbidden("cast Nec lichbourne")
+    table.do("unequip Nec light-armour")
+    assert table["Nec"]["kit"] == []
