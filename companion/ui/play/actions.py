@@ -77,7 +77,7 @@ def _dialogs(screen: PlayControls) -> dict[str, Run]:
     return dialogs_by_command(screen)
 
 
-def offered_actions(screen: PlayControls) -> list[Action]:
+def _offered_actions(screen: PlayControls) -> list[Action]:
     """A game without warband lists isn't offered their commands, which can still be typed."""
     actions = list(screen.keymap.actions.values())
     if screen.referee.view().rules.lists:
@@ -101,7 +101,7 @@ def open_menu(screen: PlayControls) -> None:
     if table.rules.lists and not table.in_battle:
         likely.insert(0, "warbands")
     ranks = {name: place for place, name in enumerate((*likely, *families))}
-    actions = sorted(offered_actions(screen), key=lambda a: ranks.get(a.name, ranks.get(a.family, len(ranks))))
+    actions = sorted(_offered_actions(screen), key=lambda a: ranks.get(a.name, ranks.get(a.family, len(ranks))))
     items = [
         Item(each.name, MENU_LABELS.get(each.name, title(each.name)), each.help, key_name(each.key)) for each in actions
     ]

@@ -241,7 +241,7 @@ class PlayScreen(PlayControls):
             attack_actions.use_weapon(self, place)
 
     def palette(self) -> Iterator[SystemCommand]:
-        for action in actions.offered_actions(self):
+        for action in self.keymap.actions.values():
             key = f" ({key_name(action.key)})" if action.key else ""
             yield SystemCommand(
                 title(action.name), action.help + key, partial(self.do, partial(self.run_instead, action.name))
