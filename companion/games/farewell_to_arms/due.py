@@ -41,6 +41,9 @@ def _action(table: Table[Rules], fighter: Fighter) -> list[Due]:
         return listed
     loaded = [each for each in fighter.weapons if can_fire(table, fighter, each)]
     if loaded and may_do(table, fighter, "wield"):
-        words = {"weapon": quote(loaded[0].label)} if len(loaded) == 1 else {}
-        return [Due(fighter, "wield", words=words, why="it can't fire what it holds")]
+        why = "it can't fire what it holds"
+        if len(loaded) > 1:
+            return [Due(fighter, "wield", why=why)]
+        label = f"wield {table.rules.weapon_name(loaded[0])}"
+        return [Due(fighter, "wield", words={"weapon": quote(loaded[0].label)}, why=why, label=label)]
     return [Due(fighter, "fight", why="nothing to fire")] if may_do(table, fighter, "fight") else []

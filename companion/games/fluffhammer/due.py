@@ -52,6 +52,15 @@ def _orders(table: Table[Rules], shooting: Shooting, unit: Fighter) -> list[Due]
     return due
 
 
+def worth_offering(table: Table[Rules], fighter: Fighter, command: str) -> bool:
+    if command not in ("run", "brace"):
+        return True
+    for each in whole_unit(table.state, fighter):
+        if each.engaged or each.has(units.BRACED) or units.RAN.get(each) or units.FIRED.get(each):
+            return False
+    return command == "run" or not units.MOVED.get(fighter)
+
+
 def _open_to_attack(table: Table[Rules], unit: Fighter) -> list[Fighter]:
     return [foe for foe in opponents(table, unit) if not unit_of(table.state, foe)]
 

@@ -74,6 +74,22 @@ def test_every_melee_weapon_reaches_a_character_and_marks_only_for_itself(table)
     assert (table["Patrol"]["out"], table["Ash"]["damage"], table["Ash"]["conditions"]) == (True, 1, ["pinned"])
 
 
+def test_running_and_bracing_are_offered_only_where_they_are_allowed(table):
+    def offered(name, command):
+        view = table.referee.view()
+        return view.game.worth_offering(view, next(f for f in view.state.in_play() if f.name == name), command)
+
+    table.do("join Ash Patrol\nstart first=north")
+    assert offered("Patrol", "brace")
+    table.do("move Ash")
+    assert not offered("Patrol", "brace")
+    table.do("next shooting")
+    assert offered("Ash", "run")
+    table.do("shoot Patrol Mob rifle 9 result=0")
+    assert not offered("Ash", "run")
+    assert ("Ash", "shoot", "Mob") in due(table)
+
+
 def test_joining_and_leaving_refuse_what_makes_no_sense(table):
     assert "another side" in table.refused("join Ash Mob")
     assert "Only a character" in table.forbidden("join Ogres Mob")
