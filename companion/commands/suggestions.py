@@ -125,7 +125,7 @@ class Suggestions:
             return []
         states = {weapon.state for weapon in fighter.weapons}
         has_gun = any(table.rules.weapon(weapon).ranged for weapon in fighter.weapons)
-        useful = {"clear": "jammed" in states, "reload": has_gun, "aim": has_gun, "brace": has_gun}
+        useful = {"clear": "jammed" in states, "reload": has_gun}
         others = [each.name for each in game_at(table).commands if useful.get(each.name, True)]
         if "empty" in states:
             others.insert(0, "reload")
@@ -137,7 +137,8 @@ class Suggestions:
         deeds = table.rules.turn.deeds
         allowed = [name for name in others if name in deeds and not table.turn.refusal(fighter, name)]
         allowed = [name for name in allowed if game_at(table).worth_offering(table, fighter, name)]
-        return list(dict.fromkeys([*(each.command for each in self.due_of(fighter)), *allowed]))
+        offered = [name for name in allowed if game_at(table).is_worth_offering(table, fighter, name)]
+        return list(dict.fromkeys([*(each.command for each in self.due_of(fighter)), *offered]))
 
     def likely_actions(self, fighter: Fighter | None) -> list[str]:
         """The most wanted first, since a narrow footer drops the last ones."""

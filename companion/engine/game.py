@@ -61,6 +61,10 @@ class Game(Hooks[Table[R]], Generic[R]):
         """The side that the screen offers for a new fighter, given its own guess."""
         return likely
 
+    def is_worth_offering(self, table: Table[R], fighter: Fighter, command: str) -> bool:
+        """Whether the footer names a command that the turn allows, though it isn't due."""
+        return True
+
     def reroll_payments(self, table: Table[R]) -> list[Due]:
         """The commands that can pay for the re-roll of one die. The screen offers them once the die is picked."""
         return []

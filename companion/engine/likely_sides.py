@@ -1,7 +1,11 @@
 """What the set-up dialogs offer first. These are guesses, which the players can always change."""
 
+from typing import Any
+
+from companion.engine.table import Table
 from companion.model.campaign import Campaign
 from companion.model.fighter import Fighter
+from companion.text import keyword
 
 USUAL_SIDES = 2
 MOST_SIDES_AT_ONCE = 3  # more newcomers than this are a club's warbands, not one table's
@@ -13,6 +17,17 @@ def likely_side(state: Campaign, profile: str, beside: Fighter | None) -> str | 
     if beside and (beside.side in having or not having):
         return beside.side
     return having[-1] if having else None
+
+
+def side_of_its_kind(table: Table[Any], profile: str, likely: str | None, players: str, enemies: str) -> str | None:
+    """Where the GM's fighters have the trait npc, keeps them and the players' apart. The names are for a new side."""
+    if not profile:
+        return likely
+    is_npc = "npc" in map(keyword, table.rules.profiles[profile].get("traits", []))
+    sides = [each.side for each in table.state.fighters.values() if ("npc" in each.traits) == is_npc]
+    if not sides:
+        return enemies if is_npc else players
+    return likely if likely in sides else sides[-1]
 
 
 def likely_fighters(state: Campaign, selected: Fighter | None) -> list[Fighter]:

@@ -3,6 +3,7 @@
 from companion.asks import Procedure
 from companion.engine.due import Due
 from companion.engine.game import Game
+from companion.engine.likely_sides import side_of_its_kind
 from companion.engine.table import Table
 from companion.games.farewell_to_arms import (
     camp,
@@ -67,7 +68,7 @@ class FarewellToArms(Game[Rules]):
         return due(table)
 
     def side_for(self, table: Table[Rules], profile: str, likely: str | None) -> str | None:
-        return new_grvnt.side_for(table, profile, likely) if profile else likely
+        return side_of_its_kind(table, profile, likely, players="Grvnts", enemies="Enemies")
 
     def reroll_payments(self, table: Table[Rules]) -> list[Due]:
         return omens.payments(table)

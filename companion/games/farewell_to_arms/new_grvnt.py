@@ -1,4 +1,4 @@
-"""Rolling up a grvnt, and the side that a newcomer joins."""
+"""Rolling up a grvnt."""
 
 from bisect import bisect_right
 
@@ -12,18 +12,8 @@ from companion.games.farewell_to_arms.checks import roll_amount
 from companion.games.farewell_to_arms.omens import roll_omens
 from companion.games.farewell_to_arms.schema import ABILITIES, Rules
 from companion.games.farewell_to_arms.status import is_npc
-from companion.text import keyword
 
 DICE_PER_STAT = 3
-
-
-def side_for(table: Table[Rules], profile: str, likely: str | None) -> str:
-    """Enemies go with enemies, and grvnts with grvnts."""
-    enemy = "npc" in map(keyword, table.rules.profiles[profile].get("traits", []))
-    sides = [each.side for each in table.state.fighters.values() if is_npc(each) == enemy]
-    if not sides:
-        return "Enemies" if enemy else "Grvnts"
-    return likely if likely and likely in sides else sides[-1]
 
 
 @command(

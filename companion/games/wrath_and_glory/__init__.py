@@ -4,6 +4,7 @@ from companion.asks import Procedure
 from companion.engine.due import Due
 from companion.engine.game import AftermathStep, Game
 from companion.engine.hooks import Gauge
+from companion.engine.likely_sides import side_of_its_kind
 from companion.engine.table import Table
 from companion.games.wrath_and_glory import (
     ammo,
@@ -55,6 +56,12 @@ class WrathAndGlory(Game[Rules]):
 
     def due(self, table: Table[Rules]) -> list[Due]:
         return due.due(table)
+
+    def is_worth_offering(self, table: Table[Rules], fighter: Fighter, command: str) -> bool:
+        return due.is_worth_offering(table.rules, fighter, command)
+
+    def side_for(self, table: Table[Rules], profile: str, likely: str | None) -> str | None:
+        return side_of_its_kind(table, profile, likely, players="Agents", enemies="Threats")
 
     def done(self, table: Table[Rules], fighter: Fighter) -> list[str]:
         return [*super().done(table, fighter), *(DONE_WORDS[deed] for deed in fighter.did if deed in DONE_WORDS)]

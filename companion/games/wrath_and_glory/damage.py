@@ -16,7 +16,7 @@ from companion.games.wrath_and_glory.options import AttackOptions
 from companion.games.wrath_and_glory.plan import AttackPlan
 from companion.games.wrath_and_glory.schema import Rules
 from companion.model.fighter import Fighter
-from companion.text import count_of
+from companion.text import count_of, possessive
 
 DETERMINATION = "Determination"
 
@@ -84,7 +84,9 @@ class Damage:
             "Critical": critical_ed(self.table.rules, self.critical),
         }
         dice = blow.ed.plus(sum(more.values()))
-        rolling = roll_icons(self.table.log, dice, "Extra Damage", self.attacker)
+        resilience = blow.to_beat(self.dodged.get(victims[0].id, 0))
+        goal = f"damage {blow.damage} against {possessive(victims[0].name)} Res {resilience}"
+        rolling = roll_icons(self.table.log, dice, "Extra Damage", self.attacker, goal)
         matters = self.options.disarm or any(self._could_change(victim, dice) for victim in victims)
         rolled = yield from with_rolls(rolling, idle=not matters)
         self.added = rolled.icons

@@ -7,6 +7,7 @@ from companion.engine.syntax import quote
 from companion.engine.table import Table
 from companion.games.wrath_and_glory import glory
 from companion.games.wrath_and_glory.actions import barred
+from companion.games.wrath_and_glory.ammo import as_loaded
 from companion.games.wrath_and_glory.complications import disabled_by
 from companion.games.wrath_and_glory.harm import EXHAUSTED
 from companion.games.wrath_and_glory.recovery import cures
@@ -17,6 +18,17 @@ from companion.model.fighter import Fighter
 
 def due(table: Table[Rules]) -> list[Due]:
     return [*_free_blows(table), *(each for fighter in may_act(table) for each in _due_of(table, fighter))]
+
+
+def is_worth_offering(rules: Rules, fighter: Fighter, command: str) -> bool:
+    weapons = [as_loaded(rules, each) for each in fighter.weapons]
+    useful = {
+        "reload": any(each.state == "empty" for each in fighter.weapons),
+        "aim": not fighter.engaged and any(each.ranged and not rules.is_power(each) for each in weapons),
+        "brace": any(each.rating("heavy") > rules.stats(fighter).strength for each in weapons),
+        "fall-back": bool(fighter.engaged),
+    }
+    return useful.get(command, True) and (command == "fight" or not barred(rules, fighter, command))
 
 
 def _free_blows(table: Table[Rules]) -> Iterator[Due]:

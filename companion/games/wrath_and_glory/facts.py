@@ -66,7 +66,8 @@ def blow_facts(order: Order[BlowOptions], target: Fighter | None) -> dict[str, o
 
 
 def shot_facts(rules: Rules, order: Order[ShotOptions], target: Fighter | None) -> dict[str, object]:
-    band = range_band(rules, as_loaded(rules, order.weapon), farthest(order))
+    weapon = as_loaded(rules, order.weapon)
+    band = range_band(rules, weapon, farthest(order))
     options, facts = order.options, attack_facts(order, target)
     chosen = options.aim, options.full_auto, options.spray, options.sprint, options.sweep, options.supercharge
     return facts | {
@@ -79,5 +80,5 @@ def shot_facts(rules: Rules, order: Order[ShotOptions], target: Fighter | None) 
         "distance": farthest(order),
         "short_range": band == "short",
         "long_range": band == "long",
-        "aim": aim_taken(order) == AIM_DIE and not order.attacker.engaged,
+        "aim": aim_taken(order) == AIM_DIE and not (order.attacker.engaged or rules.is_power(weapon)),
     }

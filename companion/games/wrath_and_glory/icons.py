@@ -140,6 +140,8 @@ def roll_again(
     log.dice("First roll", rolled.dice(), f"{dice_count(len(places))} to roll again")
     wrath_dice = sum(place < rolled.pool.wrath_dice for place in places)
     again = IconDice(len(places), rolled.pool.scores, wrath_dice=wrath_dice)
+    if kept := rolled.icons - sum(rolled.pool.scores[rolled.faces[place] - 1] for place in places):
+        goal = ", ".join(filter(None, [goal, f"{count_of(kept, 'Icon')} kept"]))
     fresh = yield from _throw(again, f"{purpose} again", by, goal, is_test=rolled.pool.wrath_dice > 0)
     faces = list(rolled.faces)
     for place, face in zip(places, fresh, strict=True):

@@ -63,6 +63,14 @@ def _is_free(table: Table[Rules], order: Order[Any]) -> bool:
     return not order.attacker.engaged and not order.attacker.fights_on
 
 
+def _can_aim(table: Table[Rules], order: Order[Any]) -> bool:
+    return _is_free(table, order) and not _is_power(table, order)
+
+
+def _is_not_dying(table: Table[Rules], order: Order[Any]) -> bool:
+    return not order.attacker.fights_on
+
+
 def _brace_helps(table: Table[Rules], order: Order[Any]) -> bool:
     heaviest = max((as_loaded(table.rules, each).rating("heavy") for each in order.weapons), default=0)
     return heaviest > 0 and table.rules.stats(order.attacker).strength < heaviest and not order.attacker.has(BRACED)
@@ -125,7 +133,7 @@ class AttackOptions:
 @dataclass(frozen=True)
 class BlowOptions(AttackOptions):
     charge: bool = option(Flag(), "Charge: the whole turn, for a die", False, key="h", when=_is_free, once=True)
-    all_out: bool = option(Flag(), "All-Out: more dice, and less Defence", False, key="a")
+    all_out: bool = option(Flag(), "All-Out: more dice, and less Defence", False, key="a", when=_is_not_dying)
     reflexive: bool = _rare(Flag(), "The free blow at one who leaves its melee", False, _owed_a_blow, once=True)
 
 
@@ -135,7 +143,7 @@ class ShotOptions(AttackOptions):
         OneOf((AIM_DIE, AIM_SAFE), "kind of Aim", alone=AIM_DIE),
         "For a die, or to fire safely into melee",
         key="i",
-        when=_is_free,
+        when=_can_aim,
     )
     supercharge: bool = option(Flag(), "More ED, at a risk", False, key="p", when=can_supercharge)
     mode: str | None = option(PSYCHIC_MODE, "More Wrath dice", key="u", when=_is_power)

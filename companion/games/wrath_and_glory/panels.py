@@ -37,6 +37,8 @@ def _damage(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
 
 def _range(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
     bands = table.rules.weapon(carried).range
+    if isinstance(bands, list) and table.rules.is_power(table.rules.weapon(carried)):
+        return f"{bands[-1]:g}"
     if isinstance(bands, list):
         return "/".join(f"{band:g}" for band in bands)
     return f"{throwing_reach(table.rules, fighter)} thrown" if bands == "thrown" else ""
@@ -44,7 +46,7 @@ def _range(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
 
 def _salvo(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
     weapon = table.rules.weapon(carried)
-    return str(weapon.salvo) if weapon.reloadable else ""
+    return str(weapon.salvo) if weapon.reloadable and not table.rules.is_power(weapon) else ""
 
 
 ROSTER_COLUMNS = (
@@ -87,6 +89,7 @@ def needless(rules: Rules, fighter: Fighter) -> set[str]:
     hidden = {name for name in (*SKILLS, "pool", "ruin") if not getattr(stats, name)}
     usual = {"size": "average", "determination": stats.toughness, "conviction": stats.willpower}
     hidden |= {name for name, value in usual.items() if getattr(stats, name) == value}
+    hidden |= {"shock", "max_shock"} if is_mob(fighter) else {"models"}
     if stats.pool:
         hidden |= {"tier", "armour"}
     return hidden | {"wrath", "rank"} if is_threat(fighter) else hidden | {"wrath"}

@@ -98,6 +98,9 @@ def _aim(planner: Planner) -> str | None:
     if shooter.engaged:
         planner.remark("no Aim while engaged")
         return None
+    if planner.rules.is_power(planner.weapon):
+        planner.remark("no Aim for a power")
+        return None
     if aim == AIM_SAFE:
         planner.remark("Aim spent on safety")
     else:

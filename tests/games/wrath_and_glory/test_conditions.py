@@ -47,6 +47,7 @@ NUMBERS = [
     ("set Ada traits=storm-of-death rank=3", "fight Ada Cy,Di,Rats maul", "3 dice, DN 2/3/2: 7+1 ED Res 6"),
     ("set Cy traits+=sidestep rank=2", f"{BLOW} reaction", "3 dice, DN 6: 7+1 ED Res 10"),
     ("equip Ada smite\nset Ada psychic-mastery=3", "shoot Ada Cy smite 2 unbound", "7 dice, DN 2: d3 Mortal Wounds"),
+    ("equip Ada smite", "shoot Ada Cy smite 2 aim", "3 dice, DN 2: d3 Mortal Wounds"),
 ]
 
 
