@@ -8,7 +8,7 @@ from companion import limits
 from companion.dice import hints
 from companion.dice.distribution import Distribution, Work
 from companion.dice.parser import EXAMPLES, Parser
-from companion.dice.terms import Pool, Term, Throw
+from companion.dice.terms import DiceGroup, Term, Throw
 from companion.errors import InputError
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Dice:
             raise InputError(f"That number is beyond the limit of {limits.NUMBER:,}: use a smaller one.")
         parser = Parser(str(raw))
         term = parser.read()
-        dice = Dice(term, exact=not any(pool.explodes for pool in parser.pools))
+        dice = Dice(term, exact=not any(group.explodes for group in parser.groups))
         # Tidying can add brackets, and the tidy text is what a save must read back.
         if dice._text != str(raw):
             Parser(dice._text).read()
@@ -97,7 +97,7 @@ class FreeRoll:
     def __init__(self, text: str) -> None:
         parser = Parser(text)
         self._term, self.goal = parser.read_roll()
-        self._explodes = any(pool.explodes for pool in parser.pools)
+        self._explodes = any(group.explodes for group in parser.groups)
 
     def roll(self) -> Procedure[Thrown]:
         return Dice(self._term, exact=not self._explodes).roll(str(self))
@@ -109,11 +109,13 @@ class FreeRoll:
 
     def doubt(self) -> str:
         """A warning for `10d6>=4`, which other dice rollers read as a count; empty for anything else."""
-        pool, goal = self._term, self.goal
-        if not (goal and goal.sign == ">=" and isinstance(pool, Pool) and pool.target is None and pool.size > 1):
+        group, goal = self._term, self.goal
+        if not (
+            goal and goal.sign == ">=" and isinstance(group, DiceGroup) and group.target is None and group.size > 1
+        ):
             return ""
-        count = hints.as_count(hints.Place("", pool, ""), goal.number)
-        return f"{self} compares the total: {hints.either(count)}." if count and not pool.keep else ""
+        count = hints.as_count(hints.Place("", group, ""), goal.number)
+        return f"{self} compares the total: {hints.either(count)}." if count and not group.keep else ""
 
     def __str__(self) -> str:
         return self.goal.after(self._term) if self.goal else str(self._term)

@@ -4,7 +4,7 @@ import re
 
 from companion import limits
 from companion.dice import hints
-from companion.dice.terms import D66, Goal, Keep, Negation, Number, Operation, Pool, Term
+from companion.dice.terms import D66, Constant, DiceGroup, Goal, Keep, Negation, Operation, Term
 from companion.errors import InputError
 from companion.text import refuse_control, shorten
 
@@ -23,7 +23,7 @@ _END = re.compile(r"\)|$")
 
 
 class Parser:
-    """Recursive descent over one text. After reading, `pools` lists its dice from left to right."""
+    """Recursive descent over one text. After reading, `groups` lists its dice from left to right."""
 
     def __init__(self, text: str) -> None:
         if len(text) > limits.EXPRESSION_LENGTH:
@@ -35,9 +35,9 @@ class Parser:
         self._text = self._typed.lower().translate(_SAME_SIGN).replace("=>", ">=").replace("=<", "<=")
         self._at = 0
         self._depth = 0
-        self._pool_start = self._pool_end = 0  # where the last pool stands in the text
+        self._group_start = self._group_end = 0  # where the last group stands in the text
         self._impossible_count: hints.Place | None = None
-        self.pools: list[Pool] = []
+        self.groups: list[DiceGroup] = []
 
     def read(self) -> Term:
         """Dice that give a number, as in a ruleset.
@@ -46,7 +46,7 @@ class Parser:
         """
         term, goal = self._whole()
         if goal:
-            count = hints.as_count(hints.Place("", term, ""), goal.number) if isinstance(term, Pool) else ""
+            count = hints.as_count(hints.Place("", term, ""), goal.number) if isinstance(term, DiceGroup) else ""
             advice = hints.either(f"{term} for the total", count if goal.sign == ">=" else "")
             raise self._error(f"passes or fails, and a number is needed here: {advice}.")
         return term
@@ -55,8 +55,8 @@ class Parser:
         """Dice that are rolled for their own sake, with the target of their total if they have one."""
         term, goal = self._whole()
         if place := self._impossible_count:
-            target, sides = place.pool.target or 0, place.pool.sides
-            total = hints.as_total(place, target) or f"{hints.added_up(place.pool)}>={target} for a total"
+            target, sides = place.group.target or 0, place.group.sides
+            total = hints.as_total(place, target) or f"{hints.added_up(place.group)}>={target} for a total"
             advice = hints.either(total, hints.as_count(place, sides))
             raise self._error(f"counts dice that show {target} or more, and no d{sides} can: {advice}.")
         return term, goal
@@ -103,10 +103,10 @@ class Parser:
         if self._take("("):
             return self._bracketed()
         if found := self._match(_POOL):
-            self._pool_start = found.start()
-            return self._pool(found[1], found[2])
+            self._group_start = found.start()
+            return self._group(found[1], found[2])
         if found := self._match(_NUMBER):
-            return Number(self._number(found[0]))
+            return Constant(self._number(found[0]))
         if not self._rest():
             raise self._error(f"stops too soon: put dice or a number after the {self._typed[-1]}.")
         raise self._unreadable()
@@ -121,73 +121,73 @@ class Parser:
         self._depth -= 1
         return term
 
-    def _pool(self, size: str, sides: str | None) -> Pool:
+    def _group(self, size: str, sides: str | None) -> DiceGroup:
         if sides is None:
             if self._rest()[:1].isalpha():
                 raise self._error(f"isn't dice notation: {EXAMPLES}.")
             raise self._error(f"doesn't say which die: add its sides, as in {size[:4]}d6.")
-        pool = Pool(int(size or 1), 100 if sides == "%" else int(sides))
-        if pool.size < 1:
+        group = DiceGroup(int(size or 1), 100 if sides == "%" else int(sides))
+        if group.size < 1:
             raise self._error("rolls no dice: roll at least 1, or write 0 by itself.")
-        if not 1 <= pool.sides <= limits.DIE_SIDES:
+        if not 1 <= group.sides <= limits.DIE_SIDES:
             raise self._error(f"has an impossible die: a die has from 1 to {limits.DIE_SIDES:,} sides.")
-        if sum(each.dice_needed for each in [*self.pools, pool]) > limits.DICE_PER_ROLL:
+        if sum(each.dice_needed for each in [*self.groups, group]) > limits.DICE_PER_ROLL:
             raise self._error(f"rolls more than the limit of {limits.DICE_PER_ROLL:,} dice: split it up.")
-        pool = self._with_target(self._with_explosion(self._with_keep(self._with_reroll(pool))))
-        self.pools.append(pool)
-        self._pool_end = self._at
-        if pool.reroll == "rf" and pool.target is None:
-            raise self._failures_unknown(pool)
-        if pool.target is not None and pool.target > pool.sides:
+        group = self._with_target(self._with_explosion(self._with_keep(self._with_reroll(group))))
+        self.groups.append(group)
+        self._group_end = self._at
+        if group.reroll == "rf" and group.target is None:
+            raise self._failures_unknown(group)
+        if group.target is not None and group.target > group.sides:
             self._impossible_count = self._place_of_last_pool(self._rest())
-        return pool
+        return group
 
-    def _with_reroll(self, pool: Pool) -> Pool:
+    def _with_reroll(self, group: DiceGroup) -> DiceGroup:
         if not (found := self._match(_REROLL)):
-            return pool
-        if pool.sides == D66:
+            return group
+        if group.sides == D66:
             raise self._error("is unclear, since a d66 is two dice read as tens and units: roll it again instead.")
-        return pool._replace(reroll="r1" if found[1] == "1" else "rf")
+        return group._replace(reroll="r1" if found[1] == "1" else "rf")
 
-    def _failures_unknown(self, pool: Pool) -> InputError:
+    def _failures_unknown(self, group: DiceGroup) -> InputError:
         typed = re.match(r"(?:>=)? ?([0-9]{1,4})", self._rest())
-        target = int(typed[1]) if typed and int(typed[1]) <= pool.sides else pool.sides // 2 + 1
-        example = pool._replace(target=target)
+        target = int(typed[1]) if typed and int(typed[1]) <= group.sides else group.sides // 2 + 1
+        example = group._replace(target=target)
         return self._error(f"re-rolls each die that fails, so it needs a number for each die, as in {example}.")
 
-    def _with_keep(self, pool: Pool) -> Pool:
+    def _with_keep(self, group: DiceGroup) -> DiceGroup:
         if not (found := self._match(_KEEP)):
-            return pool
+            return group
         number = self._number(found[2] or "1")
-        if not 1 <= number <= pool.size:
-            raise self._error(f"keeps {number} of {pool.size} rolled: keep at least 1, and no more than are rolled.")
-        return pool._replace(keep=Keep("kh" if found[1] == "h" else "kl", number))
+        if not 1 <= number <= group.size:
+            raise self._error(f"keeps {number} of {group.size} rolled: keep at least 1, and no more than are rolled.")
+        return group._replace(keep=Keep("kh" if found[1] == "h" else "kl", number))
 
-    def _with_explosion(self, pool: Pool) -> Pool:
+    def _with_explosion(self, group: DiceGroup) -> DiceGroup:
         if not self._take("!"):
-            return pool
-        if pool.sides == 1:
+            return group
+        if group.sides == 1:
             raise self._error("would explode for ever: use a die with 2 sides or more.")
-        if pool.sides == D66:
+        if group.sides == D66:
             raise self._error("is unclear, since a d66 is two dice read as tens and units: write d66 or 2d6!.")
-        if pool.reroll or _REROLL.match(self._rest()):
+        if group.reroll or _REROLL.match(self._rest()):
             raise self._error("is unclear, since games differ on re-rolling dice that explode: use either ! or r1/rf.")
-        if pool.keep or _KEEP.match(self._rest()):
+        if group.keep or _KEEP.match(self._rest()):
             raise self._error("is unclear, since games differ on keeping dice that explode: use either ! or kh/kl.")
         if _NUMBER.match(self._text, self._at):
-            example = f"{pool}! {pool.sides // 2 + 1}+"
+            example = f"{group}! {group.sides // 2 + 1}+"
             raise self._error(f"is unclear: only the top face explodes, and a count needs a space, as in {example}.")
-        return pool._replace(explodes=True)
+        return group._replace(explodes=True)
 
-    def _with_target(self, pool: Pool) -> Pool:
+    def _with_target(self, group: DiceGroup) -> DiceGroup:
         if not self._text.startswith(" ", self._at) or not (found := self._match(_TARGET)):
-            return pool
-        counted = pool._replace(target=self._number(found[1]))
+            return group
+        counted = group._replace(target=self._number(found[1]))
         if _OPERAND.match(rest := self._rest()):
-            place = hints.Place(self._text[: self._pool_start], pool, f"+{rest}")
+            place = hints.Place(self._text[: self._group_start], group, f"+{rest}")
             target = int(found[1])
-            adding = f"{place.holding(counted)} to add to the count" if target <= pool.sides else ""
-            summing = f"{place.before}{pool}+{target}+{rest} to add to the total"
+            adding = f"{place.holding(counted)} to add to the count" if target <= group.sides else ""
+            summing = f"{place.before}{group}+{target}+{rest} to add to the total"
             raise self._error(f"is unclear: {hints.either(adding, summing)}.")
         return counted
 
@@ -222,14 +222,14 @@ class Parser:
         return self._error(f'can\'t be read from "{shorten(rest, 20)}" on: {EXAMPLES}.')
 
     def _place_of_last_pool(self, after: str) -> hints.Place:
-        return hints.Place(self._text[: self._pool_start], self.pools[-1], after)
+        return hints.Place(self._text[: self._group_start], self.groups[-1], after)
 
     def _unfinished_sum(self, term: Term, last: Term) -> InputError:
         """A + with nothing after it is half a sum, or a target that lost its space."""
         hint = ""
-        if isinstance(last, Pool) and last.target is None:
+        if isinstance(last, DiceGroup) and last.target is None:
             hint = hints.lost_space(self._place_of_last_pool(self._rest()))
-        elif isinstance(last, Number) and isinstance(term, Operation) and term.sign == "+" and not self._depth:
+        elif isinstance(last, Constant) and isinstance(term, Operation) and term.sign == "+" and not self._depth:
             hint = _goal_hint(term.left, f"{last.value}+")
         return self._error(f"has nothing after its +: put a number there{', or ' + hint if hint else ''}.")
 
@@ -241,7 +241,7 @@ class Parser:
         if rest[0] in "/÷":
             return self._error("divides, and games differ on rounding: roll it whole, or use d3 for half a d6.")
         hint = ""
-        if self.pools and self._at == self._pool_end:
+        if self.groups and self._at == self._group_end:
             hint = hints.after_pool(self._place_of_last_pool(rest))
         if not hint and not self._depth:
             hint = _goal_hint(term, rest)
@@ -255,5 +255,5 @@ class Parser:
 
 
 def _goal_hint(term: Term, after: str) -> str:
-    alone = term if isinstance(term, Pool) else None
+    alone = term if isinstance(term, DiceGroup) else None
     return hints.after_total(f"({term})" if alone and alone.target is not None else str(term), after, alone)

@@ -29,7 +29,7 @@ class Throw(NamedTuple):
     dice: list[Die]
 
 
-class Number(NamedTuple):
+class Constant(NamedTuple):
     value: int
 
     def __str__(self) -> str:
@@ -51,7 +51,7 @@ class Keep(NamedTuple):
     number: int
 
 
-class Pool(NamedTuple):
+class DiceGroup(NamedTuple):
     """Dice of one kind, rolled together. With a target, it counts the dice that reach it instead of adding them."""
 
     size: int
@@ -203,7 +203,7 @@ class Operation(NamedTuple):
         return left.combine(right, _OPERATIONS[self.sign])
 
 
-Term = Number | Pool | Negation | Operation
+Term = Constant | DiceGroup | Negation | Operation
 
 
 class Goal(NamedTuple):
@@ -225,7 +225,7 @@ def _is_sum(term: Term) -> bool:
 
 def _written(term: Term, *, bracketed: bool) -> str:
     """A term inside a larger one. A count always gets brackets there, or its + would read as a sum."""
-    counts = isinstance(term, Pool) and term.target is not None
+    counts = isinstance(term, DiceGroup) and term.target is not None
     return f"({term})" if bracketed or counts else str(term)
 
 
