@@ -23,7 +23,7 @@ from companion.referee.later_steps import Differs, give_names, run_again
 from companion.referee.timeline import (
     ATTACK,
     Amended,
-    Step,
+    PastCommand,
     Timeline,
     find_last,
     state_met_by,
@@ -146,7 +146,7 @@ def conclude(amended: Amended, event: Event, table: Table[Any]) -> Campaign:
     return draft
 
 
-def _refusal(differs: Differs, step: Step, timeline: Timeline, verb: str) -> InputError:
+def _refusal(differs: Differs, step: PastCommand, timeline: Timeline, verb: str) -> InputError:
     subject, label = subject_of(step.event), shorten(differs.step.event.label, 40)
     # A step that came before the last amendment can only be undone along with it.
     undos = timeline.undos_to(step.line if differs.step.first_line > step.line else step.first_line)

@@ -22,7 +22,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.event import Answered, Rolled
 from companion.referee.answer_memory import AnswerKey, AnswerMemory
-from companion.referee.dice_memory import DiceMemory, RollKey, Thrown
+from companion.referee.dice_memory import DiceMemory, KnownRoll, RollKey
 from companion.referee.faces import TypedDice, dice_in_words
 from companion.referee.timeline import Amended
 
@@ -135,7 +135,7 @@ class Attempt:
         if len(self._sharing) == 1:
             self._stop_for(key, ask, self.dice.thrown.get(key))
         earlier = [self.dice.thrown[each] for each, _ in self._sharing if each in self.dice.thrown]
-        joined = Thrown([face for each in earlier for face in each.faces], all(each.typed for each in earlier))
+        joined = KnownRoll([face for each in earlier for face in each.faces], all(each.typed for each in earlier))
         shared = _as_one([roll for _, roll in self._sharing])
         self._stop_for(key, shared, joined if joined.fits(shared) else None)
 

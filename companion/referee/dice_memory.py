@@ -22,7 +22,7 @@ class RollKey(NamedTuple):
     nth: int  # among the rolls that are alike in the rest
 
 
-class Thrown(Struct, frozen=True):
+class KnownRoll(Struct, frozen=True):
     faces: list[int]
     typed: bool
     counted_for: str | None = None  # what the dice needed, where only a count was given
@@ -34,7 +34,7 @@ class Thrown(Struct, frozen=True):
 class DiceMemory:
     def __init__(self, random: Random) -> None:
         self.rolls: list[Rolled] = []  # those of the run under way
-        self.thrown: dict[RollKey, Thrown] = {}
+        self.thrown: dict[RollKey, KnownRoll] = {}
         self.doubted: set[RollKey] = set()  # to be asked for again, with the old faces on offer
         self._random = random
         self._kept: dict[RollKey, Rolled] = {}
@@ -54,7 +54,7 @@ class DiceMemory:
         """Has each kept roll of real dice typed again."""
         for key, rolled in list(self._kept.items()):
             if rolled.typed:
-                self.thrown[key] = Thrown(rolled.faces, True, rolled.needs if rolled.counted else None)
+                self.thrown[key] = KnownRoll(rolled.faces, True, rolled.needs if rolled.counted else None)
                 self.doubted.add(key)
                 del self._kept[key]
 
@@ -98,7 +98,7 @@ class DiceMemory:
         faces = [self.throw(ask.sides) if face is None else face for face in given.values]
         self.doubted.discard(key)
         typed = not given.by_app and None not in given.values
-        self.thrown[key] = Thrown(faces, typed, ask.needs if given.counted else None)
+        self.thrown[key] = KnownRoll(faces, typed, ask.needs if given.counted else None)
 
     def roll_by_app(self, key: RollKey, ask: Roll) -> None:
         """Faces from an earlier run stay, so that going back is no way to a better roll."""
@@ -108,7 +108,7 @@ class DiceMemory:
 
     def land(self, key: RollKey, ask: Roll, kept: list[int | None]) -> Landed:
         """Fills the gaps in the kept faces with those thrown, and records the roll."""
-        fresh = self.thrown[key] if None in kept else Thrown([], typed=True)
+        fresh = self.thrown[key] if None in kept else KnownRoll([], typed=True)
         seen = len(fresh.faces) if fresh.counted_for is None else ask.apart
         supply = chain(fresh.faces[:seen], map(StandIn, fresh.faces[seen:]))
         landed = Landed(next(supply) if face is None else face for face in kept)

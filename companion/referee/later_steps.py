@@ -16,7 +16,7 @@ from companion.model.campaign import Campaign
 from companion.model.change import Change, Misfit, diff, patched
 from companion.model.event import Call, Event
 from companion.referee.attempt import Attempt, Unanswered
-from companion.referee.timeline import Step
+from companion.referee.timeline import PastCommand
 from companion.referee.validation import rules_of
 
 # These are never run again, since their files may have changed. They depend on nothing that dice decide.
@@ -24,12 +24,12 @@ READ_FILES = ("import", "recruit", "rules")
 
 
 class Differs(Exception):
-    def __init__(self, step: Step, certain: bool = True) -> None:
+    def __init__(self, step: PastCommand, certain: bool = True) -> None:
         self.step = step
         self.certain = certain  # False for a step that can't be run again to find out
 
 
-def run_again(steps: Iterable[Step], table: Table[Any]) -> Campaign:
+def run_again(steps: Iterable[PastCommand], table: Table[Any]) -> Campaign:
     """The table's state after these steps. The state is a draft, and may be changed in place."""
     for step in steps:
         call = step.event.made

@@ -20,7 +20,7 @@ REROLLABLE = (ATTACK, "test", "roll")
 Journalled = Iterable[tuple[int, Event]]
 
 
-class Step(Struct, frozen=True):
+class PastCommand(Struct, frozen=True):
     """A command as it stands, with the states before and after it when it was resolved."""
 
     line: int
@@ -34,7 +34,7 @@ class Timeline(Struct, frozen=True):
     """The last few steps in the order of the game, with each amendment in the place of what it replaces."""
 
     start: Campaign
-    steps: list[Step]
+    steps: list[PastCommand]
     end: Campaign
     lines: list[int]  # every undo step in this stretch, replaced ones too
 
@@ -45,7 +45,7 @@ class Timeline(Struct, frozen=True):
 class Amended(Struct, frozen=True):
     """The command that an attempt replaces."""
 
-    step: Step
+    step: PastCommand
     timeline: Timeline
     verb: str
     before: Campaign  # the state that it is resolved on
@@ -80,13 +80,13 @@ def timeline_from(line: int, steps: Journalled, end: Campaign) -> Timeline:
         if number <= oldest:
             break
     first_lines: dict[int, int] = {}
-    in_place: dict[int, Step] = {}
+    in_place: dict[int, PastCommand] = {}
     for number, event, then in reversed(played):
         if event.replaces and event.replaces not in first_lines:
             raise Misfit(f"line {event.replaces} can't be read")
         first = first_lines[number] = first_lines.get(event.replaces, number)
         after = patched(then, reverse(event.since))
-        in_place[first] = Step(number, first, event, patched(after, reverse(_own_changes(event))), after)
+        in_place[first] = PastCommand(number, first, event, patched(after, reverse(_own_changes(event))), after)
     return Timeline(state, list(in_place.values()), end, list(first_lines))
 
 

@@ -13,7 +13,7 @@ from companion.model.identities import BattleLog, Identities, follow, identities
 from companion.storage.journal import Journal
 from companion.storage.lines import JournalLine
 
-Step = tuple[int, Event]  # with its line number
+NumberedEvent = tuple[int, Event]  # with its line number
 OnDamage = Callable[[int], None]
 
 
@@ -97,7 +97,7 @@ def _step_from(journal: Journal, number: int, on_damage: OnDamage) -> JournalLin
     return None
 
 
-def steps_from(journal: Journal, number: int, on_damage: OnDamage = lambda _: None) -> Iterator[Step]:
+def steps_from(journal: Journal, number: int, on_damage: OnDamage = lambda _: None) -> Iterator[NumberedEvent]:
     """The undo stack from this step down."""
     while (line := _step_from(journal, number, on_damage)) and line.event:
         yield line.n, line.event
@@ -136,7 +136,7 @@ def _battle_lines(journal: Journal, wanted: int, on_damage: OnDamage) -> Iterato
         number = min(number, line.n - 1)
 
 
-def without_amended(steps: Iterable[Step]) -> Iterator[Step]:
+def without_amended(steps: Iterable[NumberedEvent]) -> Iterator[NumberedEvent]:
     hidden = set()
     for number, event in steps:
         hidden.add(event.replaces)
@@ -144,7 +144,7 @@ def without_amended(steps: Iterable[Step]) -> Iterator[Step]:
             yield number, event
 
 
-def amendments_in_place(steps: Iterable[Step]) -> Iterator[Event]:
+def amendments_in_place(steps: Iterable[NumberedEvent]) -> Iterator[Event]:
     """Newest first, with each amended attack in the place and the battle where it was first made."""
     waiting: dict[int, Event] = {}
     for number, event in steps:

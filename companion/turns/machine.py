@@ -23,7 +23,7 @@ TRANSITIONS: dict[TurnStage, tuple[TurnStage, ...]] = {
 }
 
 
-class Hooks(Protocol):
+class TurnHooks(Protocol):
     """The moments at which a game has something to do."""
 
     def opening_side(self) -> str | None: ...
@@ -37,7 +37,7 @@ class Hooks(Protocol):
 
 
 class TurnMachine:
-    def __init__(self, state: Campaign, rules: TurnRules, log: Log, hooks: Hooks) -> None:
+    def __init__(self, state: Campaign, rules: TurnRules, log: Log, hooks: TurnHooks) -> None:
         self._state = state
         self._rules = rules
         self._log = log

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from companion.asks import Roll
 from companion.errors import InputError
 from companion.model.event import Rolled
-from companion.referee.dice_memory import Thrown
+from companion.referee.dice_memory import KnownRoll
 from companion.referee.faces import Faces, faces_so_far, is_complete, read_roll
 from companion.referee.rerolling import none_to_reroll, places_of
 from companion.ui.kit.dialog import Hint, TextPrompt
@@ -20,7 +20,7 @@ LONG_ROLL = 4
 
 class DicePrompt(TextPrompt):
     def __init__(
-        self, roll: Roll, earlier: Thrown | None, answer: Callable[[Faces], object], throw: Callable[[int], int]
+        self, roll: Roll, earlier: KnownRoll | None, answer: Callable[[Faces], object], throw: Callable[[int], int]
     ) -> None:
         super().__init__("Your dice", "", lambda _: answer(self._faces()))
         self.roll = roll
