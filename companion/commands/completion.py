@@ -11,7 +11,7 @@ from companion.commands.parser import DICE, FORCE, sort_words
 from companion.commands.path_completion import completed_paths
 from companion.engine.command import Command, Param
 from companion.engine.kinds import Scope
-from companion.engine.syntax import is_number, quote, split_words, unquote
+from companion.engine.syntax import looks_like_number, quote, split_words, unquote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.text import fold, keyword
@@ -97,6 +97,6 @@ def _values(command: Command, param: Param, scope: Scope) -> Iterator[tuple[str,
     reserved = {word for each in (*command.params, DICE, FORCE) for word in (each.name, *each.kind.shorthands())}
     for key, label in param.kind.choices(scope):
         bare = unquote(key)
-        plain = re.fullmatch(r"\w[\w'.-]*", bare) and not is_number(bare)
+        plain = re.fullmatch(r"\w[\w'.-]*", bare) and not looks_like_number(bare)
         safe = plain and (bare == key or keyword(bare).removeprefix("no-") not in reserved)
         yield bare if safe else key, "" if keyword(label) == keyword(bare) else label.removeprefix(bare).strip()

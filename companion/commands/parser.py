@@ -7,7 +7,7 @@ from companion import limits
 from companion.commands.dropped_paths import quote_dropped_paths
 from companion.engine.command import Command, Param, named
 from companion.engine.kinds import Distance, Flag, Kind, Text
-from companion.engine.syntax import is_number, split_option, split_words
+from companion.engine.syntax import looks_like_number, split_option, split_words
 from companion.errors import InputError
 from companion.model.event import Call
 from companion.numerals import plain_signs
@@ -104,7 +104,9 @@ def _place(command: Command, loose: list[str], found: dict[str, str]) -> None:
     waiting = [param for param in command.params if param.positional and param.name not in found]
     numeric = next((param for param in waiting if param.takes_any_number), None)
     for word in loose:
-        fitting = [param for param in waiting if (param is numeric) == (numeric is not None and is_number(word))]
+        fitting = [
+            param for param in waiting if (param is numeric) == (numeric is not None and looks_like_number(word))
+        ]
         if not fitting:
             options = [name for param in command.params if not param.positional for name in _spellings(param)]
             advice = suggestion(word, options) if options else ""

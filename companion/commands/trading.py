@@ -3,7 +3,7 @@
 from typing import Any
 
 from companion.asks import Procedure
-from companion.commands.warband_words import HeldItem, Holder, ItemKey, Warband, side_of
+from companion.commands.warband_words import HeldItem, Holder, ItemKey, WarbandName, side_of
 from companion.commands.warbands import FAMILY, REFUND
 from companion.engine.command import FIGHTER, Param, Result, command, named
 from companion.engine.kinds import ListOf, Scope
@@ -13,7 +13,7 @@ from companion.model.fighter import Fighter
 from companion.warbands import gear, market, searching, trading
 
 # It comes first, so that a stash's items can be read and offered.
-_WHOSE_STASH = named("side", Warband(), "Whose stash")
+_WHOSE_STASH = named("side", WarbandName(), "Whose stash")
 
 
 def _for_sale(scope: Scope) -> list[market.ItemOffer]:

@@ -32,7 +32,7 @@ class ListKey(Kind):
         return [Choice(quote(key), list_name(scope.table, key)) for key in scope.table.rules.lists]
 
 
-class Warband(SideName):
+class WarbandName(SideName):
     """Any side can be named, and those on a list are offered."""
 
     def choices(self, scope: Scope) -> list[Choice]:
@@ -50,7 +50,7 @@ class RecruitKey(Listed):
         return [Choice(quote(each.profile), f"{each.name}, {in_gold(scope.table, each.price)}") for each in offers]
 
 
-class Member(FighterName):
+class MemberName(FighterName):
     """A fighter, or a group by its name."""
 
     def read(self, raw: str, scope: Scope) -> Any:
@@ -67,7 +67,7 @@ class Member(FighterName):
         return [Choice(quote(group[0].name), f"{group_name(group)}, {group[0].side}") for group in found]
 
 
-class Holder(Member):
+class Holder(MemberName):
     """The same, or `stash`, which is read as None. In quotes it is a fighter's name."""
 
     hint = "NAME|stash"

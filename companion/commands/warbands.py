@@ -7,7 +7,7 @@ import msgspec
 
 from companion import limits
 from companion.asks import Procedure
-from companion.commands.warband_words import NO_LISTS, NO_WARBAND, ItemKey, ListKey, Member, RecruitKey, Warband
+from companion.commands.warband_words import NO_LISTS, NO_WARBAND, ItemKey, ListKey, MemberName, RecruitKey, WarbandName
 from companion.engine.command import FIGHTER, Param, Result, command, named, optional
 from companion.engine.kinds import Flag, ListOf, Name, Whole
 from companion.engine.names import SideName
@@ -31,8 +31,8 @@ from companion.warbands.hooks import hooks_at
 from companion.warbands.purse import earn, gold_of, in_gold
 
 FAMILY = "Warband"
-_WARBAND = Param("side", Warband(), "Which warband?", without=NO_WARBAND)
-_MEMBER = Param("fighter", Member(), "Who?")
+_WARBAND = Param("side", WarbandName(), "Which warband?", without=NO_WARBAND)
+_MEMBER = Param("fighter", MemberName(), "Who?")
 REFUND = named("refund", Flag(), "Before the warband's first battle, give the whole price back")
 
 
@@ -51,7 +51,7 @@ def found(table: Table[Any], side: str, list: str) -> None:
     "hire",
     "Pay for a warrior, or a group of henchmen",
     optional("name", Name(), "What is its name?"),
-    Param("side", Warband(), "For which warband?", positional=False, without=NO_WARBAND),
+    Param("side", WarbandName(), "For which warband?", positional=False, without=NO_WARBAND),
     Param("profile", RecruitKey(), "Whom does it hire?", positional=False),
     named("count", Whole(1, limits.MODELS), "How many"),
     named("gear", ListOf(ItemKey()), "What it brings, where it has a choice"),
@@ -91,7 +91,7 @@ def reinforce(table: Table[Any], fighter: Fighter, count: int = 1) -> Procedure[
     yield from grouping.reinforce(table, fighter, count)
 
 
-@command("merge", "Make two groups of henchmen one", _MEMBER, Param("other", Member(), "With whom?"), family=FAMILY)
+@command("merge", "Make two groups of henchmen one", _MEMBER, Param("other", MemberName(), "With whom?"), family=FAMILY)
 def merge(table: Table[Any], fighter: Fighter, other: Fighter) -> None:
     table.log.title(f"{members.GROUP.get(other)} joins {members.GROUP.get(fighter)}")
     grouping.merge(table, fighter, other)

@@ -49,7 +49,7 @@ def _join_numbers(words: list[str]) -> list[str]:
     """A fraction or a unit belongs to the number before it."""
     joined: list[str] = []
     for word in words:
-        continues = word.lower() in _UNIT_WORDS or (re.match(FRACTION, word) and is_number(word))
+        continues = word.lower() in _UNIT_WORDS or (re.match(FRACTION, word) and looks_like_number(word))
         if continues and joined and _ENDS_IN_NUMBER.search(joined[-1]):
             joined[-1] += f" {word}"
         else:
@@ -85,6 +85,6 @@ def quote(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def is_number(word: str) -> bool:
+def looks_like_number(word: str) -> bool:
     """Whether it is meant as a number or a list of them, even a faulty one such as `7..5`."""
     return all(re.fullmatch(_NUMBER_SHAPE, part) or read_quantity(part) for part in word.lower().split(","))

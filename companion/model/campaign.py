@@ -180,10 +180,10 @@ class Campaign(Struct, forbid_unknown_fields=True):
             fresh = [other for other in self.by_ids(waiting.pop().engaged) if other.id not in linked]
             linked.update(other.id for other in fresh)
             waiting += fresh
-        return self.by_ids(sorted(linked, key=roster_order))
+        return self.by_ids(sorted(linked, key=id_order))
 
 
-def roster_order(fighter_id: str) -> tuple[int, str]:
+def id_order(fighter_id: str) -> tuple[int, str]:
     """Ids count up (`f9`, `f10`), so a fighter brought back by undo returns to its place."""
     return len(fighter_id), fighter_id
 

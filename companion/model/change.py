@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import UNSET, Struct
 
-from companion.model.campaign import Campaign, roster_order
+from companion.model.campaign import Campaign, id_order
 from companion.model.fighter import Fighter
 
 Path = list[str | int]
@@ -68,7 +68,7 @@ def _merged(old: dict[str, Fighter], fresh: dict[str, Fighter], opened: set[str 
         fighters.pop(str(key), None)
     if fresh.keys() <= old.keys():
         return fighters
-    return {key: fighters[key] for key in sorted(fighters, key=roster_order)}
+    return {key: fighters[key] for key in sorted(fighters, key=id_order)}
 
 
 def _apply(document: Any, change: Change, exact: bool) -> None:

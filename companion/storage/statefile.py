@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from companion.errors import InputError
-from companion.model.campaign import Campaign, roster_order
+from companion.model.campaign import Campaign, id_order
 from companion.storage import migrations
 from companion.storage.replay import Moment
 from companion.text import decode, shorten
@@ -49,7 +49,7 @@ def parse(data: bytes | None) -> Moment:
         raise InputError(fault)
     state = msgspec.convert(document, Campaign)
     state.rules, state.house = _with_nulls(state.rules), _with_nulls(state.house)
-    state.fighters = {key: state.fighters[key] for key in sorted(state.fighters, key=roster_order)}
+    state.fighters = {key: state.fighters[key] for key in sorted(state.fighters, key=id_order)}
     return Moment(state, line, checksum)
 
 

@@ -7,8 +7,15 @@ from typing import Any
 from companion.engine.table import Table
 from companion.exchange.reports import report_html, report_markdown
 from companion.exchange.reports.history import SavedCampaign, battle_history, campaign_history, score_lines
-from companion.exchange.reports.markup import html_page, html_text, markdown_page, markdown_row, markdown_text, signed
-from companion.exchange.reports.outline import Side, day_in_words, honours_of, sides_of
+from companion.exchange.reports.markup import (
+    full_credit,
+    html_page,
+    html_text,
+    markdown_page,
+    markdown_row,
+    markdown_text,
+)
+from companion.exchange.reports.outline import SideRecord, day_in_words, honours_of, sides_of
 from companion.model.campaign import Battle
 from companion.text import count_of, listing, title
 from companion.warbands.scenarios import scenario_name
@@ -29,7 +36,7 @@ class CampaignOutline:
     about: str
     standings: list[list[str]]  # the first row has the titles
     battles: list[BattleInBrief]
-    sides: list[Side]
+    sides: list[SideRecord]
     credit: str
 
 
@@ -99,7 +106,7 @@ def _body(report: CampaignOutline) -> Iterator[str]:
         yield from (f"<p><strong>{html_text(label)}</strong>: {html_text(text)}</p>" for label, text in battle.lines)
         yield "</div>"
     yield from report_html.fighters_section(report.sides)
-    yield f"</main>\n<footer><p>{html_text(signed(report.credit))}</p></footer>"
+    yield f"</main>\n<footer><p>{html_text(full_credit(report.credit))}</p></footer>"
 
 
 def campaign_as_markdown(report: CampaignOutline) -> str:
@@ -119,4 +126,4 @@ def _blocks(report: CampaignOutline) -> Iterator[str]:
         yield f"**{markdown_text(battle.result)}** · {markdown_text(battle.about)}"
         yield "\n".join(f"- {markdown_text(label)}: {markdown_text(text)}" for label, text in battle.lines)
     yield from report_markdown.fighters_section(report.sides)
-    yield from ("---", markdown_text(signed(report.credit)))
+    yield from ("---", markdown_text(full_credit(report.credit)))

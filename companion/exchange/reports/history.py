@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from companion.exchange.reports.luck import LuckCounter, SideLuck
-from companion.model.campaign import Battle, Campaign, roster_order, score_in_words
+from companion.model.campaign import Battle, Campaign, id_order, score_in_words
 from companion.model.event import Event, Tally
 from companion.model.identities import BattleLog, Identities, Identity, identities
 from companion.text import count_of
@@ -254,6 +254,6 @@ def _fate(state: Campaign, key: str) -> str:
 
 
 def _by_side(records: Iterable[FighterRecord], sides: list[str]) -> list[FighterRecord]:
-    listed = sorted(records, key=lambda record: roster_order(record.id))
+    listed = sorted(records, key=lambda record: id_order(record.id))
     places = {side: place for place, side in enumerate(dict.fromkeys([*sides, *(each.side for each in listed)]))}
     return sorted(listed, key=lambda record: places[record.side])

@@ -42,5 +42,5 @@ def html_page(title: str, description: str, style_file: str, body: Iterable[str]
     return "\n".join([*head, *body, "</body>\n</html>\n"])
 
 
-def signed(credit: str) -> str:
+def full_credit(credit: str) -> str:
     return f"{credit} Recorded with Skirmish Companion."

@@ -26,7 +26,7 @@ FEWEST_CHARTED = 8
 
 
 @dataclass
-class Side:
+class SideRecord:
     name: str
     won: bool
     fighters: list[FighterRecord]
@@ -45,7 +45,7 @@ class Outline:
     title: str
     about: list[str]  # the campaign, the game and the date
     result: str
-    sides: list[Side]
+    sides: list[SideRecord]
     honours: list[tuple[str, str]]
     luck: list[SideLuck]
     chapters: list[Chapter]
@@ -81,9 +81,9 @@ def outline(saved: SavedCampaign, number: int | None) -> Outline:
     return Outline(title, list(filter(None, about)), result, sides, honours, luck, story, credit)
 
 
-def sides_of(fighters: list[FighterRecord], winner: str | None = None) -> list[Side]:
+def sides_of(fighters: list[FighterRecord], winner: str | None = None) -> list[SideRecord]:
     names = dict.fromkeys(fighter.side for fighter in fighters)
-    return [Side(name, name == winner, [each for each in fighters if each.side == name]) for name in names]
+    return [SideRecord(name, name == winner, [each for each in fighters if each.side == name]) for name in names]
 
 
 def _chosen(battles: list[Battle], number: int | None) -> Battle | None:

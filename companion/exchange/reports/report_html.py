@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from companion.exchange.reports.luck import FaceCounts, SideLuck
-from companion.exchange.reports.markup import html_page, html_text, signed
+from companion.exchange.reports.markup import full_credit, html_page, html_text
 from companion.exchange.reports.outline import (
     FIGURES,
     FIGURES_KEY,
     Outline,
-    Side,
+    SideRecord,
     bars,
     charted,
     dice_in_words,
@@ -27,7 +27,7 @@ def as_html(report: Outline) -> str:
     return html_page(" · ".join(title), " · ".join(description), "report.css", _body(report))
 
 
-def fighters_section(sides: list[Side]) -> Iterator[str]:
+def fighters_section(sides: list[SideRecord]) -> Iterator[str]:
     if sides:
         yield from _section("fighters", "Fighters", _columns(map(_side, sides)), FIGURES_KEY)
 
@@ -44,7 +44,7 @@ def _body(report: Outline) -> Iterator[str]:
     yield "</main>\n<footer>"
     if key := dice_key(report.chapters):
         yield f"<p>Dice: {html_text(key)}</p>"
-    yield f"<p>{html_text(signed(report.credit))}</p>\n</footer>"
+    yield f"<p>{html_text(full_credit(report.credit))}</p>\n</footer>"
 
 
 def _header(report: Outline) -> Iterator[str]:
@@ -66,7 +66,7 @@ def _header(report: Outline) -> Iterator[str]:
         yield "<nav>" + " ".join(f'<a href="#{place}">{html_text(heading)}</a>' for place, heading in places) + "</nav>"
 
 
-def _laurel(side: Side) -> str:
+def _laurel(side: SideRecord) -> str:
     return ' <span class="tag won">★ Winner</span>' if side.won else ""
 
 
@@ -83,7 +83,7 @@ def _columns(parts: Iterable[Iterable[str]]) -> Iterator[str]:
     yield "</div>"
 
 
-def _side(side: Side) -> Iterator[str]:
+def _side(side: SideRecord) -> Iterator[str]:
     yield f"<h3>{html_text(side.name)}{_laurel(side)}</h3>\n<table>"
     yield "<thead><tr>" + "".join(f'<th scope="col">{name}</th>' for name in ("Fighter", *FIGURES)) + "</tr></thead>"
     yield "<tbody>"

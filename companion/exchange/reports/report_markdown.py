@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from companion.exchange.reports.luck import FaceCounts, SideLuck
-from companion.exchange.reports.markup import markdown_page, markdown_row, markdown_text, signed
+from companion.exchange.reports.markup import full_credit, markdown_page, markdown_row, markdown_text
 from companion.exchange.reports.outline import (
     FIGURES,
     FIGURES_KEY,
     Outline,
-    Side,
+    SideRecord,
     bars,
     charted,
     dice_in_words,
@@ -28,7 +28,7 @@ def as_markdown(report: Outline) -> str:
     return markdown_page(_blocks(report))
 
 
-def fighters_section(sides: list[Side]) -> Iterator[str]:
+def fighters_section(sides: list[SideRecord]) -> Iterator[str]:
     if sides:
         yield "## Fighters"
         for side in sides:
@@ -54,10 +54,10 @@ def _blocks(report: Outline) -> Iterator[str]:
     yield "---"
     if key := dice_key(report.chapters):
         yield f"Dice: {markdown_text(key)}"
-    yield markdown_text(signed(report.credit))
+    yield markdown_text(full_credit(report.credit))
 
 
-def _side(side: Side) -> Iterator[str]:
+def _side(side: SideRecord) -> Iterator[str]:
     yield f"### {markdown_text(side.name)}" + (" (winner)" if side.won else "")
     rows = [
         markdown_row(["Fighter", *FIGURES, "Fate"]),

@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import ceil
 
-from companion.exchange.reports.markup import html_page, html_text, markdown_page, markdown_row, markdown_text, signed
+from companion.exchange.reports.markup import (
+    full_credit,
+    html_page,
+    html_text,
+    markdown_page,
+    markdown_row,
+    markdown_text,
+)
 from companion.exchange.reports.sheet import Sheet, Warrior
 
 # In points, inside the margins: A4's width and Letter's height, so that either paper will do.
@@ -65,7 +72,7 @@ def _body(sheet: Sheet, size: float) -> Iterator[str]:
             yield f"<h2>{heading}</h2>\n<ul>"
             yield from (f"<li><b>{html_text(name)}</b> {html_text(text)}</li>" for name, text in entries)
             yield "</ul>"
-    yield f"<footer>{html_text(signed(sheet.credit))}</footer>\n</main>"
+    yield f"<footer>{html_text(full_credit(sheet.credit))}</footer>\n</main>"
 
 
 def _warrior(warrior: Warrior) -> str:
@@ -98,7 +105,7 @@ def _blocks(sheet: Sheet) -> Iterator[str]:
     for heading, entries in (("Weapons", sheet.weapons), ("Rules", sheet.rules)):
         if entries:
             yield from (f"## {heading}", _entries(entries))
-    yield from ("---", markdown_text(signed(sheet.credit)))
+    yield from ("---", markdown_text(full_credit(sheet.credit)))
 
 
 def _entries(entries: list[tuple[str, str]]) -> str:
