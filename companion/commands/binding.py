@@ -11,6 +11,7 @@ from companion.engine.syntax import quote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.limits import NUMBER
+from companion.numerals import plain_number
 from companion.text import nearest
 
 OTHER = Choice("\0other", "Something else…")
@@ -70,7 +71,7 @@ def ask_for(param: Param, scope: Scope) -> Procedure[str | None]:
         low, high = (kind.low, kind.high) if isinstance(kind, Whole) else (0, NUMBER - 1)
         usual = max(low, min(high, int(param.required))) if isinstance(kind, Whole) else None
         number: float = yield Number(prompt, low, high, None, usual, isinstance(kind, Whole))
-        return f"{number:.6f}".rstrip("0").rstrip(".")
+        return plain_number(number)
     choices = kind.choices(scope)
     open_ended = (isinstance(kind, OneOf) and kind.others) or (isinstance(kind, SideName) and kind.or_new)
     if choices and isinstance(kind, ListOf):
@@ -79,7 +80,10 @@ def ask_for(param: Param, scope: Scope) -> Procedure[str | None]:
     if len(choices) == 1 and param.required and not open_ended and not isinstance(kind, FighterName):
         return choices[0].key
     if choices and not isinstance(kind, Pairs):
-        choices += [OTHER] * open_ended + [Choice(LEAVE_OUT, param.without or "None")] * (not param.required)
+        if open_ended:
+            choices.append(OTHER)
+        if not param.required:
+            choices.append(Choice(LEAVE_OUT, param.without or "None"))
         (key,) = yield Pick(prompt, tuple(choices), (), (choices[0].key,))
         if key != OTHER.key:
             return None if key == LEAVE_OUT else str(key)

@@ -64,7 +64,7 @@ def lost_space(place: Place) -> str:
     return ""
 
 
-def after_pool(place: Place) -> str:
+def after_group(place: Place) -> str:
     """The hint for text that follows a group and can't be read; empty if there is none."""
     group, after = place.group, place.after
     if found := re.match(r"r[a-z]{0,6} ?[<=]{0,2}([0-9]{0,7})", after):

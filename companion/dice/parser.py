@@ -11,7 +11,7 @@ from companion.text import refuse_control, shorten
 EXAMPLES = "write dice like d20, 3d6+2, 4d6kh3 or 10d6 4+"
 
 _SAME_SIGN = str.maketrans({"×": "*", "x": "*", "−": "-", "–": "-", "≥": ">=", "≤": "<="})
-_POOL = re.compile(r"([0-9]*) ?d ?([0-9]+|%)?")
+_GROUP = re.compile(r"([0-9]*) ?d ?([0-9]+|%)?")
 _NUMBER = re.compile(r"[0-9]+")
 _KEEP = re.compile(r"k([hl])(?: ?([0-9]+))?")
 _TARGET = re.compile(r"([0-9]+) ?\+")
@@ -102,7 +102,7 @@ class Parser:
     def _operand(self) -> Term:
         if self._take("("):
             return self._bracketed()
-        if found := self._match(_POOL):
+        if found := self._match(_GROUP):
             self._group_start = found.start()
             return self._group(found[1], found[2])
         if found := self._match(_NUMBER):
@@ -139,7 +139,7 @@ class Parser:
         if group.reroll == "rf" and group.target is None:
             raise self._failures_unknown(group)
         if group.target is not None and group.target > group.sides:
-            self._impossible_count = self._place_of_last_pool(self._rest())
+            self._impossible_count = self._place_of_last_group(self._rest())
         return group
 
     def _with_reroll(self, group: DiceGroup) -> DiceGroup:
@@ -221,14 +221,14 @@ class Parser:
             return self._error(f"isn't dice notation: {EXAMPLES}.")
         return self._error(f'can\'t be read from "{shorten(rest, 20)}" on: {EXAMPLES}.')
 
-    def _place_of_last_pool(self, after: str) -> hints.Place:
+    def _place_of_last_group(self, after: str) -> hints.Place:
         return hints.Place(self._text[: self._group_start], self.groups[-1], after)
 
     def _unfinished_sum(self, term: Term, last: Term) -> InputError:
         """A + with nothing after it is half a sum, or a target that lost its space."""
         hint = ""
         if isinstance(last, DiceGroup) and last.target is None:
-            hint = hints.lost_space(self._place_of_last_pool(self._rest()))
+            hint = hints.lost_space(self._place_of_last_group(self._rest()))
         elif isinstance(last, Constant) and isinstance(term, Operation) and term.sign == "+" and not self._depth:
             hint = _goal_hint(term.left, f"{last.value}+")
         return self._error(f"has nothing after its +: put a number there{', or ' + hint if hint else ''}.")
@@ -242,7 +242,7 @@ class Parser:
             return self._error("divides, and games differ on rounding: roll it whole, or use d3 for half a d6.")
         hint = ""
         if self.groups and self._at == self._group_end:
-            hint = hints.after_pool(self._place_of_last_pool(rest))
+            hint = hints.after_group(self._place_of_last_group(rest))
         if not hint and not self._depth:
             hint = _goal_hint(term, rest)
         if hint:

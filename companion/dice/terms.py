@@ -127,7 +127,7 @@ class DiceGroup(NamedTuple):
             marks[index] = "dropped"
         if self.keep:
             standing = [index for index, mark in enumerate(marks) if mark != "dropped"]
-            best_first = sorted(standing, key=values.__getitem__, reverse=self.keep.end == "kh")
+            best_first = sorted(standing, key=lambda index: values[index], reverse=self.keep.end == "kh")
             for index in best_first[self.keep.number :]:
                 marks[index] = "dropped"
         return marks

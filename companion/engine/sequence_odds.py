@@ -33,7 +33,8 @@ def chance_of_any(volleys: Sequence[Volley], point: str) -> Fraction:
     none = Fraction(1)
     for dice, first in volleys:
         each = _past(first, point).chance(lambda count: count == 0)
-        Work().spend(len(dice.weights), *[max(dice.weights) * each.denominator.bit_length()] * 2)
+        bits = max(dice.weights) * each.denominator.bit_length()
+        Work().spend(len(dice.weights), bits, bits)
         none *= sum(chance * each**count for count, chance in dice.items())
     return 1 - none
 

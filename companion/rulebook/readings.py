@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from companion.dice.amount import Amount
 from companion.model.fighter import Fighter
@@ -55,9 +56,7 @@ def read_fighter(fighter: Fighter, stats: Struct, sources: Iterable[Source], nam
 
 def read_weapon(weapon: Struct, lineage: Iterable[str], sources: Iterable[Source], name: str) -> Value:
     """A number among its keys, or else a trait's rating, or else 1 where the name is one of its words or keys."""
-    values = dict(
-        zip(weapon.__struct_encode_fields__, map(weapon.__getattribute__, weapon.__struct_fields__), strict=True)
-    )
+    values = dict(zip(weapon.__struct_encode_fields__, astuple(weapon), strict=True))
     if (number := as_value(values.get(name))) is not None:
         return number
     if rating := rating_among(sources, name):

@@ -54,11 +54,12 @@ def draw_weapons(
     body = [*heading, *(lines[at] for at in shown)]
     if width < WIDE and len(body) + 2 <= height:
         body += [Line(), *stat_lines(table, fighter, width)][: height - len(body)]
-    counters = [f"Ammo {pips(fighter.ammo, fighter.ammo)} {fighter.ammo}".replace("  ", " ")] * (
-        "ammo" in set(table.game.counters) - table.game.needless(table, fighter)
-    )
-    more = ["more: Tab, ↓"] * (len(lines) > room)
-    return View(body, f"Weapons · {clip_name(fighter.name, width - 14)}", "  ".join(counters + more))
+    notes = []
+    if "ammo" in table.game.counters and "ammo" not in table.game.needless(table, fighter):
+        notes.append(f"Ammo {pips(fighter.ammo, fighter.ammo)} {fighter.ammo}".replace("  ", " "))
+    if len(lines) > room:
+        notes.append("more: Tab, ↓")
+    return View(body, f"Weapons · {clip_name(fighter.name, width - 14)}", "  ".join(notes))
 
 
 def _start(table: Table[Any], fighter: Fighter, place: int, names: int) -> Line:

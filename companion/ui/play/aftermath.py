@@ -42,7 +42,7 @@ class AftermathGuide(Dialog):
             if step.key == waiting[0]:
                 due_at = len(lines)
                 lines.append(
-                    Line(f"▶ {title(step.key)}", "bold").add(" (optional)" * step.optional, "dim").on("cursor")
+                    Line(f"▶ {title(step.key)}", "bold").add(" (optional)" if step.optional else "", "dim").on("cursor")
                 )
                 lines += paragraph(f"  {step.help}", width, indent=2)
             else:

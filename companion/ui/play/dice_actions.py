@@ -23,7 +23,9 @@ def choose_by_side(screen: PlayControls) -> None:
         _announce(screen)
 
     items = [*(Item(side, side) for side in sides), Item(PAUSE, "Pause on app dice, to re-roll")]
-    chosen = [*(sides if dice.everyone else dice.sides), *[PAUSE] * dice.shown]
+    chosen = list(sides if dice.everyone else dice.sides)
+    if dice.shown:
+        chosen.append(PAUSE)
     screen.open(Menu("Dice", "Who rolls real dice?", items, accept, chosen, many=True))
 
 
