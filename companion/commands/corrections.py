@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import setitem
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, inspect
@@ -20,12 +21,10 @@ from companion.errors import InputError
 from companion.model.campaign import Turn
 from companion.model.fighter import Fighter, Readiness, WeaponState
 from companion.rulebook.checking import stat_keys
-from companion.rulebook.reading import Key, type_of
+from companion.rulebook.reading import COUNTER, Key, type_like, type_of
 from companion.text import clean_name, keyword, stat_title, title, unknown
 
-AMOUNT = type_of(Annotated[int, Meta(ge=0, le=limits.NUMBER)])
 MODELS = type_of(Annotated[int, Meta(ge=0, le=limits.MODELS)])
-_TYPES = {bool: type_of(bool), int: AMOUNT, float: type_of(Annotated[float, Meta(ge=0)]), str: type_of(str)}
 
 
 class Slot(Struct, frozen=True):
@@ -44,7 +43,7 @@ def _slot(name: str, kind: inspect.Type, label: str, bearer: object, field: str,
 
 def fighter_slots(table: Table[Any], fighter: Fighter) -> Iterator[Slot]:
     state, counters = table.state, table.game.counters
-    words, text = type_of(list[str]), _TYPES[str]
+    words, text = type_of(list[str]), type_of(str)
 
     def special(name: str, kind: inspect.Type, value: Any, write: Callable[[Any], None], shown: bool = True) -> Slot:
         return Slot(Key(name, kind, "", False), title(name), value, write, shown)
@@ -52,7 +51,7 @@ def fighter_slots(table: Table[Any], fighter: Fighter) -> Iterator[Slot]:
     yield special("name", text, fighter.name, lambda name: setattr(fighter, "name", unused_name(state, name, fighter)))
     yield special("side", text, fighter.side, lambda side: change_side(table, fighter, spelled_side(state, side)))
     stats = table.rules.stats(fighter)
-    yield _slot("damage", AMOUNT, "Damage taken", fighter, "damage", shown=False)
+    yield _slot("damage", COUNTER, "Damage taken", fighter, "damage", shown=False)
     health = type_of(Annotated[int, Meta(ge=0, le=stats.health)])
     yield special(
         "health-left",
@@ -60,34 +59,34 @@ def fighter_slots(table: Table[Any], fighter: Fighter) -> Iterator[Slot]:
         max(0, stats.health - fighter.damage),
         lambda left: setattr(fighter, "damage", stats.health - left),
     )
-    yield _slot("shock", AMOUNT, "Shock", fighter, "shock", "shock" in counters)
-    yield _slot("ammo", AMOUNT, "Ammo", fighter, "ammo", "ammo" in counters)
+    yield _slot("shock", COUNTER, "Shock", fighter, "shock", "shock" in counters)
+    yield _slot("ammo", COUNTER, "Ammo", fighter, "ammo", "ammo" in counters)
     yield _slot("models", MODELS, "Models", fighter, "models", "models" in counters)
     yield _slot("full-models", MODELS, "Models at full strength", fighter, "full_models", "models" in counters)
     left = sum(table.turn.left(fighter).values())
-    yield special("actions-left", AMOUNT, left, partial(_set_actions_left, table, fighter), table.in_battle)
+    yield special("actions-left", COUNTER, left, partial(_set_actions_left, table, fighter), table.in_battle)
     if turn := state.turn:
         write = partial(_set_gone, fighter, turn)
-        yield special("gone", _TYPES[bool], fighter.went >= turn.round, write, table.rules.turn.order == "activations")
+        yield special("gone", type_of(bool), fighter.went >= turn.round, write, table.rules.turn.order == "activations")
     own = table.rules.own_stats(fighter)
     for name, key in stat_keys(table.game.schema).items():
-        yield Slot(key, key.label, getattr(own, name), partial(fighter.stats.__setitem__, name))
+        yield Slot(key, key.label, getattr(own, name), partial(setitem, fighter.stats, name))
     yield special("traits", words, fighter.traits, lambda traits: setattr(fighter, "traits", trait_words(traits)))
     yield special("kit", words, fighter.kit, lambda kit: setattr(fighter, "kit", list(map(clean_name, kit))))
     for tracker in table.game.trackers:
-        key = Key(tracker.key, _TYPES[type(tracker.default)], tracker.help, False)
+        key = Key(tracker.key, type_like(tracker.default), tracker.help, False)
         yield Slot(key, stat_title(tracker.key), tracker.get(fighter), partial(tracker.set, fighter))
     for name, count in counts_of(state, fighter).items():
-        yield Slot(Key(name, AMOUNT, "", False), stat_title(name), count, partial(fighter_counter(name).set, fighter))
+        yield Slot(Key(name, COUNTER, "", False), stat_title(name), count, partial(fighter_counter(name).set, fighter))
     for flag in ("out", "dead", "benched"):
-        yield _slot(flag, _TYPES[bool], title(flag), fighter, flag)
+        yield _slot(flag, type_of(bool), title(flag), fighter, flag)
     for weapon in fighter.weapons:
         name = table.rules.weapon_name(weapon)
         key = Key(f"{weapon.label}.state", type_of(Readiness), "", False)
         yield Slot(key, name, weapon.state, partial(_set_readiness, table, fighter, weapon))
         waits = table.game.weapon_wait(table, fighter, weapon) is not None
         yield Slot(
-            Key(f"{weapon.label}.wait", AMOUNT, "", False),
+            Key(f"{weapon.label}.wait", COUNTER, "", False),
             f"{name}, to go",
             weapon.wait,
             partial(_set_wait, weapon),
@@ -145,11 +144,11 @@ def table_slots(table: Table[Any]) -> Iterator[Slot]:
         rounds = Key("rounds", type_of(Annotated[int, Meta(ge=0, le=limits.ROUNDS)]), "0 is no limit", False)
         yield Slot(rounds, "Round limit", battle.round_limit, partial(setattr, battle, "round_limit"))
     for pool, amount in table.pools().items():
-        yield Slot(Key(pool, AMOUNT, "", False), title(pool), amount, partial(state.pools.__setitem__, pool))
+        yield Slot(Key(pool, COUNTER, "", False), title(pool), amount, partial(setitem, state.pools, pool))
     for side in state.sides_with_purses():
         for item, amount in table.purse(side).items():
             yield Slot(
-                Key(f"{side}.{item}", AMOUNT, "", False),
+                Key(f"{side}.{item}", COUNTER, "", False),
                 f"{side}, {item}",
                 amount,
                 partial(_set_purse, table, side, item),

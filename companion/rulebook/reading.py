@@ -6,9 +6,9 @@ msgspec alone stops at the first fault and takes only exact spellings, so it is 
 import re
 from functools import cache
 from itertools import takewhile
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct, inspect, structs
+from msgspec import Meta, Struct, inspect, structs
 
 from companion import limits
 from companion.errors import InputError
@@ -64,10 +64,27 @@ class Key(Struct, frozen=True):
             raise InputError(faults_in_words(faults))
         return value
 
+    def accepts(self, raw: object) -> bool:
+        try:
+            self.read(raw)
+        except InputError:
+            return False
+        return True
+
 
 @cache
 def type_of(schema: Any) -> inspect.Type:
     return inspect.type_info(schema)
+
+
+COUNTER = type_of(Annotated[int, Meta(ge=0, le=limits.NUMBER)])
+
+
+def type_like(default: object) -> inspect.Type:
+    """What a tracker with this default can be given."""
+    if type(default) is int:
+        return COUNTER
+    return type_of(Annotated[float, Meta(ge=0)] if isinstance(default, float) else type(default))
 
 
 @cache

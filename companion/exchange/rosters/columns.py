@@ -6,11 +6,9 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from companion.engine.game import Game
-from companion.errors import InputError
 from companion.exchange.rosters.joining import lasting_trackers
 from companion.games import game_for, game_ids
 from companion.rulebook.checking import stat_keys
-from companion.rulebook.reading import Key
 from companion.text import fold
 
 
@@ -146,19 +144,11 @@ def columns_of(headers: list[str], game: Game[Any], without: frozenset[str] = fr
 
 def namesakes(columns: list[Column], rows: list[list[str]], game: Game[Any]) -> frozenset[str]:
     """The later stats whose columns hold something else, such as a Rank of "Sergeant" or a Size of 10."""
-
-    def fits(key: Key, cell: str) -> bool:
-        try:
-            key.read(cell)
-        except InputError:
-            return False
-        return True
-
     keys, found = stat_keys(game.schema), set()
     for column in columns:
         if column.meaning.kind == "stat" and (stat := column.meaning.key) in game.schema.LATER_STATS:
             cells = [cell for row in rows for cell in row[column.place : column.place + 1] if cell.strip()]
-            if cells and not any(fits(keys[stat], cell) for cell in cells):
+            if cells and not any(keys[stat].accepts(cell) for cell in cells):
                 found.add(stat)
     return frozenset(found)
 

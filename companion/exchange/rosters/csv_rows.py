@@ -18,16 +18,14 @@ from companion.exchange.rosters.joining import Arrival
 from companion.exchange.rosters.weapon_cells import Carried, Catalogue, carried_in
 from companion.model.fighter import Condition
 from companion.rulebook.checking import profile_keys, stat_keys
-from companion.rulebook.reading import Key, type_of
+from companion.rulebook.reading import COUNTER, Key, type_like, type_of
 from companion.text import clean_name, keyword, listing, nearest, shorten, stat_title, suggestion
 
 STATUSES = ("out", "dead", "benched")
 MOST_SUGGESTIONS = 50
 MOST_ITEMS = 200
 
-_AMOUNT = type_of(Annotated[int, Meta(ge=0, le=limits.NUMBER)])
 _COUNT = type_of(Annotated[int, Meta(ge=0, le=limits.FIGHTERS)])
-_TYPES = {bool: type_of(bool), int: _AMOUNT, float: type_of(Annotated[float, Meta(ge=0)]), str: type_of(str)}
 _SIGNS = str.maketrans("″”“−–", '"""--')
 _FIT = ("active", "alive", "ready", "ok", "fit", "healthy")
 
@@ -102,14 +100,14 @@ class RowReader:
             return
         elif kind == "tracker":
             default = next(tracker.default for tracker in self._table.game.trackers if tracker.key == name)
-            wanted = Key(column.header, _TYPES[type(default)], "", False)
+            wanted = Key(column.header, type_like(default), "", False)
             arrival.trackers[name] = wanted.read(cell if isinstance(default, str) else _plain_number(column, cell))
         elif name == "models":
             arrival.values[name] = _number(column, cell, self._keys[name].type)
         elif name == "count":
             arrival.count = _number(column, cell, _COUNT)
         elif name in ("ammo", "damage taken", "shock taken", "models left"):
-            setattr(arrival, name.removesuffix(" taken").replace(" ", "_"), _number(column, cell, _AMOUNT))
+            setattr(arrival, name.removesuffix(" taken").replace(" ", "_"), _number(column, cell, COUNTER))
         elif name == "status":
             for status in map(keyword, items_in(cell)):
                 if status in STATUSES:

@@ -224,7 +224,7 @@ class _LineReader:
             if not item[0].isalpha() and item != "-":
                 order = order_in_words(self._table, self._kind)
                 raise InputError(f'There is no place for "{shorten(item, 20)}". The order is {order}.')
-            key = next((key for key in lists if _reads(key, [item])), None)
+            key = next((key for key in lists if key.accepts([item])), None)
             if key and item != "-":
                 self._values[key.name] = [*self._values.get(key.name, []), *key.read([item])]
             elif item != "-":
@@ -272,15 +272,7 @@ class _LineReader:
 
     def _read(self, key: Key, cell: str) -> Document:
         keys = _keys(self._table, self._kind)
-        if cell == "-" and not _reads(key, cell):
-            return {key.name: key.read("0")} if self._kind == "stats" and _reads(key, "0") else {}
+        if cell == "-" and not key.accepts(cell):
+            return {key.name: key.read("0")} if self._kind == "stats" and key.accepts("0") else {}
         meant = self._table.rules.as_printed(key.name, cell)
         return {name: replace(keys[name], name=keys[name].label).read(raw) for name, raw in meant.items()}
-
-
-def _reads(key: Key, raw: object) -> bool:
-    try:
-        key.read(raw)
-    except InputError:
-        return False
-    return True
