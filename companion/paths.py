@@ -52,3 +52,12 @@ def shipped(name: str) -> Path:
     package = Path(__file__).parent
     packed = package / f"_{name}"
     return packed if packed.is_dir() else package.parent / name
+
+
+def toml_files(folder: Path) -> list[Path]:
+    """In order of name, without hidden ones. A folder that can't be read has none."""
+    try:
+        found = sorted(folder.iterdir())
+    except OSError:
+        return []
+    return [path for path in found if path.suffix.lower() == ".toml" and not path.name.startswith(".")]

@@ -3,9 +3,8 @@
 import os
 import re
 
-from companion.engine.syntax import quote
+from companion.engine.syntax import QUOTED, quote
 
-_IN_DOUBLE_QUOTES = r'"(?:[^"]|"")*"'
 _IN_SINGLE_QUOTES = r"(?:& )?'(?:[^']|'\\''|'')+'"
 _ESCAPED = r'[^\s\\"=]*(?:\\.[^\s\\"]*)+'
 
@@ -14,5 +13,5 @@ def quote_dropped_paths(words: str) -> str:
     """The words of a command, with each such path in the double quotes that commands use."""
     # On Windows a backslash parts folders, and may end a path.
     dropped = _IN_SINGLE_QUOTES if os.name == "nt" else f"{_IN_SINGLE_QUOTES}|{_ESCAPED}"
-    pattern = rf"{_IN_DOUBLE_QUOTES}|(?<![^\s=])({dropped})(?!\S)"
+    pattern = rf"{QUOTED}|(?<![^\s=])({dropped})(?!\S)"
     return re.sub(pattern, lambda found: quote(found[1]) if found[1] else found[0], words)

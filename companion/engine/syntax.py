@@ -6,11 +6,11 @@ from companion.errors import InputError
 from companion.numerals import FRACTION, read_quantity
 from companion.text import shorten
 
-_QUOTED = r'"(?:[^"]|"")*"'
+QUOTED = r'"(?:[^"]|"")*"'
 # Other languages' quotes count only around a whole value, since they can be letters of a name.
 _FOREIGN_QUOTED = r'(?<![^\s,=+/:])(?:„[^„“”"]*[“”"]|”[^”]*”|«[^«»]*»|»[^«»]*«|「[^「」]*」)(?![^\s,=+/:.*])'
 _PIECE = re.compile(
-    rf'(?P<quoted>{_QUOTED}|“[^”"]*[”"])|(?P<foreign>{_FOREIGN_QUOTED})|(?P<plain>(?:(?!{_FOREIGN_QUOTED})[^"“])+)|["“]'
+    rf'(?P<quoted>{QUOTED}|“[^”"]*[”"])|(?P<foreign>{_FOREIGN_QUOTED})|(?P<plain>(?:(?!{_FOREIGN_QUOTED})[^"“])+)|["“]'
 )
 _ENDS_IN_NUMBER = re.compile(rf"(?:^|[\s=,])(?:[0-9]+(?:\.[0-9]+)?|[0-9]*{FRACTION})$")
 _NUMBER_SHAPE = r"[-+]?\.?[0-9][0-9.]*(?:in|m|yd|”|″)?"
@@ -59,7 +59,7 @@ def _join_numbers(words: list[str]) -> list[str]:
 
 def split(raw: str, separator: str) -> list[str]:
     parts = [""]
-    for piece in re.findall(rf'{_QUOTED}|[^"]+', raw):
+    for piece in re.findall(rf'{QUOTED}|[^"]+', raw):
         first, *others = [piece] if piece[0] == '"' else piece.split(separator)
         parts[-1] += first
         parts += others
@@ -77,7 +77,7 @@ def split_option(word: str) -> tuple[str, str | None]:
 
 
 def unquote(raw: str) -> str:
-    return re.sub(_QUOTED, lambda found: found[0][1:-1].replace('""', '"'), raw)
+    return re.sub(QUOTED, lambda found: found[0][1:-1].replace('""', '"'), raw)
 
 
 def quote(text: str) -> str:

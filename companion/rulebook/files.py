@@ -61,11 +61,7 @@ class Ruleset(Struct, frozen=True):
 
 
 def _files_in(folder: Path) -> dict[str, Path]:
-    try:
-        found = sorted(path for path in folder.iterdir() if path.suffix.lower() == ".toml")
-    except OSError:
-        return {}
-    return {keyword(path.stem): path for path in found if not path.name.startswith(".")}
+    return {keyword(path.stem): path for path in paths.toml_files(folder)}
 
 
 def shipped_files() -> list[Path]:

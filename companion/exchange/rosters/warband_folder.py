@@ -22,11 +22,7 @@ class SavedFile(NamedTuple):
 
 
 def saved_warbands() -> list[SavedFile]:
-    try:
-        found = sorted(path for path in paths.warbands_folder().iterdir() if path.suffix.lower() == ".toml")
-    except OSError:
-        return []
-    return [_summary(path) for path in found if not path.name.startswith(".")]
+    return [_summary(path) for path in paths.toml_files(paths.warbands_folder())]
 
 
 def _summary(path: Path) -> SavedFile:
