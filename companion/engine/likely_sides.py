@@ -4,7 +4,7 @@ from typing import Any
 
 from companion.engine.table import Table
 from companion.model.campaign import Campaign
-from companion.model.fighter import Fighter
+from companion.model.fighter import Fighter, sides_of
 from companion.text import keyword
 
 USUAL_SIDES = 2
@@ -34,7 +34,7 @@ def likely_fighters(state: Campaign, selected: Fighter | None) -> list[Fighter]:
     """Who takes the field in the next battle. Of a side that is all on the bench, everyone does."""
     living = [fighter for fighter in state.fighters.values() if not fighter.dead]
     ready = [fighter for fighter in living if not fighter.benched]
-    fielded = _sides_of(ready)
+    fielded = sides_of(ready)
     last = [side for side in fielded if state.battles and side in state.battles[-1].sides]
     # A side that has joined, or come off the bench, since the last battle is there to play.
     sides = [side for side in fielded if side not in last]
@@ -42,11 +42,7 @@ def likely_fighters(state: Campaign, selected: Fighter | None) -> list[Fighter]:
         sides = []
     sides = sides or last
     own = [selected.side] if selected and selected.side in fielded else []
-    for side in (*own, *last, *fielded, *_sides_of(living)):
+    for side in (*own, *last, *fielded, *sides_of(living)):
         if len(sides) < USUAL_SIDES and side not in sides:
             sides = [*sides, side]
     return [each for each in living if each.side in sides and not (each.benched and each.side in fielded)]
-
-
-def _sides_of(fighters: list[Fighter]) -> list[str]:
-    return list(dict.fromkeys(fighter.side for fighter in fighters))

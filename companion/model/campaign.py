@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from companion.model.fighter import Count, Fighter
+from companion.model.fighter import Count, Fighter, sides_of
 
 # opening: before the first round. choosing: a side picks who goes. acting: one fighter's activation.
 # phase: a whole side acts, in one phase of its turn.
@@ -116,7 +116,7 @@ class Campaign(Struct, forbid_unknown_fields=True):
 
     def sides(self) -> list[str]:
         """Those with anyone on the roster."""
-        return list(dict.fromkeys(fighter.side for fighter in self.fighters.values()))
+        return sides_of(self.fighters.values())
 
     def sides_with_purses(self) -> list[str]:
         """A side keeps its purse when its last fighter leaves."""
@@ -157,7 +157,7 @@ class Campaign(Struct, forbid_unknown_fields=True):
 
     def sides_in_play(self) -> list[str]:
         """Those with anyone standing, withdrawn or not."""
-        return list(dict.fromkeys(fighter.side for fighter in self.in_play()))
+        return sides_of(self.in_play())
 
     def has_withdrawn(self, side: str) -> bool:
         return self.turn is not None and side in self.turn.withdrawn

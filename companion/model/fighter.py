@@ -1,6 +1,6 @@
 """A fighter or unit, and the weapons that it carries."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -120,3 +120,8 @@ def they_do(fighters: Sequence[Fighter], verb: str, most: int = 12) -> str:
     if len(fighters) == 1:
         return fighters[0].does(verb)
     return f"{listing((fighter.name for fighter in fighters), most=most)} {plural(verb)}"
+
+
+def sides_of(fighters: Iterable[Fighter]) -> list[str]:
+    """Each once, in the order of its first fighter."""
+    return list(dict.fromkeys(fighter.side for fighter in fighters))

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from companion.asks import Procedure, Steps, follow, pick_fighter
 from companion.model.campaign import Campaign, Turn, TurnStage
-from companion.model.fighter import Fighter
+from companion.model.fighter import Fighter, sides_of
 from companion.model.letters import keep_letters
 from companion.model.log import Log
 from companion.rulebook.schema import TurnRules
@@ -168,7 +168,7 @@ class TurnMachine:
 
     def _playing(self) -> list[str]:
         """The sides that still take turns, in order. One that joined during the battle comes last."""
-        present = dict.fromkeys(fighter.side for fighter in self._state.fighters.values() if fighter.takes_turns)
+        present = sides_of(fighter for fighter in self._state.fighters.values() if fighter.takes_turns)
         self.turn.sides += [side for side in present if side not in self.turn.sides]
         return [side for side in self.turn.sides if side in present and side not in self.turn.withdrawn]
 

@@ -15,7 +15,7 @@ from companion.exchange.reports.markup import (
     markdown_row,
     markdown_text,
 )
-from companion.exchange.reports.outline import SideRecord, day_in_words, honours_of, sides_of
+from companion.exchange.reports.outline import SideRecord, day_in_words, honours_of, side_records
 from companion.model.campaign import Battle
 from companion.text import count_of, listing, title
 from companion.warbands.scenarios import scenario_name
@@ -63,7 +63,7 @@ def campaign_outline(saved: SavedCampaign, table: Table[Any]) -> CampaignOutline
         f"{table.rules.name} · {count_of(len(state.battles), 'battle')}",
         standings_rows(table),
         [_in_brief(saved, table, battle) for battle in state.battles],
-        sides_of(campaign_history(saved, most_free_play=0).fighters),
+        side_records(campaign_history(saved, most_free_play=0).fighters),
         table.rules.credit,
     )
 
@@ -74,7 +74,7 @@ def _in_brief(saved: SavedCampaign, table: Table[Any], battle: Battle) -> Battle
     scenario = scenario_name(table, battle.scenario) if battle.scenario else ""
     about = [" vs ".join(sides), "" if scenario == battle.title else scenario, day_in_words(battle.date)]
     lines = score_lines(battle)
-    for side in sides_of(told.fighters):
+    for side in side_records(told.fighters):
         by_fate: dict[str, list[str]] = {}
         # Those who were merely out come last.
         for fighter in sorted(side.fighters, key=lambda each: each.fate == "out"):

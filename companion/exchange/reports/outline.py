@@ -76,12 +76,12 @@ def outline(saved: SavedCampaign, number: int | None) -> Outline:
         result = "No battle has been fought yet: start one, and its report will tell it round by round."
         eventful = [event for event in history.free_play if event.rolls or event.tallies]
         fighters, luck, story = history.fighters, history.luck, chapters(eventful, "Free play")
-    sides = sides_of(fighters, battle.winner if battle else None)
+    sides = side_records(fighters, battle.winner if battle else None)
     honours = [*(score_lines(battle) if battle else []), *honours_of(fighters)]
     return Outline(title, list(filter(None, about)), result, sides, honours, luck, story, credit)
 
 
-def sides_of(fighters: list[FighterRecord], winner: str | None = None) -> list[SideRecord]:
+def side_records(fighters: list[FighterRecord], winner: str | None = None) -> list[SideRecord]:
     names = dict.fromkeys(fighter.side for fighter in fighters)
     return [SideRecord(name, name == winner, [each for each in fighters if each.side == name]) for name in names]
 

@@ -15,7 +15,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.exchange.rosters.warband_lists import Belongings, adopt_list_rules, hand_over, rename_taken_groups
 from companion.exchange.rosters.warband_rules import Described, adopt_rules
-from companion.model.fighter import Condition, Fighter, Readiness, Value
+from companion.model.fighter import Condition, Fighter, Readiness, Value, sides_of
 from companion.model.tracker import Tracker
 from companion.text import clean_name, count_of, fold, listing, printable, shorten, stat_title
 
@@ -88,7 +88,7 @@ def add_to_roster(table: Table[Any], roster: Roster, source: str, side: str = ""
         table.log.warning(printable(line))
     for note in roster.notes:
         table.log.note(note)
-    sides = list(dict.fromkeys(fighter.side for fighter in joined))
+    sides = sides_of(joined)
     for line in _capped([_in_words(table, fighter, with_side=len(sides) > 1) for fighter in joined]):
         table.log.effect(line)
     for line in _capped(renamed):

@@ -10,7 +10,7 @@ from companion.engine.syntax import quote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.event import Call
-from companion.model.fighter import Fighter
+from companion.model.fighter import Fighter, sides_of
 from companion.text import count_of
 from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
@@ -27,7 +27,7 @@ LIMIT, SCORE, PLAY_ON = "\0limit", "\0score", "\0play on"
 
 def _takers_of_the_field(living: list[Fighter]) -> list[Item]:
     """With more than two sides, each has a row that ticks all of it."""
-    sides = list(dict.fromkeys(fighter.side for fighter in living))
+    sides = sides_of(living)
     if len(sides) <= 2:
         return fighter_items(living)
     items = []
@@ -41,7 +41,7 @@ def _takers_of_the_field(living: list[Fighter]) -> list[Item]:
 
 def start_menu(table: Table[Any], selected: Fighter | None, send: Send, show: Show) -> Dialog:
     """A club with warbands on a list first picks the sides that play."""
-    sides = list(dict.fromkeys(fighter.side for fighter in table.state.fighters.values() if not fighter.dead))
+    sides = sides_of(fighter for fighter in table.state.fighters.values() if not fighter.dead)
     if len(sides) < 2:
         raise InputError("A battle needs fighters on two sides: add one, and change its Side with ←→.")
     if len(sides) == 2 or not warbands(table):
