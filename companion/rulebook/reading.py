@@ -82,9 +82,13 @@ COUNTER = type_of(Annotated[int, Meta(ge=0, le=limits.NUMBER)])
 
 def type_like(default: object) -> inspect.Type:
     """What a tracker with this default can be given."""
-    if type(default) is int:
+    if isinstance(default, bool):
+        return type_of(bool)
+    if isinstance(default, int):
         return COUNTER
-    return type_of(Annotated[float, Meta(ge=0)] if isinstance(default, float) else type(default))
+    if isinstance(default, float):
+        return type_of(Annotated[float, Meta(ge=0)])
+    return type_of(str)
 
 
 @cache
