@@ -1,7 +1,7 @@
 """The dice log: what a command did, line by line, as data that the screen and reports each draw their own way."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -52,10 +52,6 @@ class Entry(Struct, omit_defaults=True):
 
 def _face(die: Die) -> str:
     return f"[{die.apart + ' ' if die.apart else ''}{die.face}{SIGNS[die.mark]}]"
-
-
-def marked(faces: Iterable[int], passes: Callable[[int], bool]) -> list[Die]:
-    return [Die(face, "pass" if passes(face) else "fail") for face in faces]
 
 
 class Log:

@@ -73,17 +73,13 @@ def create(state: Campaign) -> Path:
         return _move_into(home, draft, state.name)
 
 
-def adopt(source_folder: Path, name: str) -> Path:
-    """Copies in a campaign from anywhere, with its history, under this name or else "name 2", "name 3"..."""
-    return _copy(source_folder, free_name(clean_name(name, "A campaign's name")))
-
-
 def example_state(folder: Path) -> Campaign:
     """A shipped example's state, from its journal: a large ruleset makes its campaign.toml slow to parse."""
     return _as_shipped(folder) or peek(folder).state
 
 
 def adopt_example(folder: Path) -> Path:
+    """Copies it in with its history, under its own name or else "name 2", "name 3"..."""
     return _copy(folder, free_name(example_state(folder).name), shipped=True)
 
 

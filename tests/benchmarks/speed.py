@@ -74,7 +74,7 @@ def time_a_shot(terminal, distance):
 
 
 def shots(samples, folder):
-    with Terminal([*PLAY, str(library.adopt(folder, "Run"))]) as terminal:
+    with Terminal([*PLAY, str(library.duplicate(folder, library.free_name("Run")))]) as terminal:
         terminal.until("Red-1", terminal.started)
         terminal.rest(SETTLE)
         samples["enter"] += [time_a_shot(terminal, distance) for distance in range(1, 1 + REPEATS)]

@@ -92,7 +92,7 @@ def test_an_example_is_adopted_under_free_names_and_left_untouched(folder: Path)
     (example / ".lock").unlink(missing_ok=True)  # on Windows it goes with its holder
     before = contents(example)
     for name in ("Ashfall 2", "Ashfall 3"):
-        with Store.open(library.adopt(example, "Ashfall"), check) as store:
+        with Store.open(library.adopt_example(example), check) as store:
             assert (store.take_notices(), labels(store)) == ([], ["f1 2", "f1 1"])
             store.undo()
             store.undo()

@@ -12,7 +12,7 @@ from companion.engine.display import WeaponColumn, stat_column
 from companion.engine.game import Game
 from companion.engine.kinds import Flag
 from companion.engine.modifier import Modifier, total
-from companion.model.log import marked
+from companion.model.log import Die
 from companion.rulebook import schema
 
 
@@ -63,8 +63,8 @@ class Throw(Attack):
     def resolve(self, table, order, plan):
         face = yield from roll_one(6, "to hit", order.attacker, needs=plan.needs)
         hit = face >= plan.least
-        table.log.dice("Throw", marked([face], lambda _: hit))
-        table.game.injure(table, order.target, plan.sting * hit)
+        table.log.dice("Throw", [Die(face, "pass" if hit else "fail")])
+        table.game.injure(table, order.target, plan.sting if hit else 0)
         return Outcome(int(hit), "ouch" if hit else "miss", 1, float(plan.chance))
 
     def odds(self, table, order, plan):
