@@ -65,7 +65,8 @@ class RulesetAttack(Attack[Any, AttackPlan]):
         self._begin(table, order, plan)
         yield from rolling.all()
         yield from self._end(table, order, plan, rolling.lost, rolling.results, attack.after)
-        dealt = f"{rolling.lost} damage" if rolling.lost else "no harm"
+        points = rolling.lost or rolling.felt  # one with no health left loses none, and is injured all the same
+        dealt = f"{points} damage" if points else "no harm"
         if target.full_models > 1 and target.models < models:
             dealt = f"{models - target.models} slain"
         words = [count_of(rolling.hits, "hit"), dealt] if rolling.hits else ["miss"]
@@ -176,7 +177,7 @@ class _Rolling:
         self._attacker, self._target = plan.cast.attacker, plan.cast.target
         self._conditions = list(self._target.conditions)
         self.results = Results(table, plan.cast)
-        self.hits = self.attempts = self.lost = self._backfires = 0
+        self.hits = self.attempts = self.lost = self.felt = self._backfires = 0
         self._tagged: Counter[str] = Counter()
         self.volleys = odds.free_volleys(plan, self._attack.hit_step)
         # Planning again must see everyone as they were declared, whatever the side rolls have done since.
@@ -250,6 +251,7 @@ class _Rolling:
     def _wound(self, scene: Scene, wounds: list[Wound]) -> Procedure[None]:
         table, target = self._table, self._target
         felt = yield from roll_damage(table, wounds, self._attacker, target, shrug_wording(table.rules))
+        self.felt += sum(each.points for each in felt)
         why = count_of(len(felt), "wound")
         self.lost += yield from wound_with(scene, felt, why, self._plan.models)
 

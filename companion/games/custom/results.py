@@ -24,6 +24,7 @@ from companion.rulebook.effects import as_name
 from companion.rulebook.expression import Expression
 from companion.text import keyword, listing, stat_title, title
 
+_LONGEST_LEGEND = 100  # three lines of the dice prompt at 80 columns
 NOBODY = Fighter(id="", name="", side="")  # the attacker, where damage comes from no attack
 
 
@@ -77,6 +78,15 @@ def rows_for(table: RollTable, total: int) -> list[Row]:
 
     nearest = min(map(distance, table.rows))
     return [row for row in table.rows if distance(row) == nearest]
+
+
+def _legend(table: RollTable) -> str:
+    """A short table's rows, so that a die with symbols can be typed as numbers."""
+    texts: dict[str, str] = {}
+    for row in table.rows:
+        texts.setdefault(str(row.roll), row.text)
+    legend = "; ".join(f"{totals} = {text}" for totals, text in texts.items() if text)
+    return f"Table: {legend}" if legend and len(texts) > 1 and len(legend) <= _LONGEST_LEGEND else ""
 
 
 class Results:
@@ -207,7 +217,8 @@ class Results:
         die = self.rules.die_of(rolled_on)
         count, sides = die.thrown
         roller = self._cast.attacker if self._cast.attacker is not NOBODY else self.bearer
-        faces = yield from roll(count * sum(bool(each.dice) for each in dice), sides, f"for {words_of(key)}", roller)
+        thrown = count * sum(bool(each.dice) for each in dice)
+        faces = yield from roll(thrown, sides, f"for {words_of(key)}", roller, needs=_legend(rolled_on))
         supply = iter(faces)
         totals = [each.result(die.total([next(supply) for _ in range(count)]) if each.dice else 0) for each in dice]
         if rolled_on.counts != "every":
