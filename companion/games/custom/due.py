@@ -11,6 +11,7 @@ from companion.games.custom.reading import Cast
 from companion.games.custom.scene import Scene
 from companion.games.custom.schema import Rules
 from companion.model.fighter import Fighter, WeaponState
+from companion.rulebook.effects import as_name
 from companion.text import keyword
 
 
@@ -59,14 +60,15 @@ def _attack(table: Table[Rules], fighter: Fighter, verb: str, target: Fighter | 
     has_attacked = trackers.SHOTS.get(fighter) if verb == "shoot" else trackers.FIGHTS.get(fighter)
     if has_attacked and not (paid_for or table.rules.limits_weapons):
         return []
-    # Refusals that depend on the target or on an option are for the panel.
-    known = ("attacker.", "bearer.", "weapon.", "side.")
-    rules = [each for each in table.rules.attacks[verb].refuse if all(n.startswith(known) for n in each.when.names)]
+    # Refusals that depend on the target are for the panel. The rest are judged with no option chosen.
+    attack, known = table.rules.attacks[verb], ("attacker.", "bearer.", "weapon.", "side.")
+    unchosen = dict.fromkeys(map(as_name, attack.options), 0)
+    rules = [each for each in attack.refuse if all(n.startswith(known) or n in unchosen for n in each.when.names)]
 
     def is_left(carried: WeaponState) -> bool:
         if carried.state != "ready" or not (paid_for or trackers.USED_BY.get(carried) < fighter.carrying(carried)):
             return False
-        cast = Cast(fighter, carried=carried)
+        cast = Cast(fighter, carried=carried, facts=unchosen)
         return _may(table, cast, verb) and not (rules and any(refusals_that_hold(Scene(table, cast), rules)))
 
     weapon = next(filter(is_left, game_at(table).attacks[verb].usable(table, fighter)), None)

@@ -4,6 +4,7 @@ from fractions import Fraction
 import pytest
 
 from companion.dice.distribution import in_a_hurry
+from companion.engine.game import game_at
 from companion.referee.faces import Faces
 from tests.support.exact import assert_exact
 
@@ -153,7 +154,7 @@ def test_a_warband_of_another_game_written_in_toml_is_refused(players):
 
 
 def test_the_prompt_for_a_special_die_says_which_number_each_symbol_is(armed):
-    (firepower,) = armed().asked("shoot Us Them gun 25", Faces((2,)), dice="table")
+    (firepower,) = armed().asked("shoot Us Them gun 25", Faces([2]), dice="table")
     assert firepower.needs == "Table: 1 = 1 hit and Ammo; 2-3 = 1 hit; 4-5 = 2 hits; 6 = 3 hits"
 
 
@@ -161,3 +162,10 @@ def test_a_wound_on_a_fighter_with_no_health_left_is_harm(armed):
     table = armed()
     table.do("shoot Us Them gun 8 dice=4,2,4,1")
     assert "1 hit, 1 damage, Them is out" in table.log("shoot Us Them gun 8 dice=4,2,4,6")
+
+
+def test_a_pinned_fighter_is_due_to_stand_up_and_not_to_shoot(armed):
+    table = armed()
+    table.do("start first=a\nmark Us pinned")
+    view = table.referee.view()
+    assert [each.command for each in game_at(view).due(view)] == ["stand-up", "crawl"]
