@@ -74,6 +74,13 @@ def weapon_badge(table: Table[Rules], fighter: Fighter, carried: WeaponState) ->
 
 
 def side_summary(table: Table[Rules], side: str) -> str:
+    """Outside a battle, the roster shows a side's counters with the rest of its purse."""
+    purse = table.purse(side) if table.in_battle else {}
+    held = [f"{key} {amount}" for key, amount in purse.items() if amount and key in table.rules.counters]
+    return "  ".join(filter(None, [_models_left(table, side), *held]))
+
+
+def _models_left(table: Table[Rules], side: str) -> str:
     fielded = [unit for unit in table.state.of_side(side) if unit.fielded]
     left, full = sum(unit.models for unit in fielded if unit.in_play), sum(unit.full_models for unit in fielded)
     if full == len(fielded):

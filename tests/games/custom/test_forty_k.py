@@ -172,3 +172,10 @@ def test_odds_take_a_melee_weapon(duel):
     table = duel("forty-k", 'range = "melee", traits = ["Lance"]', them="save = 0")
     assert [12 * table.odds(f"Us Them {words}")["out"] for words in ("", "gun", "gun charging")] == [3, 3, 4]
     assert "no option firing" in table.refused("odds Us Them gun firing=1")
+
+
+def test_a_side_shows_its_command_points_in_a_battle(duel):
+    table = duel("forty-k", "range = 24", us="models = 5")
+    table.do("start first=a")
+    view = table.referee.view()
+    assert [view.game.side_summary(view, side) for side in "ab"] == ["5 models  cp 1", "cp 1"]
