@@ -38,6 +38,10 @@ def whole_unit(state: Campaign, fighter: Fighter) -> list[Fighter]:
     return [unit, *characters_in(state, unit)]
 
 
+def models_with_characters(state: Campaign, unit: Fighter) -> int:
+    return unit.models + len(characters_in(state, unit))
+
+
 def sheltered(state: Campaign, target: Fighter | None) -> list[str]:
     """The rule against attacking this target, if it is a character in a unit."""
     unit = unit_of(state, target) if target else None

@@ -7,6 +7,7 @@ from companion.dice.distribution import Distribution, binomial
 from companion.dice.pool import Wording, roll_checks
 from companion.engine.attack import Order
 from companion.engine.table import Table
+from companion.games.fluffhammer.joining import models_with_characters, unit_of
 from companion.games.fluffhammer.planning import ShotOptions, ShotPlan
 from companion.games.fluffhammer.schema import SIDES, Rules
 from companion.model.fighter import Fighter
@@ -42,13 +43,14 @@ def catch(
         unit
         for unit in table.state.fighters.values()
         if unit is order.target or (unit.in_play and not (plan.weapon.template and unit is order.attacker))
+        if unit is order.target or not unit_of(table.state, unit)  # a character counts as one of its unit's models
     ]
     likely = [order.target] if order.target and on_target else []
     # An amended shot keeps its answers by their prompts, and one that now lands elsewhere must ask again.
     landing = "" if plan.weapon.template else f"{count_of(on_target, 'marker')} on target. "
     caught = []
     for unit in (yield from pick_fighters(f"{landing}Who is under {markers}?", among, likely)):
-        most = unit.models * plan.shots
+        most = models_with_characters(table.state, unit) * plan.shots
         prompt = f"How many models of {unit.name} are under {markers}" + (", added up?" if plan.shots > 1 else "?")
         count = (yield Number(prompt, 0, most, usual, usual)) if most > 1 else 1
         caught.append((unit, int(count)))

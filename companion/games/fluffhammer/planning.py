@@ -14,7 +14,7 @@ from companion.engine.syntax import unquote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.fluffhammer import units
-from companion.games.fluffhammer.joining import sheltered, whole_unit
+from companion.games.fluffhammer.joining import models_with_characters, sheltered, whole_unit
 from companion.games.fluffhammer.results import most_wounds
 from companion.games.fluffhammer.rolls import d6, rated, top_rating
 from companion.games.fluffhammer.schema import Rules, Weapon
@@ -128,7 +128,7 @@ def plan_shot(table: Table[Rules], order: Order[ShotOptions], effects: Effects) 
         strength=strength,
         cover=None if weapon.template else options.cover,
         needs="",
-        refusals=[*_refusals(table, order, weapon, mode), *too_many, *_overcaught(order, shots)],
+        refusals=[*_refusals(table, order, weapon, mode), *too_many, *_overcaught(table, order, shots)],
         mode=f"×{firing} {mode.label}" if order.attacker.full_models > 1 else mode.label,
         measured=not weapon.template,
     )
@@ -252,7 +252,8 @@ def _refusals(table: Table[Rules], order: Order[ShotOptions], weapon: Weapon, mo
         )
 
 
-def _overcaught(order: Order[ShotOptions], shots: int) -> Iterator[str]:
+def _overcaught(table: Table[Rules], order: Order[ShotOptions], shots: int) -> Iterator[str]:
     for unit, count in order.options.caught or []:
-        if count and count > unit.models * shots:
-            yield f"{unit.does('has')} {count_of(unit.models, 'model')}, and a blast or template hits each only once."
+        models = models_with_characters(table.state, unit)
+        if count and count > models * shots:
+            yield f"{unit.does('has')} {count_of(models, 'model')}, and a blast or template hits each only once."

@@ -90,6 +90,13 @@ def test_running_and_bracing_are_offered_only_where_they_are_allowed(table):
     assert ("Ash", "shoot", "Mob") in due(table)
 
 
+def test_a_character_counts_among_the_models_under_a_marker(table):
+    table.do("set Ash health=3\nset Patrol models=1\njoin Ash Patrol\nequip Mob torch*1")
+    assert "2 models" in table.forbidden("shoot Mob Patrol torch caught=Patrol:3")
+    table.do("shoot Mob Patrol torch caught=Patrol:2 dice=6,6")
+    assert (table["Patrol"]["out"], table["Ash"]["damage"]) == (True, 1)
+
+
 def test_joining_and_leaving_refuse_what_makes_no_sense(table):
     assert "another side" in table.refused("join Ash Mob")
     assert "Only a character" in table.forbidden("join Ogres Mob")
