@@ -90,6 +90,10 @@ class Coreheim(Game[Rules], between_battles.BetweenBattles):
     def badges(self, table: Table[Rules], fighter: Fighter) -> list[str]:
         return panels.badges(table, fighter)
 
+    def needless(self, table: Table[Rules], fighter: Fighter) -> set[str]:
+        stats = table.rules.stats(fighter)
+        return {stat for stat in ("bs", "save") if not getattr(stats, stat)}  # 0 is none, not a roll that can't fail
+
     def side_summary(self, table: Table[Rules], side: str) -> str:
         return panels.side_summary(table, side)
 

@@ -48,12 +48,19 @@ class _SpellKey(Kind):
     def choices(self, scope: Scope) -> list[Choice]:
         table, caster = scope.table, scope.values.get("fighter")
         keys = spellbook.castable(table, caster) if caster else []
-        return [Choice(quote(key), _label(table.rules, caster, key)) for key in keys if caster]
+        return [Choice(quote(key), _label(table, caster, key)) for key in keys if caster]
 
 
-def _label(rules: Rules, caster: Fighter, key: str) -> str:
-    spell = rules.spells[key]
-    return f"{spell.title(key)}, {spell.difficulty - spellbook.easing(caster, key)}+: {spell.text}"
+def _label(table: Table[Rules], caster: Fighter, key: str) -> str:
+    spell = table.rules.spells[key]
+    figures = [spell.title(key), f"{spell.difficulty - spellbook.easing(caster, key)}+"]
+    if spell.range:
+        figures.append(table.rules.distance(spell.range))
+    if spell.needs:
+        figures.append(f"hits on {spell.needs}+")
+    if key in spellbook.choosable(table, caster):
+        figures.append("becomes a starting spell")
+    return f"{', '.join(figures)}: {spell.text}"
 
 
 @command(
@@ -95,6 +102,7 @@ def cast(
     title = table.log.title(f"{fighter.name} casts {plain.title(spell)}")
     table.forbid(table.absence(fighter), *caster_refusals(table, fighter, spell))
     yield from table.act(fighter, "shoot")
+    HAS_CAST.set(fighter, True)
     if boosted is None:
         boosted = yield from _ask_boost(table, fighter, spell, target or [])
     casting = Casting(fighter, spell, plain.boost() if boosted else plain, spellbook.is_prayer(rules, spell))
@@ -178,7 +186,6 @@ def _roll(table: Table[Rules], casting: Casting, mod: int, scroll: bool) -> Proc
     pool = effects.pool("cast", Pool(SIDES, casting.spell.difficulty, keep="best" if scroll else ""), own)
     pool = replace(pool, why=", ".join(map(str, effects.shown)))
     passed = yield from roll_check(table.log, pool, Wording("to cast"), caster)
-    HAS_CAST.set(caster, True)
     table.unmark(caster, HIDDEN, "it cast")
     for condition in [] if casting.prayer else table.rules.durations.casting:
         table.unmark(caster, keyword(condition), "used")

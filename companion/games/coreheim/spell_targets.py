@@ -55,11 +55,16 @@ def ask_targets(table: Table[Rules], casting: Casting) -> Procedure[list[Fighter
     if spell.at in _AREAS:
         return []
     among = _candidates(table, casting)
+    opponents = [each for each in among if each.id in caster.engaged]
+    if spell.at == "missile" and spell.targets == 1 and opponents:
+        among = opponents  # an engaged caster must pick one of them
     if not among:
         raise InputError(f"There is nobody for {casting.name} to work on: {spell.text}.")
     if not table.attended and len(among) > 1 and among[0] is not caster:
         raise InputError(f"{casting.name} needs a target: name it after the spell.")
     prompt = f"{casting.name} reaches {table.rules.distance(spell.range)}. At whom?"
+    if len(among) == 1:
+        return among
     if spell.targets == 1:
         return [(yield from pick_fighter(prompt, among))]
     picked = yield from pick_fighters(f"{prompt} Up to {spell.targets}.", among, among[:1])

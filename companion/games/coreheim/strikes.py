@@ -205,16 +205,23 @@ def _chain(strike: Strike) -> str:
 
 
 def modifiers_of(strikes: Sequence[Strike]) -> list[Modifier]:
-    """Each once. One that doesn't hold for all the targets says whom it is for."""
+    """Each once, and those to hit first. One that doesn't hold for all the targets says whom it is for."""
     names: dict[Modifier, dict[str, None]] = {}
     for strike in dict.fromkeys(strikes):
         for modifier in strike.effects.shown:
-            names.setdefault(modifier, {})[strike.target.name] = None
+            names.setdefault(_plainly(modifier), {})[strike.target.name] = None
     targets = len(distinct(strike.target for strike in strikes))
     return [
         modifier._replace(reason=f"{modifier.reason} for {listing(whom)}") if len(whom) < targets else modifier
-        for modifier, whom in names.items()
+        for modifier, whom in sorted(names.items(), key=lambda each: bool(each[0].unit) or not each[0].amount)
     ]
+
+
+def _plainly(modifier: Modifier) -> Modifier:
+    """A lower save is a better one, so a shield's -2 would read as a penalty."""
+    if modifier.unit != "armour" or not modifier.amount:
+        return modifier
+    return Modifier(0, f"{modifier.reason}: save {abs(modifier.amount)} {'better' if modifier.amount < 0 else 'worse'}")
 
 
 def toughness(rules: Rules, target: Fighter) -> list[Modifier]:

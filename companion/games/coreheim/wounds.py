@@ -112,7 +112,7 @@ def take_wounds(table: Table[Rules], victim: Fighter, wounds: Sequence[Injury], 
         return put_out(table, victim, "injury roll")
     if result == STANDING:
         return f"{victim.name} stays standing"
-    table.mark(victim, result, "injury roll")
+    table.mark(victim, result, "injury")
     return f"{victim.name} is {posture(victim)}"
 
 

@@ -118,3 +118,8 @@ def test_armour_given_as_a_correction_is_free_and_counts(table):
     assert "armour" in table.forbidden("cast Nec lichbourne")
     table.do("unequip Nec light-armour")
     assert table["Nec"]["kit"] == []
+
+
+def test_an_engaged_caster_with_one_opponent_needs_no_target(table):
+    table.do("engage Wiz Foe\ncast Wiz death-spasm dice=11,7")
+    assert table["Foe"]["damage"] == 1
