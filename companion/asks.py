@@ -171,10 +171,10 @@ def pick_one(prompt: str, choices: Iterable[tuple[str, str]], default: str) -> P
     return keys[0]
 
 
-def pick_by_key(prompt: str, choices: Mapping[str, str], default: str = "enter") -> Procedure[str]:
-    """`choices` has a label for each key to press. Lines of the prompt after the first are details."""
+def pick_by_key(prompt: str, choices: Mapping[str, str]) -> Procedure[str]:
+    """`choices` has a label for each key to press, and Enter is the default. Lines of the prompt after the first are details."""
     listed = tuple(Choice(*choice) for choice in choices.items())
-    keys: list[str] = yield Pick(prompt, listed, (default,), (default,), keyed=True)
+    keys: list[str] = yield Pick(prompt, listed, ("enter",), ("enter",), keyed=True)
     return keys[0]
 
 

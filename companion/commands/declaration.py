@@ -24,7 +24,7 @@ from companion.model.fighter import Fighter, WeaponState
 
 POSITIONAL = ("fighter", "target", "weapon", "dist")
 MOST_TARGETS_TRIED = 8
-Words = frozenset[tuple[str, str]]
+WordsKey = frozenset[tuple[str, str]]
 
 
 class Declaration:
@@ -42,8 +42,8 @@ class Declaration:
         self.distances: dict[str, str] = {}  # as typed, by target id
         self.target: Fighter | None = None
         # By their words. The panel asks about the same few at every key, and the table doesn't change under it.
-        self._forecasts: dict[Words, Forecast] = {}
-        self._modes: dict[Words, list[Mode]] = {}
+        self._forecasts: dict[WordsKey, Forecast] = {}
+        self._modes: dict[WordsKey, list[Mode]] = {}
         self._hints: dict[tuple[object, ...], bool] = {}
 
     @classmethod
@@ -100,8 +100,9 @@ class Declaration:
         """Enemies on the field, then a point on the table where the weapon can be aimed at one."""
         state = self.table.state
         enemies: list[Fighter | None] = [f for f in state.fighters.values() if state.opposes(self.fighter, f)]
-        points = bool(self.weapons) and all(self.attack.aims_at_points(self.table, each) for each in self.weapons)
-        return enemies + [None] * points
+        if self.weapons and all(self.attack.aims_at_points(self.table, each) for each in self.weapons):
+            return [*enemies, None]
+        return enemies
 
     def _likely_targets(self, due: Fighter | None) -> list[Fighter | None]:
         """The one that is due, those that it is engaged with, the one that it last attacked, then the rest."""

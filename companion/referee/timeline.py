@@ -9,6 +9,7 @@ from companion.errors import InputError
 from companion.model.campaign import Campaign
 from companion.model.change import Change, Misfit, patched, reverse
 from companion.model.event import Call, Event
+from companion.storage.steps import NumberedEvent
 from companion.text import listing
 
 MOST_STEPS_BACK = 50
@@ -16,8 +17,8 @@ ATTACK = "attack"
 CAST = "cast"  # a spell is gone back to as an attack is, though it has no shot panel
 REROLLABLE = (ATTACK, "test", "roll")
 
-# Each step in force with its journal line, newest first.
-Journalled = Iterable[tuple[int, Event]]
+# Each step in force, newest first.
+StepsInForce = Iterable[NumberedEvent]
 
 
 class PastCommand(Struct, frozen=True):
@@ -60,7 +61,7 @@ def subject_of(event: Event) -> str:
     return event.other_call.name if event.other_call else ""
 
 
-def find_last(steps: Journalled, subjects: Collection[str], verb: str) -> tuple[int, Event]:
+def find_last(steps: StepsInForce, subjects: Collection[str], verb: str) -> tuple[int, Event]:
     replaced = set()
     for line, event in islice(steps, MOST_STEPS_BACK + 1):
         if subject_of(event) in subjects and line not in replaced:
@@ -69,7 +70,7 @@ def find_last(steps: Journalled, subjects: Collection[str], verb: str) -> tuple[
     raise InputError(f"There is no {listing(subjects, 'or')} to {verb} in the last {MOST_STEPS_BACK} commands.")
 
 
-def timeline_from(line: int, steps: Journalled, end: Campaign) -> Timeline:
+def timeline_from(line: int, steps: StepsInForce, end: Campaign) -> Timeline:
     """Reaches back to this line, and further to whatever was amended since. Raises Misfit where it can't."""
     played = []
     state, oldest = end, line
@@ -90,7 +91,7 @@ def timeline_from(line: int, steps: Journalled, end: Campaign) -> Timeline:
     return Timeline(state, list(in_place.values()), end, list(first_lines))
 
 
-def state_met_by(line: int, steps: Journalled, end: Campaign) -> Campaign:
+def state_met_by(line: int, steps: StepsInForce, end: Campaign) -> Campaign:
     """The state that the command on this line was resolved on. Raises Misfit where it can't be reached."""
     undone: list[Change] = []
     for number, event in steps:
