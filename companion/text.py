@@ -42,9 +42,13 @@ def keyword(text: str) -> str:
     return re.sub(r"[\s_-]+", "-", fold(text))
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the later letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def title(key: str) -> str:
-    words = key.replace("-", " ").replace("_", " ")
-    return words[:1].upper() + words[1:]
+    return capitalised(key.replace("-", " ").replace("_", " "))
 
 
 def stat_title(stat: str) -> str:
@@ -101,6 +105,11 @@ def percent(chance: Fraction) -> str:
     """Never rounds a possible thing to 0% or an uncertain one to 100%."""
     rounded = round(chance * 100)
     return "<1%" if rounded == 0 < chance else ">99%" if rounded == 100 and chance < 1 else f"{rounded}%"
+
+
+def in_brackets(text: str) -> str:
+    """In brackets after a space, to follow other words. Nothing where there is no text."""
+    return f" ({text})" if text else ""
 
 
 def possessive(name: str) -> str:

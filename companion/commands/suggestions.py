@@ -17,7 +17,7 @@ from companion.model.campaign import Campaign
 from companion.model.event import Call
 from companion.model.fighter import Fighter
 from companion.model.letters import letters_of
-from companion.text import listing, title
+from companion.text import in_brackets, listing, title
 
 
 def due_now(table: Table[Any]) -> list[Due]:
@@ -74,7 +74,7 @@ class Suggestions:
         by_deed: dict[str, dict[str, None]] = {}
         for each in self.due:
             if each.warn:
-                name = each.fighter.name + (f" ({each.why})" if each.why else "")
+                name = each.fighter.name + in_brackets(each.why)
                 by_deed.setdefault(each.name, {})[name] = None
         return "; ".join(f"{deed}: {listing(names, most=3)}" for deed, names in by_deed.items())
 

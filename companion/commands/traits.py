@@ -23,7 +23,7 @@ from companion.rulebook.effects import ConditionRule, Effect, Rule, TraitRule
 from companion.rulebook.reading import Key, keys_of
 from companion.rulebook.schema import Rules, faults_in_words
 from companion.rulebook.values import Trait, read_spelled, write_spelled
-from companion.text import count_of, keyword
+from companion.text import capitalised, count_of, keyword
 
 NEW_EFFECT = limits.EFFECTS_PER_RULE + 1
 EFFECT_KEYS = keys_of(Effect)
@@ -159,7 +159,7 @@ def _find(rules: Rules[Any, Any], what: str, name: str) -> tuple[str, Document]:
     if not keyword(name).strip("-"):
         raise InputError(f"Give the {what} a name with at least one letter.")
     if name != keyword(name):
-        said["name"] = name[0].upper() + name[1:]
+        said["name"] = capitalised(name)
     return keyword(name), said
 
 

@@ -13,7 +13,7 @@ from companion.asks import Landed, Procedure, roll
 from companion.dice.distribution import Distribution, Work
 from companion.model.fighter import Fighter
 from companion.model.log import Die, Log, Mark
-from companion.text import count_of, listing
+from companion.text import count_of, in_brackets, listing
 
 Keep = Literal["", "best", "worst"]
 NO_FACES: frozenset[int] = frozenset()
@@ -273,8 +273,7 @@ def _throw(log: Log, checks: list[_Check], wording: Wording, by: Fighter, every_
 
 
 def _reasons(reasons: Iterable[str]) -> str:
-    text = "; ".join(dict.fromkeys(filter(None, reasons)))
-    return f" ({text})" if text else ""
+    return in_brackets("; ".join(dict.fromkeys(filter(None, reasons))))
 
 
 def _verdict(passes: int, checks: int, wording: Wording) -> str:

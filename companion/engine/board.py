@@ -19,7 +19,7 @@ from companion.rulebook.added_later import mark_partial_weapons
 from companion.rulebook.checking import check, required_weapon_keys
 from companion.rulebook.document import Document, build, effective, merged, overruled, selected
 from companion.rulebook.schema import Row, Rules, faults_in_words, row_for
-from companion.text import count_of, possessive, stat_title, title
+from companion.text import count_of, in_brackets, possessive, stat_title, title
 
 R = TypeVar("R", bound=Rules[Any, Any])
 RowT = TypeVar("RowT", bound=Row)
@@ -219,12 +219,12 @@ class Board(Generic[R]):
         condition = Condition(name, rounds, lasting, level, ends)
         if condition not in fighter.conditions:
             length = f" for {count_of(rounds, 'round')}" if rounds else UNTIL.get(ends, "")
-            self.log.effect(f"{fighter.name}: {condition.label}{length}" + (f" ({why})" if why else ""))
+            self.log.effect(f"{fighter.name}: {condition.label}{length}{in_brackets(why)}")
             self._set_conditions(fighter, [*(other for other in fighter.conditions if other.name != name), condition])
 
     def unmark(self, fighter: Fighter, name: str, why: str = "") -> None:
         if fighter.has(name):
-            self.log.effect(f"{fighter.name}: no longer {name.replace('-', ' ')}" + (f" ({why})" if why else ""))
+            self.log.effect(f"{fighter.name}: no longer {name.replace('-', ' ')}{in_brackets(why)}")
             self._set_conditions(fighter, [other for other in fighter.conditions if other.name != name])
 
     def _set_conditions(self, fighter: Fighter, conditions: list[Condition]) -> None:

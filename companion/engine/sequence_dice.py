@@ -13,7 +13,7 @@ from companion.engine.sequence import Branch, Hit, Spread, Step, Wound
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Fighter
-from companion.text import count_of
+from companion.text import count_of, in_brackets
 
 
 class Passed(NamedTuple):
@@ -50,7 +50,7 @@ def roll_step(
         unrolled = Counter(hit.pool.why for hit in waiting if not hit.pool.dice_each and not hit.pool.certain)
         for why, count in unrolled.items():
             some = f" for {count} of {len(waiting)}" if count < len(waiting) else ""
-            log.note(f"{step.no_roll}{some}" + (f" ({why})" if why else ""))
+            log.note(f"{step.no_roll}{some}{in_brackets(why)}")
     # Hits that look alike may be bound for different ends, and then it matters which die passed.
     alike = not every_face and len({hit.pool for hit in waiting}) == len(set(waiting))
     pools = [hit.pool for hit in waiting]

@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from companion.text import in_brackets
+
 # great: a success that counts for more. dropped: rolled but not kept.
 Mark = Literal["plain", "pass", "great", "fail", "dropped"]
 EntryKind = Literal["title", "turn", "modifier", "dice", "change", "note", "warning"]
@@ -80,7 +82,7 @@ class Log:
     def change(self, what: str, before: object, after: object, why: str = "") -> None:
         """A value before and after, and the rule that changed it."""
         if before != after:
-            self._add(Entry("change", f"{what} {before} → {after}" + (f" ({why})" if why else "")))
+            self._add(Entry("change", f"{what} {before} → {after}{in_brackets(why)}"))
 
     def effect(self, text: str) -> None:
         """A change that has no before and after."""

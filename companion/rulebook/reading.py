@@ -15,7 +15,7 @@ from companion.errors import InputError
 from companion.numerals import TABLE_UNITS, plain_signs, read_quantity
 from companion.rulebook.schema import Fault, faults_in_words
 from companion.rulebook.values import write_spelled
-from companion.text import keyword, listing, nearest, printable, shorten, suggestion
+from companion.text import capitalised, keyword, listing, nearest, printable, shorten, suggestion
 
 BAD: Any = object()
 _SHORT_WORDS = ("as", "at", "by", "if", "in", "is", "no", "of", "on", "or", "to", "up")
@@ -35,7 +35,7 @@ class Key(Struct, frozen=True):
         """Its name in a form or the log: the schema's `title`, or else the key in words, as in "Lowest HP"."""
         words = re.split("[-_]", self.name)
         spelled = " ".join(word.upper() if len(word) <= 2 and word not in _SHORT_WORDS else word for word in words)
-        return _annotation(self.type, "title") or spelled[:1].upper() + spelled[1:]
+        return _annotation(self.type, "title") or capitalised(spelled)
 
     @property
     def takes(self) -> str:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 from companion.errors import InputError
-from companion.text import keyword, shorten, title
+from companion.text import capitalised, keyword, shorten, title
 
 
 class Needed(int):
@@ -41,7 +41,7 @@ class Trait:
             raise InputError('A trait is a short text, such as "Reliable" or "Blast (4)".')
         rated = None if cls._ROLLED.search(raw) else cls._RATED.fullmatch(raw.strip())
         name = rated[1] if rated else raw.strip()
-        return cls(keyword(name), int(rated[2] or rated[3]) if rated else None, name[0].upper() + name[1:])
+        return cls(keyword(name), int(rated[2] or rated[3]) if rated else None, capitalised(name))
 
     def __str__(self) -> str:
         return self._spelled if self.rating is None else f"{self._spelled} ({self.rating})"

@@ -18,7 +18,7 @@ from companion.storage.journal import Journal
 from companion.storage.loaded import Check, Complete
 from companion.storage.replay import Moment
 from companion.storage.steps import steps_from
-from companion.text import shorten
+from companion.text import capitalised, shorten
 
 _MOST_LOGGED = 12
 
@@ -59,7 +59,7 @@ def edit_event(original: Campaign, edited: Campaign, now: Campaign, check: Check
 def described(label: str, before: Campaign, after: Campaign) -> Event:
     """A step that no command made, with a log of the values that it changed."""
     changes = diff(before, after)
-    entries = [Entry("title", label[0].upper() + label[1:])]
+    entries = [Entry("title", capitalised(label))]
     entries += [Entry("change", _wording(change)) for change in changes[:_MOST_LOGGED]]
     if len(changes) > _MOST_LOGGED:
         entries.append(Entry("note", f"and {len(changes) - _MOST_LOGGED} more"))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from companion.commands.attacks import Forecast
 from companion.dice.distribution import Distribution
 from companion.engine.attack import Odds, Plan
-from companion.text import percent
+from companion.text import in_brackets, percent
 from companion.ui.kit.line import Click, Line, fit, paragraph
 
 HEIGHTS = " ▁▂▃▄▅▆▇"  # no full block, which would run into the row above
@@ -31,7 +31,7 @@ def plan_lines(plan: Plan, width: int) -> list[Line]:
     if len(crib) + len(reasons) + 2 <= width:
         return [Line(crib, "bold").add(f"  {reasons}", "dim")]
     apart = [*paragraph(crib, width, "bold"), *paragraph(reasons, width, "dim")]
-    run_on = Line(crib, "bold").add(f" ({reasons})" if reasons else "", "dim").wrapped(width)
+    run_on = Line(crib, "bold").add(in_brackets(reasons), "dim").wrapped(width)
     return min(apart, run_on, key=len)
 
 

@@ -11,6 +11,7 @@ from companion.model.event import Rolled
 from companion.referee.dice_memory import KnownRoll
 from companion.referee.faces import Faces, faces_so_far, is_complete, read_roll
 from companion.referee.rerolling import none_to_reroll, places_of
+from companion.text import capitalised
 from companion.ui.kit.dialog import Hint, TextPrompt
 from companion.ui.kit.line import Line, paragraph
 from companion.ui.play.reroll_menu import KIND_KEYS, RerollMenu, kind_hints
@@ -151,7 +152,7 @@ class DicePrompt(TextPrompt):
             line.add(f" · {roll.by.name}")
         if roll.about:
             line.add(f" · {roll.about}")
-        needs = f"Needs {roll.needs}" if roll.needs[:1].isdigit() else roll.needs[:1].upper() + roll.needs[1:]
+        needs = f"Needs {roll.needs}" if roll.needs[:1].isdigit() else capitalised(roll.needs)
         return line.wrapped(width) + paragraph(needs, width)
 
     def notes(self, width: int) -> list[Line]:

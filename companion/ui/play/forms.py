@@ -18,7 +18,7 @@ from companion.model.fighter import Fighter
 from companion.rulebook.checking import profile_keys, setting_keys, stat_keys, weapon_keys
 from companion.rulebook.document import effective, split_carried
 from companion.rulebook.reading import Key
-from companion.text import keyword, stat_title
+from companion.text import capitalised, keyword, stat_title
 from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
 from companion.ui.kit.menu import Item, Menu
@@ -46,7 +46,7 @@ def _field(key: Key, label: str, value: object) -> Field:
     takes = {"text": "type over it", "true or false": "yes or no"}.get(
         key.takes, "separate them with commas" if keyword(key.name) in LIST_KEYS else key.takes
     )
-    meaning = takes[0].upper() + takes[1:] + "."
+    meaning = capitalised(takes) + "."
     if key.meaning:
         meaning = f"{key.meaning}. {meaning}"
     return Field(key.name, label, shown_value(value), meaning, key.choices, least=key.least)

@@ -14,7 +14,7 @@ from companion.rulebook.files import Ruleset
 from companion.storage import backups, library, restoring
 from companion.storage.library import Summary
 from companion.storage.store import peek
-from companion.text import count_of, shorten
+from companion.text import capitalised, count_of, shorten
 from companion.ui.kit.dialog import Hint, Notice, TextPrompt
 from companion.ui.kit.keys import keyboard_hint
 from companion.ui.kit.line import Line, paragraph, window
@@ -231,10 +231,7 @@ class HomeScreen(MainScreen):
             text = f"Take {campaign.name} back to {backup.date}, {backup.reason}? A copy of it as it is now is kept."
             self.open(Notice("Restore", text, {Hint("enter", "restore"): partial(restore, backup)}))
 
-        items = [
-            Item(str(at), backup.reason[:1].upper() + backup.reason[1:], aside=backup.date)
-            for at, backup in enumerate(found)
-        ]
+        items = [Item(str(at), capitalised(backup.reason), aside=backup.date) for at, backup in enumerate(found)]
         self.open(Menu("Backups", "Restore which backup?", items, confirm))
 
     def redraw(self) -> None:
