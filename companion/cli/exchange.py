@@ -2,20 +2,18 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from companion.cli.output import show, tell, warn, write
 from companion.cli.script import in_words
 from companion.engine.kinds import Scope
 from companion.engine.names import SideName
 from companion.engine.syntax import quote
-from companion.engine.table import Table
 from companion.exchange import files
-from companion.model.campaign import Campaign
 from companion.model.event import Call
 from companion.referee.referee import Referee
 from companion.referee.reply import Reply
-from companion.referee.validation import check_state, game_of, rules_of
+from companion.referee.validation import check_state, table_of
 from companion.storage import library
 from companion.storage.store import peek
 
@@ -37,7 +35,7 @@ def export_roster(arguments: Namespace) -> None:
     from companion.exchange.rosters import csv_export
 
     store = peek(library.find(arguments.name), check_state)
-    table = _table(store.state)
+    table = table_of(store.state)
     side = None if arguments.side is None else SideName().read(quote(arguments.side), Scope(table))
     text = csv_export.roster_csv(table, csv_export.exported_fighters(table, side))
     if _to_file(arguments):
@@ -52,7 +50,7 @@ def report(arguments: Namespace) -> None:
 
     store, format = peek(library.find(arguments.name), check_state), _format(arguments)
     if arguments.campaign:
-        text = reports.campaign_report(store, _table(store.state), format)
+        text = reports.campaign_report(store, table_of(store.state), format)
         _deliver(arguments, reports.campaign_file_name(store.state, format), text)
     else:
         text = reports.battle_report(store, arguments.battle, format)
@@ -64,14 +62,10 @@ def sheet(arguments: Namespace) -> None:
     from companion.exchange.reports.report import sheet_file_name, warband_sheet
 
     store, format = peek(library.find(arguments.name), check_state), _format(arguments)
-    table = _table(store.state)
+    table = table_of(store.state)
     side = SideName().read(quote(arguments.side), Scope(table))
     _deliver(arguments, sheet_file_name(side, format), warband_sheet(table, side, format))
     tell(store.take_notices())
-
-
-def _table(state: Campaign) -> Table[Any]:
-    return Table(state, game_of(state), rules_of(state))
 
 
 def _format(arguments: Namespace) -> Literal["md", "html"]:

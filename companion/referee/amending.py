@@ -30,13 +30,9 @@ from companion.referee.timeline import (
     subject_of,
     timeline_from,
 )
-from companion.referee.validation import game_of, rules_of
+from companion.referee.validation import game_of, table_of
 from companion.storage.store import Store
 from companion.text import count_of, shorten
-
-
-def table_of(state: Campaign) -> Table[Any]:
-    return Table(state, game_of(state), rules_of(state))
 
 
 def go_back(store: Store, subjects: tuple[str, ...], verb: str) -> Amended:

@@ -22,7 +22,7 @@ from companion.referee.faces import TypedDice
 from companion.referee.faults import recorded
 from companion.referee.later_steps import READ_FILES
 from companion.referee.reply import Reply
-from companion.referee.validation import check_state, complete_edit, game_of, rules_of
+from companion.referee.validation import check_state, complete_edit, game_of, rules_of, table_of
 from companion.storage.store import Store
 
 
@@ -126,7 +126,7 @@ class Referee:
             raise recorded(error, doing) from error
 
     def _fresh_table(self, attempt: Attempt) -> Table[Any]:
-        base = amending.table_of(attempt.amended.before) if attempt.amended else self.view()
+        base = table_of(attempt.amended.before) if attempt.amended else self.view()
         if self._draft_matches is not base.state:
             # Committed states share their untouched fighters, so comparing two of them is quickest.
             self._draft = patched(self._draft, diff(self._draft_matches or self._draft, base.state))

@@ -35,6 +35,10 @@ def rules_of(state: Campaign) -> Rules[Any, Any]:
     return rules
 
 
+def table_of(state: Campaign) -> Table[Any]:
+    return Table(state, game_of(state), rules_of(state))
+
+
 def check_state(state: Campaign) -> None:
     """For a state that was edited by hand or recovered."""
     schema = schema_for(state.rules)

@@ -17,6 +17,7 @@ from companion.model.event import Call, Event
 from companion.model.fighter import Fighter, WeaponState
 from companion.referee import amending
 from companion.referee.timeline import ATTACK, REROLLABLE, find_last, subject_of
+from companion.referee.validation import table_of
 from companion.ui.kit.menu import Item, Menu
 from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.controls import PlayControls
@@ -116,9 +117,7 @@ def amend(screen: PlayControls) -> None:
         call = Call("amend", {"changes": " ".join(changes)})
         screen.conductor.run(call, ask_again=panel.ask_again, retype_dice=panel.retype_dice)
 
-    declared = Declaration.as_made(
-        amending.table_of(amended.before), command, referee.game.attacks[made.name], made.words
-    )
+    declared = Declaration.as_made(table_of(amended.before), command, referee.game.attacks[made.name], made.words)
     _, event = find_last(referee.store.steps(), (ATTACK,), "amend")
     typed_dice = any(rolled.typed for rolled in event.rolls)
     panel = ShotPanel(declared, screen.suggestions.letters, send, amending=True, typed_dice=typed_dice)
