@@ -172,7 +172,10 @@ def pick_one(prompt: str, choices: Iterable[tuple[str, str]], default: str) -> P
 
 
 def pick_by_key(prompt: str, choices: Mapping[str, str]) -> Procedure[str]:
-    """`choices` has a label for each key to press, and Enter is the default. Lines of the prompt after the first are details."""
+    """`choices` has a label for each key to press, and Enter is the default.
+
+    Lines of the prompt after the first are details.
+    """
     listed = tuple(Choice(*choice) for choice in choices.items())
     keys: list[str] = yield Pick(prompt, listed, ("enter",), ("enter",), keyed=True)
     return keys[0]
