@@ -10,7 +10,7 @@ from msgspec import Struct
 from companion.asks import Landed, Roll
 from companion.model.event import Rolled
 from companion.model.log import StandIn
-from companion.referee.faces import Faces
+from companion.referee.faces import GivenFaces
 
 
 class RollKey(NamedTuple):
@@ -93,7 +93,7 @@ class DiceMemory:
     def throw(self, sides: int) -> int:
         return self._random.randint(1, sides)
 
-    def remember(self, key: RollKey, ask: Roll, given: Faces) -> None:
+    def remember(self, key: RollKey, ask: Roll, given: GivenFaces) -> None:
         """The app rolls the dice that were left to it."""
         faces = [self.throw(ask.sides) if face is None else face for face in given.values]
         self.doubted.discard(key)
@@ -104,7 +104,7 @@ class DiceMemory:
         """Faces from an earlier run stay, so that going back is no way to a better roll."""
         faces: list[int | None] = [*self.thrown[key].faces[: ask.count]] if key in self.thrown else []
         faces += [None] * (ask.count - len(faces))
-        self.remember(key, ask, Faces(faces, by_app=True))
+        self.remember(key, ask, GivenFaces(faces, by_app=True))
 
     def land(self, key: RollKey, ask: Roll, kept: list[int | None]) -> Landed:
         """Fills the gaps in the kept faces with those thrown, and records the roll."""

@@ -16,7 +16,7 @@ from companion.text import count_of, shorten
 BLANK = "?"
 
 
-class Faces(Struct, frozen=True):
+class GivenFaces(Struct, frozen=True):
     """One roll's faces. None is a die left to the app."""
 
     values: list[int | None]
@@ -38,7 +38,7 @@ class TypedDice:
     def __bool__(self) -> bool:
         return bool(self._words)
 
-    def take(self, roll: Roll) -> Faces:
+    def take(self, roll: Roll) -> GivenFaces:
         if self._on_screen and roll.scores and (totalled := self._take_total(roll)):
             return totalled
         if self._on_screen and self._words[0].startswith("="):
@@ -51,9 +51,9 @@ class TypedDice:
             given = count_of(len(self._words), "face")
             advice = "for a number of successes, put = before it" if counts else "give all or none"
             raise InputError(f"{dice_in_words(roll)} needs {roll.count} faces, and has only {given}: {advice}.")
-        return Faces([self._face(roll, self._words.popleft()) for _ in range(roll.count)])
+        return GivenFaces([self._face(roll, self._words.popleft()) for _ in range(roll.count)])
 
-    def _take_total(self, roll: Roll) -> Faces | None:
+    def _take_total(self, roll: Roll) -> GivenFaces | None:
         """`=5`, or `4=5` where the first die is set apart: its face, then the total of the whole roll."""
         for count in range(1, min(roll.apart + 1, len(self._words)) + 1):
             seen, equals, total = "".join(islice(self._words, count)).partition("=")
@@ -94,17 +94,17 @@ class TypedDice:
         return face
 
 
-def read_roll(text: str, roll: Roll) -> Faces:
+def read_roll(text: str, roll: Roll) -> GivenFaces:
     """What was typed at the prompt for one roll."""
     typed = TypedDice(text, on_screen=True)
     if not typed:
-        return Faces([None] * roll.count)
+        return GivenFaces([None] * roll.count)
     faces = typed.take(roll)
     typed.finish()
     return faces
 
 
-def _totalled(roll: Roll, seen: str, total: str) -> Faces:
+def _totalled(roll: Roll, seen: str, total: str) -> GivenFaces:
     """The faces that were typed, then stand-ins that make up the total."""
     if len(seen) < roll.apart or not set(seen) <= set(map(str, range(1, roll.sides + 1))):
         first = "the first die's face" if roll.apart == 1 else f"the faces of the first {roll.apart} dice"
@@ -115,7 +115,7 @@ def _totalled(roll: Roll, seen: str, total: str) -> Faces:
     if rest is None:
         low, high = sure + others * min(roll.scores), sure + others * max(roll.scores)
         raise InputError(f'{dice_in_words(roll)} can come to {low} to {high} in all, not "{shorten(total)}".')
-    return Faces([*faces, *rest], counted=True)
+    return GivenFaces([*faces, *rest], counted=True)
 
 
 def _faces_worth(total: int, count: int, scores: tuple[int, ...]) -> list[int] | None:
@@ -161,7 +161,7 @@ def faces_so_far(text: str, roll: Roll) -> list[int]:
     return [face if face <= roll.sides else 0 for face in faces]
 
 
-def _counted(roll: Roll, word: str) -> Faces:
+def _counted(roll: Roll, word: str) -> GivenFaces:
     if roll.passes is None:
         raise InputError(f"Each face of {dice_in_words(roll)} matters, so a count won't do: type the faces.")
     passing = [face for face in range(1, roll.sides + 1) if roll.passes(face)]
@@ -169,4 +169,4 @@ def _counted(roll: Roll, word: str) -> Faces:
     low, high = 0 if failing else roll.count, roll.count if passing else 0
     if not re.fullmatch(r"[0-9]{1,5}", word) or not low <= int(word) <= high:
         raise InputError(f'{dice_in_words(roll)} can have {low} to {high} successes, not "{shorten(word)}".')
-    return Faces([*passing[:1] * int(word), *failing[:1] * (roll.count - int(word))], counted=True)
+    return GivenFaces([*passing[:1] * int(word), *failing[:1] * (roll.count - int(word))], counted=True)

@@ -12,7 +12,7 @@ from companion.engine.kinds import Distance, Flag, ListOf, Name, Pairs, Scope, T
 from companion.engine.syntax import quote
 from companion.errors import CompanionError, InputError
 from companion.referee.attempt import Question
-from companion.referee.faces import Faces
+from companion.referee.faces import GivenFaces
 from companion.referee.validation import check_state
 from companion.rulebook.checking import profile_keys, setting_keys, weapon_keys
 
@@ -191,7 +191,7 @@ class RandomPlayer:
 
     def _answer(self, ask):
         if isinstance(ask, Roll):
-            return Faces(
+            return GivenFaces(
                 [self.random.choice([None, 1, ask.sides, self.random.randint(1, ask.sides)]) for _ in range(ask.count)]
             )
         if isinstance(ask, Pick):

@@ -9,7 +9,7 @@ from companion.asks import Roll
 from companion.errors import InputError
 from companion.model.event import Rolled
 from companion.referee.dice_memory import KnownRoll
-from companion.referee.faces import Faces, faces_so_far, is_complete, read_roll
+from companion.referee.faces import GivenFaces, faces_so_far, is_complete, read_roll
 from companion.referee.rerolling import none_to_reroll, places_of
 from companion.text import capitalised
 from companion.ui.kit.dialog import Hint, TextPrompt
@@ -21,7 +21,7 @@ LONG_ROLL = 4
 
 class DicePrompt(TextPrompt):
     def __init__(
-        self, roll: Roll, earlier: KnownRoll | None, answer: Callable[[Faces], object], throw: Callable[[int], int]
+        self, roll: Roll, earlier: KnownRoll | None, answer: Callable[[GivenFaces], object], throw: Callable[[int], int]
     ) -> None:
         super().__init__("Your dice", "", lambda _: answer(self._faces()))
         self.roll = roll
@@ -82,10 +82,10 @@ class DicePrompt(TextPrompt):
         self._accept(self.editor.text)
         self.host.close(self)
 
-    def _faces(self) -> Faces:
+    def _faces(self) -> GivenFaces:
         return replace(read_roll(self.editor.text, self.roll), by_app=self.editor.text == self._some_by_app)
 
-    def _filled(self, given: Faces) -> list[int]:
+    def _filled(self, given: GivenFaces) -> list[int]:
         return [self._throw(self.roll.sides) if face is None else face for face in given.values]
 
     def _as_rolled(self, faces: list[int], counted: bool) -> Rolled:
@@ -123,14 +123,14 @@ class DicePrompt(TextPrompt):
         if not places:
             return
         if self.editor.text == self._all_by_app:
-            self._put_in(places, Faces([None] * len(places)))
+            self._put_in(places, GivenFaces([None] * len(places)))
         else:
             again = replace(self.roll, count=len(places), first_stays_on=0, scores=(), apart=0)
             prompt = DicePrompt(again, None, partial(self._put_in, places), self._throw)
             prompt.title = "Re-roll: the new faces"
             self.host.open(prompt)
 
-    def _put_in(self, places: list[int], fresh: Faces) -> None:
+    def _put_in(self, places: list[int], fresh: GivenFaces) -> None:
         old = self._faces()
         faces = self._filled(old)
         for place, face in zip(places, self._filled(fresh), strict=True):

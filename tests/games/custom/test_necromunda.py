@@ -5,7 +5,7 @@ import pytest
 
 from companion.dice.distribution import in_a_hurry
 from companion.engine.game import game_at
-from companion.referee.faces import Faces
+from companion.referee.faces import GivenFaces
 from tests.support.exact import assert_exact
 
 
@@ -154,7 +154,7 @@ def test_a_warband_of_another_game_written_in_toml_is_refused(players):
 
 
 def test_the_prompt_for_a_special_die_says_which_number_each_symbol_is(armed):
-    (firepower,) = armed().asked("shoot Us Them gun 25", Faces([2]), dice="table")
+    (firepower,) = armed().asked("shoot Us Them gun 25", GivenFaces([2]), dice="table")
     assert firepower.needs == "Table: 1 = 1 hit and Ammo; 2-3 = 1 hit; 4-5 = 2 hits; 6 = 3 hits"
 
 

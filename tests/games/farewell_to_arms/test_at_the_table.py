@@ -1,6 +1,6 @@
 """What is due, the outcome alone, and what the screen asks."""
 
-from companion.referee.faces import Faces
+from companion.referee.faces import GivenFaces
 
 
 def due(table):
@@ -40,7 +40,7 @@ def test_the_screen_asks_what_the_d20_would_have_told(table):
     table.asked("shoot Ana Gnaw pepperbox result=0", ["fumble jam"])
     assert table.weapon("Ana", "pepperbox")[0] == "jammed"
     table.do("set Ana armour=2")
-    table.asked("shoot Gnaw Ana howler result=4", ["doubled"], ["yes"], Faces([3]), dice="table")
+    table.asked("shoot Gnaw Ana howler result=4", ["doubled"], ["yes"], GivenFaces([3]), dice="table")
     assert (table["Ana"]["stats"]["armour"], table["Ana"]["shock"]) == (1, 3)
 
 
@@ -53,5 +53,5 @@ def test_dice_that_cannot_matter_are_not_asked_for(table_with):
     table = table_with(seed=1)
     assert table.asked("rest Ana night", dice="table") == []
     table.do("set Gnaw damage=29")
-    asks = table.asked("shoot Ana Gnaw howler", Faces([15]), Faces([2]), dice="table")
+    asks = table.asked("shoot Ana Gnaw howler", GivenFaces([15]), GivenFaces([2]), dice="table")
     assert [ask.about for ask in asks] == ["Howler", "Howler"]

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from companion.errors import RuleRefusal
-from companion.referee.faces import Faces
+from companion.referee.faces import GivenFaces
 from tests.support.exact import assert_exact
 
 
@@ -71,7 +71,7 @@ def test_an_omen_is_spent_only_on_a_failure_and_can_be_added_afterwards(table):
     table.do("omen Ana roll dice=2\nshoot Ana Gnaw omen dice=15,1\nshoot Ana Gnaw dice=3\namend omen dice=12,4")
     assert (table["Ana"]["tracked"]["omens"], table["Gnaw"]["damage"]) == (1, 5)
     assert assert_exact(table, "fight Gnaw Ana - omen").hit == Fraction(8, 20) ** 2
-    table.asked("damage Ana 30", Faces([6]), ["yes"], Faces([1]), dice="table")
+    table.asked("damage Ana 30", GivenFaces([6]), ["yes"], GivenFaces([1]), dice="table")
     assert (table["Ana"]["out"], table["Ana"]["tracked"]["omens"]) == (False, 0)
 
 

@@ -1,7 +1,7 @@
 """What is due, the outcome alone, and what the screen asks."""
 
 from companion.asks import Roll
-from companion.referee.faces import Faces
+from companion.referee.faces import GivenFaces
 
 
 def due(table):
@@ -11,7 +11,11 @@ def due(table):
 
 def test_strays_are_one_prompt_that_says_whose_each_die_is(table):
     hit, _, strays = table.asked(
-        "shoot Ada Cy burp 3", Faces([1, 8, 9]), [table.id_of("Bo"), table.id_of("Di")], Faces([3, 3]), dice="table"
+        "shoot Ada Cy burp 3",
+        GivenFaces([1, 8, 9]),
+        [table.id_of("Bo"), table.id_of("Di")],
+        GivenFaces([3, 3]),
+        dice="table",
     )
     assert (hit.about, strays.needs) == ("Burp", "Di 2 or less, then Bo 8 or less")
     assert (table["Di"]["damage"], table["Bo"]["damage"]) == (2, 0)
@@ -21,8 +25,8 @@ def test_a_die_that_cannot_matter_is_not_asked_for(table_with):
     table = table_with(seed=1)
     table.do("set Ada snub.state=empty snub.wait=1 burp.state=empty burp.wait=2\nset Di armour=5")
     assert table.asked("reload Ada snub", dice="table") == []
-    assert len(table.asked("reload Ada burp", Faces([1]), dice="table")) == 1
-    asks = table.asked("shoot Ada Cy snub 3 los=Di", Faces([1, 9]), dice="table")
+    assert len(table.asked("reload Ada burp", GivenFaces([1]), dice="table")) == 1
+    asks = table.asked("shoot Ada Cy snub 3 los=Di", GivenFaces([1, 9]), dice="table")
     assert [type(ask) for ask in asks] == [Roll]
 
 

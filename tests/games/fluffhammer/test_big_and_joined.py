@@ -1,6 +1,6 @@
 """Vehicles and monsters with several weapons, characters in units, the charge roll, and weapons of one use."""
 
-from companion.referee.faces import Faces
+from companion.referee.faces import GivenFaces
 
 
 def due(table):
@@ -107,7 +107,7 @@ def test_joining_and_leaving_refuse_what_makes_no_sense(table):
 
 
 def test_the_screen_offers_the_charge_roll_and_a_script_rolls_nothing(table):
-    *_, within = table.asked("charge Patrol Mob", ["roll"], Faces([2, 3]), ["no"], dice="table")
+    *_, within = table.asked("charge Patrol Mob", ["roll"], GivenFaces([2, 3]), ["no"], dice="table")
     assert (within.prompt, table["Patrol"]["engaged"]) == ('Does 5" reach Mob?', [])
     assert table.do("charge Patrol Mob").rolls == []
     assert table["Patrol"]["engaged"] == ["Mob"]
