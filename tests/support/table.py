@@ -4,14 +4,17 @@ from fractions import Fraction
 from itertools import count
 
 import pytest
+from msgspec.structs import replace
 
 from companion import paths
 from companion.errors import CompanionError
 from companion.referee import campaigns
 from companion.referee.attempt import Question
 from companion.referee.referee import Referee
+from companion.rulebook.files import shipped_file
 
 _numbers = count(1)
+_loaded = {}
 
 
 class Players:
@@ -19,6 +22,8 @@ class Players:
 
     def __init__(self, ruleset, house="", seed=None):
         name = f"test-{next(_numbers)}"
+        # Checking a ruleset is most of the cost of a short test, so each distinct one is checked once.
+        key = (ruleset, house) if shipped_file(ruleset).exists() and not paths.rulesets_folder().exists() else name
         if house:
             file = paths.data_folder() / f"{name}.toml"
             file.parent.mkdir(parents=True, exist_ok=True)
@@ -26,7 +31,9 @@ class Players:
             ruleset = str(file)
         self.name = name
         self.seed = seed
-        self.folder = campaigns.create(name, campaigns.load_ruleset(ruleset))
+        if key not in _loaded:
+            _loaded[key] = campaigns.load_ruleset(ruleset)
+        self.folder = campaigns.create(name, replace(_loaded[key], path=file.resolve()) if house else _loaded[key])
         self.referee = Referee.open(self.folder, seed=seed, app_may_roll=seed is not None)
 
     def close(self):
