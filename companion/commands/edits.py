@@ -78,7 +78,7 @@ def _changed(key: Key, old: float, sign: str, amount: float) -> Any:
 
 
 def _edited_list(key: Key, old: list[str], edit: Edit) -> list[str]:
-    named = typed_list(edit.raw)
+    named = typed_list(key.name, edit.raw)
     if edit.sign != "-":
         return [*old, *named] if edit.sign else named
     left = list(old)

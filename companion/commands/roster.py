@@ -1,5 +1,6 @@
 """Who is on the roster, and what they carry."""
 
+import re
 from typing import Any
 
 from companion import limits
@@ -34,7 +35,7 @@ COUNT = named("count", Whole(1, limits.FIGHTERS), "How many")
 
 def typed_value(key: str, raw: str) -> str | list[str]:
     """A `KEY=VALUE` word's value, for the ruleset reader."""
-    return typed_list(raw) if keyword(key) in LIST_KEYS else unquote(raw)
+    return typed_list(key, raw) if keyword(key) in LIST_KEYS else unquote(raw)
 
 
 def line_values(table: Table[Any], kind: LineKind, line: str) -> Document:
@@ -48,8 +49,12 @@ def line_values(table: Table[Any], kind: LineKind, line: str) -> Document:
     return printed.values
 
 
-def typed_list(raw: str) -> list[str]:
-    return [unquote(part) for part in split_list(raw) if part != NOBODY]
+def typed_list(key: str, raw: str) -> list[str]:
+    entries = [unquote(part) for part in split_list(raw) if part != NOBODY]
+    if keyword(key) != "traits":
+        return entries
+    # A trait has a comma only inside brackets, so a list that is quoted whole is still a list.
+    return [part.strip() for each in entries for part in re.split(r",(?![^(]*\))", each) if part.strip()]
 
 
 @command(

@@ -25,7 +25,7 @@ def test_twin_linked_takes_the_place_of_a_high_bs_reroll(armed):
 
 
 def test_twin_linked_rerolls_the_scatter_die(armed):
-    assert armed('Twin-linked","Blast (5)', "lobber").result("shoot Ash Mob lobber 9 dice=1,5,1")["scatter"] == [0]
+    assert armed("Twin-linked, Blast (5)", "lobber").result("shoot Ash Mob lobber 9 dice=1,5,1")["scatter"] == [0]
 
 
 def test_rending_wounds_what_it_otherwise_could_not_and_keeps_its_pen_to_that_hit(armed):
