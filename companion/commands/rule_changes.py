@@ -50,7 +50,9 @@ def change_entry(table: Table[Any], path: tuple[str, ...], values: Document, key
         table.log.effect(f"New: {entry_in_words(new, keys) or 'all as the defaults'}")
         return
     for name, value in new.items():
-        if value != old.get(name):
+        # Counting as itself only marks a change to an entry that was added later.
+        only_marked = name == "counts_as" and value == [path[-1], *old.get(name, [])]
+        if value != old.get(name) and not only_marked:
             table.log.effect(_change_in_words(keys[name].label, old.get(name), value))
 
 
