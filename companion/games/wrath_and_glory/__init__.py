@@ -21,7 +21,7 @@ from companion.games.wrath_and_glory import (
 from companion.games.wrath_and_glory.attacks import Melee, Shooting
 from companion.games.wrath_and_glory.complications import RELIABLE_USED
 from companion.games.wrath_and_glory.dying import INJURIES
-from companion.games.wrath_and_glory.glory import GLORY, RUIN, WRATH, session_is_due
+from companion.games.wrath_and_glory.glory import GLORY, RUIN, WRATH, is_threat, session_is_due
 from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.skill_tests import test
 from companion.games.wrath_and_glory.stats import TESTED_STATS
@@ -58,7 +58,7 @@ class WrathAndGlory(Game[Rules]):
         return due.due(table)
 
     def is_worth_offering(self, table: Table[Rules], fighter: Fighter, command: str) -> bool:
-        return due.is_worth_offering(table.rules, fighter, command)
+        return due.is_worth_offering(table, fighter, command)
 
     def side_for(self, table: Table[Rules], profile: str, likely: str | None) -> str | None:
         return side_of_its_kind(table, profile, likely, players="Agents", enemies="Threats")
@@ -98,7 +98,7 @@ class WrathAndGlory(Game[Rules]):
     def end_battle(self, table: Table[Rules]) -> None:
         for fighter in table.state.fighters.values():
             harm.follow_vitals(table, fighter)
-            if fighter.fielded and fighter.models:
+            if fighter.fielded and fighter.models and not (fighter.out and is_threat(fighter)):
                 carried = [count_of(fighter.damage, "Wound"), f"{fighter.shock} Shock"]
                 if harm.is_mob(fighter):
                     carried = [count_of(fighter.models, "member")]

@@ -8,23 +8,27 @@ from companion.engine.table import Table
 from companion.games.wrath_and_glory import glory
 from companion.games.wrath_and_glory.actions import barred
 from companion.games.wrath_and_glory.ammo import as_loaded
-from companion.games.wrath_and_glory.complications import disabled_by
+from companion.games.wrath_and_glory.complications import DROPPED, disabled_by
 from companion.games.wrath_and_glory.harm import EXHAUSTED
 from companion.games.wrath_and_glory.recovery import cures
 from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.stances import FREE_BLOW, PRONE
 from companion.model.fighter import Fighter
 
+REMEDY_LABELS = {PRONE: "stand up", DROPPED: "pick up weapon"}
+
 
 def due(table: Table[Rules]) -> list[Due]:
     return [*_free_blows(table), *(each for fighter in may_act(table) for each in _due_of(table, fighter))]
 
 
-def is_worth_offering(rules: Rules, fighter: Fighter, command: str) -> bool:
+def is_worth_offering(table: Table[Rules], fighter: Fighter, command: str) -> bool:
+    rules = table.rules
     weapons = [as_loaded(rules, each) for each in fighter.weapons]
+    has_gun = any(each.ranged and not rules.is_power(each) for each in weapons)
     useful = {
         "reload": any(each.state == "empty" for each in fighter.weapons),
-        "aim": not fighter.engaged and any(each.ranged and not rules.is_power(each) for each in weapons),
+        "aim": has_gun and not fighter.engaged and may_do(table, fighter, "shoot"),
         "brace": any(each.rating("heavy") > rules.stats(fighter).strength for each in weapons),
         "fall-back": bool(fighter.engaged),
     }
@@ -49,9 +53,8 @@ def _due_of(table: Table[Rules], fighter: Fighter) -> Iterator[Due]:
             fighter,
             "recover",
             words={"remedy": name},
-            why=f"is {cure.condition.label}",
             warn=name in free and name != PRONE,
-            label="stand up" if name == PRONE else f"recover: {cure.condition.label}",
+            label=REMEDY_LABELS.get(name, f"recover: {cure.condition.label}"),
         )
         for name, cure in untried.items()
     }

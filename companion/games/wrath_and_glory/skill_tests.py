@@ -92,13 +92,14 @@ def test(
     declared = _Declared(check, action or _usual_action(table, fighter, stat), patient)
     if stat == MEDICAE and table.attended and dn is None and not (patient or vs):
         declared.patient = yield from _ask_patient(table, fighter)
+    if declared.patient:
+        heading.text += f" on {declared.patient.name}"
     usual_dn = rules.settings.medicae_dn if declared.patient else rules.numbers.test_dn
     check.dn = usual_dn if dn is None else dn
     if table.attended and dn is None:
         yield from _adjust(table, declared)
 
     if declared.patient:
-        heading.text += f" on {declared.patient.name}"
         table.forbid(table.absence(declared.patient))
         check.shifts_buy = "more healing"
     elif stat == PSYCHIC:

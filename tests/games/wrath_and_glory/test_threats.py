@@ -1,3 +1,6 @@
+from companion.commands.suggestions import Suggestions
+from companion.games.wrath_and_glory import GAME
+
 BLOCK = (
     "S 6 T 6 A 3 I 4 Wil 4 Int 2 Fel 2 Resilience 10 (3 AR) Defence 3 Wounds 12 Shock 6 "
     "SKILLS: Default 5, Awareness 6 (Passive 3), Ballistic Skill 8, Determination 4d6"
@@ -40,3 +43,20 @@ def test_a_rosters_own_rank_and_size_columns_are_not_taken_for_stats(table, tmp_
     (tmp_path / "a.csv").write_text("name,side,rank,size,speed\nLads,cult,Sergeant,5,7\n", encoding="utf-8")
     table.do(f'import "{tmp_path / "a.csv"}"')
     assert (table["Lads"]["models"], table["Lads"]["stats"]["speed"]) == (5, 7)
+
+
+def test_the_add_form_keeps_threats_and_characters_apart(table):
+    view = table.referee.view()
+    assert [GAME.side_for(view, "ork-boy", "crew"), GAME.side_for(view, "sniper", "cult")] == ["cult", "crew"]
+
+
+def test_the_footer_offers_only_what_a_fighter_could_use(table):
+    def offered(name):
+        view = table.referee.view()
+        (fighter,) = (each for each in view.state.fighters.values() if each.name == name)
+        return {"reload", "aim", "brace"} & set(Suggestions(view).possible_commands(fighter))
+
+    table.do("start first=cult")
+    assert (offered("Di"), offered("Cy")) == (set(), {"aim"})
+    table.do("shoot Cy Ada gun 15 full-auto dice=2,2,2,2,2,2,2")
+    assert offered("Cy") == {"reload"}
