@@ -8,7 +8,7 @@ from typing import NamedTuple
 from companion.asks import Procedure, refuse_too_many, roll
 from companion.dice.amount import roll_amounts
 from companion.dice.pool import Wording
-from companion.engine.attack import Outcome
+from companion.engine.attack import Blow, Outcome
 from companion.engine.conditions import inflict
 from companion.engine.effects import Effects
 from companion.engine.sequence import Hit, Step, Wound
@@ -38,10 +38,15 @@ def resolve_strikes(table: Table[Rules], attacker: Fighter, strikes: Sequence[St
     landed = yield from _land(table, attacker, scored)
     summary = [count_of(len(scored), "hit") if scored else "miss"]
     struck = [each for each in distinct(v for strike in strikes for v in strike.victims) if each.id in landed]
+    harmed_by: list[Blow] = []
     for victim in struck:
-        summary.append((yield from _suffer(table, attacker, victim, landed[victim.id])))
+        summary.append((yield from _suffer(table, attacker, victim, landed[victim.id], harmed_by)))
+    hit_by = [Blow(victim, hit.strike.effects.carried) for victim in struck for hit in landed[victim.id]]
     volleys = [Volley.of(count, strike.to_hit) for strike, count in Counter(strikes).items()]
-    return Outcome(len(scored), ", ".join(summary), len(strikes), float(mean_past(volleys, "hit")), struck=struck)
+    expected = float(mean_past(volleys, "hit"))
+    return Outcome(
+        len(scored), ", ".join(summary), len(strikes), expected, struck=struck, hit_by=hit_by, harmed_by=harmed_by
+    )
 
 
 def log_and_resolve(table: Table[Rules], roller: Fighter, strikes: Sequence[Strike]) -> Procedure[Outcome]:
@@ -116,8 +121,10 @@ def _land(table: Table[Rules], attacker: Fighter, scored: list[_Scored]) -> Proc
     return landed
 
 
-def _suffer(table: Table[Rules], attacker: Fighter, victim: Fighter, hits: list[_Scored]) -> Procedure[str]:
-    """All of one attack's hits on one warrior. Returns a few words on what came of them."""
+def _suffer(
+    table: Table[Rules], attacker: Fighter, victim: Fighter, hits: list[_Scored], harmed_by: list[Blow]
+) -> Procedure[str]:
+    """All of one attack's hits on one warrior. Adds to `harmed_by`, and returns a few words on what came of them."""
     harms = [harm for hit in hits if (harm := hit.strike.harm_to(victim))]
     waiting = [(harm, harm.to_wound(hit.tags)) for harm, hit in zip(harms, hits, strict=True)]
     wounding = yield from _roll(table, harms[0].wound_step, waiting)
@@ -133,6 +140,7 @@ def _suffer(table: Table[Rules], attacker: Fighter, victim: Fighter, hits: list[
     points = yield from roll_amounts(table.log, amounts, "for damage", "wound", attacker)
     refuse_too_many(sum(points), "for injuries")
     injuries = [harm.injury for (harm, _), count in zip(unsaved, points, strict=True) for _ in range(count)]
+    harmed_by += [Blow(victim, harm.effects.carried) for (harm, _), count in zip(unsaved, points, strict=True) if count]
     if injuries:
         words = yield from take_wounds(table, victim, injuries, attacker)
     else:

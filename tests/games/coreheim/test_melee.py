@@ -74,3 +74,12 @@ def test_the_strike_order_is_shown_as_combat_begins(table):
     table.do("start first=watch\nnext\ncharge Anna Esk")
     assert "Esk (Polearm), Anna (charged), Crow (I 3), Bert (stood up)" in table.log("next combat")
     assert "Crow (I 3), Anna = Bert = Esk (I 8)" in table.log("next combat")
+
+
+def test_only_the_weapon_that_hit_gives_its_condition(table):
+    table.do("trait sticky on=hit mark=hatred\nweapon tar range=melee traits=sticky\nweapon plain range=melee")
+    table.do("add Twin side=watch profile=thug a=1 weapons=plain,tar\nset Dreg save=0")
+    table.do("fight Twin Dreg plain+tar dice=11,1")
+    assert table["Dreg"]["conditions"] == []
+    table.do("undo\nfight Twin Dreg plain+tar dice=1,11")
+    assert table["Dreg"]["conditions"] == ["hatred"]
