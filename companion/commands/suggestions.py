@@ -136,7 +136,6 @@ class Suggestions:
             others += ["move", "fight"]
         deeds = table.rules.turn.deeds
         allowed = [name for name in others if name in deeds and not table.turn.refusal(fighter, name)]
-        allowed = [name for name in allowed if game_at(table).worth_offering(table, fighter, name)]
         offered = [name for name in allowed if game_at(table).is_worth_offering(table, fighter, name)]
         return list(dict.fromkeys([*(each.command for each in self.due_of(fighter)), *offered]))
 

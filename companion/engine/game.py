@@ -53,10 +53,6 @@ class Game(Hooks[Table[R]], Generic[R]):
     def actions(self, table: Table[R], fighter: Fighter) -> dict[str, int]:
         return table.rules.turn.actions
 
-    def worth_offering(self, table: Table[R], fighter: Fighter, command: str) -> bool:
-        """Whether the footer should offer a deed that the turn allows. Say no to one that the game would refuse."""
-        return True
-
     def side_for(self, table: Table[R], profile: str, likely: str | None) -> str | None:
         """The side that the screen offers for a new fighter, given its own guess."""
         return likely

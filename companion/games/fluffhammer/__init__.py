@@ -87,8 +87,8 @@ class Fluffhammer(Game[Rules]):
         gauge = super().health(table, fighter)
         return gauge if fighter.models else gauge._replace(left=0)
 
-    def worth_offering(self, table: Table[Rules], fighter: Fighter, command: str) -> bool:
-        return due.worth_offering(table, fighter, command)
+    def is_worth_offering(self, table: Table[Rules], fighter: Fighter, command: str) -> bool:
+        return due.is_worth_offering(table, fighter, command)
 
     def badges(self, table: Table[Rules], fighter: Fighter) -> list[str]:
         return panels.badges(table, fighter)

@@ -52,7 +52,7 @@ def _orders(table: Table[Rules], shooting: Shooting, unit: Fighter) -> list[Due]
     return due
 
 
-def worth_offering(table: Table[Rules], fighter: Fighter, command: str) -> bool:
+def is_worth_offering(table: Table[Rules], fighter: Fighter, command: str) -> bool:
     if command not in ("run", "brace"):
         return True
     for each in whole_unit(table.state, fighter):
