@@ -2,8 +2,8 @@
 
     python scripts/freeze_format.py
 
-Run it once, as a format is released. For each game with a demo it writes a campaign of two battles, a warband, a
-house-rule file, and what each of them should give. It never overwrites.
+Run it once, as a format is released. For each game with a demo, and one written in TOML, it writes a campaign of two
+battles, a warband, a house-rule file, and what each of them should give. It never overwrites.
 """
 
 import json
@@ -20,6 +20,7 @@ from companion.storage import files
 from companion.storage.migrations import FORMAT
 
 FIXTURES = Path(__file__).resolve().parent.parent / "tests" / "fixtures"
+STARTERS = ("forty-k",)  # stands for the games written in TOML
 
 # tests/referee/test_released_formats.py plays on with these names.
 SCRIPT = """\
@@ -27,28 +28,44 @@ weapon "Old faithful" {weapon}
 add "Zoë O'Neil" side=Red {profile} weapons=old-faithful
 add 斥候 side=Red
 add Foe side=Blue {profile} count=2
-start first=Red title="The ford"
+trait steady on=hit add=1 fighters=斥候
+counter luck-points for=fighter
+set Zo luck-points=2
+start first=Red title="The ford" rounds=4
+score Red 3 bridge
 shoot Zo Foe-1 old-faithful 14 force
 amend 4 force
 finish winner=Red
 set Foe-1 dead=no out=no damage=0
 set Foe-2 dead=no out=no damage=0
-mark Foe-2 limp lasting
+mark Foe-2 limp lasting level=2
 start first=Red bench=斥候
 shoot Zo Foe-1 old-faithful 8 force
 set Foe-1 dead=no out=no damage=0
 engage Zo Foe-2
 mark Foe-1 dazzled rounds=2
+mark Foe-2 winded ends=next-turn
 note To be continued
 damage Foe-1 1
 undo"""
+
+CLUB = """\
+found Reik reikland
+hire Boss side=Reik profile=captain
+hire Bows side=Reik profile=marksman count=2
+buy Bows-1 bow
+buy stash sword side=Reik"""
 
 
 def script_for(referee: Referee) -> list[str]:
     rules = referee.view().rules
     ranged = next((key for key, weapon in rules.weapons.items() if weapon.ranged), None)
     profile = next((f"profile={key}" for key in rules.profiles), "")
-    return SCRIPT.format(weapon=f"like={ranged}" if ranged else "", profile=profile).splitlines()
+    script = SCRIPT.format(weapon=f"like={ranged}" if ranged else "", profile=profile).splitlines()
+    if "reikland" in rules.lists:
+        place = script.index("finish winner=Red") + 1
+        script[place:place] = CLUB.splitlines()
+    return script
 
 
 def result(referee: Referee, line: str) -> dict[str, object]:
@@ -96,7 +113,7 @@ def freeze(fixtures: Path) -> Path:
     if target.exists():
         sys.exit(f"{target} exists, and a frozen format is never rebuilt. To change the format, raise FORMAT.")
     with files.staged_folder(fixtures) as draft:
-        for game in campaigns.examples():
+        for game in (*campaigns.examples(), *STARTERS):
             freeze_game(game, draft / game)
         draft.rename(target)
     return target

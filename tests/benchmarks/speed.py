@@ -194,12 +194,12 @@ def main(runs):
             for _ in range(2):
                 theirs[f"start {game}"].append(first_frame(BASELINE, "Fighter"))
                 ours[f"start {game}"].append(first_frame([*PLAY, str(folder)], "Gun-1"))
-    rows = [(f"First frame, {game}", f"start {game}", f"start {game}", 1.35) for game in GAMES]
+    rows = [(f"First frame, {game}", f"start {game}", f"start {game}", 1.2) for game in GAMES]
     rows += [("Enter to a shot saved and drawn", "enter", "enter", 1.5)]
     rows += [(f"A key in the shot panel, {game} ({pools[game][1]})", game, "key", 1.5) for game in GAMES]
     rows += [("A key in the shot panel, forty-k (40 dice with four effects)", "forty", "key", 2)]
     print("| Measure | Ours | Baseline | Ratio | Target |\n|---|---|---|---|---|")
-    for title, own, base, target in [*rows, ("Memory", "memory", "memory", 1.6)]:
+    for title, own, base, target in [*rows, ("Memory", "memory", "memory", 1.2)]:
         mine, other, unit = median(ours[own]), median(theirs[base]), "MB" if own == "memory" else "ms"
         print(f"| {title} | {mine:.1f} {unit} | {other:.1f} {unit} | {mine / other:.2f}x | {target}x |")
     against_icepool(31, forty)

@@ -1,6 +1,7 @@
 """Campaigns as each released format wrote them. They are never rebuilt: every later version must open them whole."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -34,7 +35,7 @@ def test_it_opens_whole_even_from_its_journal_alone(frozen, lost, tmp_path):
 @each_frozen
 def test_its_history_can_be_redone_and_undone_and_play_goes_on(frozen, tmp_path):
     with Referee.open(shutil.copytree(frozen, tmp_path / "copy"), seed=1) as referee:
-        assert "Foe-1 takes 1 damage" in referee.run("redo").lines()[0]
+        assert re.search("Foe-1 takes? 1 damage", referee.run("redo").lines()[0])
         assert referee.run("shoot Zo Foe-2 1 force").rolls
         referee.run("finish")
         undo_everything(referee)
@@ -65,6 +66,7 @@ def test_its_house_rules_start_a_campaign(frozen):
 
 def test_todays_format_can_be_frozen_once(tmp_path, monkeypatch):
     monkeypatch.setattr(campaigns, "examples", lambda: ["flesh-wound"])
+    monkeypatch.setattr(freeze_format, "STARTERS", ())
     frozen = freeze_format.freeze(tmp_path / "fixtures") / "flesh-wound"
     test_it_opens_whole_even_from_its_journal_alone(frozen, None, tmp_path / "opened")
     test_its_history_can_be_redone_and_undone_and_play_goes_on(frozen, tmp_path / "played")
