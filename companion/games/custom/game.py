@@ -12,7 +12,7 @@ from companion.engine.due import Due
 from companion.engine.game import AftermathStep, Game
 from companion.engine.hooks import Gauge
 from companion.engine.table import Table
-from companion.engine.units import heal_unit
+from companion.engine.units import UnitGame
 from companion.errors import InputError
 from companion.games.custom import counters, deeds, events, harm, panels, trackers, weapons
 from companion.games.custom.attacks import RulesetAttack, RulesetMelee
@@ -30,9 +30,8 @@ from companion.rulebook.schema import Topic, faults_in_words
 from companion.text import printable
 
 
-class RulesetGame(Game[Rules]):
+class RulesetGame(UnitGame[Rules]):
     aftermath = (AftermathStep("recovery", "Everyone returns to full strength", full_recovery),)
-    counters = ("models",)
 
     def begin_battle(self, table: Table[Rules]) -> Steps:
         counters.begin_battle(table)
@@ -103,9 +102,6 @@ class RulesetGame(Game[Rules]):
     def injure(self, table: Table[Rules], fighter: Fighter, amount: int) -> Steps:
         return injure(table, fighter, amount)
 
-    def heal(self, table: Table[Rules], fighter: Fighter, amount: int) -> None:
-        heal_unit(table, fighter, amount)
-
     def vitals(self, table: Table[Rules], fighter: Fighter) -> tuple[int, ...]:
         return (*super().vitals(table, fighter), harm.out_by_rule(table, fighter))
 
@@ -121,10 +117,6 @@ class RulesetGame(Game[Rules]):
     def test(self, table: Table[Rules], fighter: Fighter, stat: str, modifier: int) -> Procedure[bool]:
         key = next(key for key in table.rules.tests if as_name(key) == stat)
         return Results(table, Cast(fighter)).take_test(key, modifier=modifier)
-
-    def health(self, table: Table[Rules], fighter: Fighter) -> Gauge:
-        gauge = super().health(table, fighter)
-        return gauge if fighter.models else gauge._replace(left=0)
 
     def badges(self, table: Table[Rules], fighter: Fighter) -> list[str]:
         return panels.badges(table, fighter)

@@ -5,13 +5,14 @@ from functools import partial
 
 from companion.engine.display import RosterColumn, WeaponColumn
 from companion.engine.table import Table
+from companion.engine.units import models_left
 from companion.games.custom import counters, trackers, weapons
 from companion.games.custom.language import AttackRules, Roll, Stat
 from companion.games.custom.results import name_of_table, name_of_test
 from companion.games.custom.schema import Rules, words_of
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.schema import Topic
-from companion.text import count_of, listing, stat_title, title
+from companion.text import listing, stat_title, title
 
 
 def _shown(stat: Stat, value: object) -> str:
@@ -82,10 +83,7 @@ def side_summary(table: Table[Rules], side: str) -> str:
 
 def _models_left(table: Table[Rules], side: str) -> str:
     fielded = [unit for unit in table.state.of_side(side) if unit.fielded]
-    left, full = sum(unit.models for unit in fielded if unit.in_play), sum(unit.full_models for unit in fielded)
-    if full == len(fielded):
-        return ""
-    return count_of(full, "model") if left == full else f"{left} of {count_of(full, 'model')}"
+    return models_left(fielded) if any(unit.full_models > 1 for unit in fielded) else ""
 
 
 def topics(rules: Rules) -> list[Topic]:

@@ -4,10 +4,9 @@ from companion.asks import Procedure
 from companion.engine.aftermath import full_recovery
 from companion.engine.army_list import ArmyList, Conversion
 from companion.engine.due import Due
-from companion.engine.game import AftermathStep, Game
-from companion.engine.hooks import Gauge
+from companion.engine.game import AftermathStep
 from companion.engine.table import Table
-from companion.engine.units import heal_unit
+from companion.engine.units import UnitGame
 from companion.games.fluffhammer import due, harm, joining, orders, panels, units
 from companion.games.fluffhammer.melee import Melee
 from companion.games.fluffhammer.rolls import stat_test
@@ -16,7 +15,7 @@ from companion.games.fluffhammer.shooting import Shooting
 from companion.model.fighter import Fighter, WeaponState
 
 
-class Fluffhammer(Game[Rules]):
+class Fluffhammer(UnitGame[Rules]):
     schema = Rules
     shooting: Shooting = Shooting()
     melee = Melee()
@@ -24,7 +23,6 @@ class Fluffhammer(Game[Rules]):
     aftermath = (AftermathStep("recovery", "Every unit returns to full strength", full_recovery),)
     trackers = (units.MOVED, units.RAN, units.FIRED, units.FIRED_SINGLE, units.FOUGHT)
     tested_stats = ("ld", "i", "s", "t", "ws", "bs")
-    counters = ("models",)
     roster_columns = panels.ROSTER_COLUMNS
     weapon_columns = panels.WEAPON_COLUMNS
 
@@ -67,9 +65,6 @@ class Fluffhammer(Game[Rules]):
     def injure(self, table: Table[Rules], fighter: Fighter, amount: int) -> None:
         harm.take_wounds(table, fighter, amount)
 
-    def heal(self, table: Table[Rules], fighter: Fighter, amount: int) -> None:
-        heal_unit(table, fighter, amount)
-
     def reassess(self, table: Table[Rules], fighter: Fighter) -> None:
         harm.reassess(table, fighter)
 
@@ -82,10 +77,6 @@ class Fluffhammer(Game[Rules]):
         from companion.games.fluffhammer.importing import convert
 
         return convert(table.rules, army)
-
-    def health(self, table: Table[Rules], fighter: Fighter) -> Gauge:
-        gauge = super().health(table, fighter)
-        return gauge if fighter.models else gauge._replace(left=0)
 
     def is_worth_offering(self, table: Table[Rules], fighter: Fighter, command: str) -> bool:
         return due.is_worth_offering(table, fighter, command)

@@ -2,11 +2,11 @@
 
 from companion.engine.display import RosterColumn, WeaponColumn, stat_column
 from companion.engine.table import Table
+from companion.engine.units import models_left
 from companion.games.fluffhammer import units
 from companion.games.fluffhammer.joining import unit_of
 from companion.games.fluffhammer.schema import Rules
 from companion.model.fighter import Fighter, WeaponState
-from companion.text import count_of
 
 
 def _toughness(table: Table[Rules], unit: Fighter) -> str:
@@ -85,6 +85,4 @@ def weapon_badge(table: Table[Rules], unit: Fighter, carried: WeaponState) -> st
 
 
 def side_summary(table: Table[Rules], side: str) -> str:
-    fielded = [unit for unit in table.state.of_side(side) if unit.fielded]
-    left, full = sum(unit.models for unit in fielded if unit.in_play), sum(unit.full_models for unit in fielded)
-    return count_of(full, "model") if left == full else f"{left} of {count_of(full, 'model')}"
+    return models_left([unit for unit in table.state.of_side(side) if unit.fielded])
