@@ -160,6 +160,12 @@ def roll_one(
     return face
 
 
+def roll_d66(purpose: str, by: Fighter | None = None) -> Procedure[tuple[Landed, int]]:
+    """The two dice, and what they read as."""
+    faces = yield from roll(2, 6, purpose, by, needs="a d66, tens first")
+    return faces, faces[0] * 10 + faces[1]
+
+
 def clock_direction() -> Procedure[str]:
     """A real die points somewhere as it lands. For the app's dice, this stands in."""
     (hour,) = yield Roll(1, 12, "scatter direction", app_only=True)

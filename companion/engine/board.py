@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec.structs import replace
 
-from companion.asks import Procedure, pick_one, roll
+from companion.asks import Procedure, pick_one, roll, roll_d66
 from companion.dice.pool import Pool
 from companion.engine.effects import Effects
 from companion.engine.hooks import Hooks
@@ -78,10 +78,11 @@ class Board(Generic[R]):
 
     def roll_on(self, rows: Iterable[RowT], sides: int, purpose: str, by: Fighter | None = None) -> Procedure[RowT]:
         """Rolls on a table, and shows the die and the row. 66 sides is a d66."""
-        faces = yield from (
-            roll(2, 6, purpose, by, needs="a d66, tens first") if sides == 66 else roll(1, sides, purpose, by)
-        )
-        result = faces[0] * 10 + faces[1] if sides == 66 else faces[0]
+        if sides == 66:
+            faces, result = yield from roll_d66(purpose, by)
+        else:
+            faces = yield from roll(1, sides, purpose, by)
+            result = faces[0]
         row = row_for(rows, result)
         self.log.dice(f"{by.name + ', ' if by else ''}{purpose} (d{sides})", faces, f"row {row.roll}: {row.text}")
         return row

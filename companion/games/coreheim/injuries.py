@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from companion.asks import Procedure, pick_one, roll
+from companion.asks import Procedure, pick_one, roll_d66
 from companion.engine.command import FIGHTER, Param, command
 from companion.engine.effects import Effects
 from companion.engine.kinds import OneOf
@@ -99,8 +99,8 @@ def _roll_row(table: Table[Rules], warrior: Fighter, bonus: int) -> Procedure[Se
     rows = _rows(table, warrior)
     if not bonus:
         return (yield from table.roll_on(rows, 66 if _rolls_d66(table, warrior) else SIDES, "serious injury", warrior))
-    faces = yield from roll(2, 6, "serious injury", warrior, needs="a d66, tens first")
-    result = _further_on(faces[0] * 10 + faces[1], bonus)
+    faces, rolled = yield from roll_d66("serious injury", warrior)
+    result = _further_on(rolled, bonus)
     row = row_for(rows, result)
     table.log.dice(f"{warrior.name}, serious injury (d66{bonus:+d})", faces, f"{result}, row {row.roll}: {row.text}")
     return row

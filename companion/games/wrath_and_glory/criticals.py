@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from companion.asks import Procedure, confirm, pick_by_key, pick_fighter, pick_fighters, roll, roll_one
+from companion.asks import Procedure, confirm, pick_by_key, pick_fighter, pick_fighters, roll_d66, roll_one
 from companion.dice.notation import Dice
 from companion.engine.table import Table
 from companion.games.wrath_and_glory import dying, glory, harm
@@ -41,8 +41,7 @@ def bought(row: Critical, points: int) -> Extra:
 
 
 def roll_critical(table: Table[Rules], attacker: Fighter) -> Procedure[CriticalHit]:
-    faces = yield from roll(2, SIDES, CRITICAL, attacker, needs="a d66, tens first")
-    result = faces[0] * 10 + faces[1]
+    faces, result = yield from roll_d66(CRITICAL, attacker)
     row = row_for(table.rules.criticals.values(), result)
     table.log.dice(f"{attacker.name}, {CRITICAL} (d66)", faces, f"row {row.roll}: {row.text}")
     wounds = yield from _amount(table, attacker, row.wounds, "Wound")
