@@ -101,6 +101,11 @@ def count_of(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
+def signed(number: int) -> str:
+    """`+2` or `-1`, and nothing for 0."""
+    return f"{number:+d}" if number else ""
+
+
 def percent(chance: Fraction) -> str:
     """Never rounds a possible thing to 0% or an uncertain one to 100%."""
     rounded = round(chance * 100)

@@ -13,7 +13,7 @@ from companion.asks import Procedure, roll
 from companion.dice.distribution import Distribution, Work
 from companion.model.fighter import Fighter
 from companion.model.log import Log
-from companion.text import count_of
+from companion.text import count_of, signed
 
 
 class Amount(Struct, frozen=True, cache_hash=True):
@@ -55,17 +55,13 @@ class Amount(Struct, frozen=True, cache_hash=True):
             return str(self.result(0))
         text = "+".join(f"d{sides}" if count == 1 else f"{count}d{sides}" for count, sides in self.dice)
         if self.scale != 1:
-            text = f"({text}{_signed(self.plus)})×{self.scale}{_signed(self.shift)}"
+            text = f"({text}{signed(self.plus)})×{self.scale}{signed(self.shift)}"
         else:
-            text += _signed(self.plus + self.shift)
+            text += signed(self.plus + self.shift)
         return text if self.most is None else f"{text}, {self.most} at most"
 
 
 ONE = Amount(1)
-
-
-def _signed(number: int) -> str:
-    return f"{number:+d}" if number else ""
 
 
 @lru_cache(maxsize=256)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from companion.text import signed
+
 
 class Modifier(NamedTuple):
     """`Modifier(-1, "range 14 yd")`, or `Modifier(+1, "short range", "die")`. An amount of 0 shows as a plain note."""
@@ -13,7 +15,7 @@ class Modifier(NamedTuple):
     name: str = ""  # what an effect's `ignore` calls it: one of the vocabulary's `modifiers`
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (f"{self.amount:+d}" if self.amount else "", self.unit, self.reason)))
+        return " ".join(filter(None, (signed(self.amount), self.unit, self.reason)))
 
 
 def total(modifiers: Iterable[Modifier]) -> int:

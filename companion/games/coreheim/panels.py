@@ -7,17 +7,13 @@ from companion.games.coreheim.armour import save_in_words
 from companion.games.coreheim.recovery import losses, rout_test_due
 from companion.games.coreheim.schema import Rules
 from companion.model.fighter import Fighter, WeaponState
-from companion.text import count_of, title
+from companion.text import count_of, signed, title
 from companion.warbands.members import rating
 
 
 def _reach(table: Table[Rules], warrior: Fighter, carried: WeaponState) -> str:
     reach = table.rules.weapon(carried).range
     return "" if isinstance(reach, str) else table.rules.distance(reach)
-
-
-def _signed(amount: int) -> str:
-    return f"{amount:+d}" if amount else ""
 
 
 def _shots(table: Table[Rules], warrior: Fighter, carried: WeaponState) -> int | str:
@@ -29,7 +25,7 @@ ROSTER_COLUMNS = (
     RosterColumn("BS", lambda table, warrior: f"{bs}+" if (bs := table.rules.stats(warrior).bs) else "-"),
     stat_column("WS", "ws", "+", phases=("combat",)),
     RosterColumn("Sv", save_in_words),
-    RosterColumn("T", lambda table, warrior: _signed(table.rules.stats(warrior).t) or 0),
+    RosterColumn("T", lambda table, warrior: signed(table.rules.stats(warrior).t) or 0),
     stat_column("M", "m", phases=("charge", "movement")),
     stat_column("A", "a", phases=("combat",)),
     stat_column("I", "i", "+"),
@@ -38,7 +34,7 @@ ROSTER_COLUMNS = (
 )
 WEAPON_COLUMNS = (
     WeaponColumn("Range", _reach),
-    WeaponColumn("Hit", lambda table, _, weapon: _signed(table.rules.weapon(weapon).to_hit)),
+    WeaponColumn("Hit", lambda table, _, weapon: signed(table.rules.weapon(weapon).to_hit)),
     WeaponColumn("AP", lambda table, _, weapon: table.rules.weapon(weapon).ap or ""),
     WeaponColumn("Shots", _shots),
 )

@@ -12,6 +12,7 @@ from companion.games.farewell_to_arms.status import BURNING, hp, is_fallen, is_n
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
 from companion.rulebook.schema import row_for
+from companion.text import signed
 
 _SET_ALIGHT_BY = Tracker("set-alight-by", "", "this_battle")
 
@@ -65,7 +66,7 @@ def _roll_to_get_up(table: Table[Rules], victim: Fighter, bonus: int, purpose: s
     sides = table.rules.table_dice.downed
     face = yield from roll_one(sides, purpose, victim)
     row = downed_row(table.rules, face + bonus)
-    die = f"d{sides}{bonus:+d}" if bonus else f"d{sides}"
+    die = f"d{sides}{signed(bonus)}"
     table.log.dice(f"{victim.name}, {purpose} ({die})", [face], f"row {row.roll}: {row.text}")
     return row
 

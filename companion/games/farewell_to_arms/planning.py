@@ -23,7 +23,7 @@ from companion.games.farewell_to_arms.schema import COVERS, TOTAL_COVER, Rules, 
 from companion.games.farewell_to_arms.status import FREE_ATTACKS, aim_of, in_watch_phase
 from companion.games.farewell_to_arms.weapons import ammo_cost, grip_refusal, slow_by_keyword, slow_change
 from companion.model.fighter import Fighter
-from companion.text import count_of
+from companion.text import count_of, signed
 
 WATCH_SHOT = "watch-shot"
 FREE_ATTACK = "free-attack"
@@ -157,7 +157,7 @@ def _chain(plan: AttackPlan) -> str:
     """All that real dice will need against the first target."""
     victim, bonus = plan.first, total(plan.damage_modifiers)
     parts = [f"d20: {f'{victim.fighter.name} defends on' if plan.defended else 'hit'} {plan.pool}"]
-    parts.append(f"damage {plan.weapon.damage}" + (f"{bonus:+d}" if bonus else ""))
+    parts.append(f"damage {plan.weapon.damage}{signed(bonus)}")
     if victim.protection.die:
         parts.append(f"armour {victim.protection.die}")
     if victim.shock_test:
