@@ -77,7 +77,7 @@ def test_every_melee_weapon_reaches_a_character_and_marks_only_for_itself(table)
 def test_running_and_bracing_are_offered_only_where_they_are_allowed(table):
     def offered(name, command):
         view = table.referee.view()
-        return view.game.worth_offering(view, next(f for f in view.state.in_play() if f.name == name), command)
+        return view.game.is_worth_offering(view, next(f for f in view.state.in_play() if f.name == name), command)
 
     table.do("join Ash Patrol\nstart first=north")
     assert offered("Patrol", "brace")
