@@ -12,12 +12,12 @@ from msgspec import inspect
 from companion.games import game_ids, schema_for
 from companion.games.custom import army_lists, language, trackers
 from companion.games.custom import schema as custom
+from companion.rulebook.dotted_names import FIGHTER_NAMES
 from companion.rulebook.effect_checks import PLAIN_NAMES
 from companion.rulebook.effects import ATTACK, Effect, Vocabulary
 from companion.rulebook.expression import Expression
 from companion.rulebook.files import shipped_file
 from companion.rulebook.reading import Key, keys_of, members
-from companion.rulebook.readings import FIGHTER_NAMES
 from companion.rulebook.schema import Profile, Rules, Topic, Weapon
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"

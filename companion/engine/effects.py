@@ -12,9 +12,9 @@ from companion.dice.pool import Keep, Pool, Reroll
 from companion.engine.modifier import Modifier, total
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.acting import Acting, adjusted, adjusted_number, effects_of
+from companion.rulebook.dotted_names import as_value, read_fighter, read_rules, read_weapon
 from companion.rulebook.effects import PENALTIES, Effect, Point, Role, Source, as_name
 from companion.rulebook.expression import Value
-from companion.rulebook.readings import as_value, read_fighter, read_rules, read_weapon
 from companion.rulebook.schema import Rules, Weapon
 from companion.text import keyword, listing
 

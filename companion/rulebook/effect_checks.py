@@ -7,10 +7,10 @@ from msgspec import Struct, inspect
 
 from companion import limits
 from companion.errors import InputError
+from companion.rulebook.dotted_names import FIGHTER_NAMES, read_rules
 from companion.rulebook.effects import NUMBER, ON_A_FACE, PENALTIES, Effect, Point, Rule, as_name
 from companion.rulebook.expression import DivisionByZero, Expression
 from companion.rulebook.reading import entry_type, keys_of, members
-from companion.rulebook.readings import FIGHTER_NAMES, read_rules
 from companion.rulebook.schema import Fault, Rules, unlisted
 from companion.text import keyword, listing, nearest, shorten, suggestion
 

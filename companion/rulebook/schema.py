@@ -13,10 +13,10 @@ from msgspec import Meta
 from companion import limits
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.acting import adjusted_stats, effects_of, number_bounds
+from companion.rulebook.dotted_names import read_fighter, read_rules
 from companion.rulebook.effects import ATTACK, ConditionRule, Point, Source, TraitRule, Vocabulary
 from companion.rulebook.expression import Value
 from companion.rulebook.glossary import Glossary, fallback_for
-from companion.rulebook.readings import read_fighter, read_rules
 from companion.rulebook.section import Section as Section
 from companion.rulebook.section import about as about
 from companion.rulebook.section import whole as whole

@@ -1,3 +1,5 @@
+import os
+
 from companion.referee import campaigns
 from companion.referee.referee import Referee
 from tests.support.screen import campaign, playing
@@ -47,7 +49,7 @@ async def test_the_likely_sides_are_ticked_and_the_others_fold_away(tmp_path):
         await player.keys("<backspace><tab><enter>")
         assert player["Seer"].side == "Eldar"
         await player.keys(f":import {tmp_path}/my<tab><tab>")
-        assert player.dialog.editor.text == f'import "{tmp_path}/my lists/eldar.csv" '
+        assert player.dialog.editor.text == f'import "{tmp_path}/my lists{os.sep}eldar.csv" '
 
 
 async def test_help_explains_its_panel_first_and_can_be_searched():

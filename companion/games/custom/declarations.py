@@ -17,9 +17,9 @@ from companion.games.custom.language import Kind, Stat
 from companion.games.custom.schema import Rules, Weapon
 from companion.games.custom.values import Dice, RollNeeded
 from companion.rulebook.document import Document
+from companion.rulebook.dotted_names import FIGHTER_NAMES
 from companion.rulebook.effects import as_name
 from companion.rulebook.reading import BAD, Reader, type_of
-from companion.rulebook.readings import FIGHTER_NAMES
 from companion.rulebook.schema import Fault, Profile, Stats, about, whole
 from companion.rulebook.values import Trait, read_spelled
 from companion.text import keyword, nearest

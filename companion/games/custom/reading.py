@@ -13,9 +13,9 @@ from companion.games.custom import trackers
 from companion.games.custom.schema import WEAPON_KEY, Rules, Weapon
 from companion.games.custom.values import Dice, RollNeeded
 from companion.model.fighter import Fighter, WeaponState
+from companion.rulebook.dotted_names import as_value, read_fighter
 from companion.rulebook.effects import as_name
 from companion.rulebook.expression import Expression, Lookup, Value, as_amount
-from companion.rulebook.readings import as_value, read_fighter
 from companion.text import keyword
 
 T = TypeVar("T")
