@@ -50,7 +50,8 @@ def options_of(declared: type) -> list[Option]:
     return [Option(each.name.replace("_", "-"), *each.metadata["option"]) for each in dataclasses.fields(declared)]
 
 
-@dataclass(frozen=True)
+# Here and in the games, dataclasses go without the methods that nothing calls: writing them delays the first frame.
+@dataclass(frozen=True, eq=False, repr=False)
 class Order(Generic[OptionsT]):
     """What the player declared."""
 
@@ -72,7 +73,7 @@ class Order(Generic[OptionsT]):
         return self.distances[min(place, len(self.distances) - 1)] if self.distances else None
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class Plan:
     """A game adds whatever its dice and odds need. Making a plan changes nothing."""
 

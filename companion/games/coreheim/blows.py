@@ -48,7 +48,7 @@ def _may_be_trained(table: Table[Rules], order: "Order[FightOptions]") -> bool:
     return any(has(table, each, "animal-trainer") and not is_down(each) for each in friends)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class FightOptions:
     mod: int = option(Whole(-20, 20), "Any other modifier to hit", 0, key="o")
     hands: int | None = option(Whole(1, 2), "Fight with one weapon or two")

@@ -49,7 +49,7 @@ from companion.text import count_of, listing
 _UNSKILLED = 99  # a shot that is forced through without a BS hits only on a 12
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class ShotPlan(StrikePlan):
     reaching: list[Strike]  # those that are in range
 

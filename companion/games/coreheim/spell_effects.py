@@ -23,7 +23,7 @@ from companion.model.tracker import Tracker
 from companion.text import keyword, listing, possessive, title
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Casting:
     caster: Fighter
     key: str

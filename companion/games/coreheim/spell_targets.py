@@ -22,7 +22,7 @@ from companion.text import count_of, listing, possessive
 _AREAS = ("template", "friends", "enemies", "everyone")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Ground:
     """What the players said of the ground, for a magic missile."""
 

@@ -146,7 +146,7 @@ def _without_criticals(to_hit: Hit) -> Hit:
     return replace(to_hit, pool=replace(to_hit.pool, special=to_hit.pool.special - plain), branches=tuple(branches))
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class StrikePlan(Plan):
     strikes: list[Strike]
 

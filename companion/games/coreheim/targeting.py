@@ -30,7 +30,7 @@ def _is_elevated(table: Table[Rules], order: "Order[ShotOptions]") -> bool:
     return order.options.elevated and _height_matters(table, order)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ShotOptions:
     cover: Some = option(ForSome(), "The target is partly hidden", Some(), key="c")
     smoke: Some = option(ForSome(), "The target is in smoke", Some(), key="k")

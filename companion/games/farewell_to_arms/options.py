@@ -34,7 +34,7 @@ def _has_an_omen(table: Table[Rules], order: Order[Any]) -> bool:
     return not omen_refusal(roller_of(order))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class FightOptions:
     cover: str | None = option(CoverLevel(), "The target's cover, from now on", key="c", once=True)
     mod: int = option(Whole(-20, 20), "Any other modifier; + helps the attack", 0, key="o")
@@ -42,7 +42,7 @@ class FightOptions:
     breaking: str | None = option(OneOf((HELMET, SHIELD), "thing to break"), "What the target breaks", once=True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ShotOptions(FightOptions):
     aim: str | None = option(OneOf(AIMS, "aim"), "What a Scoped weapon is aimed for")
     caught: list[Fighter] | None = option(Fighters(), "Who else is in the blast")

@@ -41,7 +41,7 @@ class Victim(NamedTuple):
     shock_test: Pool | None
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class AttackPlan(Plan):
     weapon: Weapon
     targets: list[Fighter]

@@ -29,7 +29,7 @@ _ATTACK: dict[Verdict, str] = {"doubled": "critical hit", "hit": "hit", "miss": 
 _DEFENCE: dict[Verdict, str] = {"doubled": "fumbled defence", "hit": "hit", "miss": "dodged", "botched": "dodged"}
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Resolution:
     """One attack: `test` and then `follow_through` or, where the table rolled it all, `report`."""
 

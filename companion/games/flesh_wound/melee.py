@@ -14,7 +14,7 @@ from companion.games.flesh_wound.salvos import Aim, CheckOptions, Salvo, chosen_
 from companion.games.flesh_wound.schema import Rules, Weapon
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class FightPlan(Plan):
     blows: Salvo
 

@@ -30,7 +30,7 @@ def _has_several_blasts(table: Table[Rules], order: Order["ShotOptions"]) -> boo
     return blasts and sum(chosen_rates(table, order)) > 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ShotOptions(CheckOptions):
     unseen: bool = option(Flag(), "Normal sight is blocked", False, key="u")
     line: bool = option(Flag(), "Third Eye has a straight line", False, key="l", when=lambda _, o: o.options.unseen)
@@ -41,7 +41,7 @@ class ShotOptions(CheckOptions):
     caught: list[list[Fighter]] | None = option(FighterGroups(), "Who is under it; A,B/C is one group a shot")
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class ShotPlan(Plan):
     salvos: list[Salvo]
 

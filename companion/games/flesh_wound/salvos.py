@@ -25,7 +25,7 @@ from companion.model.fighter import Fighter
 from companion.text import count_of, listing
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class CheckOptions:
     advantage: bool = option(Flag(), "Advantage: the better of two dice", False, key="a")
     disadvantage: bool = option(Flag(), "Disadvantage: the worse of two dice", False, key="d")

@@ -80,7 +80,7 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         return odds_of(table, plan.salvos)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Shot:
     """One shot as it is resolved, weapon after weapon."""
 

@@ -27,7 +27,7 @@ from companion.text import count_of
 UNARMED = "No weapon"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class FightOptions:
     fighting: int | None = option(
         Whole(1, limits.MODELS), "How many models are in reach", key="f", when=lambda _, o: o.attacker.models > 1
@@ -46,7 +46,7 @@ class Rank(NamedTuple):
         return Volley.of(self.blows, self.strike.first)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class FightPlan(Plan):
     ranks: list[Rank]
 

@@ -57,7 +57,7 @@ def _is_blast(table: Table[Rules], order: Order["ShotOptions"]) -> bool:
     return bool(table.rules.weapon(order.weapon).blast)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ShotOptions:
     mode: str | None = option(OneOf(MODE_KINDS, "fire mode", bare=True), "The fire mode")
     cover: int = option(_CoverSave(), "The roll that its cover save needs", 0, key="c", when=_cover_counts)
@@ -75,7 +75,7 @@ class ShotOptions:
     caught: list[tuple[Fighter, int | None]] | None = option(FighterCounts(), "Models under it, as UNIT:N", once=True)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class ShotPlan(Plan):
     weapon: Weapon
     fire_mode: FireMode

@@ -26,7 +26,7 @@ from companion.model.log import Entry
 from companion.text import count_of, percent, possessive
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Check:
     """What was declared."""
 

@@ -19,7 +19,7 @@ from companion.text import count_of, listing
 CRITICAL = "Critical Hit"
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class CriticalHit:
     """One roll serves for all who are hit."""
 

@@ -26,7 +26,7 @@ class Hit(NamedTuple):
     members: int = 1  # how many of a Mob are struck
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Damage:
     """The damage of one attack as it is dealt, with its totals for the summary."""
 

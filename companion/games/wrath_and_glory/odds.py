@@ -109,14 +109,26 @@ def _members_removed(
         for critical in (False, True)
     }
 
-    def removed(fall: Fall) -> Distribution[int]:
+    def struck(fall: Fall) -> tuple[int, bool]:
         if not _is_struck(plan, mob, fall):
-            return NOTHING
+            return 0, False
         members = plan.members_struck(fall.spare) if fall.passed and mob is order.target else half_up(plan.blast)
-        critical = fall.critical and not plan.psychic
-        return beats[critical].map(lambda beaten: members if beaten else int(critical))
+        return members, fall.critical and not plan.psychic
 
-    return tests.then(removed)
+    return _removed(tests.map(struck), beats[False], beats[True])
+
+
+@lru_cache(maxsize=64)
+def _removed(
+    struck: Distribution[tuple[int, bool]], beats: Distribution[bool], critical_beats: Distribution[bool]
+) -> Distribution[int]:
+    """`struck` has the members that are hit, and whether it is a Critical Hit, which removes at least one."""
+
+    def removed(hit: tuple[int, bool]) -> Distribution[int]:
+        members, critical = hit
+        return (critical_beats if critical else beats).map(lambda beaten: members if beaten else int(critical))
+
+    return struck.then(removed)
 
 
 def _wounds(

@@ -101,7 +101,7 @@ def _rare(kind: Kind, help: str, default: Any, when: Relevance | None = None, on
     return option(kind, help, default, key="o", when=when, once=once)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class AttackOptions:
     cover: Some = option(ForSome(), "More Defence, for cover", Some(), key="c", when=_cover_counts)
     full_cover: Some = option(ForSome(), "Still more Defence, for full cover", Some(), key="f", when=_cover_counts)
@@ -130,14 +130,14 @@ class AttackOptions:
         return self.wrath or self.ruin
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class BlowOptions(AttackOptions):
     charge: bool = option(Flag(), "Charge: the whole turn, for a die", False, key="h", when=_is_free, once=True)
     all_out: bool = option(Flag(), "All-Out: more dice, and less Defence", False, key="a", when=_is_not_dying)
     reflexive: bool = _rare(Flag(), "The free blow at one who leaves its melee", False, _owed_a_blow, once=True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ShotOptions(AttackOptions):
     aim: str | None = option(
         OneOf((AIM_DIE, AIM_SAFE), "kind of Aim", alone=AIM_DIE),

@@ -27,7 +27,7 @@ class Backlash(NamedTuple):
     why: str
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class AttackPlan(Plan):
     weapon: Weapon  # as loaded
     pool: IconDice

@@ -32,7 +32,7 @@ from companion.model.fighter import Fighter
 from companion.text import count_of, listing
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Resolution:
     table: Table[Rules]
     order: Order[Any]

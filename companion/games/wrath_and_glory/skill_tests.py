@@ -28,7 +28,7 @@ FREE = "free"
 DIGITS = "123456789"
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Declared:
     check: Check
     action: str  # its kind, or FREE

@@ -25,7 +25,7 @@ from companion.model.fighter import Fighter
 from companion.text import count_of, percent
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Roller:
     """One test, from its first roll until its dice are final."""
 

@@ -44,6 +44,7 @@ class RosterCells:
         self._standings: dict[str, _Standing] = {}
         self._cells: dict[tuple[str, RosterColumn], str] = {}
         self._summaries: dict[str, str] = {}
+        self.rows: dict[object, list[Line]] = {}  # a key changes the look of only one or two fighters
 
     def standing(self, fighter: Fighter) -> _Standing:
         table = self.table
@@ -124,6 +125,14 @@ class Layout:
         return Line(" " * (3 + self._name) + health + titles, "dim")
 
     def rows(self, fighter: Fighter, selected: bool, marks: Marks) -> list[Line]:
+        widths = (self._width, self._name, self._health, self._bar, *self._columns)
+        marked = (selected, fighter.id in marks.targets, fighter.id in marks.due, marks.letters.get(fighter.id))
+        look = (fighter.id, widths, self._crowded, self._with_weapons, marked)
+        if look not in self._cells.rows:
+            self._cells.rows[look] = self._rows(fighter, selected, marks)
+        return self._cells.rows[look]
+
+    def _rows(self, fighter: Fighter, selected: bool, marks: Marks) -> list[Line]:
         standing, targeted = self._cells.standing(fighter), fighter.id in marks.targets
         faded = "" if fighter.in_play and not standing.gone else "dim"
         if targeted:
