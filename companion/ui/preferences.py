@@ -1,6 +1,5 @@
 """The players' settings file, and what the screen remembers between runs."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
 
@@ -81,6 +80,8 @@ class Memory(Struct):
             return cls()
 
     def write(self) -> None:
+        import json  # loaded late, to keep start-up short
+
         self.lines = self.lines[-MOST_LINES_REMEMBERED:]
         with suppress(OSError):
             disk.write_atomically(_memory_file(), json.dumps(msgspec.to_builtins(self)).encode())

@@ -21,7 +21,6 @@ from companion.referee.validation import table_of
 from companion.ui.kit.menu import Item, Menu
 from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.controls import PlayControls
-from companion.ui.play.reroll_menu import RerollMenu
 from companion.ui.play.shot_panel import ShotPanel
 
 STEPS_SEARCHED = 300
@@ -134,6 +133,8 @@ def reroll(screen: PlayControls) -> None:
             screen.open(_payment_menu(screen, call, payments, event))
         elif places:
             screen.conductor.run(call)
+
+    from companion.ui.play.reroll_menu import RerollMenu
 
     menu = RerollMenu(event.rolls, send, event.label)
     if menu.is_empty:

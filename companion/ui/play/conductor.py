@@ -13,7 +13,6 @@ from companion.referee.reply import Reply
 from companion.text import title
 from companion.ui.kit.dialog import Dialog, Hint, Host, Notice
 from companion.ui.kit.line import Click
-from companion.ui.play.questions import dialog_for
 
 FORCE_KEY = "!"
 
@@ -69,6 +68,8 @@ class Conductor:
             self._refused(attempt, error)
             return
         if isinstance(step, Question):
+            from companion.ui.play.questions import dialog_for  # loaded late, to keep start-up short
+
             self.draft = step.table
             answer = partial(self._answer, attempt)
             self._ask(attempt, dialog_for(step, _heading(attempt, step), answer, attempt))
