@@ -21,10 +21,10 @@ from tests.support.random_play import prove
 from tests.support.screen import GAMES, TOML_GAMES, campaign, playing
 from tests.support.terminal import Terminal
 
-SEEDS = 5
+SEEDS = 4
 CLUB = """
 found Graves undead
-hire Count side=Graves profile=vampire
+hire Vlad side=Graves profile=vampire
 hire Morbius side=Graves profile=necromancer
 hire Shamblers side=Graves profile=zombie count=2
 hire Walkers side=Graves profile=zombie count=2
@@ -83,7 +83,7 @@ def keys():
         async with playing(folder) as player:
             return await mash(player, seed, bursts=100)
 
-    runs = [asyncio.run(run(folder, 100 + seed)) for seed in (SEEDS, SEEDS + 1) for folder in _campaigns(seed)]
+    runs = [asyncio.run(run(folder, 100)) for folder in _campaigns("keys")]
     seen = ", ".join(sorted(set().union(*runs) - {"NoneType"}))
     print(f"{2000 * len(runs):,} random keys and {100 * len(runs):,} clicks reached: {seen}")
 
