@@ -5,7 +5,7 @@ the random source, from a script or from a prompt, and it may be run again from 
 """
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +15,8 @@ from companion.errors import InputError
 from companion.model.fighter import Fighter
 
 T = TypeVar("T")
+# app: rolled at once. table: asked for. shown: rolled by the app, and offered for a re-roll before it counts.
+DiceMode = Literal["app", "table", "shown"]
 
 
 class Roll(Struct, frozen=True):

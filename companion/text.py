@@ -205,3 +205,11 @@ def read_bytes(path: Path, most: int) -> bytes:
     if len(data) > most:
         raise InputError(f"{path.name} is larger than the limit of {most:,} bytes. Is it the right file?")
     return data
+
+
+def shown_value(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    if isinstance(value, float):
+        return f"{value:g}"
+    return ("yes" if value else "no") if isinstance(value, bool) else "" if value is None else str(value)

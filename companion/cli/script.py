@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from companion.cli.output import show, tell, warn
 from companion.cli.script_input import script_lines
-from companion.commands.house_rules import SOURCE_CHANGED, source_has_changed
+from companion.commands.ruleset_source import SOURCE_CHANGED, source_has_changed
 from companion.errors import CompanionError, RuleRefusal
 from companion.referee.referee import Referee
 from companion.referee.reply import Reply, error_as_json

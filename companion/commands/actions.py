@@ -40,7 +40,7 @@ def _doing(fighters: list[Fighter], one: str, several: str) -> str:
 
 def move_command(game: Game[Any]) -> Command:
     distance = optional("dist", Distance(), "How far?", prompted=game.measures_moves)
-    return Command("move", "Move a fighter", (FIGHTER, distance), _move, "m", "Combat")
+    return Command("move", "Move a fighter", (FIGHTER, distance), _move, family="Combat")
 
 
 def _move(table: Table[Any], fighter: Fighter, dist: float | None = None) -> Procedure[None]:
@@ -49,7 +49,7 @@ def _move(table: Table[Any], fighter: Fighter, dist: float | None = None) -> Pro
     yield from follow(table.game.move(table, fighter, dist))
 
 
-@command("reload", "Reload a weapon", FIGHTER, optional("weapon", CarriedWeapon()), key="r", family="Combat")
+@command("reload", "Reload a weapon", FIGHTER, optional("weapon", CarriedWeapon()), family="Combat")
 def reload(table: Table[Any], fighter: Fighter, weapon: WeaponState | None = None) -> Procedure[None]:
     weapon = weapon or (yield from _weapon_to_reload(table, fighter))
     table.log.title(f"{fighter.does('reloads')} {table.rules.weapon_name(weapon)}")
@@ -69,7 +69,6 @@ def _weapon_to_reload(table: Table[Any], fighter: Fighter) -> Procedure[WeaponSt
     "Put two fighters in melee",
     FIGHTER,
     Param("other", FighterName(enemies), "With whom?"),
-    key="g",
     family="Combat",
 )
 def engage(table: Table[Any], fighter: Fighter, other: Fighter) -> None:
@@ -80,20 +79,20 @@ def engage(table: Table[Any], fighter: Fighter, other: Fighter) -> None:
     table.engage(fighter, other)
 
 
-@command("disengage", "Take a fighter out of its melee", FIGHTER, key="G", family="Combat")
+@command("disengage", "Take a fighter out of its melee", FIGHTER, family="Combat")
 def disengage(table: Table[Any], fighter: Fighter) -> None:
     table.log.title(fighter.does("disengages"), "" if fighter.engaged else "not in a melee")
     table.disengage(fighter)
 
 
-@command("damage", "Record harm settled on the table", FIGHTERS, AMOUNT, key="-", family="Table")
+@command("damage", "Record harm settled on the table", FIGHTERS, AMOUNT, family="Table")
 def damage(table: Table[Any], fighter: list[Fighter], amount: int) -> Procedure[None]:
     table.log.title(f"{_doing(fighter, 'takes', 'each take')} {amount} damage")
     for each in fighter:
         yield from follow(table.game.injure(table, each, amount))
 
 
-@command("heal", "Take damage off a fighter", FIGHTERS, AMOUNT, key="+", family="Table")
+@command("heal", "Take damage off a fighter", FIGHTERS, AMOUNT, family="Table")
 def heal(table: Table[Any], fighter: list[Fighter], amount: int) -> None:
     table.log.title(f"{_doing(fighter, 'heals', 'each heal')} {amount}")
     for each in fighter:
@@ -136,7 +135,6 @@ class _Borne(OneOf):
     named("lasting", Flag(), "It outlives the battle"),
     named("level", Whole(1, 99), "Its level, where it has one"),
     named("ends", OneOf(map(keyword, get_args(Ending)), "ending"), "When it ends, in place of what the rules say"),
-    key="c",
     family="Table",
 )
 def mark(
@@ -173,7 +171,6 @@ def mark(
         "Remove which condition?",
         without="It has no conditions.",
     ),
-    key="C",
     family="Table",
 )
 def unmark(table: Table[Any], fighter: list[Fighter], condition: str) -> None:
@@ -189,7 +186,6 @@ def unmark(table: Table[Any], fighter: list[Fighter], condition: str) -> None:
     FIGHTER,
     Param("stat", OneOf(lambda scope: map(keyword, scope.table.game.tested_stats), "stat"), "Test which stat?"),
     named("mod", Whole(-99, 99), "A modifier; a positive one helps"),
-    key="t",
     family="Table",
 )
 def test(table: Table[Any], fighter: Fighter, stat: str, mod: int = 0) -> Procedure[Result]:

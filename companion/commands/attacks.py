@@ -33,14 +33,14 @@ def verb(attack: AnyAttack) -> str:
 
 def attack_commands(game: Game[Any]) -> list[Command]:
     shot = _params(game.shooting)
-    commands = [Command("shoot", "Resolve a shot", (*shot, RESULT), partial(_attack, game.shooting), "s", "Combat")]
+    commands = [Command("shoot", "Resolve a shot", (*shot, RESULT), partial(_attack, game.shooting), family="Combat")]
     if melee := game.melee:
         commands.append(
             Command(
-                "fight", "Attack in close combat", (*_params(melee), RESULT), partial(_attack, melee), "f", "Combat"
+                "fight", "Attack in close combat", (*_params(melee), RESULT), partial(_attack, melee), family="Combat"
             )
         )
-    odds = Command("odds", "Show a shot's exact odds", shot, partial(_odds, game), "", "Combat", only_looks=True)
+    odds = Command("odds", "Show a shot's exact odds", shot, partial(_odds, game), family="Combat", only_looks=True)
     return [*commands, odds]
 
 

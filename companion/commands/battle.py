@@ -45,7 +45,6 @@ def current_battle(table: Table[Any]) -> Battle:
     named("scenario", ScenarioKey(), "The scenario, or roll"),
     named("title", Name(), "A name for the battle"),
     named("rounds", Whole(0, limits.ROUNDS), "The round after which the screen offers to finish"),
-    key="b",
     family="Battle",
 )
 def start(
@@ -110,7 +109,6 @@ def activate(table: Table[Any], fighter: Fighter) -> Procedure[None]:
     "next",
     "End the activation, phase or turn",
     optional("phase", OneOf(lambda scope: scope.table.rules.turn.phases, "phase"), "Go on until which phase?"),
-    key="n",
     family="Battle",
 )
 def next_step(table: Table[Any], phase: str | None = None) -> Procedure[None]:
@@ -135,7 +133,7 @@ def _ending(table: Table[Any], turn: Turn) -> str:
     return f"End of {possessive(turn.side)} {title(turn.phase) + ' phase' if turn.phase else 'turn'}"
 
 
-@command("tick", "Outside a battle, let a turn pass for one fighter", FIGHTER, key="T", family="Battle")
+@command("tick", "Outside a battle, let a turn pass for one fighter", FIGHTER, family="Battle")
 def tick(table: Table[Any], fighter: Fighter) -> Procedure[None]:
     table.log.title(f"A turn passes for {fighter.name}")
     table.forbid("In a battle the turn sees to this: use next." if table.in_battle else None)
@@ -178,7 +176,6 @@ def _step_keys(scope: Scope) -> list[str]:
     named("skip", ListOf(OneOf(_step_keys, "step")), "Steps to leave out"),
     named("take", ListOf(OneOf(_step_keys, "step")), "Optional steps to take as well"),
     named("stepwise", Flag(), "Leave the steps for step and skip, as the screen does"),
-    key="B",
     family="Battle",
 )
 def finish(

@@ -22,7 +22,7 @@ from companion.model.campaign import Turn
 from companion.model.fighter import Fighter, Readiness, WeaponState
 from companion.rulebook.checking import stat_keys
 from companion.rulebook.reading import COUNTER, Key, type_like, type_of
-from companion.text import clean_name, keyword, stat_title, title, unknown
+from companion.text import clean_name, keyword, shown_value, stat_title, title, unknown
 
 MODELS = type_of(Annotated[int, Meta(ge=0, le=limits.MODELS)])
 
@@ -165,14 +165,6 @@ def _set_purse(table: Table[Any], side: str, item: str, amount: int) -> None:
     table.state.purses[side] = table.purse(side) | {item: amount}
 
 
-def shown_value(value: object) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(str, value))
-    if isinstance(value, float):
-        return f"{value:g}"
-    return ("yes" if value else "no") if isinstance(value, bool) else "" if value is None else str(value)
-
-
 def _correct(table: Table[Any], slots: list[Slot], edits: list[Edit], owner: str) -> set[str]:
     by_key = {keyword(slot.key.name): slot for slot in slots}
     typed: dict[str, Edit] = {}
@@ -207,7 +199,6 @@ def _fighter_keys(scope: Any) -> list[str]:
     "Correct anything about a fighter",
     FIGHTER,
     Param("changes", Pairs(_fighter_keys), "Set what? Write KEY=VALUE, KEY+=N or KEY-=N", positional=False),
-    key="e",
     family="Table",
 )
 def set_values(table: Table[Any], fighter: Fighter, changes: dict[str, str]) -> None:
@@ -230,7 +221,6 @@ def set_values(table: Table[Any], fighter: Fighter, changes: dict[str, str]) -> 
     "adjust",
     "Correct the round or its limit, the side to play, the phase, a pool, a purse or a counter",
     Param("changes", Pairs(lambda scope: [s.key.name for s in table_slots(scope.table)]), "Adjust what?", False),
-    key="E",
     family="Table",
 )
 def adjust(table: Table[Any], changes: dict[str, str]) -> None:

@@ -100,7 +100,6 @@ class _SideOfList(SideName):
     "Add fighters from a CSV file, a BattleScribe or New Recruit list, or a saved warband",
     Param("file", FilePath(), "Type or paste the path of a CSV, BattleScribe or warband file"),
     JOINS,
-    key="I",
     family=FAMILY,
 )
 def import_roster(table: Table[Any], file: Path, side: str = "") -> Procedure[Result]:

@@ -1,12 +1,11 @@
 """A campaign's own rules: settings, weapons and profiles, and taking up a changed ruleset file."""
 
-from pathlib import Path
 from typing import Any
 
 from companion.asks import Procedure, confirm
-from companion.commands.corrections import shown_value
 from companion.commands.roster import LINE, line_values
 from companion.commands.rule_changes import change_entry, differences, read_typed
+from companion.commands.ruleset_source import source_rules
 from companion.commands.trait_hints import hint_at_near_traits
 from companion.engine.command import Param, command, named
 from companion.engine.kinds import Name, OneOf, Pairs
@@ -14,23 +13,20 @@ from companion.engine.names import Listed, find_listed, listed_names
 from companion.engine.recruiting import read_values, starting_stats
 from companion.engine.table import Table
 from companion.errors import Declined, InputError
-from companion.games import game_for, schema_for
-from companion.model.campaign import Campaign
+from companion.games import game_for
 from companion.rulebook.added_later import as_change, later_keys, only_changes
 from companion.rulebook.checking import check, profile_keys, setting_keys, stat_keys, weapon_keys, without_keys_dropped
 from companion.rulebook.document import Document, build, effective, merged, overruled, selected
 from companion.rulebook.schema import faults_in_words
-from companion.text import count_of, free_key, keyword
+from companion.text import count_of, free_key, keyword, shown_value
 
 MOST_CHANGES_SHOWN = 200
-SOURCE_CHANGED = "The ruleset's file differs from this campaign's copy. The command `rules update` shows how."
 
 
 @command(
     "setting",
     "Change a ruleset setting for this campaign",
     Param("changes", Pairs(lambda scope: setting_keys(scope.table.game.schema)), "Which setting?", positional=False),
-    key="S",
     family="House rules",
 )
 def setting(table: Table[Any], changes: dict[str, str]) -> None:
@@ -95,7 +91,6 @@ def _copied(table: Table[Any], what: str, like: str, key: str) -> Document:
     named("like", Listed("weapon"), "A weapon to start from"),
     LINE,
     named("values", Pairs(lambda scope: weapon_keys(scope.table.game.schema))),
-    key="W",
     family="House rules",
 )
 def weapon(table: Table[Any], id: str, like: str = "", line: str = "", values: dict[str, str] | None = None) -> None:
@@ -109,33 +104,10 @@ def weapon(table: Table[Any], id: str, like: str = "", line: str = "", values: d
     named("like", Listed("profile"), "A profile to start from"),
     LINE,
     named("values", Pairs(lambda scope: profile_keys(scope.table.game.schema))),
-    key="P",
     family="House rules",
 )
 def profile(table: Table[Any], id: str, like: str = "", line: str = "", values: dict[str, str] | None = None) -> None:
     _define(table, "profile", id, like, line, values or {})
-
-
-def source_rules(state: Campaign) -> Document:
-    """The campaign's ruleset as its file reads today."""
-    from companion.rulebook import files
-
-    if state.source and not Path(state.source).is_file():
-        own = [path for path in files.installed() if path.name == Path(state.source).name]
-        moved = files.load(own[-1], schema_for) if own else None
-        if moved is None or moved.shipped:
-            raise InputError(f"The ruleset file {state.source} is gone: put it back, or in your rulesets folder.")
-        return moved.sound().document
-    path = Path(state.source) if state.source else files.shipped_file(state.ruleset)
-    return files.load(path, schema_for).sound().document
-
-
-def source_has_changed(state: Campaign) -> bool:
-    """A file that is gone or broken has nothing to offer."""
-    try:
-        return source_rules(state) != state.rules
-    except InputError:
-        return False
 
 
 @command(

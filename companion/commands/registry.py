@@ -1,81 +1,78 @@
-"""Every command of one game, by name."""
+"""Every command of one game by name, and its key.
+
+The first frame names keys and runs nothing. So the shared commands' keys stand here, and their code loads on first use.
+"""
 
 from functools import cache
-from typing import Any, NoReturn
+from typing import Any
 
 from msgspec.structs import replace
 
-from companion.commands import (
-    actions,
-    battle,
-    corrections,
-    counters,
-    exchange,
-    house_rules,
-    roster,
-    scoring,
-    table_talk,
-    trading,
-    traits,
-    warbands,
-)
-from companion.commands.attacks import attack_commands
-from companion.engine.command import Command, optional
+from companion.engine.command import Command
 from companion.engine.game import Game
-from companion.engine.kinds import Text
 from companion.games import game_for, game_ids
 
-
-def _by_the_referee(*_: object, **__: object) -> NoReturn:
-    raise AssertionError("The referee runs this itself, since it needs the journal.")
-
-
-UNDO = Command("undo", "Take back the last command", (), _by_the_referee, "u", "History")
-REDO = Command("redo", "Put back what undo took", (), _by_the_referee, "U", "History")
-AMEND = Command(
-    "amend",
-    "Resolve the last attack again, with other options and the same dice",
-    (optional("changes", Text("OPTIONS", keeps_options=True)),),
-    _by_the_referee,
-    "A",
-    "History",
-)
-REROLL = Command(
-    "reroll",
-    "Roll some dice of the last attack, test or roll again, and keep the rest",
-    (optional("which", Text("N,…|ones|failures")),),
-    _by_the_referee,
-    "R",
-    "History",
-)
+SHARED_KEYS = {
+    "shoot": "s",
+    "fight": "f",
+    "move": "m",
+    "reload": "r",
+    "engage": "g",
+    "disengage": "G",
+    "damage": "-",
+    "heal": "+",
+    "mark": "c",
+    "unmark": "C",
+    "test": "t",
+    "start": "b",
+    "next": "n",
+    "tick": "T",
+    "finish": "B",
+    "score": "=",
+    "undo": "u",
+    "redo": "U",
+    "amend": "A",
+    "reroll": "R",
+    "set": "e",
+    "adjust": "E",
+    "note": "N",
+    "roll": "x",
+    "add": "a",
+    "remove": "delete",
+    "setting": "S",
+    "weapon": "W",
+    "profile": "P",
+    "import": "I",
+}
 
 
 @cache
 def commands_for(game: Game[Any]) -> dict[str, Command]:
-    every = (
-        *attack_commands(game),
-        actions.move_command(game),
-        *actions.COMMANDS,
-        *game.commands,
-        *battle.COMMANDS,
-        *scoring.COMMANDS,
-        *(UNDO, REDO, AMEND, REROLL),
-        *corrections.COMMANDS,
-        *counters.COMMANDS,
-        *table_talk.COMMANDS,
-        *roster.COMMANDS,
-        *warbands.COMMANDS,
-        *trading.COMMANDS,
-        *house_rules.COMMANDS,
-        *traits.COMMANDS,
-        *exchange.COMMANDS,
-    )
-    commands = {command.name: command for command in every} | {command.name: command for command in game.commands}
+    return _built_in_commands(game) | ruleset_commands(game)
+
+
+def ruleset_commands(game: Game[Any]) -> dict[str, Command]:
+    """Those that a ruleset adds, as `do-NAME` where the name is taken."""
+    commands: dict[str, Command] = {}
     for command in game.ruleset_commands:
-        name = f"do-{command.name}" if command.name in commands else command.name
+        taken = command.name in commands or command.name in _built_in_commands(game)
+        name = f"do-{command.name}" if taken else command.name
         commands[name] = replace(command, name=name)
     return commands
 
 
+def keys_for(game: Game[Any]) -> dict[str, str]:
+    """The usual key of each command that has one."""
+    keys = {name: key for name, key in SHARED_KEYS.items() if name != "fight" or game.melee}
+    return keys | {command.name: command.key for command in game.commands if command.key}
+
+
 def every_command_name() -> set[str]:
     return {name for game_id in game_ids() for name in commands_for(game_for(game_id))}
+
+
+@cache
+def _built_in_commands(game: Game[Any]) -> dict[str, Command]:
+    from companion.commands.built_in import built_in_commands
+
+    return built_in_commands(game)

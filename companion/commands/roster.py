@@ -67,7 +67,6 @@ def typed_list(key: str, raw: str) -> list[str]:
     LINE,
     named("arms", ListOf(_AsTyped()), "More weapons, each as a name or as a book prints it"),
     named("values", Pairs(lambda scope: recruit_keys(scope.table.game.schema))),
-    key="a",
     family="Roster",
 )
 def add(
@@ -111,7 +110,7 @@ def copy(table: Table[Any], fighter: Fighter, name: str = "", side: str = "", co
     table.log.title(f"{fighter.does('is')} copied as {listing(names, most=4)}")
 
 
-@command("remove", "Take a fighter off the roster", FIGHTER, key="delete", family="Roster")
+@command("remove", "Take a fighter off the roster", FIGHTER, family="Roster")
 def remove(table: Table[Any], fighter: Fighter) -> None:
     table.log.title(f"{fighter.does('is')} removed")
     table.disengage(fighter)

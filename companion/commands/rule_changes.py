@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from companion.commands.corrections import shown_value
 from companion.commands.roster import typed_value
 from companion.engine.table import Table
 from companion.rulebook.document import Document, effective
 from companion.rulebook.reading import Key
-from companion.text import keyword, unknown
+from companion.text import keyword, shown_value, unknown
 
 
 def read_typed(keys: dict[str, Key], typed: dict[str, str], what: str) -> Document:

@@ -31,7 +31,6 @@ class _SideInBattle(SideName):
     Param("side", _SideInBattle(), "Which side scores?", without="No battle is under way: start one first."),
     Param("points", Whole(-MOST_POINTS, MOST_POINTS), "How many points?"),
     optional("objective", Name(), "What for?"),
-    key="=",
     family="Battle",
 )
 def score(table: Table[Any], side: str, points: int, objective: str = "") -> None:

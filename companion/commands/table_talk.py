@@ -21,9 +21,7 @@ from companion.warbands.members import warbands
 STATE_VERSION = 1
 
 
-@command(
-    "note", "Write a line in the log", Param("text", Text(keeps_options=True), "Your note"), key="N", family="Table"
-)
+@command("note", "Write a line in the log", Param("text", Text(keeps_options=True), "Your note"), family="Table")
 def note(table: Table[Any], text: str) -> None:
     wrapped = len(text) > 1 and text[0] == text[-1] == '"' and text.count('"') == 2
     table.log.title(f"Note: {text[1:-1] if wrapped else text}")
@@ -33,7 +31,6 @@ def note(table: Table[Any], text: str) -> None:
     "roll",
     "Roll any dice",
     Param("expression", Text("EXPR"), "Roll what? 2d6+1, d66, 2d6>=7, 10d6 4+, 10d6r1 4+"),
-    key="x",
     family="Table",
 )
 def roll(table: Table[Any], expression: str) -> Procedure[Result]:

@@ -67,7 +67,7 @@ class Command(Struct, frozen=True):
     help: str
     params: tuple[Param, ...]
     run: Callable[..., Any]
-    key: str = ""
+    key: str = ""  # of a game's own command; the shared ones have theirs in `commands/registry.py`
     family: str = "This game"
     only_looks: bool = False  # it is no undo step, and isn't saved
 

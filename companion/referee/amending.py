@@ -6,8 +6,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from companion.commands.history import AMEND, REROLL
 from companion.commands.parser import DICE, DROPPED, FORCE, sort_words
-from companion.commands.registry import AMEND, REROLL, commands_for
+from companion.commands.registry import commands_for
 from companion.engine.command import Command
 from companion.engine.names import find_fighter
 from companion.engine.syntax import split_list, split_words, unquote

@@ -8,12 +8,12 @@ from collections.abc import Callable, Generator
 from functools import partial
 from itertools import islice
 from random import Random
-from typing import Any, Literal, NoReturn
+from typing import Any, NoReturn
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.asks import Ask, Landed, Number, Pick, Procedure, Roll, Words, drive
+from companion.asks import Ask, DiceMode, Landed, Number, Pick, Procedure, Roll, Words, drive
 from companion.commands.binding import bind
 from companion.commands.parser import DICE, DROPPED, FORCE
 from companion.engine.command import Command, Result
@@ -26,8 +26,6 @@ from companion.referee.dice_memory import DiceMemory, KnownRoll, RollKey
 from companion.referee.faces import TypedDice, dice_in_words
 from companion.referee.timeline import Amended
 
-# app: rolled at once. table: asked for. shown: rolled by the app, and offered for a re-roll before it counts.
-DiceMode = Literal["app", "table", "shown"]
 Key = RollKey | AnswerKey
 
 

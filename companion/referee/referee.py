@@ -1,42 +1,34 @@
-"""Runs each command against a draft, and commits it whole or not at all."""
+"""The one way into a campaign: its table to look at, and commands to change it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from __future__ import annotations
+
+from functools import cached_property
 from pathlib import Path
-from random import Random
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from companion.commands.parser import DICE, parse, split_command
-from companion.commands.registry import AMEND, REDO, REROLL, UNDO, commands_for
+from companion.commands.registry import commands_for
 from companion.engine.command import Command
 from companion.engine.game import Game
 from companion.engine.table import Table
-from companion.errors import CompanionError, InputError
 from companion.model.campaign import Campaign
-from companion.model.change import copy_of, diff, patched
-from companion.model.event import Call, Event
-from companion.model.log import Entry
-from companion.referee import amending
-from companion.referee.attempt import Attempt, Question, Unanswered
-from companion.referee.faces import TypedDice
-from companion.referee.faults import recorded
-from companion.referee.later_steps import READ_FILES
+from companion.model.event import Call
 from companion.referee.reply import Reply
-from companion.referee.validation import check_state, complete_edit, game_of, rules_of, table_of
+from companion.referee.validation import check_state, complete_edit, game_of, rules_of
 from companion.storage.store import Store
+
+if TYPE_CHECKING:
+    from companion.referee.attempt import Attempt, Question
+    from companion.referee.runner import Runner
 
 
 class Referee:
     def __init__(self, store: Store, *, seed: int | None = None, app_may_roll: bool = True) -> None:
         self.store = store
         self._game = game_of(store.state)
-        self._random = Random(seed)
+        self._seed = seed
         self._app_may_roll = app_may_roll
         self._rules = rules_of(store.state)
         self._rules_source = store.state
-        # The draft is kept in step with the committed state, so that no command pays for copying the roster.
-        self._draft = copy_of(store.state)
-        self._draft_matches: Campaign | None = store.state
 
     @classmethod
     def open(cls, folder: Path, *, seed: int | None = None, app_may_roll: bool = True) -> Self:
@@ -81,87 +73,22 @@ class Referee:
         """Runs a line of a script, where nobody can be asked. None for a blank line or a comment."""
         call = self.read(line)
         reply = self.advance(self.begin(call)) if call else None
-        assert not isinstance(reply, Question)
+        assert reply is None or isinstance(reply, Reply)
         return reply
 
     def read(self, line: str) -> Call | None:
-        with self._guard(line):
-            parts = split_command(line)
-            return parse(*parts, self.commands) if parts else None
+        return self._runner.read(line)
 
     def begin(self, call: Call) -> Attempt:
-        with self._guard(call.name):
-            self.store.refresh()
-            command = self.commands[call.name]
-            if command in (AMEND, REROLL):
-                attempt = amending.begin(self.store, call, self._random)
-            else:
-                attempt = Attempt(command, dict(call.words), self._random)
-            attempt.app_may_roll = self._app_may_roll
-            return attempt
+        return self._runner.begin(call)
 
     def advance(self, attempt: Attempt) -> Reply | Question:
         """Commits the command, or stops at its next question. After an error or a question, nothing has changed."""
-        with self._guard(attempt.command.name):
-            if attempt.command in (UNDO, REDO):
-                TypedDice(attempt.words.get(DICE.name, ""), attempt.attended).finish()
-                return self._step(attempt.command.name)
-            table = self._fresh_table(attempt)
-            try:
-                result = attempt.run(table)
-            except Unanswered as stop:
-                return Question(stop.ask, table, stop.earlier, attempt.can_go_back)
-            if not table.only_looked:
-                self._commit(table, attempt)
-            return Reply(table.log.entries, attempt.dice.rolls, result, saved=not table.only_looked)
+        return self._runner.advance(attempt)
 
-    @contextmanager
-    def _guard(self, doing: str) -> Iterator[None]:
-        try:
-            yield
-        except CompanionError:
-            raise
-        except Exception as error:
-            self._draft, self._draft_matches = copy_of(self.state), self.state
-            raise recorded(error, doing) from error
+    @cached_property
+    def _runner(self) -> Runner:
+        # Loaded on first use: the first frame only looks.
+        from companion.referee.runner import Runner
 
-    def _fresh_table(self, attempt: Attempt) -> Table[Any]:
-        base = table_of(attempt.amended.before) if attempt.amended else self.view()
-        if self._draft_matches is not base.state:
-            # Committed states share their untouched fighters, so comparing two of them is quickest.
-            self._draft = patched(self._draft, diff(self._draft_matches or self._draft, base.state))
-        self._draft_matches = base.state if attempt.command.only_looks else None
-        return Table(self._draft, base.game, base.rules)
-
-    def _commit(self, table: Table[Any], attempt: Attempt) -> None:
-        event = _event_of(table, attempt)
-        if self.state.turn or self.state.aftermath or self._draft.turn:
-            event.battle = len(self._draft.battles)
-        if amended := attempt.amended:
-            if amended.timeline.end != self.state:
-                raise InputError(f"The campaign has changed meanwhile: look again, then {amended.verb}.")
-            self._draft = amending.conclude(amended, event, table)
-        event.changes = diff(self.state, self._draft)
-        if self._draft.turn and not self.state.turn:
-            self.store.backup(f"before battle {len(self._draft.battles)}")
-        self.store.commit(event)
-        self._draft_matches = self.state
-
-    def _step(self, name: str) -> Reply:
-        if name == UNDO.name:
-            return Reply([Entry("title", "Undone", outcome=self.store.undo().label)])
-        event = self.store.redo()
-        return Reply([Entry("title", "Redone", outcome=event.label), *event.entries], event.rolls)
-
-
-def _event_of(table: Table[Any], attempt: Attempt) -> Event:
-    entries, name = table.log.entries, attempt.command.name
-    label = next((entry.text for entry in entries if entry.kind == "title"), name)
-    event = Event(label, entries=entries, rolls=attempt.dice.rolls, tallies=list(table.tallies.values()))
-    event.answers, event.attended = attempt.answers.given, attempt.attended
-    if table.declared:
-        event.call = Call(name, attempt.words_used | table.declared)
-    else:
-        # A file's path is of no use without the file, and would tell of this machine wherever the journal is shared.
-        event.other_call = Call(name, {} if name in READ_FILES else attempt.words_used)
-    return event
+        return Runner(self.store, self.view, self._seed, self._app_may_roll)

@@ -7,9 +7,9 @@ import msgspec
 from msgspec import Struct
 
 from companion import disk, limits, paths
+from companion.asks import DiceMode
 from companion.errors import InputError
 from companion.model.campaign import Campaign
-from companion.referee.attempt import DiceMode
 from companion.text import decode, read_bytes, shorten, suggestion
 
 MOST_LINES_REMEMBERED = 200

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.commands.house_rules import source_has_changed
+from companion.commands.ruleset_source import source_has_changed
 
 
 def edit_source(table, old, new):

@@ -4,11 +4,12 @@ from copy import copy
 
 import pytest
 
-from companion.commands.registry import commands_for
+from companion.commands.registry import commands_for, keys_for
 from companion.engine.attack import options_of
 from companion.games import game_for
 from companion.model.letters import letters_of
 from companion.referee.campaigns import load_ruleset
+from companion.ui.play.keymap import SCREEN_KEYS
 from tests.support.screen import GAMES, campaign, demo, playing
 
 SKIRMISH = """
@@ -74,10 +75,11 @@ async def test_each_demo_opens_on_a_legal_shot_beside_the_roster(game, size):
 def test_a_key_means_one_command_in_every_game():
     meanings = {}
     for game in GAMES:
-        for command in commands_for(game_for(load_ruleset(game).document["game"])).values():
-            meanings.setdefault(command.key, set()).add(command.name)
-    assert {key: names for key, names in meanings.items() if key and len(names) > 1} == {}
-    assert not meanings.keys() & set(".dD:h?Hq")
+        rules = game_for(load_ruleset(game).document["game"])
+        assert keys_for(rules).keys() <= commands_for(rules).keys()
+        for name, key in (keys_for(rules) | SCREEN_KEYS).items():
+            meanings.setdefault(key, set()).add(name)
+    assert {key: names for key, names in meanings.items() if len(names) > 1} == {}
 
 
 async def test_odds_follow_each_key_and_modes_stand_side_by_side():

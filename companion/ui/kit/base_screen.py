@@ -156,6 +156,8 @@ class BaseScreen(Screen[None]):
 
     def draw_footer(self, width: int, height: int) -> View:
         """The last hints, such as Esc and help, always show. The others show as far as they fit."""
+        if self.dialog and (own := self.dialog.footer(width)) is not None:
+            return View([own])
         hints = self.dialog.all_hints() if self.dialog else self.own_hints()
         buttons = [button(self, hint) if hint.key else Line(hint.text, "dim") for hint in hints]
         kept = 1 if self.dialog else 3

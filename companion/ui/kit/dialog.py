@@ -65,6 +65,10 @@ class Dialog:
     def hints(self) -> list[Hint]:
         return []
 
+    def footer(self, width: int) -> Line | None:
+        """A line to draw in place of the hints."""
+        return None
+
     def all_hints(self) -> list[Hint]:
         back = [Hint(BACK, "back")] if self.on_back else []
         return [*self.hints(), *back, Hint("escape", "cancel")]

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from companion.commands.corrections import shown_value
 from companion.engine.table import Table
 from companion.model.fighter import Condition, Fighter
 from companion.rulebook.checking import stat_keys
 from companion.rulebook.effect_words import ending_in_words, meaning_of
-from companion.text import count_of, listing, stat_title
+from companion.text import count_of, listing, shown_value, stat_title
 from companion.ui.kit.ink import side_ink
 from companion.ui.kit.line import Line, clip_name, flow, paragraph
 from companion.ui.panels.standing import badge_words, health_bar, health_text, state_words

@@ -28,32 +28,30 @@ MENU_LABELS = {
 
 def every_action(screen: PlayControls) -> list[Action]:
     commands = [
-        Action(name, each.key, each.help, each.family, partial(_begin, screen, each), each.usage)
+        Action(name, each.help, each.family, partial(_begin, screen, each), each.usage)
         for name, each in screen.referee.commands.items()
     ]
-    on_screen: list[tuple[str, str, str, Run]] = [
-        ("dice", "d", "Switch between the app's dice and the table's", partial(dice_actions.switch, screen)),
-        ("dice-by-side", "D", "Choose which sides roll real dice", partial(dice_actions.choose_by_side, screen)),
-        ("command", ":", "Type a command", partial(_command_bar, screen)),
-        ("warbands", "Y", "Found a warband from a list; hire, buy and sell for it", screen.warbands),
-        ("history", "h", "Battles, fighters' records, luck and reports", screen.history),
-        ("help", "?", "Keys, commands and rules", screen.help),
-        ("home", "H", "Go to the home screen", screen.companion.go_home),
-        ("quit", "q", "Leave; everything is already saved", screen.companion.exit),
+    on_screen: list[tuple[str, str, Run]] = [
+        ("dice", "Switch between the app's dice and the table's", partial(dice_actions.switch, screen)),
+        ("dice-by-side", "Choose which sides roll real dice", partial(dice_actions.choose_by_side, screen)),
+        ("command", "Type a command", partial(_command_bar, screen)),
+        ("warbands", "Found a warband from a list; hire, buy and sell for it", screen.warbands),
+        ("history", "Battles, fighters' records, luck and reports", screen.history),
+        ("help", "Keys, commands and rules", screen.help),
+        ("home", "Go to the home screen", screen.companion.go_home),
+        ("quit", "Leave; everything is already saved", screen.companion.exit),
     ]
-    again = Action("again", ".", "Repeat the last shot", "Combat", partial(attack_actions.shoot_again, screen))
-    several = Action(
-        "several", "*", "Damage, heal or mark several fighters", "Table", lambda: _dialogs(screen)["several"]()
-    )
-    go = Action("go", " ", "Do what is due next, as the footer says", "Battle", partial(turn_actions.go, screen))
-    select = Action("select", "/", "Select a fighter by its letter", "Battle", partial(_select, screen))
+    again = Action("again", "Repeat the last shot", "Combat", partial(attack_actions.shoot_again, screen))
+    several = Action("several", "Damage, heal or mark several fighters", "Table", lambda: _dialogs(screen)["several"]())
+    go = Action("go", "Do what is due next, as the footer says", "Battle", partial(turn_actions.go, screen))
+    select = Action("select", "Select a fighter by its letter", "Battle", partial(_select, screen))
     return [
         *commands,
         go,
         select,
         again,
         several,
-        *(Action(name, key, help, "Screen", run) for name, key, help, run in on_screen),
+        *(Action(name, help, "Screen", run) for name, help, run in on_screen),
     ]
 
 

@@ -35,7 +35,7 @@ class CommandBar(Dialog):
     def paste(self, text: str) -> None:
         self.editor.insert(text)
 
-    def line(self, width: int) -> Line:
+    def footer(self, width: int) -> Line:
         return Line(": ", "key").extend(self.editor.line(width - 2)).on("band")
 
     def press(self, key: str) -> None:

@@ -1,18 +1,22 @@
 """Takes a command from its first word to its commit, putting each question and refusal to the player."""
 
-from functools import partial
-from typing import Any, Protocol
+from __future__ import annotations
 
-from companion.asks import Roll
+from functools import partial
+from typing import TYPE_CHECKING, Any, Protocol
+
+from companion.asks import DiceMode, Roll
 from companion.engine.table import Table
 from companion.errors import CompanionError, Declined, RuleRefusal, StorageError
 from companion.model.event import Call
-from companion.referee.attempt import Attempt, DiceMode, Question
 from companion.referee.referee import Referee
 from companion.referee.reply import Reply
 from companion.text import title
 from companion.ui.kit.dialog import Dialog, Hint, Host, Notice
 from companion.ui.kit.line import Click
+
+if TYPE_CHECKING:
+    from companion.referee.attempt import Attempt, Question
 
 FORCE_KEY = "!"
 
@@ -67,7 +71,7 @@ class Conductor:
         except CompanionError as error:
             self._refused(attempt, error)
             return
-        if isinstance(step, Question):
+        if not isinstance(step, Reply):
             from companion.ui.play.questions import dialog_for  # loaded late, to keep start-up short
 
             self.draft = step.table

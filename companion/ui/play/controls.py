@@ -1,14 +1,16 @@
 """What a key or a dialog may ask of the play screen: the game, the selection, and the way to run a command."""
 
-from functools import partial
+from __future__ import annotations
 
-from companion.asks import Roll
-from companion.commands.registry import every_command_name
+from functools import partial
+from typing import TYPE_CHECKING
+
+from companion.asks import DiceMode, Roll
+from companion.commands.registry import every_command_name, keys_for, ruleset_commands
 from companion.commands.suggestions import Suggestions
 from companion.engine.syntax import quote
 from companion.errors import InputError
 from companion.model.fighter import Fighter, WeaponState
-from companion.referee.attempt import Attempt, DiceMode
 from companion.referee.referee import Referee
 from companion.referee.reply import Reply
 from companion.text import listing, shorten
@@ -20,6 +22,9 @@ from companion.ui.panels.dice_log import DiceLog
 from companion.ui.play.conductor import Conductor
 from companion.ui.play.keymap import Action, Keymap
 from companion.ui.preferences import DiceChoice
+
+if TYPE_CHECKING:
+    from companion.referee.attempt import Attempt
 
 
 class PlayControls(MainScreen):
@@ -34,7 +39,7 @@ class PlayControls(MainScreen):
         self.focus_on = "roster"
         self._selected = ""
         self._weapon_place = 0
-        self._suggestions = Suggestions(referee.view(), referee.commands)
+        self._suggestions = Suggestions(referee.view(), ruleset_commands(referee.game))
         self.warned_of: Suggestions | None = None  # `next` has just named what it would skip here
 
     def every_action(self) -> list[Action]:
@@ -54,7 +59,8 @@ class PlayControls(MainScreen):
         """Made again where `rules update` has changed the game's commands."""
         game = self.referee.game
         if self._keymap is None or self._keymap[0] is not game:
-            self._keymap = game, Keymap(self.every_action(), self.companion.preferences.keys, every_command_name)
+            wanted = self.companion.preferences.keys
+            self._keymap = game, Keymap(keys_for(game), wanted, self.every_action, every_command_name)
         return self._keymap[1]
 
     @property
@@ -74,7 +80,7 @@ class PlayControls(MainScreen):
     @property
     def suggestions(self) -> Suggestions:
         if self._suggestions.table.state is not self.referee.state:
-            self._suggestions = Suggestions(self.referee.view(), self.referee.commands)
+            self._suggestions = Suggestions(self.referee.view(), ruleset_commands(self.referee.game))
         return self._suggestions
 
     def select(self, key: str) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from companion.commands.corrections import Slot, fighter_slots, shown_value, table_slots
+from companion.commands.corrections import Slot, fighter_slots, table_slots
 from companion.commands.edits import is_count, is_number
 from companion.commands.roster import LIST_KEYS
 from companion.commands.rule_changes import entry_in_words
@@ -18,7 +18,7 @@ from companion.model.fighter import Fighter
 from companion.rulebook.checking import profile_keys, setting_keys, stat_keys, weapon_keys
 from companion.rulebook.document import effective, split_carried
 from companion.rulebook.reading import Key
-from companion.text import capitalised, keyword, stat_title
+from companion.text import capitalised, keyword, shown_value, stat_title
 from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
 from companion.ui.kit.menu import Item, Menu

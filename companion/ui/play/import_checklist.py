@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from companion.commands.corrections import fighter_slots, shown_value
+from companion.commands.corrections import fighter_slots
 from companion.engine.army_list import Guess
 from companion.engine.names import find_fighter, listed_names
 from companion.engine.syntax import quote
 from companion.model.event import Call
 from companion.rulebook.document import effective
-from companion.text import count_of, stat_title
+from companion.text import count_of, shown_value, stat_title
 from companion.ui.kit.dialog import Dialog, Hint, TextPrompt
 from companion.ui.kit.line import Line, fit, window
 from companion.ui.kit.menu import STEPS, Item, Menu, stepped

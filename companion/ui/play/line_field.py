@@ -3,11 +3,11 @@
 from typing import Any
 
 from companion.commands.arming import known_weapons
-from companion.commands.corrections import shown_value
 from companion.engine.names import listed_names
 from companion.engine.syntax import quote
 from companion.engine.table import Table
 from companion.rulebook.schema import LineKind
+from companion.text import shown_value
 from companion.ui.kit.form import Field
 
 KEY = "line"

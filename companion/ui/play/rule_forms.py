@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import Any, get_args
 
-from companion.commands.corrections import shown_value
 from companion.commands.traits import EFFECT_KEYS, as_written, described, own_key, read_effect, shown_name
 from companion.engine.names import listed_names
 from companion.engine.syntax import quote
@@ -16,7 +15,7 @@ from companion.rulebook.effect_checks import PLAIN_NAMES, Names
 from companion.rulebook.effect_words import effect_in_words, ending_in_words, meaning, point_in_words
 from companion.rulebook.effects import PENALTIES
 from companion.rulebook.schema import Rules
-from companion.text import keyword, stat_title, title
+from companion.text import keyword, shown_value, stat_title, title
 from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
 from companion.ui.kit.menu import Item, Menu

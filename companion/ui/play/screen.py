@@ -1,19 +1,22 @@
-"""The three panels, the status line and the footer, and the selection that ties them together."""
+"""The three panels, the status line and the footer, and the selection that ties them together.
+
+What only a key or a click needs is imported where it is used, so that the first frame doesn't wait for it.
+"""
+
+from __future__ import annotations
 
 import asyncio
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual import events
 from textual.app import ComposeResult, SystemCommand
 from textual.timer import Timer
 
-from companion.commands.house_rules import SOURCE_CHANGED, source_has_changed
 from companion.commands.suggestions import Suggestions, sides_left
 from companion.engine.table import Table
 from companion.model.fighter import Fighter
-from companion.referee.attempt import Attempt
 from companion.referee.referee import Referee
 from companion.referee.reply import Reply
 from companion.text import title
@@ -23,18 +26,18 @@ from companion.ui.kit.line import Line, paragraph
 from companion.ui.kit.menu import STEPS, stepped
 from companion.ui.kit.pane import View
 from companion.ui.panels.card import card
-from companion.ui.panels.desk import draw_desk
 from companion.ui.panels.dice_log import entry_lines
 from companion.ui.panels.roster import draw_roster, involved_in, roster_order
 from companion.ui.panels.roster_rows import Marks, RosterCells
 from companion.ui.panels.status import draw_status
 from companion.ui.panels.verdict import draw_verdict, last_outcome
 from companion.ui.panels.weapons import draw_weapons
-from companion.ui.play import actions, attack_actions, turn_actions
-from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.controls import PlayControls
 from companion.ui.play.keymap import Action
-from companion.ui.play.shot_panel import ShotPanel
+
+if TYPE_CHECKING:
+    from companion.referee.attempt import Attempt
+    from companion.ui.play.shot_panel import ShotPanel
 
 LARGE = 120, 34
 FOCUS_ORDER = ("roster", "weapons", "log")
@@ -73,7 +76,7 @@ class PlayScreen(PlayControls):
 
     def on_mount(self) -> None:
         self._idle = self.set_interval(IDLE_SECONDS, self._while_idle)
-        self.set_timer(0.2, self._look_at_source)
+        self.set_timer(0.2, self._after_first_frame)
 
     def on_resize(self, event: events.Resize) -> None:
         self._fit(*event.size)
@@ -82,23 +85,31 @@ class PlayScreen(PlayControls):
         self.set_class(width >= LARGE[0] and height >= LARGE[1], "large")
 
     def every_action(self) -> list[Action]:
+        from companion.ui.play import actions
+
         return actions.every_action(self)
 
     @property
     def _shot_panel(self) -> ShotPanel | None:
         """It stays open under the questions that its attack raises."""
+        if not self.dialogs:
+            return None
+        from companion.ui.play.shot_panel import ShotPanel
+
         return next((dialog for dialog in self.dialogs if isinstance(dialog, ShotPanel)), None)
 
     @property
     def _shown(self) -> Table[Any]:
         """The table that the panels draw: the one that a dialog is about, or else the saved one."""
-        if isinstance(self.dialog, ShotPanel):
-            return self.dialog.declared.table
+        if (panel := self._shot_panel) and panel is self.dialog:
+            return panel.declared.table
         return self.conductor.draft or self.suggestions.table
 
     # Following the game
 
     def committed(self, attempt: Attempt, reply: Reply) -> None:
+        from companion.ui.play import turn_actions
+
         if not reply.saved:
             self._show_reply(reply)
         elif attempt.command.name in ("undo", "redo"):
@@ -148,6 +159,8 @@ class PlayScreen(PlayControls):
                 f"{f'Only {left[0]} is' if left else 'Nobody is'} left: {self.key_for('finish')} finishes the battle."
             )
         if state.aftermath and not self.dialog:
+            from companion.ui.play import turn_actions
+
             turn_actions.guide_aftermath(self)
 
     def _tell_notices(self) -> None:
@@ -165,8 +178,14 @@ class PlayScreen(PlayControls):
         self.referee.store.checkpoint()
         self._tell_notices()
 
+    def _after_first_frame(self) -> None:
+        self.every_action()  # loads the commands, so that the first key finds them ready
+        self._look_at_source()
+
     def _look_at_source(self) -> None:
         """Checking a large ruleset takes several frames, so keys must not wait for it."""
+        from companion.commands.ruleset_source import SOURCE_CHANGED, source_has_changed
+
         state = self.referee.state
 
         async def look() -> None:
@@ -186,6 +205,8 @@ class PlayScreen(PlayControls):
             super().press(key)
 
     def own_key(self, key: str) -> None:
+        from companion.ui.play import actions, attack_actions
+
         self.messages = [message for message in self.messages if message[1] == "warn" and key != "escape"]
         if key != self.keymap.key_of("next"):
             self.warned_of = None
@@ -227,8 +248,10 @@ class PlayScreen(PlayControls):
             self._move(pane, "down" if step > 0 else "up")
 
     def _click_fighter(self, fighter: Fighter) -> None:
-        if isinstance(self.dialog, ShotPanel):
-            self.dialog.aim_at(self.dialog.declared.table.state.fighters[fighter.id])
+        from companion.ui.play import actions
+
+        if (panel := self._shot_panel) and panel is self.dialog:
+            panel.aim_at(panel.declared.table.state.fighters[fighter.id])
         elif not self.dialog:
             self._focus("roster")
             if fighter.id == self._selected:
@@ -236,7 +259,9 @@ class PlayScreen(PlayControls):
             self._selected = fighter.id
 
     def _click_weapon(self, place: int) -> None:
-        if isinstance(self.dialog, ShotPanel) or not self.dialog:
+        from companion.ui.play import attack_actions
+
+        if self.dialog in (None, self._shot_panel):
             self.dialogs.clear()
             attack_actions.use_weapon(self, place)
 
@@ -281,13 +306,6 @@ class PlayScreen(PlayControls):
             hints.append(self.hint("command"))
         return [hint for hint in (*hints, self.hint("help")) if hint.key]
 
-    def draw_footer(self, width: int, height: int) -> View:
-        return (
-            View([self.dialog.line(width)])
-            if isinstance(self.dialog, CommandBar)
-            else super().draw_footer(width, height)
-        )
-
     def _draw_status(self, width: int, height: int) -> View:
         if self.referee.store.read_only:
             saved = Line(" read-only ", "on-warn")
@@ -313,6 +331,9 @@ class PlayScreen(PlayControls):
         return draw_weapons(self.referee.view(), self.fighter, cursor, self._click_weapon, width, height)
 
     def _draw_desk(self, width: int, height: int) -> View:
+        from companion.ui.panels.desk import draw_desk
+        from companion.ui.play import attack_actions
+
         if self.dialog:
             return self.draw_dialog(width, height)
         if self.fighter is None:

@@ -7,7 +7,7 @@ from typing import Any
 from textual import events
 from textual.app import ComposeResult
 
-from companion.asks import Roll
+from companion.asks import DiceMode, Roll
 from companion.commands.warband_words import NO_LISTS
 from companion.engine.syntax import quote
 from companion.engine.table import Table
@@ -15,7 +15,7 @@ from companion.errors import InputError
 from companion.exchange.reports.report import Format, save_sheet
 from companion.model.event import Call
 from companion.model.fighter import Fighter
-from companion.referee.attempt import Attempt, DiceMode
+from companion.referee.attempt import Attempt
 from companion.referee.reply import Reply
 from companion.ui.kit.base_screen import BaseScreen
 from companion.ui.kit.dialog import BACK, Hint, Notice, with_footer
