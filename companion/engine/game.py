@@ -61,9 +61,9 @@ class Game(Hooks[Table[R]], Generic[R]):
         """Whether the footer names a command that the turn allows, though it isn't due."""
         return True
 
-    def reroll_payments(self, table: Table[R]) -> list[Due]:
-        """The commands that can pay for the re-roll of one die. The screen offers them once the die is picked."""
-        return []
+    def reroll_payers(self, table: Table[R]) -> dict[str, str]:
+        """By id, who can pay for the re-roll of one die, and how. The screen offers them once the die is picked."""
+        return {}
 
     def due(self, table: Table[R]) -> list[Due]:
         """What is still to be done in this phase or activation, in order, with each fighter's likeliest deed first.

@@ -92,6 +92,10 @@ class Hooks(ABC, Generic[T]):
         """At `finish`, before the steps that follow. Engagements, conditions and `this_battle` trackers have gone."""
         return None
 
+    def pay_for_reroll(self, table: T, fighter: Fighter) -> None:
+        """After a command, once for each re-roll of its dice that one of the game's `reroll_payers` has paid for."""
+        return
+
     def settle(self, table: T) -> None:
         """After every command that is saved: whatever the rules do by themselves, without dice or questions.
 

@@ -19,7 +19,7 @@ from companion.model.change import Misfit, copy_of, diff, patched
 from companion.model.event import Call, Event, Rolled
 from companion.model.log import Entry
 from companion.referee import rerolling, respelling
-from companion.referee.attempt import Attempt
+from companion.referee.attempt import PAID_BY, Attempt
 from companion.referee.later_steps import Differs, give_names, run_again
 from companion.referee.timeline import (
     ATTACK,
@@ -58,13 +58,17 @@ def go_back(store: Store, subjects: tuple[str, ...], verb: str) -> Amended:
 def repeated(store: Store, line: int, event: Event) -> Call:
     """An earlier command's words, as they must be put today to mean the same fighters and weapons."""
     try:
-        return _call_for(event, state_met_by(line, store.steps(), store.state), store.state)
+        return without_payers(_call_for(event, state_met_by(line, store.steps(), store.state), store.state))
     except Misfit:
         raise _out_of_reach(event) from None
     except respelling.Absent as absent:
         raise InputError(
             f"{absent} is no longer on the roster, so that {subject_of(event)} can't be repeated."
         ) from None
+
+
+def without_payers(call: Call) -> Call:
+    return Call(call.name, {name: raw for name, raw in call.words.items() if name != PAID_BY})
 
 
 def _call_for(event: Event, met: Campaign, state: Campaign) -> Call:
@@ -88,6 +92,8 @@ def begin(store: Store, call: Call, random: Random) -> Attempt:
     words, rolls, rerolled = amended.call.words, event.rolls, frozenset[int]()
     if call.name == REROLL.name:
         rerolled = rerolling.dice_to_reroll(dice_words, rolls, subject_of(event))
+        if payer := call.words.get(PAID_BY):
+            words = words | {PAID_BY: " ".join([*words.get(PAID_BY, "").split(), payer])}
     elif call.words:
         words = _changed_words(command, amended, call.words.get("changes", ""))
         rolls = _handed_over(rolls, amended.before, amended.call.words, words)

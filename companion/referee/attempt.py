@@ -27,6 +27,8 @@ from companion.referee.faces import TypedDice, dice_in_words
 from companion.referee.timeline import Amended
 
 Key = RollKey | AnswerKey
+# A word that only the screen gives: the id of whoever paid for each re-roll of this command's dice.
+PAID_BY = "paid by"
 
 
 class Question(Struct, frozen=True):
@@ -110,6 +112,8 @@ class Attempt:
         arguments = yield from bind(table, self.command, self.words_used, self.guided)
         outcome = self.command.run(table, **arguments)
         result: Result | None = (yield from outcome) if isinstance(outcome, Generator) else outcome
+        for payer in table.state.by_ids(self.words.get(PAID_BY, "").split()):
+            table.game.pay_for_reroll(table, payer)
         if not table.only_looked:
             yield from table.turn.machine.settle()
             table.game.settle(table)

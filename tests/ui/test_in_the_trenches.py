@@ -27,6 +27,15 @@ async def test_a_blast_takes_no_more_ticks_than_it_catches_and_an_omen_pays_for_
         assert OMENS.get(player["Dray"]) == 2
         await player.keys("R2<enter><enter>7")
         assert (player["Cod"].damage, OMENS.get(player["Dray"])) == (7, 1)
+        await player.keys("R2<enter><enter>5")
+        assert (player["Cod"].damage, OMENS.get(player["Dray"])) == (5, 0)
+        await player.keys("u")
+        assert (player["Cod"].damage, OMENS.get(player["Dray"])) == (7, 1)
+        await player.keys("Ao1<enter><enter>")
+        assert "Amended" in player.text
+        assert (player["Cod"].damage, OMENS.get(player["Dray"])) == (7, 1)
+        await player.keys(".3")
+        assert (player["Dray"].ammo, OMENS.get(player["Dray"])) == (0, 1)
 
 
 async def test_enemies_and_grvnts_are_offered_sides_of_their_own():
@@ -35,5 +44,8 @@ async def test_enemies_and_grvnts_are_offered_sides_of_their_own():
         assert "Rifle, Pistol, Bayonet" in player.text
         await player.keys("<enter>a8<enter>a2<enter>a9<enter>")
         assert [each.side for each in player.state.fighters.values()] == ["Grvnts", "Enemies", "Grvnts", "Enemies"]
-        await player.keys("XPike<enter>1")
+        await player.keys("XPike<enter>")
+        assert "Trench fighter" in player.text
+        assert "Enemy marksman" not in player.text
+        await player.keys("1")
         assert "Weapons · Pike" in player.text

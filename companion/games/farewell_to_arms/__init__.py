@@ -70,8 +70,14 @@ class FarewellToArms(Game[Rules]):
     def side_for(self, table: Table[Rules], profile: str, likely: str | None) -> str | None:
         return side_of_its_kind(table, profile, likely, players="Grvnts", enemies="Enemies")
 
-    def reroll_payments(self, table: Table[Rules]) -> list[Due]:
-        return omens.payments(table)
+    def is_worth_offering(self, table: Table[Rules], fighter: Fighter, command: str) -> bool:
+        return command != "loot" or camp.can_search(table, fighter)
+
+    def reroll_payers(self, table: Table[Rules]) -> dict[str, str]:
+        return omens.payers(table)
+
+    def pay_for_reroll(self, table: Table[Rules], fighter: Fighter) -> None:
+        omens.pay_for_reroll(table, fighter)
 
     def done(self, table: Table[Rules], fighter: Fighter) -> list[str]:
         return [*super().done(table, fighter), *(word for deed, word in _DONE.items() if deed in fighter.did)]

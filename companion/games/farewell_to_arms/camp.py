@@ -23,6 +23,10 @@ def _unsearched(fighter: Fighter) -> bool:
     return is_a_body(fighter) and not SEARCHED.get(fighter)
 
 
+def can_search(table: Table[Rules], fighter: Fighter) -> bool:
+    return not is_npc(fighter) and any(map(_unsearched, table.state.fighters.values()))
+
+
 @command(
     "loot",
     "Search a dead body",
@@ -96,10 +100,11 @@ def rest(table: Table[Rules], fighter: Fighter, length: str | None = None) -> Pr
 def _recover(table: Table[Rules], fighter: Fighter, night: bool) -> Procedure[None]:
     settings = table.rules.settings
     dice = settings.night_heals if night else settings.rest_heals
-    healing = roll_amount(table, dice, "healing", fighter, "{} HP")
+    healing = roll_amount(table, dice, "healing", fighter, "{} HP" if fighter.damage else "nothing to heal")
     table.mend(fighter, (yield from with_rolls(healing, idle=not fighter.damage)), "rest")
     if night:
-        calming = roll_amount(table, settings.night_calms, "SHOCK removed", fighter)
+        says = "{}" if fighter.shock else "none to remove"
+        calming = roll_amount(table, settings.night_calms, "SHOCK removed", fighter, says)
         calm = yield from with_rolls(calming, idle=not fighter.shock)
         yield from shock.lose(table, fighter, calm)
 

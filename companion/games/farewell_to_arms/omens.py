@@ -2,7 +2,6 @@
 
 from companion.asks import Procedure, confirm
 from companion.engine.command import FIGHTER, command, optional
-from companion.engine.due import Due
 from companion.engine.kinds import OneOf
 from companion.engine.table import Table
 from companion.games.farewell_to_arms.checks import roll_amount
@@ -20,13 +19,19 @@ def omen_refusal(fighter: Fighter) -> str | None:
     return None if OMENS.get(fighter) > 0 else f"{fighter.name} has no Omen to spend."
 
 
-def payments(table: Table[Rules]) -> list[Due]:
+def payers(table: Table[Rules]) -> dict[str, str]:
     """A grvnt whom the die has just killed may still pay."""
-    return [
-        Due(each, "omen", words={"use": "spend"}, why=f"spends an Omen (has {OMENS.get(each)})")
+    return {
+        each.id: f"{each.name} spends an Omen (has {OMENS.get(each)})"
         for each in table.state.fighters.values()
         if not (each.dead or each.benched or omen_refusal(each))
-    ]
+    }
+
+
+def pay_for_reroll(table: Table[Rules], fighter: Fighter) -> None:
+    if omen_refusal(fighter):
+        table.forbid(f"{fighter.name} had no Omen to spend when that die was rolled.")
+    spend_omen(table, fighter)
 
 
 def spend_omen(table: Table[Rules], fighter: Fighter) -> None:

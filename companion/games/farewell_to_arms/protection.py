@@ -36,7 +36,11 @@ class Protection(NamedTuple):
 def protection_of(rules: Rules, effects: Effects) -> Protection:
     """For the target of these effects."""
     assert effects.target
-    tier = max(0, min(TOP_ARMOUR, effects.number("armour", rules.stats(effects.target).armour)))
+    worn = rules.stats(effects.target).armour
+    unseen = effects.with_facts({})  # a rule that leaves the tier as it is, like Impact on the unarmoured, isn't shown
+    tier = max(0, min(TOP_ARMOUR, unseen.number("armour", worn)))
+    if tier != worn:
+        effects.note(*unseen.shown)
     return Protection(
         tier=tier,
         tier_rules=listing(dict.fromkeys(each.source.name for each in effects.at("armour"))),

@@ -15,6 +15,7 @@ LOCKED_GRIP = "locked-grip"
 RETREATED = "retreated"
 SURRENDERED = "surrendered"
 LEADER = "leader"
+NPC = "npc"
 AIMS = ("hit", "damage")
 
 AIM = Tracker("aim", "", "lasting", "What its next shot is aimed for: hit or damage")
@@ -25,7 +26,7 @@ SEARCHED = Tracker("searched", False, "lasting", "Whether its body has been sear
 
 
 def is_npc(fighter: Fighter) -> bool:
-    return "npc" in fighter.traits
+    return NPC in fighter.traits
 
 
 def is_fallen(fighter: Fighter) -> bool:

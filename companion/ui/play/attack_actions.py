@@ -7,15 +7,14 @@ from companion.commands.attacks import AnyAttack, verb
 from companion.commands.declaration import Declaration
 from companion.commands.parser import DROPPED, FORCE
 from companion.commands.results import RESULT
-from companion.commands.suggestions import call_for
 from companion.engine.attack import options_of
-from companion.engine.due import Due
 from companion.engine.game import game_at
 from companion.engine.syntax import quote
 from companion.errors import InputError
 from companion.model.event import Call, Event
 from companion.model.fighter import Fighter, WeaponState
 from companion.referee import amending
+from companion.referee.attempt import PAID_BY
 from companion.referee.timeline import ATTACK, REROLLABLE, find_last, subject_of
 from companion.referee.validation import table_of
 from companion.ui.kit.menu import Item, Menu
@@ -99,7 +98,7 @@ def shoot_again(screen: PlayControls) -> None:
 def amend(screen: PlayControls) -> None:
     referee = screen.referee
     amended = amending.go_back(referee.store, (ATTACK,), "amend")
-    made = amended.call
+    made = amending.without_payers(amended.call)
     command = referee.commands[made.name]
     if made.name not in referee.game.attacks:
         bar = CommandBar(referee, screen.companion.memory.lines, screen.conductor.run)
@@ -129,8 +128,8 @@ def reroll(screen: PlayControls) -> None:
 
     def send(places: list[int]) -> None:
         call = Call("reroll", {"which": f"{subject} {','.join(map(str, places))}"})
-        if len(places) == 1 and (payments := screen.referee.game.reroll_payments(screen.referee.view())):
-            screen.open(_payment_menu(screen, call, payments, event))
+        if len(places) == 1 and (payers := screen.referee.game.reroll_payers(screen.referee.view())):
+            screen.open(_payment_menu(screen, call, payers, event))
         elif places:
             screen.conductor.run(call)
 
@@ -142,12 +141,12 @@ def reroll(screen: PlayControls) -> None:
     screen.open(menu)
 
 
-def _payment_menu(screen: PlayControls, reroll: Call, payments: list[Due], event: Event) -> Menu:
+def _payment_menu(screen: PlayControls, reroll: Call, payers: dict[str, str], event: Event) -> Menu:
     """Those who rolled in that command come first."""
+
+    def send(keys: list[str]) -> None:
+        screen.conductor.run(Call(reroll.name, reroll.words | {PAID_BY: keys[0]}))
+
     rollers = {rolled.by for rolled in event.rolls}
-    payments = sorted(payments, key=lambda each: each.fighter.id not in rollers)
-    calls = {each.fighter.id: call_for(each, screen.referee.commands[each.command]) for each in payments}
-    items = [*(Item(each.fighter.id, f"{each.fighter.name} {each.why}") for each in payments), Item("", "Nobody")]
-    return Menu(
-        "Re-roll", "Who pays for it?", items, lambda keys: screen.conductor.run(reroll, then=calls.get(keys[0]))
-    )
+    items = [Item(key, payers[key]) for key in sorted(payers, key=lambda key: key not in rollers)]
+    return Menu("Re-roll", "Who pays for it?", [*items, Item("", "Nobody")], send)

@@ -37,25 +37,12 @@ class Conductor:
         self._screen = screen
         self._referee = screen.referee
         self._asking: Dialog | None = None
-        self._then: Call | None = None
         self.draft: Table[Any] | None = None  # the table as far as a command that is waiting for an answer has got
         self.unsaved = False  # the last attempt to save failed
 
-    def run(
-        self,
-        call: Call,
-        *,
-        guided: bool = False,
-        ask_again: bool = False,
-        retype_dice: bool = False,
-        then: Call | None = None,
-    ) -> None:
-        """Wrong words raise, so that the dialog that sent them stays open with what was typed.
-
-        `then` runs only if this command goes through.
-        """
+    def run(self, call: Call, *, guided: bool = False, ask_again: bool = False, retype_dice: bool = False) -> None:
+        """Wrong words raise, so that the dialog that sent them stays open with what was typed."""
         attempt = self._referee.begin(call)
-        self._then = then
         attempt.attended, attempt.guided, attempt.dice_mode = True, guided, self._screen.dice_mode
         if ask_again:
             attempt.answers.doubt()
@@ -81,8 +68,6 @@ class Conductor:
             self.cancel()
             self.unsaved &= not step.saved
             self._screen.committed(attempt, step)
-            if self._then:
-                self.run(self._then)
 
     def _answer(self, attempt: Attempt, value: Any) -> None:
         attempt.answer(value)

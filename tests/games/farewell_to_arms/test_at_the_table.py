@@ -55,3 +55,17 @@ def test_dice_that_cannot_matter_are_not_asked_for(table_with):
     table.do("set Gnaw damage=29")
     asks = table.asked("shoot Ana Gnaw howler", GivenFaces([15]), GivenFaces([2]), dice="table")
     assert [ask.about for ask in asks] == ["Howler", "Howler"]
+
+
+def test_nothing_is_shown_or_offered_that_cannot_matter(table):
+    def offers_loot(name):
+        view = table.referee.view()
+        fighter = next(each for each in view.state.fighters.values() if each.name == name)
+        return view.game.is_worth_offering(view, fighter, "loot")
+
+    assert "Impact" not in table.log("odds Ana Gnaw awl")
+    table.do("set Gnaw armour=1")
+    assert "Impact" in table.log("odds Ana Gnaw awl")
+    assert not offers_loot("Ana")
+    table.do("damage Rot 30")
+    assert (offers_loot("Ana"), offers_loot("Gnaw")) == (True, False)
