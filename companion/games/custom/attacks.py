@@ -20,9 +20,9 @@ from companion.engine.sequence_odds import Volley, mean_past, wounds_of
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.custom import counters, harm, odds, trackers, weapons
-from companion.games.custom.language import Result
-from companion.games.custom.planning import AttackPlan, FreeVolley, Strike, carriers_in, cast_of, plan_attack
-from companion.games.custom.results import Results, injure, name_of_test, shrug_wording, wound_with
+from companion.games.custom.language import ResultRule
+from companion.games.custom.planning import AttackPlan, DicePlan, FreeVolley, carriers_in, cast_of, plan_attack
+from companion.games.custom.results import ResultApplier, injure, name_of_test, shrug_wording, wound_with
 from companion.games.custom.scene import Scene
 from companion.games.custom.schema import Rules, symbol_name, words_of
 from companion.model.fighter import Fighter, WeaponState
@@ -81,7 +81,7 @@ class RulesetAttack(Attack[Any, AttackPlan]):
         self._begin(table, order, plan)
         felt = yield from _without_overkill(table, plan, amount)
         lost = yield from wound_with(scene, [Damage(felt, "unit")], models=plan.models)
-        results = Results(table, plan.strike.scene.cast)
+        results = ResultApplier(table, plan.dice_plan.scene.cast)
         tagged = yield from _ask_for_tags(table.rules.tags_counted[self.verb])
         results.symbols.update(tagged)
         for each in results.that_hold(attack.rolls):
@@ -89,7 +89,7 @@ class RulesetAttack(Attack[Any, AttackPlan]):
                 yield from _ask_for_failures(results, each)
         # A table that a tag calls for, such as a jam's, isn't among the dice that the damage stands for.
         unrolled = [each for each in attack.after if not each.test and (not each.table or table.rules.tags_read(each))]
-        yield from self._end(table, order, plan, lost, Results(table, plan.cast.knowing(tagged)), unrolled)
+        yield from self._end(table, order, plan, lost, ResultApplier(table, plan.cast.knowing(tagged)), unrolled)
         return reported(table, order, [(target, amount)])
 
     def _begin(self, table: Table[Rules], order: Order[Any], plan: AttackPlan) -> None:
@@ -104,8 +104,8 @@ class RulesetAttack(Attack[Any, AttackPlan]):
         order: Order[Any],
         plan: AttackPlan,
         dealt: int,
-        results: Results,
-        after: list[Result],
+        results: ResultApplier,
+        after: list[ResultRule],
     ) -> Procedure[None]:
         attacker, target, deed = order.attacker, order.targets[0], table.rules.turn.deeds.get(plan.deed)
         yield from results.apply([*after, *(deed.then if deed and plan.deed == self.verb else [])])
@@ -129,7 +129,7 @@ class RulesetMelee(RulesetAttack):
 def _without_overkill(table: Table[Rules], plan: AttackPlan, amount: int) -> Procedure[int]:
     """What a unit loses of a `result=` whose wounds don't spill over. They are taken to be as large as they can be."""
     assert plan.cast.target
-    unit, wounds = plan.cast.target, list(wounds_of(plan.strike.first))
+    unit, wounds = plan.cast.target, list(wounds_of(plan.dice_plan.first))
     target = harm.target_of(table.rules, unit, plan.models)
     first_model = target.models.health - target.models.lost
     if target.models.number < 2 or amount <= first_model or all(wound.spread == "unit" for wound in wounds):
@@ -156,7 +156,7 @@ def _ask_for_tags(tags: list[str]) -> Procedure[dict[str, int]]:
     return counts
 
 
-def _ask_for_failures(results: Results, side_roll: Result) -> Procedure[None]:
+def _ask_for_failures(results: ResultApplier, side_roll: ResultRule) -> Procedure[None]:
     """The table rolled it all, so only the players know how a test that belongs to the attack went."""
     name, most = name_of_test(results.rules, side_roll.test), results.times(side_roll)
     if most == 1:
@@ -176,7 +176,7 @@ class _Rolling:
         assert plan.cast.target
         self._attacker, self._target = plan.cast.attacker, plan.cast.target
         self._conditions = list(self._target.conditions)
-        self.results = Results(table, plan.cast)
+        self.results = ResultApplier(table, plan.cast)
         self.hits = self.attempts = self.lost = self.felt = self._backfires = 0
         self._tagged: Counter[str] = Counter()
         self.volleys = odds.free_volleys(plan, self._attack.hit_step)
@@ -187,53 +187,55 @@ class _Rolling:
         injuring = Scene(self._table, self._plan.cast)
         for volley in self._plan.free:
             yield from self._free_hits(volley)
-        strike = self._plan.strike
+        dice_plan = self._plan.dice_plan
         hits: Sequence[Hit | Wound] | None = None
         for step in self._attack.steps:
             if step.side_roll:
                 yield from self.results.apply([step.side_roll])
                 continue
-            strike = self._strike()
-            hits = (yield from self._first_dice(strike)) if hits is None else self._again(strike, step.key, hits)
-            hits = yield from self._step(strike, step.key, hits)
-        strike = self._strike()
-        hits = (yield from self._first_dice(strike)) if hits is None else self._again(strike, None, hits)
+            dice_plan = self._dice_plan()
+            hits = (yield from self._first_dice(dice_plan)) if hits is None else self._again(dice_plan, step.key, hits)
+            hits = yield from self._step(dice_plan, step.key, hits)
+        dice_plan = self._dice_plan()
+        hits = (yield from self._first_dice(dice_plan)) if hits is None else self._again(dice_plan, None, hits)
         if not self._attack.chain:
             self.hits += len(hits)
-        self.volleys.append(Volley.of(self._dice, strike.first))
+        self.volleys.append(Volley.of(self._dice, dice_plan.first))
         yield from self._wound(injuring, [hit for hit in hits if isinstance(hit, Wound)])
         if self._backfires:
             yield from injure(self._table, self._attacker, self._backfires)
         self.results.symbols.update(self._tagged)
 
-    def _strike(self) -> Strike:
+    def _dice_plan(self) -> DicePlan:
         if self._declared is None:
-            return self._plan.strike
+            return self._plan.dice_plan
         scene = Scene(self._declared.table, self._declared.cast.knowing(self.results.symbols))
-        return Strike(scene, self._attack.chain)
+        return DicePlan(scene, self._attack.chain)
 
-    def _again(self, strike: Strike, key: str | None, hits: Sequence[Hit | Wound]) -> Sequence[Hit | Wound]:
-        if strike is self._plan.strike:
+    def _again(self, dice_plan: DicePlan, key: str | None, hits: Sequence[Hit | Wound]) -> Sequence[Hit | Wound]:
+        if dice_plan is self._plan.dice_plan:
             return hits
-        planned = {tags: strike.waiting_at(key, tags) for tags in {hit.tags for hit in hits}}
+        planned = {tags: dice_plan.waiting_at(key, tags) for tags in {hit.tags for hit in hits}}
         return [planned[hit.tags] for hit in hits]
 
-    def _first_dice(self, strike: Strike) -> Procedure[list[Hit | Wound]]:
-        (self._dice,) = yield from roll_amounts(self._table.log, [strike.dice], "for attacks", "attack", self._attacker)
+    def _first_dice(self, dice_plan: DicePlan) -> Procedure[list[Hit | Wound]]:
+        (self._dice,) = yield from roll_amounts(
+            self._table.log, [dice_plan.dice], "for attacks", "attack", self._attacker
+        )
         _refuse_too_many(self._dice)
         self.attempts += self._dice
-        return [strike.first] * self._dice
+        return [dice_plan.first] * self._dice
 
-    def _step(self, strike: Strike, key: str, hits: Sequence[Hit | Wound]) -> Procedure[list[Hit | Wound]]:
+    def _step(self, dice_plan: DicePlan, key: str, hits: Sequence[Hit | Wound]) -> Procedure[list[Hit | Wound]]:
         # The marks that natural faces give must fall on the real target, and not on the copy that was planned from.
-        step = strike.steps[key]._replace(effects=self._plan.strike.scene)
+        step = dice_plan.steps[key]._replace(effects=self._plan.dice_plan.scene)
         passed = yield from roll_step(self._table, step, hits)
         self._backfires += passed.backfires
         self._tagged.update(symbol_name("hit", tag) for branch in passed.branches for tag in branch.counted)
         if key == self._attack.hit_step:
             self.hits += len(passed.onward)
         if passed.onward and key != "hit":  # the shared attack gives the marks of a hit, once it is over
-            marking = (each for each in strike.scene.at(key) if each.effect.mark and each.effect.on == key)
+            marking = (each for each in dice_plan.scene.at(key) if each.effect.mark and each.effect.on == key)
             inflict(self._table, self._target, map(condition_given, marking))
         return passed.onward
 
@@ -245,8 +247,10 @@ class _Rolling:
         if not volley.pool.dice_each:
             log.note(f"{volley.name}: {count_of(hits, 'hit')}")
         self.attempts, self.hits = self.attempts + dice, self.hits + hits
-        wounds = yield from roll_steps(self._table, list(volley.strike.steps.values()), [volley.strike.first] * hits)
-        yield from self._wound(volley.strike.scene, wounds)
+        wounds = yield from roll_steps(
+            self._table, list(volley.dice_plan.steps.values()), [volley.dice_plan.first] * hits
+        )
+        yield from self._wound(volley.dice_plan.scene, wounds)
 
     def _wound(self, scene: Scene, wounds: list[Wound]) -> Procedure[None]:
         table, target = self._table, self._target

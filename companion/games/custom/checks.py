@@ -13,14 +13,14 @@ from companion.games.custom.language import (
     PANEL_KEYS,
     AttackRules,
     Deed,
-    Event,
-    Modifier,
-    Option,
-    Result,
-    Roll,
+    EventRule,
+    ModifierRule,
+    OptionRule,
+    ResultRule,
+    RollRule,
     RollTable,
-    Step,
-    Test,
+    StepRule,
+    TestRule,
     parts_of,
     within,
 )
@@ -110,24 +110,24 @@ def _expression_faults(names: Names, place: str, expression: Expression) -> Iter
 
 
 def _part_faults(rules: Rules, names: Names, place: str, part: object) -> Iterator[Fault]:
-    if isinstance(part, Roll):
-        point = place.removeprefix("tests.") if isinstance(part, Test) else getattr(part, "key", "")
+    if isinstance(part, RollRule):
+        point = place.removeprefix("tests.") if isinstance(part, TestRule) else getattr(part, "key", "")
         yield from _roll_faults(rules, names, part, point)
-    if isinstance(part, Result | Step):
+    if isinstance(part, ResultRule | StepRule):
         yield from unlisted("table", "table", filter(None, [part.table]), rules.tables)
         yield from unlisted("test", "test", filter(None, [part.test]), rules.tests)
         if part.table and part.test:
             yield "test", "give `table` or `test`, not both: make it two entries."
         if part.dice and not (part.table or part.test):
             yield "dice", 'is how often a `table` or `test` is rolled. For a 2d6 roll, write die = "2d6".'
-    if isinstance(part, Option | Deed):
+    if isinstance(part, OptionRule | Deed):
         yield from unlisted("costs", "counter", part.costs, rules.counters)
     match part:
-        case Step():
+        case StepRule():
             yield from _step_faults(part)
-        case Test() if not (part.needs or part.ladder):
+        case TestRule() if not (part.needs or part.ladder):
             yield "needs", "is missing: give the number to reach, or a ladder."
-        case Result():
+        case ResultRule():
             yield from _result_faults(rules, part)
         case RollTable():
             yield from _table_faults(rules, part)
@@ -137,7 +137,7 @@ def _part_faults(rules: Rules, names: Names, place: str, part: object) -> Iterat
             yield "", "start its name with a letter, and use small letters, digits and -."
 
 
-def _roll_faults(rules: Rules, names: Names, roll: Roll, point: str) -> Iterator[Fault]:
+def _roll_faults(rules: Rules, names: Names, roll: RollRule, point: str) -> Iterator[Fault]:
     die = rules.die_of(roll)
     if die.is_d66:
         yield "die", "a d66 is for tables only."
@@ -154,7 +154,7 @@ def _roll_faults(rules: Rules, names: Names, roll: Roll, point: str) -> Iterator
         yield from _modifier_faults(rules, names, roll.modifiers, point)
 
 
-def _modifier_faults(rules: Rules, names: Names, modifiers: list[Modifier], point: str) -> Iterator[Fault]:
+def _modifier_faults(rules: Rules, names: Names, modifiers: list[ModifierRule], point: str) -> Iterator[Fault]:
     for number, modifier in enumerate(modifiers, 1):
         place = f"modifiers[{number}]"
         if modifier.stat or modifier.bearer:
@@ -163,7 +163,7 @@ def _modifier_faults(rules: Rules, names: Names, modifiers: list[Modifier], poin
             yield from within(place, check_effect(rules, names, replace(modifier, on=modifier.on or point)))
 
 
-def _step_faults(step: Step) -> Iterator[Fault]:
+def _step_faults(step: StepRule) -> Iterator[Fault]:
     if step.side_roll:
         if step.key or step.has_number or step.modifiers:
             yield "", "a step with `table` or `test` takes only `when` and `dice` besides: make it two steps."
@@ -173,7 +173,7 @@ def _step_faults(step: Step) -> Iterator[Fault]:
         yield "key", "start it with a letter, and use small letters, digits and -."
 
 
-def _result_faults(rules: Rules, result: Result) -> Iterator[Fault]:
+def _result_faults(rules: Rules, result: ResultRule) -> Iterator[Fault]:
     conditions = rules.glossary.conditions
     yield from unlisted("mark", "condition", [keyword(result.mark)] if result.mark else [], conditions)
     yield from unlisted("unmark", "condition", map(keyword, result.unmark), conditions)
@@ -181,7 +181,7 @@ def _result_faults(rules: Rules, result: Result) -> Iterator[Fault]:
     yield from unlisted("add", "counter or stat", result.add, [*rules.counters, *stats])
     if result.level and not (result.mark or result.unmark):
         yield "level", "is a level of the condition in `mark` or `unmark`: add one, or take this out."
-    if isinstance(result, Event):
+    if isinstance(result, EventRule):
         yield from unlisted("at", "phase or moment", [result.at], [*rules.turn.phases, *MOMENTS])
         personal = result.mark or result.unmark or result.damage or result.slain or result.out
         if personal and not result.who.endswith("fighters"):
@@ -239,7 +239,7 @@ def _tag_faults(rules: Rules) -> Iterator[Fault]:
         attack: AttackRules = getattr(rules, verb)
         parts |= {f"{verb}.{key}": getattr(attack, key) for key in ("dice", "options", "refuse", "free_hits")}
         parts |= {f"{verb}.steps[{number}]": step.side_roll for number, step in enumerate(attack.steps, 1)}
-    parts["harm.injury"] = Result(table=rules.harm.injury)
+    parts["harm.injury"] = ResultRule(table=rules.harm.injury)
     for place, part in parts.items():
         for tag in rules.tags_read(part):
             way_out = "a later step, `damage`, a modifier or the attack's `after` can read it."
@@ -263,7 +263,7 @@ def _loop_faults(rules: Rules) -> Iterator[Fault]:
 def _rolls_called_for(rules: Rules, roll: object) -> set[str]:
     called = set()
     for _, result in parts_of(roll):
-        if isinstance(result, Result):
+        if isinstance(result, ResultRule):
             called |= {f"tables.{result.table}", f"tests.{result.test}"}
             if result.damage:
                 called.add(f"tables.{rules.harm.injury}")

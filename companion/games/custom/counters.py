@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 
 from companion import limits
 from companion.engine.table import Table
-from companion.games.custom.language import Counter
+from companion.games.custom.language import CounterRule
 from companion.games.custom.schema import Rules, words_of
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
 from companion.text import title
 
 
-def tracker_of(key: str, counter: Counter) -> Tracker[int]:
+def tracker_of(key: str, counter: CounterRule) -> Tracker[int]:
     return Tracker(key, 0, "lasting" if counter.lasting else "this_battle", counter.help or title(key))
 
 

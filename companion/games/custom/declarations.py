@@ -15,7 +15,7 @@ from companion.games.custom.checks import language_faults
 from companion.games.custom.doubts import language_doubts
 from companion.games.custom.language import Kind, Stat
 from companion.games.custom.schema import Rules, Weapon
-from companion.games.custom.values import Dice, RollNeeded
+from companion.games.custom.values import DiceValue, RollNeeded
 from companion.rulebook.document import Document
 from companion.rulebook.dotted_names import FIGHTER_NAMES
 from companion.rulebook.effects import as_name
@@ -28,7 +28,7 @@ _NUMBER = Annotated[int, Meta(ge=-9999, le=9999)]
 _TYPES: dict[str, Any] = {
     "number": _NUMBER,
     "roll": RollNeeded,
-    "dice": Dice,
+    "dice": DiceValue,
     "bands": Annotated[list[_NUMBER], Meta(min_length=1, max_length=9)],
 }
 _HEALTH = Stat(default=1, help="The damage that one model can take")

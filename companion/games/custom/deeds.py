@@ -12,7 +12,7 @@ from companion.games.custom import counters, trackers, weapons
 from companion.games.custom.language import Deed
 from companion.games.custom.planning import refusals_that_hold
 from companion.games.custom.reading import Cast
-from companion.games.custom.results import Results, name_of_table, table_die
+from companion.games.custom.results import ResultApplier, name_of_table, table_die
 from companion.games.custom.scene import Scene
 from companion.games.custom.schema import Rules, words_of
 from companion.model.fighter import Fighter, WeaponState
@@ -48,7 +48,7 @@ def _carry_out(table: Table[Rules], cast: Cast, key: str) -> Procedure[None]:
     deed = table.rules.turn.deeds.get(key, Deed())
     table.forbid(*refusals(table, cast, key))
     counters.pay(table, cast.bearer, deed.costs, words_of(key))
-    yield from Results(table, cast, words_of(key)).apply(deed.then)
+    yield from ResultApplier(table, cast, words_of(key)).apply(deed.then)
 
 
 def _do(key: str, table: Table[Rules], fighter: Fighter, weapon: WeaponState | None = None) -> Procedure[None]:
@@ -79,4 +79,4 @@ def reload(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> Proce
 def _roll_on(table: Table[Rules], fighter: Fighter, which: str, times: int = 1) -> Procedure[None]:
     table.log.title(f"{fighter.does('rolls')} on {name_of_table(table.rules, which)}")
     cast = Cast(fighter)
-    yield from Results(table, cast).roll_on(which, [table_die(Scene(table, cast), which)] * times)
+    yield from ResultApplier(table, cast).roll_on(which, [table_die(Scene(table, cast), which)] * times)

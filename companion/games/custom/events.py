@@ -3,9 +3,9 @@
 from companion.asks import Procedure, pick_one, roll_one
 from companion.engine.table import Table
 from companion.games.custom import trackers
-from companion.games.custom.language import Event
+from companion.games.custom.language import EventRule
 from companion.games.custom.reading import Cast
-from companion.games.custom.results import Results
+from companion.games.custom.results import ResultApplier
 from companion.games.custom.schema import Rules
 from companion.model.fighter import Fighter
 from companion.text import title
@@ -21,10 +21,10 @@ def happen(table: Table[Rules], at: str, own: list[Fighter]) -> Procedure[None]:
             for bearer in _bearers(table, event, own):
                 foe = table.state.fighters.get(trackers.FOE.get(bearer))
                 name = bearer.name if event.who.endswith("fighters") else bearer.side
-                yield from Results(table, Cast(bearer, foe), why, name).apply([event])
+                yield from ResultApplier(table, Cast(bearer, foe), why, name).apply([event])
 
 
-def _bearers(table: Table[Rules], event: Event, own: list[Fighter]) -> list[Fighter]:
+def _bearers(table: Table[Rules], event: EventRule, own: list[Fighter]) -> list[Fighter]:
     """A side is stood for by its first fighter."""
     among = own if event.who.startswith("own") else table.state.in_play()
     among = [each for each in among if each.in_play and not table.state.has_withdrawn(each.side)]

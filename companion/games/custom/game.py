@@ -20,7 +20,7 @@ from companion.games.custom.declarations import build_schema
 from companion.games.custom.due import due
 from companion.games.custom.options import options_class
 from companion.games.custom.reading import Cast
-from companion.games.custom.results import Results, injure
+from companion.games.custom.results import ResultApplier, injure
 from companion.games.custom.schema import Rules
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.checking import check
@@ -116,7 +116,7 @@ class RulesetGame(UnitGame[Rules]):
 
     def test(self, table: Table[Rules], fighter: Fighter, stat: str, modifier: int) -> Procedure[bool]:
         key = next(key for key in table.rules.tests if as_name(key) == stat)
-        return Results(table, Cast(fighter)).take_test(key, modifier=modifier)
+        return ResultApplier(table, Cast(fighter)).take_test(key, modifier=modifier)
 
     def badges(self, table: Table[Rules], fighter: Fighter) -> list[str]:
         return panels.badges(table, fighter)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from companion import limits
-from companion.games.custom.values import Die
+from companion.games.custom.values import DieType
 from companion.model.campaign import CounterOwner
 from companion.model.fighter import Readiness
 from companion.rulebook import schema
@@ -43,7 +43,7 @@ class Stat(Section, kw_only=True):
     help: Annotated[str, about("What it is, for the forms")] = ""
 
 
-class Counter(Section, kw_only=True):
+class CounterRule(Section, kw_only=True):
     owner: Annotated[CounterOwner, about("Who has one")] = field(default="fighter", name="for")
     start: Annotated[int, whole(0, limits.NUMBER, "What it is as each battle starts")] = 0
     lasting: Annotated[bool, about("It is carried from battle to battle, and starts only once")] = False
@@ -55,7 +55,7 @@ class Refusal(Section, kw_only=True):
     why: Annotated[str, about("The rule that the refusal names")]
 
 
-class Result(Section, kw_only=True):
+class ResultRule(Section, kw_only=True):
     """Something that happens to the bearer. Its keys are applied in this order."""
 
     when: Annotated[Expression, about("It happens only if this is true")] | None = None
@@ -76,7 +76,7 @@ class Result(Section, kw_only=True):
     dice: Annotated[Expression, about("How many times that table or test is rolled; once if left out")] | None = None
 
 
-class Modifier(Effect, kw_only=True):
+class ModifierRule(Effect, kw_only=True):
     """An effect that belongs to a roll or an attack, and not to a trait."""
 
     why: Annotated[str, about("Its reason in the log, and its name for `ignore`")] = ""
@@ -100,23 +100,25 @@ class Always(Section, kw_only=True):
     )
 
 
-class Roll(Section, kw_only=True):
+class RollRule(Section, kw_only=True):
     """Dice against a number. Steps, tests and the roll to ignore damage all have these keys."""
 
     name: Annotated[str, about("Its name in the log, where its key won't do")] = ""
-    die: Annotated[Die, about("What each check is rolled with; the ruleset's `die` if left out")] | None = None
+    die: Annotated[DieType, about("What each check is rolled with; the ruleset's `die` if left out")] | None = None
     needs: Annotated[Expression, about("The number to reach")] | None = None
     ladder: Annotated[list[Rung], few("In place of `needs`: rows of `when` and `needs`. With none true, it fails")] = []
     under: Annotated[bool, about("It passes at or under the number, and not at or over")] = False
     always: Annotated[Always, about("Faces that pass or fail whatever is needed")] = field(default_factory=Always)
-    modifiers: Annotated[list[Modifier], few("Effects on this roll, each with a `why`. A positive `add` helps")] = []
+    modifiers: Annotated[
+        list[ModifierRule], few("Effects on this roll, each with a `why`. A positive `add` helps")
+    ] = []
     cap: Annotated[
         list[int], Meta(min_length=2, max_length=2, description="The least and most that all modifiers add up to")
     ] = []
     instead: Annotated[Expression, about("A number that no modifier changes, used where it is likelier")] | None = None
 
 
-class Step(Roll, kw_only=True):
+class StepRule(RollRule, kw_only=True):
     key: Annotated[str, about("Its name for effects and the log: `hit`, `wound`, `save`")] = ""
     when: Annotated[Expression, about("The step and its effects are skipped unless this is true")] | None = None
     by: Annotated[Role, about("Who rolls it")] = "attacker"
@@ -129,11 +131,11 @@ class Step(Roll, kw_only=True):
     dice: Annotated[Expression, about("How many times that table or test is rolled; once if left out")] | None = None
 
     @property
-    def side_roll(self) -> Result | None:
+    def side_roll(self) -> ResultRule | None:
         """A roll for the attack as a whole, which no hit has to pass."""
         if not (self.table or self.test):
             return None
-        return Result(when=self.when, table=self.table, test=self.test, dice=self.dice)
+        return ResultRule(when=self.when, table=self.table, test=self.test, dice=self.dice)
 
     @property
     def stops_on_a_pass(self) -> bool:
@@ -144,15 +146,15 @@ class Step(Roll, kw_only=True):
         return bool(self.needs or self.ladder or self.instead)
 
 
-class Test(Roll, kw_only=True):
+class TestRule(RollRule, kw_only=True):
     second_chance: Annotated[Expression, about("A failure passes after all on one more die of this; 0 for none")] | (
         None
     ) = None
-    passes: Annotated[list[Result], few("The results of a pass")] = field(default_factory=list, name="pass")
-    fails: Annotated[list[Result], few("The results of a failure")] = field(default_factory=list, name="fail")
+    passes: Annotated[list[ResultRule], few("The results of a pass")] = field(default_factory=list, name="pass")
+    fails: Annotated[list[ResultRule], few("The results of a failure")] = field(default_factory=list, name="fail")
 
 
-class Row(Result, kw_only=True):
+class RowRule(ResultRule, kw_only=True):
     roll: Annotated[Results, about('The totals that it covers: 5, "3-5" or "9+"')]
     shows: Annotated[
         dict[str, Annotated[int, Meta(ge=0, le=99)]], about("Symbols, which later steps add up as TABLE.SYMBOL")
@@ -161,12 +163,12 @@ class Row(Result, kw_only=True):
 
 class RollTable(Section, kw_only=True):
     name: Annotated[str, about("Its name in the log, where its key won't do")] = ""
-    die: Annotated[Die, about("What it is rolled with; the ruleset's `die` if left out")] | None = None
+    die: Annotated[DieType, about("What it is rolled with; the ruleset's `die` if left out")] | None = None
     counts: Annotated[Literal["every", "highest", "lowest"], about("Which of several rolls count")] = "every"
-    rows: Annotated[list[Row], Meta(min_length=1, max_length=limits.ROWS_PER_TABLE, description="Its results")]
+    rows: Annotated[list[RowRule], Meta(min_length=1, max_length=limits.ROWS_PER_TABLE, description="Its results")]
 
 
-class Option(Section, kw_only=True):
+class OptionRule(Section, kw_only=True):
     help: Annotated[str, about("What it means")] = ""
     key: Annotated[str, about("Its letter in the attack's panel; a free one if left out")] = ""
     most: Annotated[int, whole(1, 999, "Above 1, it is a number from 0 to this, and not yes or no")] = 1
@@ -187,31 +189,33 @@ class AttackRules(Section, kw_only=True):
         Annotated[Literal["shoot"], about("It is [shoot], less `refuse` and `free_hits`, with these changes")] | None
     ) = None
     dice: Annotated[Expression, about("How many dice it starts with; one for each model if left out")] | None = None
-    options: Annotated[dict[str, Option], about("What the players say about an attack, as expressions read it")] = {}
+    options: Annotated[
+        dict[str, OptionRule], about("What the players say about an attack, as expressions read it")
+    ] = {}
     refuse: Annotated[list[Refusal], few("What forbids it")] = []
     steps: Annotated[
-        list[Step], few("Its rolls, in order. With none and no `damage`, the players give the damage")
+        list[StepRule], few("Its rolls, in order. With none and no `damage`, the players give the damage")
     ] = []
     hits_after: Annotated[str, about("The step after which hits are counted: `hit` or else the first, if left out")] = (
         ""
     )
-    modifiers: Annotated[list[Modifier], few("Effects at any of its points, each with `on` and `why`")] = []
+    modifiers: Annotated[list[ModifierRule], few("Effects at any of its points, each with `on` and `why`")] = []
     damage: Annotated[Expression, about("What each hit deals; `weapon.damage` or else 1, if left out")] | None = None
     free_hits: Annotated[list[FreeHits], few("Hits that come first, and have nothing of the weapon's")] = []
-    after: Annotated[list[Result], few("Results for the attacker, once the damage is done")] = []
+    after: Annotated[list[ResultRule], few("Results for the attacker, once the damage is done")] = []
     engages: Annotated[bool, about("In close combat: the two stay engaged afterwards")] = True
 
     @property
-    def chain(self) -> list[Step]:
+    def chain(self) -> list[StepRule]:
         """The steps that each hit goes through."""
         return [step for step in self.steps if not step.side_roll]
 
     @property
-    def side_rolls(self) -> list[Result]:
+    def side_rolls(self) -> list[ResultRule]:
         return [*filter(None, (step.side_roll for step in self.steps))]
 
     @property
-    def rolls(self) -> list[Result]:
+    def rolls(self) -> list[ResultRule]:
         """What happens to the attacker, in order, whatever has hit."""
         return [*self.side_rolls, *self.after]
 
@@ -225,11 +229,11 @@ class AttackRules(Section, kw_only=True):
         return not self.steps and self.damage is None
 
 
-class Shrug(Roll, kw_only=True):
+class Shrug(RollRule, kw_only=True):
     key: Annotated[str, about("Its name for effects")] = "ignore"
 
 
-class Harm(Section, kw_only=True):
+class HarmRule(Section, kw_only=True):
     spills: Annotated[bool, about("Damage that one model of a unit can't absorb goes on to the next")] = True
     ignore: Annotated[Shrug, about("A roll for each point of damage, which a pass ignores")] | None = None
     injury: Annotated[
@@ -242,10 +246,10 @@ class Deed(schema.Deed, kw_only=True):
     help: Annotated[str, about("What it is, for the menu")] = ""
     refuse: Annotated[list[Refusal], few("What forbids it")] = []
     costs: Costs = {}
-    then: Annotated[list[Result], few("Its results")] = []
+    then: Annotated[list[ResultRule], few("Its results")] = []
 
 
-class Event(Result, kw_only=True):
+class EventRule(ResultRule, kw_only=True):
     at: Annotated[str, about(f"The start of a phase, by its name, or one of: {', '.join(MOMENTS)}")]
     who: Annotated[Who, about('Whom it happens to. "Own" has the turn; a side is its first fighter in play')] = (
         "own fighters"
@@ -261,7 +265,7 @@ class TurnRules(schema.TurnRules, kw_only=True):
         about("Who opens each round: the same side; whom the players say; the highest die; who ran out of fighters"),
     ] = "same"
     deeds: Annotated[dict[str, Deed], about("Each thing that a fighter can do. One of your own is a command")] = {}  # type: ignore[assignment]
-    events: Annotated[list[Event], few("What happens by itself, in order")] = []
+    events: Annotated[list[EventRule], few("What happens by itself, in order")] = []
 
 
 def expressions_in(part: object, place: str = "") -> Iterator[tuple[str, Expression]]:

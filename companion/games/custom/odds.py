@@ -18,7 +18,7 @@ from companion.engine.sequence_odds import (
 )
 from companion.engine.table import Table
 from companion.games.custom import harm, weapons
-from companion.games.custom.planning import AttackPlan, Strike
+from companion.games.custom.planning import AttackPlan, DicePlan
 from companion.games.custom.results import table_die
 from companion.games.custom.scene import Scene
 from companion.games.custom.schema import Rules, symbol_name
@@ -29,7 +29,7 @@ def free_volleys(plan: AttackPlan, hit_step: str) -> list[Volley]:
     volleys = []
     for each in plan.free:
         results = each.pool.results().weights
-        onward = {True: Branch(((ONE, each.strike.first),)), False: Branch()}
+        onward = {True: Branch(((ONE, each.dice_plan.first),)), False: Branch()}
         branches = tuple((frozenset({result}), onward[result.passed]) for result in results)
         volleys.append(Volley(each.dice.distribution(), Hit(hit_step, each.pool, branches)))
     return volleys
@@ -42,19 +42,19 @@ def odds_of(table: Table[Rules], plan: AttackPlan) -> Odds:
     hit = out = Fraction(0)
     damages = []
     for shown, chance in symbols.items():
-        strike = _strike(table, plan, shown)
-        volleys = [*free_volleys(plan, attack.hit_step), Volley(strike.dice.distribution(), strike.first)]
-        damage, falls = _harm(table, plan, strike, volleys, injuries)
+        dice_plan = _dice_plan(table, plan, shown)
+        volleys = [*free_volleys(plan, attack.hit_step), Volley(dice_plan.dice.distribution(), dice_plan.first)]
+        damage, falls = _harm(table, plan, dice_plan, volleys, injuries)
         hit += chance * chance_of_any(volleys, attack.hit_step)
         out += chance * falls
         damages.append((chance, damage))
     return Odds(hit, out, damages[0][1] if len(damages) == 1 else Distribution.mix(damages), dry)
 
 
-def _strike(table: Table[Rules], plan: AttackPlan, shown: frozenset[tuple[str, int]]) -> Strike:
+def _dice_plan(table: Table[Rules], plan: AttackPlan, shown: frozenset[tuple[str, int]]) -> DicePlan:
     if not plan.reads_symbols:
-        return plan.strike
-    return Strike(Scene(table, plan.cast.knowing(dict(shown))), table.rules.attacks[plan.cast.verb].chain)
+        return plan.dice_plan
+    return DicePlan(Scene(table, plan.cast.knowing(dict(shown))), table.rules.attacks[plan.cast.verb].chain)
 
 
 def _after_rolls(table: Table[Rules], plan: AttackPlan) -> Distribution[State]:
@@ -65,8 +65,8 @@ def _after_rolls(table: Table[Rules], plan: AttackPlan) -> Distribution[State]:
     names = [symbol_name("hit", tag) for tag in tags]
 
     def with_tags(state: State) -> Distribution[State]:
-        strike = _strike(table, plan, state.symbols)
-        counts = tags_counted(Volley(strike.dice.distribution(), strike.first), tags)
+        dice_plan = _dice_plan(table, plan, state.symbols)
+        counts = tags_counted(Volley(dice_plan.dice.distribution(), dice_plan.first), tags)
         return counts.map(lambda each: state._replace(symbols=state.symbols | set(zip(names, each, strict=True))))
 
     before = trial.through(Distribution.certain(trial.start), attack.side_rolls)
@@ -86,7 +86,7 @@ def _side_rolls(table: Table[Rules], plan: AttackPlan) -> tuple[Distribution[fro
 
 
 def _harm(
-    table: Table[Rules], plan: AttackPlan, strike: Strike, volleys: list[Volley], injuries: Trial | None
+    table: Table[Rules], plan: AttackPlan, dice_plan: DicePlan, volleys: list[Volley], injuries: Trial | None
 ) -> tuple[Distribution[int], Fraction]:
     assert plan.cast.target
     target = harm.target_of(table.rules, plan.cast.target, plan.models)
@@ -95,7 +95,7 @@ def _harm(
     if injuries is None:
         return harm_done(volleys, target.models)
     key = table.rules.harm.injury
-    die_of = cache(lambda tags: table_die(strike.scene.tagged(tags), key))
+    die_of = cache(lambda tags: table_die(dice_plan.scene.tagged(tags), key))
 
     def wounded(so_far: tuple[int, tuple[Amount, ...]], wound: Wound, points: int) -> tuple[int, tuple[Amount, ...]]:
         lost, rolls = target.after(so_far[0], points, wound.spread)

@@ -7,7 +7,7 @@ from companion.engine.display import RosterColumn, WeaponColumn
 from companion.engine.table import Table
 from companion.engine.units import models_left
 from companion.games.custom import counters, trackers, weapons
-from companion.games.custom.language import AttackRules, Roll, Stat
+from companion.games.custom.language import AttackRules, RollRule, Stat
 from companion.games.custom.results import name_of_table, name_of_test
 from companion.games.custom.schema import Rules, words_of
 from companion.model.fighter import Fighter, WeaponState
@@ -113,7 +113,7 @@ def _attack_in_words(rules: Rules, attack: AttackRules) -> Iterator[str]:
     yield f"Damage: {attack.damage or ('weapon.damage' if 'damage' in rules.WEAPON_KEYS else 1)}."
 
 
-def _roll_in_words(rules: Rules, roll: Roll) -> str:
+def _roll_in_words(rules: Rules, roll: RollRule) -> str:
     rungs = (f"{rung.needs} if {rung.when}" if rung.when else f"{rung.needs}" for rung in roll.ladder)
     words = f"needs {roll.needs or ', else '.join(rungs) or roll.instead}"
     words += f"{' or less' if roll.under else ''} on {rules.die_of(roll)}"

@@ -16,9 +16,9 @@ from companion.engine.effects import Effects
 from companion.engine.sequence import Hit, Wound, chain_in_words, damage_of, plan_hit
 from companion.engine.table import Table
 from companion.games.custom import counters, trackers
-from companion.games.custom.language import AttackRules, Refusal, Step
+from companion.games.custom.language import AttackRules, Refusal, StepRule
 from companion.games.custom.reading import Cast
-from companion.games.custom.results import Results, name_of_table, shrug_pool, table_die, test_pool
+from companion.games.custom.results import ResultApplier, name_of_table, shrug_pool, table_die, test_pool
 from companion.games.custom.scene import Scene
 from companion.games.custom.schema import Rules, symbol_name, words_of
 from companion.model.fighter import Fighter, WeaponState
@@ -27,10 +27,10 @@ from companion.rulebook.expression import as_amount
 from companion.text import count_of, title
 
 
-class Strike:
+class DicePlan:
     """The attack's dice and where each can go, given the symbols that have been rolled so far."""
 
-    def __init__(self, scene: Scene, steps: list[Step]) -> None:
+    def __init__(self, scene: Scene, steps: list[StepRule]) -> None:
         self.scene = scene
         self.steps = {step.key: _planned(scene, step) for step in steps}
         self.first = self.waiting_at(steps[0].key if steps else None, frozenset())
@@ -78,13 +78,13 @@ class FreeVolley(NamedTuple):
     name: str
     dice: Amount
     pool: Pool  # what each die needs to be a hit
-    strike: Strike  # from the step after the hits are counted
+    dice_plan: DicePlan  # from the step after the hits are counted
 
 
 @dataclass(kw_only=True)
 class AttackPlan(Plan):
     cast: Cast
-    strike: Strike  # as if the special dice showed the most that they can
+    dice_plan: DicePlan  # as if the special dice showed the most that they can
     reads_symbols: frozenset[str]  # those that change the hits, so that they must be planned again
     free: list[FreeVolley]
     models: int  # how many of the target's it can harm
@@ -116,7 +116,7 @@ def _yet_to_attack(unit: Fighter, carried: WeaponState | None) -> int:
     return waiting if waiting > 0 else unit.carrying(carried)
 
 
-def _planned(scene: Scene, step: Step) -> sequence.Step:
+def _planned(scene: Scene, step: StepRule) -> sequence.Step:
     def pool(effects: Effects) -> Pool:
         assert isinstance(effects, Scene)
         return effects.step_pool(step.key)
@@ -139,7 +139,7 @@ def plan_attack(table: Table[Rules], cast: Cast) -> AttackPlan:
     rules, attack = table.rules, table.rules.attacks[cast.verb]
     most, side_rolls = _side_rolls_at_most(table, cast)
     scene = Scene(table, cast.knowing(most))
-    strike = Strike(scene, attack.chain)
+    dice_plan = DicePlan(scene, attack.chain)
     free = list(_free_volleys(table, scene, attack))
     assert cast.target
     models = scene.number("models", cast.target.models)
@@ -152,7 +152,7 @@ def plan_attack(table: Table[Rules], cast: Cast) -> AttackPlan:
     read = scene.names_read | rules.names_read[cast.verb] if rules.symbols else set()
     weapon = scene.weapon
     banded = weapon is not None and len(weapon.bands) > 1
-    needs, chain = _in_words(strike, free, side_rolls)
+    needs, chain = _in_words(dice_plan, free, side_rolls)
     return AttackPlan(
         needs=needs,
         chain=chain,
@@ -163,7 +163,7 @@ def plan_attack(table: Table[Rules], cast: Cast) -> AttackPlan:
         deed=deed,
         takes=_takes(scene, deed),
         cast=cast,
-        strike=strike,
+        dice_plan=dice_plan,
         reads_symbols=frozenset(read & rules.symbols),
         free=free,
         models=models,
@@ -173,7 +173,7 @@ def plan_attack(table: Table[Rules], cast: Cast) -> AttackPlan:
 
 def _side_rolls_at_most(table: Table[Rules], cast: Cast) -> tuple[dict[str, int], list[str]]:
     """The most of each symbol that the attack can show, and its tables and tests in a few words."""
-    attack, results, words = table.rules.attacks[cast.verb], Results(table, cast), []
+    attack, results, words = table.rules.attacks[cast.verb], ResultApplier(table, cast), []
     for each in attack.rolls:
         if not (each.table or each.test) or not results.that_hold([each]) or not (times := results.times(each)):
             continue
@@ -196,7 +196,7 @@ def _free_volleys(table: Table[Rules], scene: Scene, attack: AttackRules) -> Ite
         if dice.dice or dice.result(0):
             sides = table.rules.die.sides
             pool = Pool(sides, scene.whole(each.needs)) if each.needs else Pool(sides, None, certain=True)
-            yield FreeVolley(each.name, dice, pool, Strike(Scene(table, scene.cast._replace(carried=None)), later))
+            yield FreeVolley(each.name, dice, pool, DicePlan(Scene(table, scene.cast._replace(carried=None)), later))
 
 
 def refusals_that_hold(scene: Scene, refusals: list[Refusal]) -> Iterator[str]:
@@ -226,17 +226,17 @@ def _takes(scene: Scene, deed: str) -> dict[str, int] | None:
     return takes | {kind: max(0, scene.number("actions", takes[kind]))}
 
 
-def _in_words(strike: Strike, free: list[FreeVolley], side_rolls: list[str]) -> tuple[str, str]:
+def _in_words(dice_plan: DicePlan, free: list[FreeVolley], side_rolls: list[str]) -> tuple[str, str]:
     """The first roll, and every number that real dice will need."""
-    assert strike.scene.attack
-    if strike.scene.attack.left_to_players:
+    assert dice_plan.scene.attack
+    if dice_plan.scene.attack.left_to_players:
         return "Your own dice, then the damage", ""
-    dice = strike.dice
+    dice = dice_plan.dice
     count = f"{dice} dice" if dice.dice else count_of(dice.result(0), "die", "dice")
-    steps = list(strike.steps.values())
-    chain = f"{count}: {chain_in_words(steps, strike.first) or 'no roll'}"
+    steps = list(dice_plan.steps.values())
+    chain = f"{count}: {chain_in_words(steps, dice_plan.first) or 'no roll'}"
     for volley in free:
         chain = f"{volley.name} {volley.dice} at {volley.pool}; {chain}"
-    first = strike.first
+    first = dice_plan.first
     needs = f"{count}, {first.pool}" if isinstance(first, Hit) else count
     return needs, "; ".join([chain, *filter(None, [", ".join(side_rolls)])])

@@ -11,7 +11,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.custom import trackers
 from companion.games.custom.schema import WEAPON_KEY, Rules, Weapon
-from companion.games.custom.values import Dice, RollNeeded
+from companion.games.custom.values import DiceValue, RollNeeded
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.dotted_names import as_value, read_fighter
 from companion.rulebook.effects import as_name
@@ -161,7 +161,7 @@ class Reading(Effects):
         if isinstance(value, list):
             return value[min(self._band, len(value)) - 1]
         if not weapon and stat.kind in ("roll", "dice"):
-            return RollNeeded.parse(value) if stat.kind == "roll" else Dice.parse(value)
+            return RollNeeded.parse(value) if stat.kind == "roll" else DiceValue.parse(value)
         return value
 
     def _adjusted(self, name: str, value: Value) -> Value:

@@ -15,7 +15,7 @@ from companion.engine.sequence_dice import Damage, roll_damage
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.custom import counters, harm, weapons
-from companion.games.custom.language import Result, RollTable, Row
+from companion.games.custom.language import ResultRule, RollTable, RowRule
 from companion.games.custom.reading import Cast
 from companion.games.custom.scene import Scene
 from companion.games.custom.schema import Rules, symbol_name, words_of
@@ -70,10 +70,10 @@ def table_die(scene: Scene, key: str) -> Amount:
     return scene.amount(keyword(key), scene.rules.die_of(scene.rules.tables[key]).amount)
 
 
-def rows_for(table: RollTable, total: int) -> list[Row]:
+def rows_for(table: RollTable, total: int) -> list[RowRule]:
     """A total that modifiers have taken off the table counts as the nearest that is on it."""
 
-    def distance(row: Row) -> int:
+    def distance(row: RowRule) -> int:
         return 0 if total in row.roll else min(abs(total - row.roll.low), abs(total - (row.roll.high or row.roll.low)))
 
     nearest = min(map(distance, table.rows))
@@ -89,7 +89,7 @@ def _legend(table: RollTable) -> str:
     return f"Table: {legend}" if legend and len(texts) > 1 and len(legend) <= _LONGEST_LEGEND else ""
 
 
-class Results:
+class ResultApplier:
     """Applies results to one cast's bearer, and adds up the symbols that its tables show."""
 
     def __init__(self, table: Table[Rules], cast: Cast, why: str = "", name: str = "") -> None:
@@ -108,25 +108,25 @@ class Results:
     def bearer(self) -> Fighter:
         return self._cast.bearer
 
-    def that_hold(self, results: Iterable[Result]) -> list[Result]:
+    def that_hold(self, results: Iterable[ResultRule]) -> list[ResultRule]:
         listed = list(results)
         if not any(result.when for result in listed):
             return listed
         scene = Scene(self.table, self.cast)
         return [result for result in listed if scene.holds(result.when)]
 
-    def apply(self, results: Iterable[Result], why: str = "") -> Procedure[None]:
+    def apply(self, results: Iterable[ResultRule], why: str = "") -> Procedure[None]:
         """Every `when` is judged before any result is applied, so that opposite ones can stand side by side."""
         for result in self.that_hold(results):
             if result.text:
                 self.table.log.note(result.text)
             yield from self._apply(result, why or self.why)
 
-    def times(self, result: Result) -> int:
+    def times(self, result: ResultRule) -> int:
         """How often its table or test is rolled."""
         return max(0, Scene(self.table, self.cast).whole(result.dice)) if result.dice else 1
 
-    def _apply(self, result: Result, why: str) -> Procedure[None]:
+    def _apply(self, result: ResultRule, why: str) -> Procedure[None]:
         table, bearer, carried = self.table, self.bearer, self._cast.carried
         # Every number is worked out before anything changes.
         level = (yield from self._number(result.level, "for levels", "level")) if result.level else None
@@ -236,7 +236,7 @@ class Results:
         """Applies the rows for this total, and returns their texts. An injury does nothing more to one who is out."""
         rows = self.that_hold(rows_for(self.rules.tables[key], total))
         for row in rows:
-            assert isinstance(row, Row)
+            assert isinstance(row, RowRule)
             self.symbols.update({symbol_name(key, symbol): count for symbol, count in row.shows.items()})
             if not (self.bearer.out and key == self.rules.harm.injury):
                 yield from self._apply(row, row.text or name_of_table(self.rules, key))
@@ -262,7 +262,7 @@ def wound_with(scene: Scene, damage: Sequence[Damage], why: str = "", models: in
     dice = [table_die(scene.tagged(tags), injury) for tags in injuries] if injury else []
     harm.lose_health(table, victim, lost, why)
     if victim.in_play:
-        yield from Results(table, scene.cast._replace(about_target=True)).roll_on(injury, dice)
+        yield from ResultApplier(table, scene.cast._replace(about_target=True)).roll_on(injury, dice)
     return lost
 
 

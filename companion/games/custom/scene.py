@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from companion.dice.pool import NO_FACES, Pool
 from companion.engine.modifier import Modifier
 from companion.engine.table import Table
-from companion.games.custom.language import Modifier as RulesetModifier
-from companion.games.custom.language import Roll, Step
+from companion.games.custom.language import ModifierRule, RollRule, StepRule
 from companion.games.custom.reading import Cast, Reading
 from companion.games.custom.schema import Rules, words_of
 from companion.model.fighter import Fighter
@@ -70,7 +69,7 @@ class Scene(Reading):
 
     def note_effect(self, acting: Acting, words: str) -> None:
         rule = self.rules.glossary.traits.get(acting.source.key)
-        if isinstance(acting.effect, RulesetModifier) and (acting.effect.natural or self.tags):
+        if isinstance(acting.effect, ModifierRule) and (acting.effect.natural or self.tags):
             return  # it is part of every attack, and the dice log names it when a die sets it off
         if rule and rule.text and (acting.effect.natural or self.tags):
             # Its text says in one phrase what several effects do between them.
@@ -99,7 +98,7 @@ class Scene(Reading):
             self._pools[key] = self._step_pool(self._steps[key])
         return self._pools[key]
 
-    def _step_pool(self, step: Step) -> Pool:
+    def _step_pool(self, step: StepRule) -> Pool:
         goes_on = Pool(self.rules.die_of(step).sides, None, certain=not step.stops_on_a_pass)
         if self._is_skipped(step.key):
             return goes_on
@@ -110,7 +109,7 @@ class Scene(Reading):
         failed_by_effect = any(each.effect.result for each in self.at(step.key))
         return pool if step.has_number or pool.needs is not None or failed_by_effect else goes_on
 
-    def roll_pool(self, roll: Roll, point: str, own: list[Modifier]) -> Pool:
+    def roll_pool(self, roll: RollRule, point: str, own: list[Modifier]) -> Pool:
         """The roll with all its modifiers and effects. One that can't succeed, or can't fail, takes no dice."""
         needs, why = self._needs(roll)
         base = self._plain_pool(roll, needs, why)
@@ -125,7 +124,7 @@ class Scene(Reading):
             return replace(pool, certain=bool(pool.chance))
         return pool
 
-    def _plain_pool(self, roll: Roll, needs: int | None, why: str) -> Pool:
+    def _plain_pool(self, roll: RollRule, needs: int | None, why: str) -> Pool:
         die = self.rules.die_of(roll)
 
         def faces(listed: Faces | None) -> frozenset[int]:
@@ -134,7 +133,7 @@ class Scene(Reading):
         always, never = faces(roll.always.passes), faces(roll.always.fails)
         return Pool(die.sides, needs, roll.under, always, never, added=die.count, why=why)
 
-    def _needs(self, roll: Roll) -> tuple[int | None, str]:
+    def _needs(self, roll: RollRule) -> tuple[int | None, str]:
         """The number to reach and, for a ladder, what it compared."""
         if roll.needs:
             return self._number_needed(roll.needs), ""

@@ -14,19 +14,19 @@ from companion.games.custom.army_lists import ArmyLists
 from companion.games.custom.keywords import KEYWORD, KeywordGlossary
 from companion.games.custom.language import (
     AttackRules,
-    Counter,
-    Harm,
-    Modifier,
-    Result,
-    Roll,
+    CounterRule,
+    HarmRule,
+    ModifierRule,
+    ResultRule,
+    RollRule,
     RollTable,
     Stat,
-    Test,
+    TestRule,
     TurnRules,
     expressions_in,
     parts_of,
 )
-from companion.games.custom.values import Die
+from companion.games.custom.values import DieType
 from companion.rulebook import schema
 from companion.rulebook.effects import NUMBER, ROLL, STEP, Point, Source, Vocabulary, as_name
 from companion.rulebook.expression import Expression
@@ -85,18 +85,18 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
     STATS: ClassVar[dict[str, Stat]] = {}  # both by the names that expressions use
     WEAPON_KEYS: ClassVar[dict[str, Stat]] = {}
 
-    die: Annotated[Die, about("The game's usual die")] = field(default_factory=lambda: Die(1, 6))
+    die: Annotated[DieType, about("The game's usual die")] = field(default_factory=lambda: DieType(1, 6))
     declared: Annotated[dict[str, Stat | int | str], about('Stats; a bare 3, "4+" or "D6" is a default')] = field(
         default_factory=dict, name="stats"
     )
     weapon_keys: Annotated[dict[str, Stat | int | str], about("A weapon's keys; those in use if left out")] = {}
     keywords: Annotated[list[str], about("Traits that only say what a fighter is, and so are no reminders")] = []
-    counters: Annotated[dict[str, Counter], about("What is counted besides health")] = {}
+    counters: Annotated[dict[str, CounterRule], about("What is counted besides health")] = {}
     turn: Annotated[TurnRules, about("Rounds, turns and actions")] = field(default_factory=TurnRules)
     shoot: Annotated[AttackRules, about("Shooting")] = field(default_factory=AttackRules)
     fight: Annotated[AttackRules, about("Close combat")] = field(default_factory=AttackRules)
-    harm: Annotated[Harm, about("What damage does")] = field(default_factory=Harm)
-    tests: Annotated[dict[str, Test], about("Tests, such as morale")] = {}
+    harm: Annotated[HarmRule, about("What damage does")] = field(default_factory=HarmRule)
+    tests: Annotated[dict[str, TestRule], about("Tests, such as morale")] = {}
     tables: Annotated[dict[str, RollTable], about("Tables and special dice")] = {}
     army_lists: Annotated[ArmyLists, about("How BattleScribe and New Recruit lists are read")] = field(
         default_factory=ArmyLists
@@ -145,7 +145,7 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
         return self.can_set_weapon(part) or any(name.startswith("weapon.") for name in names_in(part))
 
     def can_set_weapon(self, part: object) -> bool:
-        return any(isinstance(each, Result) and each.weapon for each in self._reached_from(part))
+        return any(isinstance(each, ResultRule) and each.weapon for each in self._reached_from(part))
 
     def _reached_from(self, part: object) -> Iterator[object]:
         """All that is in this part of the ruleset, and in the tests and tables that it leads to."""
@@ -153,13 +153,13 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
         while waiting:
             for _, each in parts_of(waiting.pop()):
                 yield each
-                if isinstance(each, Result) and (each.table, each.test) not in seen:
+                if isinstance(each, ResultRule) and (each.table, each.test) not in seen:
                     seen.add((each.table, each.test))
                     waiting += [self.tables.get(each.table), self.tests.get(each.test)]
 
     @cached_property
     def results_stop_weapons(self) -> bool:
-        return any(isinstance(part, Result) and part.weapon for _, part in self.own_parts())
+        return any(isinstance(part, ResultRule) and part.weapon for _, part in self.own_parts())
 
     @cached_property
     def names_read(self) -> dict[str, set[str]]:
@@ -194,7 +194,10 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
     @cached_property
     def names_for_rolls(self) -> set[str]:
         """What the tests, tables and results of an attack can depend on."""
-        rolls = [Result(table=self.harm.injury), *(each for attack in self.attacks.values() for each in attack.rolls)]
+        rolls = [
+            ResultRule(table=self.harm.injury),
+            *(each for attack in self.attacks.values() for each in attack.rolls),
+        ]
         reached = [each for each in self._reached_from([*rolls, self.harm]) if isinstance(each, Expression)]
         apart = {"actions", *(step.key for attack in self.attacks.values() for step in attack.chain)}
         described = (*self.traits.values(), *self.glossary.conditions.values())
@@ -224,7 +227,7 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
             sources[""] += _as_sources(shrug.modifiers, shrug.key, "harm.ignore")
         return sources
 
-    def die_of(self, roll: Roll | RollTable) -> Die:
+    def die_of(self, roll: RollRule | RollTable) -> DieType:
         return roll.die or self.die
 
     @cached_property
@@ -242,7 +245,7 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
-        modifiers = [part for _, part in self.own_parts() if isinstance(part, Modifier)]
+        modifiers = [part for _, part in self.own_parts() if isinstance(part, ModifierRule)]
         counters = {as_name(key): counter for key, counter in self.counters.items()}
         names = [
             *(as_name(key) for attack in self.attacks.values() for key in attack.options),
@@ -299,7 +302,7 @@ def names_in(part: object) -> set[str]:
     return {name for _, expression in expressions_in(part) for name in expression.names}
 
 
-def _as_sources(modifiers: list[Modifier], point: str, place: str) -> list[Source]:
+def _as_sources(modifiers: list[ModifierRule], point: str, place: str) -> list[Source]:
     return [
         Source(keyword(each.reason), each.reason, 1, [replace(each, on=each.on or point)], f"{place}.modifiers")
         for each in modifiers

@@ -15,9 +15,9 @@ from companion.dice.amount import Amount
 from companion.dice.distribution import Distribution, Work
 from companion.engine.table import Table
 from companion.games.custom import harm
-from companion.games.custom.language import Result
+from companion.games.custom.language import ResultRule
 from companion.games.custom.reading import Cast
-from companion.games.custom.results import Results, rows_for, second_chance, table_die, test_pool
+from companion.games.custom.results import ResultApplier, rows_for, second_chance, table_die, test_pool
 from companion.games.custom.scene import Scene
 from companion.games.custom.schema import Rules
 from companion.model.fighter import Fighter
@@ -27,7 +27,7 @@ _TRIALS_KEPT = 32
 _DRY = ("empty", "jammed", "cooling")
 _Saved = tuple[dict[str, Fighter], dict[str, dict[str, int]], dict[str, int]]
 _DECODER = msgspec.json.Decoder(_Saved)
-Act = Callable[[Results], Procedure[object]]
+Act = Callable[[ResultApplier], Procedure[object]]
 
 
 class State(NamedTuple):
@@ -54,7 +54,7 @@ class Trial:
     def take_up(self, table: Table[Rules], cast: Cast) -> None:
         self._table, self._cast, self._work = table, cast, Work()
 
-    def open(self, state: State) -> Results:
+    def open(self, state: State) -> ResultApplier:
         self._work.spend(_STEPS_PER_PLAY)
         self._people, purses, pools = _DECODER.decode(state.saved)
         real, cast = self._table, self._cast
@@ -63,11 +63,11 @@ class Trial:
         target = self._people[cast.target.id] if cast.target else None
         carried = attacker.weapon(cast.carried.label) if cast.carried else None
         cast = cast._replace(attacker=attacker, target=target, carried=carried)
-        results = Results(Table(draft, real.game, real.rules, force=True), cast)
+        results = ResultApplier(Table(draft, real.game, real.rules, force=True), cast)
         results.symbols = Counter(dict(state.symbols))
         return results
 
-    def close(self, results: Results) -> State:
+    def close(self, results: ResultApplier) -> State:
         state, carried = results.table.state, results.cast.carried
         saved = msgspec.json.encode((self._people, state.purses, state.pools))
         dry = carried is not None and carried.state in _DRY
@@ -128,16 +128,16 @@ class Trial:
         """Where the attack's own tests, tables and results lead."""
         return self.through(Distribution.certain(self.start), self._table.rules.attacks[self._cast.verb].rolls)
 
-    def through(self, states: Distribution[State], results: list[Result]) -> Distribution[State]:
+    def through(self, states: Distribution[State], results: list[ResultRule]) -> Distribution[State]:
         for result in results:
             states = states.then(self._remembering(partial(self._side_roll, result)))
         return states
 
-    def _side_roll(self, result: Result, state: State) -> Distribution[State]:
+    def _side_roll(self, result: ResultRule, state: State) -> Distribution[State]:
         results = self.open(state)
         if not results.that_hold([result]):
             return Distribution.certain(state)
-        if result != Result(when=result.when, table=result.table, test=result.test, dice=result.dice):
+        if result != ResultRule(when=result.when, table=result.table, test=result.test, dice=result.dice):
             return self.after(state, lambda each: each.apply([result]))
         times = results.times(result)
         self._work.spend(times * times)

@@ -26,7 +26,7 @@ class RollNeeded(Needed):
         return cls(0) if str(raw).strip().lower() in _NONE else super().parse(raw)
 
 
-class Dice:
+class DiceValue:
     """A number that may be rolled, such as a weapon's damage."""
 
     TAKES = 'a number, or dice such as "D6" or "2D3+1"'
@@ -51,13 +51,13 @@ class Dice:
         return self._text
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Dice) and self._text == other._text
+        return isinstance(other, DiceValue) and self._text == other._text
 
     def __hash__(self) -> int:
         return hash(self._text)
 
 
-class Die:
+class DieType:
     """What one check or one roll on a table is made with."""
 
     TAKES = 'a die such as "d6" or "d10", up to three added up such as "2d6", or for a table "d66"'

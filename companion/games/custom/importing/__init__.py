@@ -20,7 +20,7 @@ from companion.text import listing, shorten
 
 
 @dataclass
-class _Body:
+class _AlikeModels:
     """The models of a unit that have the same stats, and so can be one fighter."""
 
     stats: dict[str, Any]
@@ -46,7 +46,7 @@ def convert(rules: Rules, army: ArmyList) -> Conversion:
             )
         unit = UnitReader(profiles, root).unit
         if unit.groups:
-            for recruit in _recruits(root, unit, _bodies(rules, profiles, unit), armoury, remarks):
+            for recruit in _recruits(root, unit, _alike_models(rules, profiles, unit), armoury, remarks):
                 add_recruit(recruits, recruit)
         else:
             weapons = [line.name for each in root.walk() for line in each.lines if profiles.is_weapon(line)]
@@ -57,10 +57,10 @@ def convert(rules: Rules, army: ArmyList) -> Conversion:
     return Conversion(list(recruits.values()), armoury.added, problems, list(dict.fromkeys(armoury.guesses)))
 
 
-def _bodies(rules: Rules, profiles: Profiles, unit: Unit) -> list[_Body]:
+def _alike_models(rules: Rules, profiles: Profiles, unit: Unit) -> list[_AlikeModels]:
     """In the list's order."""
     abilities = Abilities(rules, profiles, unit)
-    bodies: dict[str, _Body] = {}
+    kinds: dict[str, _AlikeModels] = {}
     for group in unit.groups:
         stats, guesses = profiles.stats(group.line, [other.line for other in unit.groups])
         granted = abilities.of(group)
@@ -70,50 +70,54 @@ def _bodies(rules: Rules, profiles: Profiles, unit: Unit) -> list[_Body]:
             with suppress(InputError):
                 stats[stat] = profiles.stat_keys[stat].read(value)
         applied = {each.name for each in map(rules.glossary.trait, granted.traits) if each.effects}
-        body = bodies.setdefault(repr((stats, sorted(applied))), _Body(stats))
-        body.groups.append(group)
-        body.traits += granted.traits
-        body.guesses += guesses + granted.guesses
-    return list(bodies.values())
+        alike = kinds.setdefault(repr((stats, sorted(applied))), _AlikeModels(stats))
+        alike.groups.append(group)
+        alike.traits += granted.traits
+        alike.guesses += guesses + granted.guesses
+    return list(kinds.values())
 
 
 def _recruits(
-    root: Selection, unit: Unit, bodies: list[_Body], armoury: Armoury, remarks: list[str]
+    root: Selection, unit: Unit, kinds: list[_AlikeModels], armoury: Armoury, remarks: list[str]
 ) -> Iterator[Recruit]:
-    main = max(bodies, key=lambda body: body.models)
+    main = max(kinds, key=lambda alike: alike.models)
     # The unit's name goes to the model that bears it, or to a lone hero listed before its escort, or to the most.
-    named = next((body for body in bodies if names.words(body.groups[0].name) == names.words(root.name)), main)
-    if named is main and bodies[0].models == 1 and any("hero" in each.lower() for each in root.categories):
-        named = bodies[0]
-    if apart := [body.groups[0].name for body in bodies if body is not named]:
+    named = next((alike for alike in kinds if names.words(alike.groups[0].name) == names.words(root.name)), main)
+    if named is main and kinds[0].models == 1 and any("hero" in each.lower() for each in root.categories):
+        named = kinds[0]
+    if apart := [alike.groups[0].name for alike in kinds if alike is not named]:
         remarks.append(f"{unit.name}: a unit has one profile, so {listing(apart)} must stand apart from it.")
-    for body in sorted(bodies, key=lambda body: body is not named):
-        name = unit.name if body is named else body.groups[0].name
-        refuse_too_many_models(name, body.models)
-        shares = [(group.number, armoury.totals(group.held)) for group in body.groups]
+    for alike in sorted(kinds, key=lambda alike: alike is not named):
+        name = unit.name if alike is named else alike.groups[0].name
+        refuse_too_many_models(name, alike.models)
+        shares = [(group.number, armoury.totals(group.held)) for group in alike.groups]
         bare = sum(max(0, number - totals.total()) for number, totals in shares)
-        if body is main and (shared := armoury.totals(unit.shared)):
-            shares.append((body.models, _shared_out(shared, body, bare, len(bodies))))
+        if alike is main and (shared := armoury.totals(unit.shared)):
+            shares.append((alike.models, _shared_out(shared, alike, bare, len(kinds))))
         elif bare:
-            who = "is unarmed" if bare == body.models else f"has no weapon for {bare} of its models"
-            body.guesses.append(Guess(f"{who}, as the list gives none.", command="equip"))
-        held = [*unit.shared, *(each for group in body.groups for each in group.held)]
+            who = "is unarmed" if bare == alike.models else f"has no weapon for {bare} of its models"
+            alike.guesses.append(Guess(f"{who}, as the list gives none.", command="equip"))
+        held = [*unit.shared, *(each for group in alike.groups for each in group.held)]
         # A list files the keyword of a faction under a heading: `Faction: Necrons`.
         keywords = [word.rpartition(":")[2].strip() for each in (root, *held) for word in each.categories]
-        traits = [trait[: limits.NAME_LENGTH] for trait in dict.fromkeys([*body.traits, *keywords]) if trait]
-        values = body.stats | {"models": body.models, "traits": traits, "weapons": weapon_entries(shares, body.models)}
-        recruit = Recruit(name, values, guesses=list(dict.fromkeys(body.guesses)))
-        if body is named:
+        traits = [trait[: limits.NAME_LENGTH] for trait in dict.fromkeys([*alike.traits, *keywords]) if trait]
+        values = alike.stats | {
+            "models": alike.models,
+            "traits": traits,
+            "weapons": weapon_entries(shares, alike.models),
+        }
+        recruit = Recruit(name, values, guesses=list(dict.fromkeys(alike.guesses)))
+        if alike is named:
             recruit.guesses[:0] = dict.fromkeys(unit.guesses)
             recruit.kit = notes_as_kit(each.notes for each in root.walk() if each.notes) or None
         yield recruit
 
 
-def _shared_out(shared: Counter[str], body: _Body, bare: int, bodies: int) -> Counter[str]:
+def _shared_out(shared: Counter[str], alike: _AlikeModels, bare: int, kinds: int) -> Counter[str]:
     """Weapons listed for the unit and not for a model. Where all are listed once, each stands for every model's."""
     if bare > 1 and max(shared.values()) == 1:
-        body.guesses.append(Guess(f"lists its weapons once for {bare} models, so each gets them.", command="equip"))
+        alike.guesses.append(Guess(f"lists its weapons once for {bare} models, so each gets them.", command="equip"))
         return Counter(dict.fromkeys(shared, bare))
-    if bodies > 1 or bare > shared.total():
-        body.guesses.append(Guess("has weapons that the list gives to no one model: check them.", command="equip"))
+    if kinds > 1 or bare > shared.total():
+        alike.guesses.append(Guess("has weapons that the list gives to no one model: check them.", command="equip"))
     return shared
