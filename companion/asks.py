@@ -48,6 +48,8 @@ class Landed(list[int]):
 class Choice(NamedTuple):
     key: str
     label: str
+    detail: str = ""  # shown under the list while the cursor is on it
+    aside: str = ""  # a few figures at the end of its row
 
 
 class Pick(Struct, frozen=True):
@@ -174,7 +176,7 @@ def clock_direction() -> Procedure[str]:
     return f"toward {hour} o'clock (12 is straight on)"
 
 
-def pick_one(prompt: str, choices: Iterable[tuple[str, str]], default: str) -> Procedure[str]:
+def pick_one(prompt: str, choices: Iterable[tuple[str, str] | Choice], default: str) -> Procedure[str]:
     keys: list[str] = yield Pick(prompt, tuple(Choice(*choice) for choice in choices), (default,), (default,))
     return keys[0]
 

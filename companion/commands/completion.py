@@ -95,7 +95,7 @@ def _offers(table: Table[Any], command: Command, head: str) -> Iterator[tuple[st
 def _values(command: Command, param: Param, scope: Scope) -> Iterator[tuple[str, str]]:
     """Each choice, without its quotes where it doesn't need them."""
     reserved = {word for each in (*command.params, DICE, FORCE) for word in (each.name, *each.kind.shorthands())}
-    for key, label in param.kind.choices(scope):
+    for key, label, *_ in param.kind.choices(scope):
         bare = unquote(key)
         plain = re.fullmatch(r"\w[\w'.-]*", bare) and not looks_like_number(bare)
         safe = plain and (bare == key or keyword(bare).removeprefix("no-") not in reserved)

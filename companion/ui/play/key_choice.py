@@ -15,7 +15,7 @@ class KeyChoice(Dialog):
 
     def hints(self) -> list[Hint]:
         """Each label as far as its details. A choice without one is explained in the prompt."""
-        hints = [Hint(key, label.partition(":")[0]) for key, label in self._ask.choices if label]
+        hints = [Hint(each.key, each.label.partition(":")[0]) for each in self._ask.choices if each.label]
         return [*hints, Hint(" ", "as Enter")]
 
     def press(self, key: str) -> None:
@@ -30,7 +30,7 @@ class KeyChoice(Dialog):
         body = paragraph(question, width, "bold")
         for detail in details:
             body += paragraph(detail, width, "dim")
-        labelled = (Hint(*choice) for choice in self._ask.choices if choice.label)
+        labelled = (Hint(choice.key, choice.label) for choice in self._ask.choices if choice.label)
         buttons = [line for hint in labelled for line in button(self.host, hint).wrapped(width, 2)]
         footer = [*buttons, *self.problem_lines(width)]
         if len(body) + len(footer) < height:

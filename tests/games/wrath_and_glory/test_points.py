@@ -53,7 +53,7 @@ def test_the_screen_offers_what_can_be_paid_for_and_could_pass(table):
     assert table.asked("test Ada bs 3 dice=4,2,2,2") == []
     table.do("session\nadjust glory=1")
     (offer,) = table.asked("test Ada bs 3 dice=4,2,2,2", ["enter"])
-    assert [label for _, label in offer.choices][1:] == [
+    assert [choice.label for choice in offer.choices][1:] == [
         "Wrath re-roll: 3 dice, 62% (2 left)",
         "Glory: +1 die, 17% (1 left)",
     ]
