@@ -23,7 +23,7 @@ from companion.games.wrath_and_glory.complications import RELIABLE_USED
 from companion.games.wrath_and_glory.dying import INJURIES
 from companion.games.wrath_and_glory.glory import GLORY, RUIN, WRATH, is_threat, session_is_due
 from companion.games.wrath_and_glory.schema import Rules
-from companion.games.wrath_and_glory.skill_tests import test
+from companion.games.wrath_and_glory.skill_tests import test_command
 from companion.games.wrath_and_glory.stats import TESTED_STATS
 from companion.model.fighter import Condition, Fighter, WeaponState
 from companion.text import count_of
@@ -35,7 +35,7 @@ class WrathAndGlory(Game[Rules]):
     schema = Rules
     shooting = Shooting()
     melee = Melee()
-    commands = (*weapon_handling.COMMANDS, test, *manoeuvres.COMMANDS, *recovery.COMMANDS, *evening.COMMANDS)
+    commands = (*weapon_handling.COMMANDS, test_command, *manoeuvres.COMMANDS, *recovery.COMMANDS, *evening.COMMANDS)
     aftermath = (
         AftermathStep(
             "rest",

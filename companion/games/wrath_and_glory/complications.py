@@ -10,7 +10,7 @@ from companion.engine.conditions import inflict
 from companion.engine.table import Table
 from companion.games.wrath_and_glory.ammo import jam, run_empty
 from companion.games.wrath_and_glory.harm import suffer
-from companion.games.wrath_and_glory.icon_odds import falls
+from companion.games.wrath_and_glory.icon_odds import icon_results
 from companion.games.wrath_and_glory.plan import AttackPlan, Backlash
 from companion.games.wrath_and_glory.schema import ROLL_FOR_IT, Rules, Weapon
 from companion.games.wrath_and_glory.tables import Complication, GmComplication
@@ -108,7 +108,7 @@ def chance_of_empty(rules: Rules, order: Order[Any], plan: AttackPlan) -> Fracti
     if plan.missed or plan.psychic or plan.bystanders or is_reliable(plan.weapon, order.weapon):
         return Fraction(0)
     name = order.options.complication or ROLL_FOR_IT
-    complicated = falls(plan.final_pool, 0, False).chance(lambda fall: fall.complicated)
+    complicated = icon_results(plan.final_pool, 0, False).chance(lambda result: result.complicated)
     if name != ROLL_FOR_IT:
         return complicated if rules.every_complication[name].weapon == "empty" else Fraction(0)
     emptying = [row for row in rules.complications.values() if row.weapon == "empty"]

@@ -6,8 +6,8 @@ from companion.asks import Procedure, confirm, pick_by_key, pick_fighter, pick_f
 from companion.dice.notation import Dice
 from companion.engine.table import Table
 from companion.games.wrath_and_glory import dying, glory, harm
-from companion.games.wrath_and_glory.blow import Extra
-from companion.games.wrath_and_glory.checks import Check, take_check
+from companion.games.wrath_and_glory.icon_tests import IconTest, take_test
+from companion.games.wrath_and_glory.impact import CriticalExtra
 from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.stances import PRONE
 from companion.games.wrath_and_glory.tables import Critical, CriticalGlory
@@ -25,7 +25,7 @@ class CriticalHit:
 
     row: Critical
     result: int  # of the d66
-    extra: Extra
+    extra: CriticalExtra
     conditions: list[str] = field(default_factory=list)  # those that Glory adds
     also_hit: list[Fighter] = field(default_factory=list)  # those whom Glory brings under the row's Wounds
 
@@ -34,10 +34,10 @@ def critical_ed(rules: Rules, critical: bool) -> int:
     return rules.numbers.simple_critical_ed if critical and rules.settings.criticals == "simple" else 0
 
 
-def bought(row: Critical, points: int) -> Extra:
+def bought(row: Critical, points: int) -> CriticalExtra:
     """What this much Glory adds to the row, where nobody makes a choice."""
     each = row.glory or CriticalGlory()
-    return Extra(each.wounds * points, each.mortal * points, each.shock * points)
+    return CriticalExtra(each.wounds * points, each.mortal * points, each.shock * points)
 
 
 def roll_critical(table: Table[Rules], attacker: Fighter) -> Procedure[CriticalHit]:
@@ -47,7 +47,7 @@ def roll_critical(table: Table[Rules], attacker: Fighter) -> Procedure[CriticalH
     wounds = yield from _amount(table, attacker, row.wounds, "Wound")
     mortal = yield from _amount(table, attacker, row.mortal, "Mortal Wound")
     shock = yield from _amount(table, attacker, row.shock, "Shock", "Shock")
-    return CriticalHit(row, result, Extra(wounds, mortal, shock))
+    return CriticalHit(row, result, CriticalExtra(wounds, mortal, shock))
 
 
 def _amount(table: Table[Rules], by: Fighter, dice: Dice | None, noun: str, plural: str = "") -> Procedure[int]:
@@ -85,7 +85,7 @@ def worsen(
         if key == "t":
             hit.also_hit.append((yield from pick_fighter("Which other target?", others)))
         elif key == "s":
-            hit.extra = hit.extra.plus(bought(hit.row, 1)).plus(Extra(shock=each.or_shock))
+            hit.extra = hit.extra.plus(bought(hit.row, 1)).plus(CriticalExtra(shock=each.or_shock))
         else:
             hit.extra, hit.conditions = hit.extra.plus(bought(hit.row, 1)), each.conditions
 
@@ -124,7 +124,7 @@ def riders(
         table.log.note(f"{listing(each.name for each in standing)} must pass Agility DN {row.topples}, or go Prone")
         if table.attended:
             for each in (yield from pick_fighters("Who tests Agility to stay on its feet?", standing, standing)):
-                if not (yield from take_check(table, Check(each, "agility", row.topples))).passed:
+                if not (yield from take_test(table, IconTest(each, "agility", row.topples))).passed:
                     table.mark(each, PRONE, CRITICAL)
     if row.limb and table.attended and victim.in_play:
         face = yield from roll_one(SIDES, "which limb", attacker, needs="even for the attacker to pick")

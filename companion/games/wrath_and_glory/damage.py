@@ -6,12 +6,12 @@ from typing import NamedTuple
 from companion.asks import Choice, Pick, Procedure, pick_by_key, with_rolls
 from companion.engine.table import Table
 from companion.games.wrath_and_glory import criticals, dying, glory, harm
-from companion.games.wrath_and_glory.blow import Blow, Extra, Harm, harm_of, thresholds
-from companion.games.wrath_and_glory.checks import Check, take_check
 from companion.games.wrath_and_glory.complications import disarm
 from companion.games.wrath_and_glory.criticals import CRITICAL, CriticalHit, critical_ed
 from companion.games.wrath_and_glory.harm import EXHAUSTED, ON_FIRE, half_up, is_mob
+from companion.games.wrath_and_glory.icon_tests import IconTest, take_test
 from companion.games.wrath_and_glory.icons import IconDice, dice_count, roll_icons
+from companion.games.wrath_and_glory.impact import CriticalExtra, Impact, RawHarm, harm_of, least_harm
 from companion.games.wrath_and_glory.options import AttackOptions
 from companion.games.wrath_and_glory.plan import AttackPlan
 from companion.games.wrath_and_glory.schema import Rules
@@ -21,13 +21,13 @@ from companion.text import count_of, possessive
 DETERMINATION = "Determination"
 
 
-class Hit(NamedTuple):
+class Struck(NamedTuple):
     victim: Fighter
     members: int = 1  # how many of a Mob are struck
 
 
 @dataclass(eq=False, repr=False)
-class Damage:
+class AttackDamage:
     """The damage of one attack as it is dealt, with its totals for the summary."""
 
     table: Table[Rules]
@@ -47,7 +47,7 @@ class Damage:
     def uses_table(self) -> bool:
         return self.critical and self.table.rules.settings.criticals == "table"
 
-    def deal(self, hits: list[Hit]) -> Procedure[None]:
+    def deal(self, hits: list[Struck]) -> Procedure[None]:
         victims = [hit.victim for hit in hits]
         if self.plan.weapon.mortal:
             yield from self._deal_mortal(victims)
@@ -69,30 +69,30 @@ class Damage:
         if critical:
             yield from criticals.spread(self.table, critical)
 
-    def _blow(self, victim: Fighter) -> Blow:
-        return self.plan.blow_on(victim, self.shifted)
+    def _impact(self, victim: Fighter) -> Impact:
+        return self.plan.impact_on(victim, self.shifted)
 
     def _excess(self, victim: Fighter) -> int:
-        blow = self._blow(victim)
-        return blow.damage + self.added - blow.to_beat(self.dodged.get(victim.id, 0))
+        impact = self._impact(victim)
+        return impact.damage + self.added - impact.to_beat(self.dodged.get(victim.id, 0))
 
     def _roll(self, victims: list[Fighter]) -> Procedure[None]:
         """One roll serves for all victims."""
-        blow = self._blow(victims[0])
+        impact = self._impact(victims[0])
         more = {
             "Shifted": self.shifts // self.plan.weapon.potency,
             "Critical": critical_ed(self.table.rules, self.critical),
         }
-        dice = blow.ed.plus(sum(more.values()))
-        resilience = blow.to_beat(self.dodged.get(victims[0].id, 0))
-        goal = f"damage {blow.damage} against {possessive(victims[0].name)} Res {resilience}"
+        dice = impact.ed.plus(sum(more.values()))
+        resilience = impact.to_beat(self.dodged.get(victims[0].id, 0))
+        goal = f"damage {impact.damage} against {possessive(victims[0].name)} Res {resilience}"
         rolling = roll_icons(self.table.log, dice, "Extra Damage", self.attacker, goal)
         matters = self.options.disarm or any(self._could_change(victim, dice) for victim in victims)
         rolled = yield from with_rolls(rolling, idle=not matters)
         self.added = rolled.icons
         if dice.size:
             notes = ", ".join(f"{amount} {why}" for why, amount in more.items() if amount)
-            outcome = f"damage {blow.damage} + {self.added} = {blow.damage + self.added}"
+            outcome = f"damage {impact.damage} + {self.added} = {impact.damage + self.added}"
             self.table.log.dice(f"{dice.size} ED ({notes})" if notes else f"{dice.size} ED", rolled.dice(), outcome)
 
     def _could_change(self, victim: Fighter, ed: IconDice) -> bool:
@@ -134,7 +134,7 @@ class Damage:
         rules = self.table.rules
         if not rules.whole_combat or dying.can_fight_on(rules, victim):
             return False
-        most = self._blow(victim).determination * max(rules.numbers.icons) if self._can_determine(victim) else 0
+        most = self._impact(victim).determination * max(rules.numbers.icons) if self._can_determine(victim) else 0
         return wounds - most >= self._wounds_to_fall(victim)
 
     def _roll_critical(self, victims: list[Fighter]) -> Procedure[CriticalHit | None]:
@@ -149,10 +149,12 @@ class Damage:
         return critical
 
     def _compare(self, victim: Fighter, result: str) -> None:
-        blow, dodged = self._blow(victim), self.dodged.get(victim.id, 0)
-        working = "".join(f", {why} {amount:+d}" for why, amount in {"dodge": dodged, "AP": blow.ap}.items() if amount)
-        working = f" ({blow.resilience}{working})" if working else ""
-        against = f"damage {blow.damage + self.added} against Resilience {blow.to_beat(dodged)}{working}"
+        impact, dodged = self._impact(victim), self.dodged.get(victim.id, 0)
+        working = "".join(
+            f", {why} {amount:+d}" for why, amount in {"dodge": dodged, "AP": impact.ap}.items() if amount
+        )
+        working = f" ({impact.resilience}{working})" if working else ""
+        against = f"damage {impact.damage + self.added} against Resilience {impact.to_beat(dodged)}{working}"
         self.table.log.note(f"{victim.name}: {against}: {result}")
 
     def _thin(self, mob: Fighter, members: int) -> None:
@@ -172,22 +174,22 @@ class Damage:
         else:
             self._compare(victim, "not beaten" if self.uses_table else "unhurt" if excess else "a tie")
             critical = None
-        extra = Extra() if self.uses_table else None
+        extra = CriticalExtra() if self.uses_table else None
         if critical:
             extra = critical.extra.plus(
-                Extra(mortal=(yield from criticals.explosives(table, self.attacker, critical, victim)))
+                CriticalExtra(mortal=(yield from criticals.explosives(table, self.attacker, critical, victim)))
             )
-        yield from self._harm(victim, harm_of(excess, extra, thresholds(table.rules)), max(0, excess), critical)
+        yield from self._harm(victim, harm_of(excess, extra, least_harm(table.rules)), max(0, excess), critical)
         if critical:
             yield from criticals.riders(table, self.attacker, critical, victim, engaged)
 
-    def _harm(self, victim: Fighter, dealt: Harm, plain: int, critical: CriticalHit | None) -> Procedure[None]:
+    def _harm(self, victim: Fighter, dealt: RawHarm, plain: int, critical: CriticalHit | None) -> Procedure[None]:
         """`plain` is the share of the Wounds that the damage alone did."""
-        table, blow = self.table, self._blow(victim)
-        taken = blow.taken(dealt, (yield from self._determination(victim, dealt)))
+        table, impact = self.table, self._impact(victim)
+        taken = impact.taken(dealt, (yield from self._determination(victim, dealt)))
         wounds = {"damage": plain, CRITICAL: dealt.wounds - plain, "Mortal": dealt.mortal, DETERMINATION: -taken.turned}
         shock = {CRITICAL if self.uses_table else "a tie": dealt.shock, "for its Wounds": taken.agony}
-        if blow.mortal_shock:
+        if impact.mortal_shock:
             wounds["Shock as Mortal"], shock = sum(shock.values()), {}
         was_dying = harm.take_wounds(table, victim, taken.wounds, _working(wounds))
         table.set_shock(victim, victim.shock + taken.shock, _working(shock | {DETERMINATION: taken.turned}))
@@ -209,34 +211,34 @@ class Damage:
                 self.removed += min(mortal, victim.models)
                 table.lose_models(victim, mortal, "Mortal Wounds")
             else:
-                yield from self._harm(victim, Harm(mortal=mortal), 0, None)
+                yield from self._harm(victim, RawHarm(mortal=mortal), 0, None)
 
     def _disarm(self, victim: Fighter) -> Procedure[None]:
-        damage = self._blow(victim).damage + self.added
+        damage = self._impact(victim).damage + self.added
         self.table.log.note(f"{victim.does('tests')} Strength against half of {damage} damage, to keep its weapon")
-        if not (yield from take_check(self.table, Check(victim, "strength", half_up(damage)))).passed:
+        if not (yield from take_test(self.table, IconTest(victim, "strength", half_up(damage)))).passed:
             yield from disarm(self.table, victim)
 
     def _can_determine(self, victim: Fighter) -> bool:
         if self.options.determination is not None:
             return victim in self.options.determination
-        return not self._blow(victim).undetermined and not glory.determination_shortage(self.table, victim)
+        return not self._impact(victim).undetermined and not glory.determination_shortage(self.table, victim)
 
-    def _determination(self, victim: Fighter, dealt: Harm) -> Procedure[int]:
+    def _determination(self, victim: Fighter, dealt: RawHarm) -> Procedure[int]:
         """Its Icons."""
-        table, blow = self.table, self._blow(victim)
-        stoppable = blow.stoppable(dealt)
-        if not (stoppable and blow.determination and self._can_determine(victim)):
+        table, impact = self.table, self._impact(victim)
+        stoppable = impact.stoppable(dealt)
+        if not (stoppable and impact.determination and self._can_determine(victim)):
             return 0
         if self.options.determination is None:
             if self._is_doomed(victim, dealt.wounds + dealt.mortal):
                 return 0
-            if not (yield from _wants_determination(table, victim, stoppable, blow.determination)):
+            if not (yield from _wants_determination(table, victim, stoppable, impact.determination)):
                 return 0
         table.forbid(glory.determination_shortage(table, victim))
         if glory.is_threat(victim):
             glory.pay_point(table, victim, DETERMINATION)
-        dice = IconDice(blow.determination, tuple(table.rules.numbers.icons))
+        dice = IconDice(impact.determination, tuple(table.rules.numbers.icons))
         rolled = yield from roll_icons(table.log, dice, DETERMINATION, victim)
         outcome = f"{min(stoppable, rolled.icons)} of {count_of(stoppable, 'Wound')} to Shock"
         table.log.dice(f"{victim.name}, {DETERMINATION}", rolled.dice(), outcome)

@@ -4,7 +4,7 @@ from companion.asks import Procedure, confirm, roll_one
 from companion.engine.table import Table
 from companion.games.wrath_and_glory.glory import is_threat
 from companion.games.wrath_and_glory.schema import Rules
-from companion.games.wrath_and_glory.tables import Injury
+from companion.games.wrath_and_glory.tables import InjuryRow
 from companion.games.wrath_and_glory.vocabulary import SIDES
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
@@ -19,7 +19,7 @@ def can_fight_on(rules: Rules, fighter: Fighter) -> bool:
     return rules.whole_combat and not fighter.dead and (not is_threat(fighter) or rules.settings.threats == "dying")
 
 
-def fall(table: Table[Rules], fighter: Fighter) -> None:
+def collapse(table: Table[Rules], fighter: Fighter) -> None:
     """It is over its Max Wounds."""
     if not fighter.out:
         keep_fighting(table, fighter, True)
@@ -88,7 +88,7 @@ def memorable_injury(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
         yield from _roll_injury(table, fighter, "Memorable Injury", table.rules.dying.memorable)
 
 
-def _roll_injury(table: Table[Rules], fighter: Fighter, kind: str, rows: dict[str, Injury]) -> Procedure[None]:
+def _roll_injury(table: Table[Rules], fighter: Fighter, kind: str, rows: dict[str, InjuryRow]) -> Procedure[None]:
     """Offered on screen, and left out of scripts. The result goes on the fighter's card."""
     if not table.attended or not (yield from confirm(f"Roll for {fighter.name}'s {kind}?", default=True)):
         return

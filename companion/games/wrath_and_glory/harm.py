@@ -76,7 +76,7 @@ def follow_vitals(table: Table[Rules], fighter: Fighter) -> None:
         elif condition and condition.lasting and not _PLAYERS_OWN[name].get(fighter):
             table.unmark(fighter, name)
     if is_over_max(table.rules, fighter):
-        dying.fall(table, fighter)
+        dying.collapse(table, fighter)
 
 
 def settle(table: Table[Rules], fighter: Fighter) -> None:

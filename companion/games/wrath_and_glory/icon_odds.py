@@ -10,8 +10,8 @@ from companion.games.wrath_and_glory.icons import COMPLICATION_FACE, IconDice, S
 from companion.games.wrath_and_glory.vocabulary import SIDES
 
 
-class Fall(NamedTuple):
-    """One way that a test can fall."""
+class IconResult(NamedTuple):
+    """One way that a test can turn out."""
 
     passed: bool
     complicated: bool = False
@@ -66,8 +66,8 @@ def _icons_and_sixes(count: int, scores: Scores, rerolled: frozenset[int]) -> Di
 
 
 @lru_cache(maxsize=256)
-def falls(pool: IconDice, dn: int, shifts: bool) -> Distribution[Fall]:
-    """Every way that a pool can fall against a DN. With `shifts`, what is spare is counted in 6s."""
+def icon_results(pool: IconDice, dn: int, shifts: bool) -> Distribution[IconResult]:
+    """Every way that a pool can turn out against a DN. With `shifts`, what is spare is counted in 6s."""
     count = pool.size - pool.wrath_dice
     if shifts:
         others = _icons_and_sixes(count, pool.scores, pool.rerolled)
@@ -86,4 +86,4 @@ def falls(pool: IconDice, dn: int, shifts: bool) -> Distribution[Fall]:
             if shifts:
                 spare = spare_sixes(sixes + wrath.sixes, spare, pool.scores)
             found[True, wrath.complicated, critical, spare] += share * weight
-    return Distribution({Fall(*fall): weight for fall, weight in found.items()})
+    return Distribution({IconResult(*result): weight for result, weight in found.items()})

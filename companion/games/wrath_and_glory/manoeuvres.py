@@ -9,8 +9,8 @@ from companion.engine.table import Table
 from companion.errors import InputError, RuleRefusal
 from companion.games.wrath_and_glory import ammo, glory, stances
 from companion.games.wrath_and_glory.actions import act, barred, need_whole_combat, refuse_barred
-from companion.games.wrath_and_glory.checks import Check, announce, take_check
 from companion.games.wrath_and_glory.harm import half_up
+from companion.games.wrath_and_glory.icon_tests import IconTest, announce, take_test
 from companion.games.wrath_and_glory.icons import IconDice, roll_icons
 from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.skills import Skill, rating
@@ -155,9 +155,9 @@ def pin(
     )
     yield from act(table, fighter, "pin")
     ammo.run_empty(table, fighter, weapon, "Pinning")
-    check = Check(fighter, "bs", rules.stats(target[0]).resolve or 0, reroll=wrath)
-    check.shifts_buy = "more targets" if len(target) > 1 else ""
-    taken = yield from take_check(table, check)
+    test = IconTest(fighter, "bs", rules.stats(target[0]).resolve or 0, reroll=wrath)
+    test.shifts_buy = "more targets" if len(target) > 1 else ""
+    taken = yield from take_test(table, test)
     pinned = []
     for each in target[: 1 + taken.shifts] if taken.passed else []:
         if immunity := table.test_effects(each).ignored_by(PINNED, "dn"):
@@ -188,7 +188,7 @@ def interact(
     table.forbid(table.absence(target))
     yield from act(table, fighter, "interact")
     dn = max(rating(rules, target, stat), rules.stats(target).resolve or 0)
-    taken = yield from take_check(table, Check(fighter, stat, dn, reroll=wrath, shifts_buy="a higher level"))
+    taken = yield from take_test(table, IconTest(fighter, stat, dn, reroll=wrath, shifts_buy="a higher level"))
     if taken.passed:
         stances.hold(table, fighter, target, condition, 1 + taken.shifts)
     return announce(heading, taken)

@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 from companion.dice.distribution import Distribution
 from companion.dice.notation import Dice
 from companion.engine.attack import Odds, Order
-from companion.games.wrath_and_glory.blow import Blow, Extra, Harm, Thresholds, harm_of, thresholds
 from companion.games.wrath_and_glory.complications import chance_of_empty
 from companion.games.wrath_and_glory.criticals import bought, critical_ed
 from companion.games.wrath_and_glory.dying import INJURIES, fatal_injuries
 from companion.games.wrath_and_glory.harm import half_up, is_mob
-from companion.games.wrath_and_glory.icon_odds import Fall, falls, icon_odds
+from companion.games.wrath_and_glory.icon_odds import IconResult, icon_odds, icon_results
 from companion.games.wrath_and_glory.icons import IconDice
+from companion.games.wrath_and_glory.impact import CriticalExtra, Impact, LeastHarm, RawHarm, harm_of, least_harm
 from companion.games.wrath_and_glory.plan import AttackPlan
 from companion.games.wrath_and_glory.schema import Rules
 from companion.model.fighter import Fighter
 
 # For each row of the Critical Hit table: how many results it covers, its three kinds of dice, and what Glory adds.
-CriticalRows = tuple[tuple[int, Dice | None, Dice | None, Dice | None, Extra], ...]
+CriticalRows = tuple[tuple[int, Dice | None, Dice | None, Dice | None, CriticalExtra], ...]
 NOTHING = Distribution.certain(0)
 
 
@@ -39,7 +39,7 @@ def attack_odds(rules: Rules, order: Order[Any], plan: AttackPlan) -> Odds:
     shifts = target is not None and plan.may_shift(order, target)
     risky = order.target is not None and order.target.id in plan.bystanders
     tests = _on_target(plan.final_pool, plan.dn(order.target), shifts, risky)
-    hit = tests.chance(lambda fall: fall.passed)
+    hit = tests.chance(lambda result: result.passed)
     if target is None:
         return Odds(hit, Fraction(0), NOTHING, empty)
     if order.options.disarm:
@@ -66,7 +66,7 @@ def expected_hits(order: Order[Any], plan: AttackPlan) -> float:
         risky = bool(plan.bystanders) if plan.blast or target is None else target.id in plan.bystanders
         most = target.models if target and is_mob(target) else 1
         tests = _on_target(plan.final_pool, plan.dn(target), False, risky)
-        return tests.map(lambda fall: min(most, plan.members_struck(fall.spare)) if fall.passed else 0).mean()
+        return tests.map(lambda result: min(most, plan.members_struck(result.spare)) if result.passed else 0).mean()
 
     if plan.missed:
         return 0.0
@@ -74,15 +74,17 @@ def expected_hits(order: Order[Any], plan: AttackPlan) -> float:
 
 
 @lru_cache(maxsize=256)
-def _on_target(pool: IconDice, dn: int, shifts: bool, risky: bool) -> Distribution[Fall]:
+def _on_target(pool: IconDice, dn: int, shifts: bool, risky: bool) -> Distribution[IconResult]:
     """With `risky`, a Complication sends the attack astray, which is no hit."""
-    return falls(pool, dn, shifts).map(lambda fall: Fall(False) if risky and fall.complicated else fall)
+    return icon_results(pool, dn, shifts).map(
+        lambda result: IconResult(False) if risky and result.complicated else result
+    )
 
 
-def _is_struck(plan: AttackPlan, target: Fighter, fall: Fall) -> bool:
+def _is_struck(plan: AttackPlan, target: Fighter, result: IconResult) -> bool:
     if plan.blast and plan.caught is not None:
         return any(target is caught for caught in plan.caught)
-    return fall.passed
+    return result.passed
 
 
 def _dodged(rules: Rules, plan: AttackPlan, target: Fighter) -> Distribution[int]:
@@ -92,28 +94,28 @@ def _dodged(rules: Rules, plan: AttackPlan, target: Fighter) -> Distribution[int
     return icon_odds(dice) + rules.numbers.dodge_resilience
 
 
-def _excess(blow: Blow, more_ed: Distribution[int], dodged: Distribution[int]) -> Distribution[int]:
+def _excess(impact: Impact, more_ed: Distribution[int], dodged: Distribution[int]) -> Distribution[int]:
     """Damage less Resilience, with -1 for any shortfall."""
-    icons = more_ed.then(lambda more: icon_odds(blow.ed.plus(more)))
-    return icons.combine(dodged, lambda scored, gained: max(-1, blow.damage + scored - blow.to_beat(gained)))
+    icons = more_ed.then(lambda more: icon_odds(impact.ed.plus(more)))
+    return icons.combine(dodged, lambda scored, gained: max(-1, impact.damage + scored - impact.to_beat(gained)))
 
 
 def _members_removed(
-    rules: Rules, order: Order[Any], plan: AttackPlan, mob: Fighter, tests: Distribution[Fall]
+    rules: Rules, order: Order[Any], plan: AttackPlan, mob: Fighter, tests: Distribution[IconResult]
 ) -> Distribution[int]:
     if mortal := plan.weapon.mortal:
-        return tests.then(lambda fall: mortal.distribution() if _is_struck(plan, mob, fall) else NOTHING)
-    blow, dodged = plan.blow_on(mob, False), _dodged(rules, plan, mob)
+        return tests.then(lambda result: mortal.distribution() if _is_struck(plan, mob, result) else NOTHING)
+    impact, dodged = plan.impact_on(mob, False), _dodged(rules, plan, mob)
     beats = {
-        critical: _excess(blow, Distribution.certain(critical_ed(rules, critical)), dodged).map(lambda over: over > 0)
+        critical: _excess(impact, Distribution.certain(critical_ed(rules, critical)), dodged).map(lambda over: over > 0)
         for critical in (False, True)
     }
 
-    def struck(fall: Fall) -> tuple[int, bool]:
-        if not _is_struck(plan, mob, fall):
+    def struck(result: IconResult) -> tuple[int, bool]:
+        if not _is_struck(plan, mob, result):
             return 0, False
-        members = plan.members_struck(fall.spare) if fall.passed and mob is order.target else half_up(plan.blast)
-        return members, fall.critical and not plan.psychic
+        members = plan.members_struck(result.spare) if result.passed and mob is order.target else half_up(plan.blast)
+        return members, result.critical and not plan.psychic
 
     return _removed(tests.map(struck), beats[False], beats[True])
 
@@ -132,32 +134,32 @@ def _removed(
 
 
 def _wounds(
-    rules: Rules, order: Order[Any], plan: AttackPlan, target: Fighter, tests: Distribution[Fall]
+    rules: Rules, order: Order[Any], plan: AttackPlan, target: Fighter, tests: Distribution[IconResult]
 ) -> Distribution[int]:
     options, by_table = order.options, rules.settings.criticals == "table"
     determined = options.determination and target in options.determination
-    dice = IconDice(plan.blow_on(target, False).determination if determined else 0, tuple(rules.numbers.icons))
+    dice = IconDice(plan.impact_on(target, False).determination if determined else 0, tuple(rules.numbers.icons))
     defender = Defender(_dodged(rules, plan, target), icon_odds(dice))
-    rows = _critical_rows(rules, options.glory_critical or 0, plan.blow_on(target, False).mortal_shock)
+    rows = _critical_rows(rules, options.glory_critical or 0, plan.impact_on(target, False).mortal_shock)
     # The ED of each kind of hit are gathered first, so that the costly steps are taken once for each kind.
-    more_ed: dict[tuple[Blow, bool], Counter[int]] = defaultdict(Counter)
+    more_ed: dict[tuple[Impact, bool], Counter[int]] = defaultdict(Counter)
     misses = 0
-    for fall, weight in tests.weights.items():
-        if _is_struck(plan, target, fall):
-            spare, critical = fall.spare if plan.may_shift(order, target) else 0, fall.critical and not plan.psychic
+    for result, weight in tests.weights.items():
+        if _is_struck(plan, target, result):
+            spare, critical = result.spare if plan.may_shift(order, target) else 0, result.critical and not plan.psychic
             elsewhere = min(spare, int(plan.sweeps) + int(bool(options.shift_glory)))
             shifts = spare - elsewhere if options.shift is None else min(spare - elsewhere, options.shift)
-            kind = plan.blow_on(target, shifts + elsewhere > 0), critical and by_table
+            kind = plan.impact_on(target, shifts + elsewhere > 0), critical and by_table
             more_ed[kind][shifts // plan.weapon.potency + critical_ed(rules, critical)] += weight
         else:
             misses += weight
     hits = []
-    for (blow, on_table), counts in more_ed.items():
+    for (impact, on_table), counts in more_ed.items():
         if plan.weapon.mortal:
-            harm = (plan.weapon.mortal.distribution() + Distribution(counts)).map(lambda mortal: Harm(mortal=mortal))
-            wounds = _after_determination(blow, harm, defender)
+            harm = (plan.weapon.mortal.distribution() + Distribution(counts)).map(lambda mortal: RawHarm(mortal=mortal))
+            wounds = _after_determination(impact, harm, defender)
         else:
-            wounds = _wounds_of(blow, Distribution(counts), defender, rows if on_table else None, thresholds(rules))
+            wounds = _wounds_of(impact, Distribution(counts), defender, rows if on_table else None, least_harm(rules))
         hits.append((counts.total(), wounds))
     return Distribution.mix([(misses, NOTHING), *hits])
 
@@ -175,29 +177,31 @@ def _critical_rows(rules: Rules, glory: int, shock_counts: bool) -> CriticalRows
     )
 
 
-def _after_determination(blow: Blow, harm: Distribution[Harm], defender: Defender) -> Distribution[int]:
-    return harm.combine(defender.determination, lambda dealt, icons: blow.taken(dealt, icons).wounds)
+def _after_determination(impact: Impact, harm: Distribution[RawHarm], defender: Defender) -> Distribution[int]:
+    return harm.combine(defender.determination, lambda dealt, icons: impact.taken(dealt, icons).wounds)
 
 
 @lru_cache(maxsize=256)
 def _wounds_of(
-    blow: Blow, more_ed: Distribution[int], defender: Defender, rows: CriticalRows | None, least: Thresholds
+    impact: Impact, more_ed: Distribution[int], defender: Defender, rows: CriticalRows | None, least: LeastHarm
 ) -> Distribution[int]:
-    excess = _excess(blow, more_ed, defender.dodged)
+    excess = _excess(impact, more_ed, defender.dodged)
     if rows is None:
         harm = excess.map(lambda over: harm_of(over, None, least))
     else:
         harm = excess.combine(_critical_extras(rows), lambda over, extra: harm_of(over, extra, least))
-    return _after_determination(blow, harm, defender)
+    return _after_determination(impact, harm, defender)
 
 
 @lru_cache(maxsize=8)
-def _critical_extras(rows: CriticalRows) -> Distribution[Extra]:
+def _critical_extras(rows: CriticalRows) -> Distribution[CriticalExtra]:
     def amount(dice: Dice | None) -> Distribution[int]:
         return dice.distribution() if dice else NOTHING
 
-    def extras(wounds: Dice | None, mortal: Dice | None, shock: Dice | None, glory: Extra) -> Distribution[Extra]:
-        rolled = amount(wounds).combine(amount(mortal), Extra)
-        return rolled.combine(amount(shock), lambda extra, more: extra.plus(Extra(shock=more)).plus(glory))
+    def extras(
+        wounds: Dice | None, mortal: Dice | None, shock: Dice | None, glory: CriticalExtra
+    ) -> Distribution[CriticalExtra]:
+        rolled = amount(wounds).combine(amount(mortal), CriticalExtra)
+        return rolled.combine(amount(shock), lambda extra, more: extra.plus(CriticalExtra(shock=more)).plus(glory))
 
     return Distribution.mix((row[0], extras(*row[1:])) for row in rows)

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from companion.dice.amount import Amount
 from companion.engine.attack import Order, Plan
-from companion.games.wrath_and_glory.blow import Blow
 from companion.games.wrath_and_glory.harm import half_up, is_mob
 from companion.games.wrath_and_glory.icons import IconDice
+from companion.games.wrath_and_glory.impact import Impact
 from companion.games.wrath_and_glory.schema import Weapon
 from companion.model.fighter import Fighter
 
@@ -34,7 +34,7 @@ class AttackPlan(Plan):
     dns: dict[str, int]  # by the id of each target or bystander
     goal: str  # "DN 3", or "DN 5/6" for several targets
     damage_words: str  # "10+1 ED against Res 8"
-    blow_on: Callable[[Fighter | None, bool], Blow]  # by victim, and whether a 6 is Shifted
+    impact_on: Callable[[Fighter | None, bool], Impact]  # by victim, and whether a 6 is Shifted
     backlash: Backlash
     reroll: bool  # the failures, for Wrath or Ruin
     missed: bool = False  # past long range

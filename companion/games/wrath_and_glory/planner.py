@@ -12,10 +12,10 @@ from companion.engine.sequence import condition_given
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.wrath_and_glory import dying
-from companion.games.wrath_and_glory.blow import Blow, work_out_blow
 from companion.games.wrath_and_glory.glory import point_name
 from companion.games.wrath_and_glory.harm import half_up, is_mob
 from companion.games.wrath_and_glory.icons import IconDice, dice_count, for_showing, modifier, rerolled_faces
+from companion.games.wrath_and_glory.impact import Impact, work_out_impact
 from companion.games.wrath_and_glory.options import (
     AttackOptions,
 )
@@ -47,7 +47,7 @@ class Planner:
         self.more_wrath_dice = 0
         self._make_effects = effects_on
         self._effects: dict[str, Effects] = {}
-        self._blows: dict[tuple[str, bool], Blow] = {}
+        self._impacts: dict[tuple[str, bool], Impact] = {}
         self._shared_rules()
 
     def add(self, point: str, amount: int, reason: str, name: str = "") -> None:
@@ -91,8 +91,8 @@ class Planner:
         dns = {target.id if target else POINT: self._dn(target, blast, spray) for target in aimed_at}
         goal = dns_in_words(list(dns.values()))
         for target in aimed_at:
-            self._blow_on(target, False)
-            self._blow_on(target, True)
+            self._impact_on(target, False)
+            self._impact_on(target, True)
         shown = [each for effects in self._effects.values() for each in effects.shown]
         for bystander in (other for others in self.bystanders.values() for other in others):
             dns[bystander.id] = self._dn(bystander, blast, spray)
@@ -113,7 +113,7 @@ class Planner:
             dns=dns,
             goal=goal,
             damage_words=damage_words,
-            blow_on=self._blow_on,
+            impact_on=self._impact_on,
             blast=blast,
             bystanders=self.bystanders,
         )
@@ -122,10 +122,12 @@ class Planner:
 
     def _damage_in_words(self) -> str:
         target = self.order.target
-        blow = self._blow_on(target, False)
+        impact = self._impact_on(target, False)
         if self.weapon.mortal:
             return f"{self.weapon.mortal} Mortal Wounds"
-        return f"{blow.damage}+{blow.ed.size} ED" + (f" against Res {blow.to_beat()}" if target else f", AP {blow.ap}")
+        return f"{impact.damage}+{impact.ed.size} ED" + (
+            f" against Res {impact.to_beat()}" if target else f", AP {impact.ap}"
+        )
 
     def _backlash(self) -> Backlash:
         effects = self._effects_on(self.order.target)
@@ -193,11 +195,11 @@ class Planner:
         effects.note(*modifier(penalty, f"for {count} targets", "DN"))
         return max(0, effects.number("multi-attack", penalty, modifier(-min(penalty, spray), "Spray", "DN")))
 
-    def _blow_on(self, victim: Fighter | None, shifted: bool) -> Blow:
+    def _impact_on(self, victim: Fighter | None, shifted: bool) -> Impact:
         key = victim.id if victim else POINT, shifted
-        if key not in self._blows:
+        if key not in self._impacts:
             effects = self._effects_on(victim)
             if shifted:
                 effects = effects.tagged(frozenset({SHIFTED}))
-            self._blows[key] = work_out_blow(self.rules, effects, self.weapon, self.own)
-        return self._blows[key]
+            self._impacts[key] = work_out_impact(self.rules, effects, self.weapon, self.own)
+        return self._impacts[key]

@@ -11,7 +11,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.wrath_and_glory import glory, harm
 from companion.games.wrath_and_glory.actions import act, barred, need_whole_combat
-from companion.games.wrath_and_glory.checks import Check, announce, odds_in_words, plan_check, take_check
+from companion.games.wrath_and_glory.icon_tests import IconTest, announce, odds_in_words, plan_test, take_test
 from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.skills import skill_dice
 from companion.games.wrath_and_glory.stances import PINNED
@@ -37,10 +37,10 @@ class Cure(NamedTuple):
         """What `Fighter.did` remembers, so that each condition is tried once a turn."""
         return f"recover {self.condition.name} {self.bearer.id}"
 
-    def check(self) -> Check:
+    def test(self) -> IconTest:
         facts = {"level": self.condition.level, "hurt": self.bearer.damage > 0, "oneself": self.doer is self.bearer}
         dn = self.remedy.dn.whole(lambda name: int(facts[name])) if self.remedy.dn else 0
-        return Check(self.doer, as_name(self.remedy.test), dn)
+        return IconTest(self.doer, as_name(self.remedy.test), dn)
 
     def refusals(self, table: Table[Rules]) -> list[str]:
         """All but the turn's own."""
@@ -97,9 +97,9 @@ def recover(
         table.mark(fighter, gained)
     result: Result = {"passed": True}
     if rule.test:
-        check = cure.check()
-        check.dn, check.reroll = check.dn if dn is None else dn, wrath
-        result = announce(heading, (yield from take_check(table, check)))
+        test = cure.test()
+        test.dn, test.reroll = test.dn if dn is None else dn, wrath
+        result = announce(heading, (yield from take_test(table, test)))
     if not result["passed"]:
         for gained in rule.failure:
             table.mark(bearer, gained, title(name), ends="turn end")
@@ -135,9 +135,9 @@ def _in_words(table: Table[Rules], cure: Cure) -> str:
     whose = "" if cure.bearer is cure.doer else f"{cure.bearer.name}, "
     parts = [f"{whose}{cure.condition.label}: {cure.remedy.text}"]
     if cure.remedy.test:
-        check = cure.check()
-        planned = plan_check(table, check)
-        parts.append(f"{stat_title(check.stat)} DN {planned.dn}, {odds_in_words(table, check, planned)}")
+        test = cure.test()
+        planned = plan_test(table, test)
+        parts.append(f"{stat_title(test.stat)} DN {planned.dn}, {odds_in_words(table, test, planned)}")
     parts += [f"{title(kind)} Action" for kind in cure.remedy.takes]
     return " · ".join(parts)
 
@@ -218,7 +218,7 @@ def fear(
             table.log.note(f"{fighter.does('is')} immune ({immunity})")
             continue
         table.log.note(f"{fighter.does('tests')} Resolve")
-        if not (yield from take_check(table, Check(fighter, "resolve", dn))).passed:
+        if not (yield from take_test(table, IconTest(fighter, "resolve", dn))).passed:
             table.mark(fighter, name, level=rating)
             afraid.append(fighter.name)
     heading.outcome = f"{listing(afraid) or 'nobody'} failed"

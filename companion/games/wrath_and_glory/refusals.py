@@ -79,7 +79,7 @@ def _objections(table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Ite
         if fault := disabled_by(attacker, carried):
             yield f"{table.weapon_of(attacker, carried)} can't be used ({fault.replace('-', ' ')}): recover it first."
     for target in order.targets:
-        if determined and target in determined and plan.blow_on(target, False).undetermined:
+        if determined and target in determined and plan.impact_on(target, False).undetermined:
             yield f"{target.name} can't roll Determination now."
 
 

@@ -10,7 +10,7 @@ from companion.engine.table import Table
 from companion.games.wrath_and_glory import areas, dying, glory, stances
 from companion.games.wrath_and_glory.ammo import run_empty
 from companion.games.wrath_and_glory.complications import complicate, go_astray
-from companion.games.wrath_and_glory.damage import Damage, Hit
+from companion.games.wrath_and_glory.damage import AttackDamage, Struck
 from companion.games.wrath_and_glory.harm import ON_FIRE, half_up, is_mob, suffer
 from companion.games.wrath_and_glory.icons import IconRoll
 from companion.games.wrath_and_glory.odds import expected_hits
@@ -132,7 +132,9 @@ class Resolution:
             complication = yield from complicate(table, order, plan)
 
         passed = rolled.icons >= min(plan.dns_for(targets))
-        damage = Damage(table, order.attacker, plan, order.options, passed and rolled.critical and not plan.psychic)
+        damage = AttackDamage(
+            table, order.attacker, plan, order.options, passed and rolled.critical and not plan.psychic
+        )
         swept = passed and (yield from self._shift(targets, rolled, damage))
         if passed and plan.psychic:
             note_denial(table, min(plan.dns_for(targets)), damage.shifts)
@@ -147,7 +149,7 @@ class Resolution:
             self._summarise(damage)
         self.remarks.append(complication)
 
-    def _by_weapon(self, targets: list[Fighter], struck: list[Hit]) -> list[tuple[AttackPlan, list[Hit]]]:
+    def _by_weapon(self, targets: list[Fighter], struck: list[Struck]) -> list[tuple[AttackPlan, list[Struck]]]:
         """Each weapon that has hit: its plan, and its hits."""
         plan = self.plan
         if plan.second is None:
@@ -167,13 +169,13 @@ class Resolution:
     def _is_named(self, fighter: Fighter) -> bool:
         return any(fighter is target for target in self.order.targets)
 
-    def _aimed(self, targets: list[Fighter], rolled: IconRoll, swept: bool) -> Procedure[list[Hit]]:
+    def _aimed(self, targets: list[Fighter], rolled: IconRoll, swept: bool) -> Procedure[list[Struck]]:
         table, plan = self.table, self.plan
         struck = []
         for target in targets:
             spare = rolled.icons - plan.dn(target)
             if spare >= 0:
-                struck.append(Hit(target, min(target.models, plan.members_struck(spare)) if is_mob(target) else 1))
+                struck.append(Struck(target, min(target.models, plan.members_struck(spare)) if is_mob(target) else 1))
             verdict = "missed" if spare < 0 else f"hit, {spare} to spare" if spare else "hit"
             if spare >= 0 and is_mob(target):
                 verdict += f": {count_of(struck[-1].members, 'member')} struck"
@@ -188,10 +190,10 @@ class Resolution:
                 metres = rating(table.rules, self.order.attacker, "bs")
                 table.log.note(f"A Shift sweeps the Flamer through an arc of {table.rules.distance(metres)}")
             others = yield from areas.in_line(table, plan, [self.order.attacker, *self.order.targets, *targets])
-            struck += [Hit(other, min(1, other.models)) for other in others]
+            struck += [Struck(other, min(1, other.models)) for other in others]
         return struck
 
-    def _blast(self, targets: list[Fighter], passed: bool) -> Procedure[list[Hit]]:
+    def _blast(self, targets: list[Fighter], passed: bool) -> Procedure[list[Struck]]:
         table, plan = self.table, self.plan
         strays = [target.name for target in targets if not self._is_named(target)]
         if passed:
@@ -202,13 +204,13 @@ class Resolution:
         struck = []
         for victim in (yield from areas.under_blast(table, plan, landing, targets if passed else [])):
             members = plan.members_struck(0) if passed and self._is_named(victim) else half_up(plan.blast)
-            struck.append(Hit(victim, min(victim.models, members) if is_mob(victim) else 1))
+            struck.append(Struck(victim, min(victim.models, members) if is_mob(victim) else 1))
         if passed and not strays:
             self.hits = max(1, sum(hit.members for hit in struck if is_mob(hit.victim)))
         self.headline = f"{landing}, {sum(hit.members for hit in struck) or 'nobody'} caught"
         return struck
 
-    def _shift(self, targets: list[Fighter], rolled: IconRoll, damage: Damage) -> Procedure[bool]:
+    def _shift(self, targets: list[Fighter], rolled: IconRoll, damage: AttackDamage) -> Procedure[bool]:
         """Shares out the spare 6s: a Flamer's sweep, then Glory, then damage. Returns whether it sweeps."""
         table, plan, attacker, options = self.table, self.plan, self.order.attacker, self.order.options
         for_damage = bool(targets) and plan.may_shift(self.order, targets[0])
@@ -227,7 +229,7 @@ class Resolution:
             damage.shifted = damage.shifts > 0 or swept or gave_glory
         return swept
 
-    def _summarise(self, damage: Damage) -> None:
+    def _summarise(self, damage: AttackDamage) -> None:
         if damage.critical:
             self.remarks.append("Critical")
         harm = _harm_in_words(damage.wounds, damage.shock, damage.removed)

@@ -10,7 +10,14 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.wrath_and_glory import harm
 from companion.games.wrath_and_glory.actions import act, barred
-from companion.games.wrath_and_glory.checks import Check, Taken, announce, odds_in_words, plan_check, take_check
+from companion.games.wrath_and_glory.icon_tests import (
+    IconTest,
+    TakenTest,
+    announce,
+    odds_in_words,
+    plan_test,
+    take_test,
+)
 from companion.games.wrath_and_glory.icons import modifier
 from companion.games.wrath_and_glory.options import PSYCHIC_MODE, WRATH_DICE_BY_MODE
 from companion.games.wrath_and_glory.schema import Rules
@@ -30,7 +37,7 @@ DIGITS = "123456789"
 
 @dataclass(eq=False, repr=False)
 class _Declared:
-    check: Check
+    test: IconTest
     action: str  # its kind, or FREE
     patient: Fighter | None
 
@@ -61,7 +68,7 @@ def _actions(scope: Scope) -> list[str]:
     key="t",
     family="Table",
 )
-def test(
+def test_command(
     table: Table[Rules],
     fighter: Fighter,
     stat: str,
@@ -85,30 +92,30 @@ def test(
     _check_words(
         fighter, stat, dn, vs, help, patient, psychic=bool(mode) or targets > 1, opposed=bool(vs_stat or vs_mod)
     )
-    check = Check(fighter, stat, bonus=mod, glory=glory, reroll=wrath or ruin, shift_glory=shift_glory, helper=help)
-    check.opponent = Check(vs, vs_stat or stat, bonus=vs_mod) if vs else None
-    check.more_wrath_dice = WRATH_DICE_BY_MODE.get(mode or "", 0)
-    check.more_dn = modifier(rules.numbers.extra_target_dn * (targets - 1), f"for {targets} targets", "DN")
-    declared = _Declared(check, action or _usual_action(table, fighter, stat), patient)
+    test = IconTest(fighter, stat, bonus=mod, glory=glory, reroll=wrath or ruin, shift_glory=shift_glory, helper=help)
+    test.opponent = IconTest(vs, vs_stat or stat, bonus=vs_mod) if vs else None
+    test.more_wrath_dice = WRATH_DICE_BY_MODE.get(mode or "", 0)
+    test.more_dn = modifier(rules.numbers.extra_target_dn * (targets - 1), f"for {targets} targets", "DN")
+    declared = _Declared(test, action or _usual_action(table, fighter, stat), patient)
     if stat == MEDICAE and table.attended and dn is None and not (patient or vs):
         declared.patient = yield from _ask_patient(table, fighter)
     if declared.patient:
         heading.text += f" on {declared.patient.name}"
     usual_dn = rules.settings.medicae_dn if declared.patient else rules.numbers.test_dn
-    check.dn = usual_dn if dn is None else dn
+    test.dn = usual_dn if dn is None else dn
     if table.attended and dn is None:
         yield from _adjust(table, declared)
 
     if declared.patient:
         table.forbid(table.absence(declared.patient))
-        check.shifts_buy = "more healing"
+        test.shifts_buy = "more healing"
     elif stat == PSYCHIC:
-        check.shifts_buy = "Potency"
-    if check.opponent:
-        heading.text += f" against {check.opponent.fighter.name}"
+        test.shifts_buy = "Potency"
+    if test.opponent:
+        heading.text += f" against {test.opponent.fighter.name}"
     if table.in_battle and declared.action != FREE:
         yield from act(table, fighter, "test", {declared.action: 1})
-    taken = yield from take_check(table, check)
+    taken = yield from take_test(table, test)
     if stat == PSYCHIC:
         return _announce_power(table, heading, taken)
     if declared.patient and taken.passed:
@@ -161,21 +168,21 @@ def _ask_patient(table: Table[Rules], medic: Fighter) -> Procedure[Fighter | Non
 
 def _adjust(table: Table[Rules], declared: _Declared) -> Procedure[None]:
     """Shows the odds, and takes one key for each change until the dice are rolled."""
-    check = declared.check
+    test = declared.test
     while True:
-        planned = plan_check(table, check)
-        prompt = f"{planned.needs}: {odds_in_words(table, check, planned)}\n{planned.why}"
+        planned = plan_test(table, test)
+        prompt = f"{planned.needs}: {odds_in_words(table, test, planned)}\n{planned.why}"
         prompt += "".join(f"\n✗ {refusal}" for refusal in _cost_refusals(table, declared))
         choices = {"enter": "roll", "+": "a die more", "-": "a die fewer"}
-        if not check.opponent:
-            choices |= {"d": f"DN: {check.dn}, or press 1-9", **dict.fromkeys(DIGITS, "")}
-        if _others(table, check):
-            choices["o"] = f"opposed: by {check.opponent.fighter.name}" if check.opponent else "opposed"
-            choices["h"] = f"help: from {check.helper.name}" if check.helper else "help"
+        if not test.opponent:
+            choices |= {"d": f"DN: {test.dn}, or press 1-9", **dict.fromkeys(DIGITS, "")}
+        if _others(table, test):
+            choices["o"] = f"opposed: by {test.opponent.fighter.name}" if test.opponent else "opposed"
+            choices["h"] = f"help: from {test.helper.name}" if test.helper else "help"
         if table.in_battle:
             choices["a"] = f"action: {declared.action}"
-        if check.stat == PSYCHIC:
-            mode = next((name for name, dice in WRATH_DICE_BY_MODE.items() if dice == check.more_wrath_dice), "bound")
+        if test.stat == PSYCHIC:
+            mode = next((name for name, dice in WRATH_DICE_BY_MODE.items() if dice == test.more_wrath_dice), "bound")
             choices["m"] = f"mode: {mode}"
         key = yield from pick_by_key(prompt, choices)
         if key == "enter":
@@ -184,47 +191,47 @@ def _adjust(table: Table[Rules], declared: _Declared) -> Procedure[None]:
 
 
 def _cost_refusals(table: Table[Rules], declared: _Declared) -> list[str]:
-    fighter = declared.check.fighter
+    fighter = declared.test.fighter
     if declared.action == FREE or not table.in_battle:
         return []
     timing = table.turn.refusal(fighter, "test", {declared.action: 1})
     return [*barred(table.rules, fighter, "test"), *filter(None, [timing])]
 
 
-def _others(table: Table[Rules], check: Check) -> list[Fighter]:
-    return [each for each in table.state.in_play() if each is not check.fighter]
+def _others(table: Table[Rules], test: IconTest) -> list[Fighter]:
+    return [each for each in table.state.in_play() if each is not test.fighter]
 
 
 def _change(table: Table[Rules], declared: _Declared, key: str) -> Procedure[None]:
-    check = declared.check
+    test = declared.test
     match key:
         case "+" | "-":
-            check.bonus += int(f"{key}1")
+            test.bonus += int(f"{key}1")
         case "d":
-            check.dn = yield from ask_number("What is the DN?", 0, HIGHEST_DN, check.dn)
-        case "o" if check.opponent:
-            check.opponent = None
+            test.dn = yield from ask_number("What is the DN?", 0, HIGHEST_DN, test.dn)
+        case "o" if test.opponent:
+            test.opponent = None
         case "o":
-            foes_first = sorted(_others(table, check), key=lambda each: each.side == check.fighter.side)
+            foes_first = sorted(_others(table, test), key=lambda each: each.side == test.fighter.side)
             opponent = yield from pick_fighter("Who opposes it?", foes_first)
             stats = Skill().choices(Scope(table, {"fighter": opponent}))
-            stat = yield from pick_one(f"What does {opponent.name} roll?", stats, check.stat.replace("_", "-"))
-            check.opponent = Check(opponent, as_name(stat))
-        case "h" if check.helper:
-            check.helper = None
+            stat = yield from pick_one(f"What does {opponent.name} roll?", stats, test.stat.replace("_", "-"))
+            test.opponent = IconTest(opponent, as_name(stat))
+        case "h" if test.helper:
+            test.helper = None
         case "h":
-            friends_first = sorted(_others(table, check), key=lambda each: each.side != check.fighter.side)
-            check.helper = yield from pick_fighter("Who helps?", friends_first)
+            friends_first = sorted(_others(table, test), key=lambda each: each.side != test.fighter.side)
+            test.helper = yield from pick_fighter("Who helps?", friends_first)
         case "a":
             actions = _actions(Scope(table))
             declared.action = actions[(actions.index(declared.action) + 1) % len(actions)]
         case "m":
-            check.more_wrath_dice = (check.more_wrath_dice + 1) % (len(WRATH_DICE_BY_MODE) + 1)
+            test.more_wrath_dice = (test.more_wrath_dice + 1) % (len(WRATH_DICE_BY_MODE) + 1)
         case _:
-            check.dn = int(key)
+            test.dn = int(key)
 
 
-def _announce_power(table: Table[Rules], heading: Entry, taken: Taken) -> Result:
+def _announce_power(table: Table[Rules], heading: Entry, taken: TakenTest) -> Result:
     bonus = perils(table, taken.rolled)
     if taken.passed:
         note_denial(table, taken.dn, taken.shifts)

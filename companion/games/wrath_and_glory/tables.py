@@ -50,7 +50,7 @@ class Critical(Row, kw_only=True):
     limb: Annotated[bool, about("A d6 is rolled, and on an even face the attacker picks the limb")] = False
 
 
-class Injury(Row, kw_only=True):
+class InjuryRow(Row, kw_only=True):
     sided: Annotated[bool, about("Another d6 says which side: 1-3 is the left")] = False
 
 
@@ -58,8 +58,8 @@ class Dying(Section, kw_only=True):
     conditions: Annotated[list[str], about("Conditions that come with Dying")] = []
     injuries_over_tier: Annotated[int, whole(0, 99, "More Traumatic Injuries than Tier and this are death")]
     annihilation: Annotated[int, whole(1, 99, "One attack of over this many times Max Wounds kills")]
-    memorable: Annotated[dict[str, Injury], about("The d6 table of Memorable Injuries")]
-    traumatic: Annotated[dict[str, Injury], about("The d6 table of Traumatic Injuries")]
+    memorable: Annotated[dict[str, InjuryRow], about("The d6 table of Memorable Injuries")]
+    traumatic: Annotated[dict[str, InjuryRow], about("The d6 table of Traumatic Injuries")]
 
 
 class Remedy(Section, kw_only=True):

@@ -10,7 +10,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.wrath_and_glory import ammo, stances
 from companion.games.wrath_and_glory.actions import act
-from companion.games.wrath_and_glory.checks import Check, announce, take_check
+from companion.games.wrath_and_glory.icon_tests import IconTest, announce, take_test
 from companion.games.wrath_and_glory.schema import STANDARD_AMMO, Rules
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import title
@@ -120,7 +120,7 @@ def clear(table: Table[Rules], fighter: Fighter, weapon: WeaponState | None = No
     table.forbid(None if weapon.state == "jammed" else f"{table.weapon_of(fighter, weapon)} isn't jammed.")
     yield from act(table, fighter, "clear")
     if table.attended and table.rules.whole_combat:  # a script gives no dice for this
-        taken = yield from take_check(table, Check(fighter, "tech", table.rules.numbers.jam_dn))
+        taken = yield from take_test(table, IconTest(fighter, "tech", table.rules.numbers.jam_dn))
         announce(heading, taken)
         if not taken.passed:
             return

@@ -10,18 +10,18 @@ from companion.games.wrath_and_glory.vocabulary import SIDES
 from companion.rulebook.acting import adjusted_number
 
 
-class Extra(NamedTuple):
+class CriticalExtra(NamedTuple):
     """What the Critical Hit table adds."""
 
     wounds: int = 0
     mortal: int = 0
     shock: int = 0
 
-    def plus(self, other: "Extra") -> "Extra":
-        return Extra(self.wounds + other.wounds, self.mortal + other.mortal, self.shock + other.shock)
+    def plus(self, other: "CriticalExtra") -> "CriticalExtra":
+        return CriticalExtra(self.wounds + other.wounds, self.mortal + other.mortal, self.shock + other.shock)
 
 
-class Harm(NamedTuple):
+class RawHarm(NamedTuple):
     """What a hit comes to before Determination."""
 
     wounds: int = 0
@@ -38,7 +38,7 @@ class Suffered(NamedTuple):
     agony: int  # the Shock that came with the Wounds
 
 
-class Blow(NamedTuple):
+class Impact(NamedTuple):
     """The numbers of one attack against one victim, with every effect worked in."""
 
     damage: int
@@ -54,10 +54,10 @@ class Blow(NamedTuple):
     def to_beat(self, dodged: int = 0) -> int:
         return max(1, self.resilience + dodged + self.ap)
 
-    def stoppable(self, harm: Harm) -> int:
+    def stoppable(self, harm: RawHarm) -> int:
         return harm.wounds + harm.mortal if self.stops_mortal else harm.wounds
 
-    def taken(self, harm: Harm, determination_icons: int) -> Suffered:
+    def taken(self, harm: RawHarm, determination_icons: int) -> Suffered:
         turned = min(self.stoppable(harm), determination_icons)
         wounds = harm.wounds + harm.mortal - turned
         agony = wounds * self.shock_per_wound
@@ -66,25 +66,25 @@ class Blow(NamedTuple):
         return Suffered(wounds, harm.shock + agony + turned, turned, agony)
 
 
-class Thresholds(NamedTuple):
+class LeastHarm(NamedTuple):
     """What a hit does where it doesn't beat Resilience."""
 
     tie_shock: int
     critical_wounds: int
 
 
-def harm_of(excess: int, critical: Extra | None, least: Thresholds) -> Harm:
+def harm_of(excess: int, critical: CriticalExtra | None, least: LeastHarm) -> RawHarm:
     """`excess` is the damage over Resilience. `critical` is None unless the Critical Hit table is in play."""
     if excess > 0:
-        extra = critical or Extra()
-        return Harm(excess + extra.wounds, extra.mortal, extra.shock)
+        extra = critical or CriticalExtra()
+        return RawHarm(excess + extra.wounds, extra.mortal, extra.shock)
     if critical is not None:
-        return Harm(least.critical_wounds)
-    return Harm(shock=least.tie_shock if excess == 0 else 0)
+        return RawHarm(least.critical_wounds)
+    return RawHarm(shock=least.tie_shock if excess == 0 else 0)
 
 
-def thresholds(rules: Rules) -> Thresholds:
-    return Thresholds(rules.numbers.tie_shock, rules.numbers.critical_wounds)
+def least_harm(rules: Rules) -> LeastHarm:
+    return LeastHarm(rules.numbers.tie_shock, rules.numbers.critical_wounds)
 
 
 def switched_on(effects: Effects, point: str, words: str) -> bool:
@@ -100,7 +100,7 @@ def switched_on(effects: Effects, point: str, words: str) -> bool:
     return True
 
 
-def work_out_blow(rules: Rules, effects: Effects, weapon: Weapon, own: dict[str, list[Modifier]]) -> Blow:
+def work_out_impact(rules: Rules, effects: Effects, weapon: Weapon, own: dict[str, list[Modifier]]) -> Impact:
     """`own` has the game's own modifiers, by point."""
 
     def number(point: str, base: int) -> int:
@@ -113,7 +113,7 @@ def work_out_blow(rules: Rules, effects: Effects, weapon: Weapon, own: dict[str,
     stats = rules.stats(effects.target) if effects.target else None
     own_dice = (stats.determination or 0) if stats else 0
     dice = max(0, number("determination", own_dice))
-    return Blow(
+    return Impact(
         damage=max(0, number("damage", weapon.damage)),
         ed=ed,
         ap=min(0, number("ap", weapon.ap)),

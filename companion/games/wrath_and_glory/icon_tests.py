@@ -27,7 +27,7 @@ from companion.text import count_of, percent, possessive
 
 
 @dataclass(eq=False, repr=False)
-class Check:
+class IconTest:
     """What was declared."""
 
     fighter: Fighter
@@ -41,14 +41,14 @@ class Check:
     helper: Fighter | None = None
     more_wrath_dice: int = 0
     more_dn: list[Modifier] = field(default_factory=list)
-    opponent: "Check | None" = None
+    opponent: "IconTest | None" = None
 
 
-class Planned(NamedTuple):
+class TestPlan(NamedTuple):
     pool: IconDice
     dn: int
     reasons: list[Modifier]
-    opposed_by: "Planned | None" = None
+    opposed_by: "TestPlan | None" = None
 
     @property
     def goal(self) -> str:
@@ -69,81 +69,81 @@ class Planned(NamedTuple):
         return icons.chance(lambda own: own >= self.dn)
 
 
-class Taken(NamedTuple):
+class TakenTest(NamedTuple):
     passed: bool
     rolled: IconRoll
     dn: int  # in an opposed test, the opponent's Icons
-    shifts: int  # those that went on `Check.shifts_buy`
+    shifts: int  # those that went on `IconTest.shifts_buy`
 
 
-def plan_check(table: Table[Rules], check: Check) -> Planned:
+def plan_test(table: Table[Rules], test: IconTest) -> TestPlan:
     """In an opposed test, each one's DN penalty is dice for the other."""
-    if check.opponent is None:
-        return _plan_alone(table, check, check.dn, [])
-    other = check.opponent
+    if test.opponent is None:
+        return _plan_alone(table, test, test.dn, [])
+    other = test.opponent
 
-    def penalty_of(each: Check) -> list[Modifier]:
+    def penalty_of(each: IconTest) -> list[Modifier]:
         amount = _plan_alone(table, each, 0, []).dn
         return modifier(amount, f"for {possessive(each.fighter.name)} DN penalty", "dice")
 
-    theirs = _plan_alone(table, other, 0, penalty_of(check))
+    theirs = _plan_alone(table, other, 0, penalty_of(test))
     theirs = theirs._replace(pool=theirs.pool._replace(wrath_dice=0))
-    return _plan_alone(table, check, 0, penalty_of(other))._replace(opposed_by=theirs)
+    return _plan_alone(table, test, 0, penalty_of(other))._replace(opposed_by=theirs)
 
 
-def _plan_alone(table: Table[Rules], check: Check, dn: int, more_dice: list[Modifier]) -> Planned:
-    rules, fighter = table.rules, check.fighter
-    effects, scores = table.test_effects(fighter, check.stat), tuple(rules.numbers.icons)
-    dice, source = skill_dice(rules, fighter, check.stat)
+def _plan_alone(table: Table[Rules], test: IconTest, dn: int, more_dice: list[Modifier]) -> TestPlan:
+    rules, fighter = table.rules, test.fighter
+    effects, scores = table.test_effects(fighter, test.stat), tuple(rules.numbers.icons)
+    dice, source = skill_dice(rules, fighter, test.stat)
     own = [
-        *modifier(check.bonus, "bonus", "dice"),
-        *modifier(check.glory * rules.settings.glory_dice, "for Glory", "dice"),
-        *modifier(check.more_wrath_dice, "of Wrath", "dice"),
+        *modifier(test.bonus, "bonus", "dice"),
+        *modifier(test.glory * rules.settings.glory_dice, "for Glory", "dice"),
+        *modifier(test.more_wrath_dice, "of Wrath", "dice"),
         *more_dice,
     ]
-    if check.helper:
-        own += modifier(rating(rules, check.helper, check.stat), f"from {check.helper.name}", "dice")
+    if test.helper:
+        own += modifier(rating(rules, test.helper, test.stat), f"from {test.helper.name}", "dice")
     size = max(1, effects.number("test", dice, own))
-    dn = max(0, effects.number("dn", dn, [*wounded(rules, fighter), *check.more_dn]))
-    wrath_dice = min(size, dying.wrath_dice(fighter) + check.more_wrath_dice)
+    dn = max(0, effects.number("dn", dn, [*wounded(rules, fighter), *test.more_dn]))
+    wrath_dice = min(size, dying.wrath_dice(fighter) + test.more_wrath_dice)
     pool = IconDice(size, scores, rerolled_faces(effects, "test", scores), wrath_dice)
-    return Planned(pool, dn, for_showing([source, *effects.shown]))
+    return TestPlan(pool, dn, for_showing([source, *effects.shown]))
 
 
-def odds_in_words(table: Table[Rules], check: Check, planned: Planned) -> str:
-    words = percent(planned.chance(check.reroll))
-    if glory.points_left(table, check.fighter) and not check.reroll:
+def odds_in_words(table: Table[Rules], test: IconTest, planned: TestPlan) -> str:
+    words = percent(planned.chance(test.reroll))
+    if glory.points_left(table, test.fighter) and not test.reroll:
         return f"{words}, or {percent(planned.chance(True))} with a re-roll"
     return words
 
 
-def take_check(table: Table[Rules], check: Check) -> Procedure[Taken]:
-    fighter = check.fighter
+def take_test(table: Table[Rules], test: IconTest) -> Procedure[TakenTest]:
+    fighter = test.fighter
     table.forbid(
-        glory.glory_shortage(table, fighter, check.glory),
-        glory.point_shortage(table, fighter, "A re-roll") if check.reroll else None,
+        glory.glory_shortage(table, fighter, test.glory),
+        glory.point_shortage(table, fighter, "A re-roll") if test.reroll else None,
     )
-    planned = plan_check(table, check)
-    table.log.modifier(f"{planned.needs} ({planned.why}): {odds_in_words(table, check, planned)}")
-    glory.pay_glory(table, check.glory, "dice")
+    planned = plan_test(table, test)
+    table.log.modifier(f"{planned.needs} ({planned.why}): {odds_in_words(table, test, planned)}")
+    glory.pay_glory(table, test.glory, "dice")
     roller = Roller(table, fighter, "test", planned.goal)
-    rolled = yield from roller.roll(planned.pool, check.reroll)
+    rolled = yield from roller.roll(planned.pool, test.reroll)
     dn = planned.dn
-    if check.opponent and planned.opposed_by:
-        opponent = check.opponent.fighter
+    if test.opponent and planned.opposed_by:
+        opponent = test.opponent.fighter
         theirs = yield from roll_icons(table.log, planned.opposed_by.pool, "to oppose", opponent)
         table.log.dice(f"{opponent.name} ({planned.opposed_by.why})", theirs.dice(), count_of(theirs.icons, "Icon"))
         dn = theirs.icons
     rolled = yield from roller.improve(rolled, dn)
     yield from roller.finish(rolled)
     shifts = 0
-    if rolled.icons >= dn and (check.shifts_buy or check.shift_glory or can_shift_for_glory(table, fighter)):
+    if rolled.icons >= dn and (test.shifts_buy or test.shift_glory or can_shift_for_glory(table, fighter)):
         spare = yield from shiftable(rolled, dn)
-        shifts, _ = yield from shift(table, fighter, spare, check.shifts_buy, check.shift_glory)
-    return Taken(rolled.icons >= dn, rolled, dn, shifts)
+        shifts, _ = yield from shift(table, fighter, spare, test.shifts_buy, test.shift_glory)
+    return TakenTest(rolled.icons >= dn, rolled, dn, shifts)
 
 
-def announce(heading: Entry, taken: Taken, outcome: str = "", complication: str = "") -> dict[str, object]:
+def announce(heading: Entry, taken: TakenTest, outcome: str = "", complication: str = "") -> dict[str, object]:
     """Puts the outcome in the log's title, and returns the command's result."""
     heading.outcome = outcome or ("passed" if taken.passed else "failed")
     heading.tone = "hit" if taken.passed else "miss"
