@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from argparse import Namespace
+from importlib import import_module
 from pathlib import Path
 
 from companion.cli.output import tell
@@ -39,6 +40,7 @@ def _require_terminal() -> None:
 def _show(folder: Path | None, seed: int | None, demo: bool = False) -> int:
     # Importing makes no garbage, so collecting during it only delays the first frame.
     gc.disable()
+    _import_asyncio_without_ssl()
     from companion.referee.referee import Referee
     from companion.ui.app import CompanionApp
 
@@ -50,3 +52,14 @@ def _show(folder: Path | None, seed: int | None, demo: bool = False) -> int:
     finally:
         tell(app.close_campaign())
     return app.return_code or 0
+
+
+def _import_asyncio_without_ssl() -> None:
+    """The app opens no connection, and asyncio does without `ssl` where that can't be imported."""
+    if "ssl" in sys.modules:
+        return
+    sys.modules["ssl"] = None  # type: ignore[assignment]
+    try:
+        import_module("asyncio")
+    finally:
+        del sys.modules["ssl"]

@@ -1,0 +1,31 @@
+"""What the first frame leaves unloaded. Its time is measured in the benchmarks."""
+
+import subprocess
+import sys
+
+from tests.support.screen import GAMES
+
+FIRST_FRAMES = """
+import asyncio, sys
+from companion.referee import campaigns
+from companion.referee.referee import Referee
+from companion.ui.app import CompanionApp, PlayScreen
+
+async def draw(game):
+    app = CompanionApp(Referee.open(campaigns.demo_copy(campaigns.example(game))), demo=True)
+    async with app.run_test() as pilot:
+        await pilot.pause()
+
+PlayScreen._after_first_frame = lambda self: None
+for game in sys.argv[1:]:
+    asyncio.run(draw(game))
+print(*sys.modules)
+"""
+
+
+def test_the_first_frame_loads_no_command_and_no_dialog():
+    loaded = subprocess.check_output([sys.executable, "-c", FIRST_FRAMES, *GAMES], text=True).split()
+    assert "companion.ui.panels.roster" in loaded
+    commands = {name.rpartition(".")[2] for name in loaded if name.startswith("companion.commands.")}
+    assert commands == {"registry", "suggestions"}
+    assert not {"companion.referee.attempt", "companion.ui.play.shot_panel", "companion.ui.play.actions"} & set(loaded)
