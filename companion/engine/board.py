@@ -39,6 +39,7 @@ class Board(Generic[R]):
         self.weapons_in_use: list[WeaponState] = []  # the attacker's, which a prompt for dice names
         self.only_looked = False  # then the command is no undo step, and isn't saved
         self.declared: dict[str, str] = {}  # an attack's who, what and how far, in full, for `amend`
+        self.activated_with_dice: Fighter | None = None  # whose activation this command began, with a roll
         self.tallies: dict[str, Tally] = {}
         self._overruled: set[str] = set()
 

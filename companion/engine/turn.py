@@ -66,7 +66,10 @@ class TableTurn:
         if refusal := self._out_of_turn(fighter, deed):
             table.forbid(refusal)
         elif table.state.turn.stage in ("opening", "phase") or not self._deed(deed).any_side:
+            logged = len(table.log.entries)
             yield from self.machine.activate(fighter)
+            if any(entry.kind == "dice" for entry in table.log.entries[logged:]):
+                table.activated_with_dice = fighter
 
     def pay(self, fighter: Fighter, deed: str, takes: Mapping[str, int] | None = None) -> None:
         """One who is forced through ahead of its activation pays from that activation."""

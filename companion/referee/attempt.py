@@ -55,6 +55,7 @@ class Attempt:
         self.app_may_roll = True
         self.dice_mode: Callable[[Roll], DiceMode] = lambda roll: "app"
         self.amended: Amended | None = None
+        self.activation: Attempt | None = None  # after a refusal: the activation alone, where dice were rolled for it
         self.dice = DiceMemory(random)
         self.answers = AnswerMemory()
         self.words_used: dict[str, str] = {}  # of the last run: with those that were asked for, and without dice=

@@ -9,8 +9,9 @@ from companion.commands.history import AMEND, REDO, REROLL, UNDO
 from companion.commands.parser import DICE, parse, split_command
 from companion.commands.registry import commands_for
 from companion.engine.game import game_at
+from companion.engine.syntax import quote
 from companion.engine.table import Table
-from companion.errors import CompanionError, InputError
+from companion.errors import CompanionError, InputError, RuleRefusal
 from companion.model.campaign import Campaign
 from companion.model.change import copy_of, diff, patched
 from companion.model.event import Call, Event
@@ -63,9 +64,21 @@ class Runner:
                 result = attempt.run(table)
             except Unanswered as stop:
                 return Question(stop.ask, table, stop.earlier, attempt.can_go_back)
+            except RuleRefusal:
+                attempt.activation = self._activation_alone(attempt, table)
+                raise
             if not table.only_looked:
                 self._commit(table, attempt)
             return Reply(table.log.entries, attempt.dice.rolls, result, saved=not table.only_looked)
+
+    def _activation_alone(self, refused: Attempt, table: Table[Any]) -> Attempt | None:
+        """A test as a turn starts has happened on the table, even where the deed that began the turn is refused."""
+        if table.activated_with_dice is None or refused.amended:
+            return None
+        activation = self.begin(Call("activate", {"fighter": quote(table.activated_with_dice.name)}))
+        activation.attended, activation.dice_mode = refused.attended, refused.dice_mode
+        activation.keep(refused.dice.rolls, refused.answers.given)
+        return activation
 
     @contextmanager
     def _guard(self, doing: str) -> Iterator[None]:

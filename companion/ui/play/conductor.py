@@ -78,6 +78,10 @@ class Conductor:
             attempt.force()
             self._advance(attempt)
 
+        if isinstance(error, RuleRefusal) and attempt.activation:
+            self._advance(attempt.activation)
+            if self.unsaved:
+                return
         if isinstance(error, RuleRefusal) and error.forceable:
             self._ask(
                 attempt,
