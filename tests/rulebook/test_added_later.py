@@ -1,7 +1,14 @@
 """A player's own weapon or profile keeps its meaning when the ruleset gains one under the same key."""
 
+import tomllib
 from pathlib import Path
 
+import pytest
+
+from companion.referee.campaigns import load_ruleset
+from companion.rulebook.added_later import PARTS, later_keys
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 OWN = """
 [weapons]
 Flail = { range = "melee", to_hit = 1 }
@@ -49,3 +56,11 @@ def test_the_start_of_a_name_means_the_older_entry(players):
     assert list(table["Boss"]["weapons"]) == ["duelling-pistol", "sword", "spear", "flail"]
     assert "animal" in table["Squig"]["traits"]
     assert "could be" in table.refused("equip Boss s")
+
+
+@pytest.mark.parametrize("frozen", sorted(FIXTURES.glob("format-*/*")), ids=lambda path: "/".join(path.parts[-2:]))
+def test_whatever_a_release_lacked_is_listed_as_added_later(frozen):
+    released = tomllib.loads((frozen / "campaign.toml").read_text(encoding="utf-8"))["rules"]
+    shipped = load_ruleset(frozen.name).document
+    for part in PARTS:
+        assert set(shipped[part]) - set(released[part]) - set(later_keys(shipped, part)) == set()
