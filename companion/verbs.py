@@ -28,11 +28,20 @@ _IRREGULAR = {"is": "are", "has": "have", "was": "were", "does": "do"}
 
 
 def is_plural(name: str, models: int) -> bool:
-    if models <= 1:
-        return False
-    # "Mob of cultists" is a mob, and a number or a letter after a name changes nothing.
+    return models > 1 and _head_word(name) not in _COLLECTIVES
+
+
+def side_does(side: str, verb: str) -> str:
+    """As in "Reikland scores", "Witch Hunters score". Any team can take a plural, so a doubtful name does."""
+    word = _head_word(side)
+    is_many = word.endswith(("s", "z", "men", "folk")) and not word.endswith(("ss", "us", "os"))
+    return f"{side} {plural(verb) if is_many else verb}"
+
+
+def _head_word(name: str) -> str:
+    """A "Mob of cultists" is a mob, and a number or a letter after a name changes nothing."""
     words = re.findall(r"[^\W\d_]{2,}", re.split(r" of | \(", name.lower())[0])
-    return not (words and words[-1] in _COLLECTIVES)
+    return words[-1] if words else ""
 
 
 def plural(verb: str) -> str:

@@ -12,7 +12,7 @@ from companion.commands.edits import Edit, edited, edits_in
 from companion.commands.trait_hints import hint_at_near_traits
 from companion.engine.command import FIGHTER, Param, command
 from companion.engine.counters import counts_of, fighter_counter
-from companion.engine.kinds import Pairs
+from companion.engine.kinds import Pairs, note_other_unit
 from companion.engine.names import find_weapon, spelled_side
 from companion.engine.recruiting import trait_words, unused_name
 from companion.engine.sides import change_side
@@ -178,6 +178,7 @@ def _correct(table: Table[Any], slots: list[Slot], edits: list[Edit], owner: str
     for key, slot in by_key.items():
         if key in typed:
             value = edited(slot.key, slot.value, typed[key])
+            note_other_unit(table, typed[key].raw, value)
             slot.write(value)
             table.log.change(f"{owner}{slot.label}", shown_value(slot.value) or "none", shown_value(value) or "none")
     return {by_key[key].key.name for key in typed}

@@ -31,7 +31,7 @@ MOST_CHANGES_SHOWN = 200
 )
 def setting(table: Table[Any], changes: dict[str, str]) -> None:
     keys = setting_keys(table.game.schema)
-    values = read_typed(keys, changes, "setting")
+    values = read_typed(table, keys, changes, "setting")
     table.log.title(
         "Setting: " + ", ".join(f"{keys[key].label} = {shown_value(value)}" for key, value in values.items())
     )
@@ -42,7 +42,7 @@ def _define(table: Table[Any], what: str, name: str, like: str, line: str, typed
     keys = (weapon_keys if what == "weapon" else profile_keys)(table.game.schema)
     table.log.title(f"House rule: {what} {name}")
     values = line_values(table, "weapon" if what == "weapon" else "stats", line) | read_typed(
-        keys, typed, f"{what} key"
+        table, keys, typed, f"{what} key"
     )
     listed = listed_names(table.rules, what)
     key = next((key for key, shown in listed.items() if keyword(name) in (keyword(key), keyword(shown))), None)

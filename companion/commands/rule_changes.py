@@ -4,20 +4,24 @@ from collections.abc import Iterator
 from typing import Any
 
 from companion.commands.roster import typed_value
+from companion.engine.kinds import note_other_unit
 from companion.engine.table import Table
 from companion.rulebook.document import Document, effective
 from companion.rulebook.reading import Key
 from companion.text import keyword, shown_value, unknown
 
 
-def read_typed(keys: dict[str, Key], typed: dict[str, str], what: str) -> Document:
+def read_typed(table: Table[Any], keys: dict[str, Key], typed: dict[str, str], what: str) -> Document:
     known = {keyword(name): key for name, key in keys.items()}
     for spelled in typed:
         if keyword(spelled) not in known:
             raise unknown(what, spelled, keys)
-    return {
-        (key := known[keyword(spelled)]).name: key.read(typed_value(spelled, raw)) for spelled, raw in typed.items()
-    }
+    read = {}
+    for spelled, raw in typed.items():
+        key = known[keyword(spelled)]
+        read[key.name] = key.read(typed_value(spelled, raw))
+        note_other_unit(table, raw, read[key.name])
+    return read
 
 
 def differences(old: Any, new: Any, key: str = "") -> Iterator[str]:

@@ -179,7 +179,7 @@ def _change(
     typed = {"dice" if keyword(name) == DICE_ADDED else name: raw for name, raw in typed.items()}
     cleared = [keyword(name).replace("-", "_") for name, raw in typed.items() if unquote(raw) in ("", NOBODY)]
     given = {name: raw for name, raw in typed.items() if keyword(name).replace("-", "_") not in cleared}
-    values = read_typed(EFFECT_KEYS | own_keys, given, f"{what} key")
+    values = read_typed(table, EFFECT_KEYS | own_keys, given, f"{what} key")
     for name in cleared:
         if name in ("name", "text", "also", "includes", "suspends"):
             values[name] = own_keys[name].read("")

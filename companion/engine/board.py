@@ -15,6 +15,7 @@ from companion.model.campaign import Campaign
 from companion.model.event import Tally
 from companion.model.fighter import UNTIL, Condition, Ending, Fighter, Readiness, WeaponState, they_do
 from companion.model.log import Log
+from companion.model.tracker import Tracker
 from companion.rulebook.added_later import mark_partial_weapons
 from companion.rulebook.checking import check, required_weapon_keys
 from companion.rulebook.document import Document, build, effective, merged, overruled, selected
@@ -182,6 +183,10 @@ class Board(Generic[R]):
         self.log.change(f"{fighter.name}: {stat_title(stat)}", fighter.stats.get(stat, "-"), value, why)
         fighter.stats[stat] = value if isinstance(value, str) else int(value)
 
+    def set_count(self, fighter: Fighter, tracker: Tracker[int], label: str, count: int, why: str = "") -> None:
+        self.log.change(f"{fighter.name}: {label}", tracker.get(fighter), count, why)
+        tracker.set(fighter, count)
+
     def set_pool(self, pool: str, value: int, why: str = "") -> None:
         self.log.change(title(pool), self.state.pools.get(pool, 0), max(0, value), why)
         self.state.pools[pool] = max(0, value)
@@ -238,8 +243,10 @@ class Board(Generic[R]):
 
     def end_conditions(self, fighter: Fighter, moment: Ending) -> None:
         for condition in list(fighter.conditions):
-            if condition.ends == moment:
+            if condition.ends == moment and fighter.in_play:
                 self.unmark(fighter, condition.name, "it ran out")
+            elif condition.ends == moment:  # of one who is out, it isn't worth a line
+                self._set_conditions(fighter, [other for other in fighter.conditions if other is not condition])
 
     def count_down(self, fighter: Fighter, condition: Condition) -> None:
         """One round passes for a timed condition."""

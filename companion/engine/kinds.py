@@ -92,11 +92,21 @@ class Distances(Distance):
 def _amount(found: Quantity, scope: Scope) -> float:
     """A player is refused another game's unit. A script goes ahead with a note, so that old ones still run."""
     table = scope.table
-    if problem := wrong_unit(found, table.rules.unit):
-        if table.attended or found.unit not in TABLE_UNITS:
-            raise InputError(f"{problem} Give the number alone.")
-        table.log.warning(f"{problem} It counts as {table.rules.distance(found.amount)}.")
+    if (problem := wrong_unit(found, table.rules.unit)) and (table.attended or found.unit not in TABLE_UNITS):
+        raise InputError(f"{problem} Give the number alone.")
+    _note_unit(table, found)
     return found.amount
+
+
+def note_other_unit(table: Table[Any], typed: object, value: object) -> None:
+    """For a stat or a weapon's key that was read as a number. Its unit is dropped, and never converted."""
+    if isinstance(value, int | float) and (found := read_quantity(unquote(str(typed)), table.rules.unit)):
+        _note_unit(table, found)
+
+
+def _note_unit(table: Table[Any], found: Quantity) -> None:
+    if problem := wrong_unit(found, table.rules.unit):
+        table.log.warning(f"{problem} It counts as {table.rules.distance(found.amount)}.")
 
 
 def read_distance(text: str, unit: str) -> float:

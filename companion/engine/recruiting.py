@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any
 
 from companion import limits
+from companion.engine.kinds import note_other_unit
 from companion.engine.names import find_entry, spelled_side
 from companion.engine.table import Table
 from companion.errors import InputError
@@ -54,7 +55,12 @@ def read_values(table: Table[Any], values: Mapping[str, Any]) -> dict[str, Any]:
     for spelled in values:
         if keyword(spelled) not in keys:
             raise unknown("stat or option", spelled, [*keys, "side", "profile", "count"])
-    return {(key := keys[keyword(spelled)]).name: key.read(raw) for spelled, raw in values.items()}
+    read = {}
+    for spelled, raw in values.items():
+        key = keys[keyword(spelled)]
+        read[key.name] = key.read(raw)
+        note_other_unit(table, raw, read[key.name])
+    return read
 
 
 def trait_words(spellings: Iterable[str]) -> list[str]:

@@ -27,6 +27,15 @@ def test_a_script_is_told_of_another_games_unit(table):
     assert "2 distances" in table.refused("odds Ada Cy burp 10,14")
 
 
+@pytest.mark.parametrize("line", ["weapon bow range=6{}", "set Ada m=6{}", "add Di side=red m=6{}"])
+def test_another_games_unit_is_noted_in_a_stat_too(players, line):
+    table = players("coreheim")
+    table.do("add Ada side=red")
+    assert 'not metres. It counts as 6"' in table.log(line.format("m"))
+    table.do("undo")
+    assert "It counts as" not in table.log(line.format("in"))
+
+
 def test_a_typographic_minus_is_a_minus(table):
     assert table.log("odds Ada Cy burp 5 mod=−1") == table.log("odds Ada Cy burp 5 mod=-1")
 

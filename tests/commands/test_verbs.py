@@ -1,4 +1,5 @@
-from companion.verbs import plural
+from companion.text import count_of
+from companion.verbs import plural, side_does
 
 
 def test_verbs_agree_with_units(players):
@@ -17,3 +18,14 @@ def test_verbs_agree_with_units(players):
 def test_plurals():
     verbs = ["carries", "tries", "dies", "passes", "loses", "isn't", "has", "dodges"]
     assert list(map(plural, verbs)) == ["carry", "try", "die", "pass", "lose", "aren't", "have", "dodge"]
+
+
+def test_a_side_with_a_plural_name_takes_a_plural_verb():
+    many, one = ["Witch Hunters", "Boyz 2", "Beastmen", "Sisters of Sigmar"], ["red", "Chaos", "Cult of Rats", "B"]
+    assert [side_does(side, "has") for side in many] == [f"{side} have" for side in many]
+    assert [side_does(side, "has") for side in one] == [f"{side} has" for side in one]
+
+
+def test_a_rulesets_own_nouns_are_counted():
+    nouns = ["parry", "crush", "volley", "hit", "wounds"]
+    assert [count_of(2, noun) for noun in nouns] == ["2 parries", "2 crushes", "2 volleys", "2 hits", "2 wounds"]
