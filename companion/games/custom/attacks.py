@@ -24,9 +24,10 @@ from companion.games.custom.language import ResultRule
 from companion.games.custom.planning import AttackPlan, DicePlan, FreeVolley, carriers_in, cast_of, plan_attack
 from companion.games.custom.results import ResultApplier, injure, name_of_test, shrug_wording, wound_with
 from companion.games.custom.scene import Scene
-from companion.games.custom.schema import Rules, symbol_name, words_of
+from companion.games.custom.schema import Rules, symbol_name
+from companion.games.custom.wording import words_of
 from companion.model.fighter import Fighter, WeaponState
-from companion.text import count_of
+from companion.text import count_of, keyword
 
 
 class RulesetAttack(Attack[Any, AttackPlan]):
@@ -44,8 +45,11 @@ class RulesetAttack(Attack[Any, AttackPlan]):
         def is_done(carried: WeaponState) -> bool:
             return fighter.carrying(carried) <= trackers.USED_BY.get(carried)
 
+        def is_makeshift(carried: WeaponState) -> bool:
+            return weapons.is_gun_in_melee(table.rules.weapon(carried), self.verb)
+
         fitting = [each for each in fighter.weapons if table.rules.serves(table.rules.weapon(each), self.ranged)]
-        return sorted(fitting, key=lambda carried: (carried.state != "ready", is_done(carried)))
+        return sorted(fitting, key=lambda carried: (carried.state != "ready", is_done(carried), is_makeshift(carried)))
 
     def plan(self, table: Table[Rules], order: Order[Any]) -> AttackPlan:
         return plan_attack(table, cast_of(self.verb, order, order.target, order.weapon if order.weapons else None))
@@ -109,15 +113,18 @@ class RulesetAttack(Attack[Any, AttackPlan]):
     ) -> Procedure[None]:
         attacker, target, deed = order.attacker, order.targets[0], table.rules.turn.deeds.get(plan.deed)
         yield from results.apply([*after, *(deed.then if deed and plan.deed == self.verb else [])])
-        trackers.count(table, trackers.SHOTS if self.ranged else trackers.FIGHTS, attacker, 1)
+        trackers.count(table, trackers.ATTACKS[self.verb], attacker, 1)
         trackers.count(table, trackers.DEALT, attacker, dealt)
+        if table.in_battle:
+            trackers.CHOSEN.set(attacker, " ".join(plan.chosen))
         if table.in_battle and not self.ranged:
             trackers.FOE.set(attacker, target.id)
             trackers.FOE.set(target, attacker.id)
         for carried in order.weapons:
             if table.in_battle:
                 trackers.USED_BY.set(carried, trackers.USED_BY.get(carried) + carriers_in(plan.cast))
-            weapons.use(table, attacker, carried)
+            if not weapons.is_gun_in_melee(table.rules.weapon(carried), self.verb):
+                weapons.use(table, attacker, carried)
 
 
 class RulesetMelee(RulesetAttack):
@@ -260,8 +267,16 @@ class _Rolling:
         self.lost += yield from wound_with(scene, felt, why, self._plan.models)
 
     def conditions_given(self) -> list[str]:
-        new = [each.label for each in self._target.conditions if each not in self._conditions]
-        return new if self._target.in_play else []
+        """With those for a hit or for harm, which the shared attack gives once this one has ended."""
+        target = self._target
+        if not target.in_play:
+            return []
+        new = [each.label for each in target.conditions if each not in self._conditions]
+        scene = Scene(self._table, self._plan.cast)
+        for point, happened in (("hit", self.hits), ("damage", self.felt)):
+            marks = (keyword(each.effect.mark) for each in scene.at(point) if happened and each.effect.mark)
+            new += [words_of(mark) for mark in marks if not target.has(mark)]
+        return list(dict.fromkeys(new))
 
 
 def _refuse_too_many(dice: int) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from companion import limits
 from companion.engine.table import Table
 from companion.games.custom.language import CounterRule
-from companion.games.custom.schema import Rules, words_of
+from companion.games.custom.schema import Rules
+from companion.games.custom.wording import words_of
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
 from companion.text import title

@@ -14,7 +14,8 @@ from companion.games.custom.planning import refusals_that_hold
 from companion.games.custom.reading import Cast
 from companion.games.custom.results import ResultApplier, name_of_table, table_die
 from companion.games.custom.scene import Scene
-from companion.games.custom.schema import Rules, words_of
+from companion.games.custom.schema import Rules
+from companion.games.custom.wording import words_of
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import keyword, title
 

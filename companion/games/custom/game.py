@@ -14,10 +14,9 @@ from companion.engine.hooks import Gauge
 from companion.engine.table import Table
 from companion.engine.units import UnitGame
 from companion.errors import InputError
-from companion.games.custom import counters, deeds, events, harm, panels, trackers, weapons
+from companion.games.custom import counters, deeds, due, events, harm, panels, trackers, weapons
 from companion.games.custom.attacks import RulesetAttack, RulesetMelee
 from companion.games.custom.declarations import build_schema
-from companion.games.custom.due import due
 from companion.games.custom.options import options_class
 from companion.games.custom.reading import Cast
 from companion.games.custom.results import ResultApplier, injure
@@ -81,7 +80,10 @@ class RulesetGame(UnitGame[Rules]):
         trackers.clear_tallies(table)
 
     def due(self, table: Table[Rules]) -> list[Due]:
-        return due(table)
+        return due.due(table)
+
+    def is_worth_offering(self, table: Table[Rules], fighter: Fighter, command: str) -> bool:
+        return due.is_worth_offering(table, fighter, command)
 
     def enlisted(self, table: Table[Rules], fighter: Fighter) -> None:
         counters.give_starting(table, fighter, is_new=True)

@@ -12,6 +12,7 @@ from companion.games.custom import trackers
 from companion.games.custom.reading import Cast
 from companion.games.custom.scene import Scene
 from companion.games.custom.schema import Rules
+from companion.games.custom.wording import in_words
 from companion.model.fighter import Fighter
 
 
@@ -69,7 +70,8 @@ def _why_out(table: Table[Rules], unit: Fighter) -> str:
         return "no models left"
     if not table.rules.harm.injury and unit.damage >= table.rules.stats(unit).health:
         return "no health left"
-    return str(table.rules.harm.out).replace("bearer.", "") if out_by_rule(table, unit) else ""
+    rule = table.rules.harm.out
+    return in_words(rule) if rule and out_by_rule(table, unit) else ""
 
 
 def check_out(table: Table[Rules], unit: Fighter) -> None:

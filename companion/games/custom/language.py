@@ -1,12 +1,13 @@
 """The keys of a game written in TOML. Each is public for ever, and its description is its line in the reference."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
 from companion import limits
 from companion.games.custom.values import DieType
+from companion.games.custom.wording import in_words
 from companion.model.campaign import CounterOwner
 from companion.model.fighter import Readiness
 from companion.rulebook import schema
@@ -14,6 +15,7 @@ from companion.rulebook.effects import Effect, Faces, Role
 from companion.rulebook.expression import Expression
 from companion.rulebook.schema import Fault, Section, about, whole
 from companion.rulebook.values import Results
+from companion.text import keyword
 
 Kind = Literal["number", "roll", "dice", "bands"]
 Who = Literal["own fighters", "all fighters", "own side", "all sides"]
@@ -83,7 +85,13 @@ class ModifierRule(Effect, kw_only=True):
 
     @property
     def reason(self) -> str:
-        return self.why or str(self.when or self.add or "the rules")
+        expression = self.when or self.add
+        return self.why or (in_words(expression) if expression else "the rules")
+
+    @property
+    def key(self) -> str:
+        """What `ignore` calls it."""
+        return keyword(self.why or str(self.when or self.add or "the rules"))
 
 
 class Rung(Section, kw_only=True):
@@ -173,7 +181,7 @@ class OptionRule(Section, kw_only=True):
     key: Annotated[str, about("Its letter in the attack's panel; a free one if left out")] = ""
     most: Annotated[int, whole(1, 999, "Above 1, it is a number from 0 to this, and not yes or no")] = 1
     when: Annotated[Expression, about("The panel offers it only while this is true")] | None = None
-    deed: Annotated[str, about("With it, the attack has the timing and cost of this deed")] = ""
+    deed: Annotated[str, about("With it, the attack has this deed's timing and cost")] = ""
     costs: Costs = {}
 
 
@@ -227,6 +235,10 @@ class AttackRules(Section, kw_only=True):
     @property
     def left_to_players(self) -> bool:
         return not self.steps and self.damage is None
+
+    def deed_with(self, chosen: Container[str]) -> str:
+        """The deed that these options make of it, if any."""
+        return next((option.deed for name, option in self.options.items() if name in chosen and option.deed), "")
 
 
 class Shrug(RollRule, kw_only=True):

@@ -77,7 +77,7 @@ def _side_rolls(table: Table[Rules], plan: AttackPlan) -> tuple[Distribution[fro
     """The symbols that change the hits, and the chance that the weapon is left unready."""
     attack, carried = table.rules.attacks[plan.cast.verb], plan.cast.carried
     weapon = table.rules.weapon(carried) if carried else None
-    sure = weapon is not None and carried is not None and weapons.stops_after_use(weapon, carried)
+    sure = weapon is not None and carried is not None and weapons.stops_after_use(weapon, carried, plan.cast.verb)
     if not (attack.rolls and (plan.reads_symbols or table.rules.results_stop_weapons)):
         return Distribution.certain(frozenset()), Fraction(sure)
     states = _after_rolls(table, plan)

@@ -9,7 +9,8 @@ from companion.engine.units import models_left
 from companion.games.custom import counters, trackers, weapons
 from companion.games.custom.language import AttackRules, RollRule, Stat
 from companion.games.custom.results import name_of_table, name_of_test
-from companion.games.custom.schema import Rules, words_of
+from companion.games.custom.schema import Rules
+from companion.games.custom.wording import in_words, words_of
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.schema import Topic
 from companion.text import listing, stat_title, title
@@ -32,7 +33,7 @@ def _key(name: str, table: Table[Rules], fighter: Fighter, carried: WeaponState)
 def _range(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
     weapon = table.rules.weapon(carried)
     if not weapon.bands:
-        return "melee" if weapon.range else ""
+        return "" if table.rules.serves(weapon, ranged=True) else "melee"
     return "/".join([*(f"{end:g}" for end in weapon.bands[:-1]), table.rules.distance(weapon.bands[-1])])
 
 
@@ -58,7 +59,7 @@ def badges(table: Table[Rules], fighter: Fighter) -> list[str]:
     if fighter.full_models > 1 and fighter.damage:
         health = table.rules.stats(fighter).health
         words.append(f"one at {health - fighter.damage}/{health}")
-    if trackers.MOVED.get(fighter) and (table.state.turn is None or table.state.turn.side == fighter.side):
+    if trackers.has_moved(table, fighter) and (table.state.turn is None or table.state.turn.side == fighter.side):
         words.append("moved")
     for key, counter in table.rules.counters.items():
         if counter.owner == "fighter" and (value := counters.value_of(table, fighter, key)):
@@ -103,19 +104,21 @@ def _attack_in_words(rules: Rules, attack: AttackRules) -> Iterator[str]:
     if attack.left_to_players:
         yield "Roll it on the table, and give the damage that got through."
         return
-    yield f"Dice: {attack.dice or 'one for each model'}."
+    yield f"Dice: {in_words(attack.dice) if attack.dice else 'one for each model'}."
     for step in attack.steps:
-        sometimes = f", if {step.when}" if step.when else ""
+        sometimes = f", if {in_words(step.when)}" if step.when else ""
         if step.side_roll:
             yield f"{name_of_table(rules, step.table) if step.table else name_of_test(rules, step.test)}{sometimes}."
         elif step.has_number:
             yield f"{step.name or title(step.key)}{sometimes}: the {step.by} {_roll_in_words(rules, step)}."
-    yield f"Damage: {attack.damage or ('weapon.damage' if 'damage' in rules.WEAPON_KEYS else 1)}."
+    usual = "weapon's Damage" if "damage" in rules.WEAPON_KEYS else "1"
+    yield f"Damage: {in_words(attack.damage) if attack.damage else usual}."
 
 
 def _roll_in_words(rules: Rules, roll: RollRule) -> str:
-    rungs = (f"{rung.needs} if {rung.when}" if rung.when else f"{rung.needs}" for rung in roll.ladder)
-    words = f"needs {roll.needs or ', else '.join(rungs) or roll.instead}"
+    rungs = [" if ".join(in_words(each) for each in (rung.needs, rung.when) if each) for rung in roll.ladder]
+    number = roll.needs or roll.instead
+    words = f"needs {in_words(number) if number and not rungs else ', else '.join(rungs)}"
     words += f"{' or less' if roll.under else ''} on {rules.die_of(roll)}"
     reasons = listing(dict.fromkeys(each.reason for each in roll.modifiers), most=30)
     return f"{words}, changed by {reasons}" if reasons else words

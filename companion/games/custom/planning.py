@@ -20,7 +20,8 @@ from companion.games.custom.language import AttackRules, Refusal, StepRule
 from companion.games.custom.reading import Cast
 from companion.games.custom.results import ResultApplier, name_of_table, shrug_pool, table_die, test_pool
 from companion.games.custom.scene import Scene
-from companion.games.custom.schema import Rules, symbol_name, words_of
+from companion.games.custom.schema import Rules, symbol_name
+from companion.games.custom.wording import words_of
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.effects import as_name
 from companion.rulebook.expression import as_amount
@@ -88,6 +89,7 @@ class AttackPlan(Plan):
     reads_symbols: frozenset[str]  # those that change the hits, so that they must be planned again
     free: list[FreeVolley]
     models: int  # how many of the target's it can harm
+    chosen: list[str]  # its options
     costs: dict[str, dict[str, int]]  # the counters that each chosen option, and the deed, uses up
 
 
@@ -144,8 +146,10 @@ def plan_attack(table: Table[Rules], cast: Cast) -> AttackPlan:
     assert cast.target
     models = scene.number("models", cast.target.models)
     chosen = {name: option for name, option in attack.options.items() if cast.facts[as_name(name)]}
-    deed = next((option.deed for option in chosen.values() if option.deed), cast.verb)
-    prices = {name: option.costs for name, option in chosen.items()}
+    deed = attack.deed_with(chosen) or cast.verb
+    # Where a unit's weapons attack one by one, they are all one deed, such as overwatch.
+    paid = trackers.CHOSEN.get(cast.attacker).split() if rules.limits_weapons else []
+    prices = {name: option.costs for name, option in chosen.items() if not (option.deed and name in paid)}
     if deed in rules.turn.deeds:
         prices[deed] = prices.get(deed, {}) | rules.turn.deeds[deed].costs
     costs = sum(map(Counter, prices.values()), Counter[str]())
@@ -167,6 +171,7 @@ def plan_attack(table: Table[Rules], cast: Cast) -> AttackPlan:
         reads_symbols=frozenset(read & rules.symbols),
         free=free,
         models=models,
+        chosen=list(chosen),
         costs=prices,
     )
 

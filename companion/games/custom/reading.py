@@ -111,6 +111,8 @@ class Reading(Effects):
             if fighter.full_models > 1:
                 return Fraction(fighter.models, fighter.full_models)
             return Fraction(max(0, stats.health - fighter.damage), stats.health)
+        if name == "moved" and fighter is self.attacker and self.cast.verb == "shoot":
+            return int(trackers.has_moved(self.table, fighter))
         if name == "has_turn":
             return int(self.table.state.turn is not None and self.table.state.turn.side == fighter.side)
         if name.startswith("carrying."):

@@ -18,7 +18,8 @@ from companion.games.custom import counters, harm, weapons
 from companion.games.custom.language import ResultRule, RollTable, RowRule
 from companion.games.custom.reading import Cast
 from companion.games.custom.scene import Scene
-from companion.games.custom.schema import Rules, symbol_name, words_of
+from companion.games.custom.schema import Rules, symbol_name
+from companion.games.custom.wording import words_of
 from companion.model.fighter import Fighter
 from companion.rulebook.effects import as_name
 from companion.rulebook.expression import Expression

@@ -11,10 +11,11 @@ from companion.engine.modifier import Modifier
 from companion.engine.table import Table
 from companion.games.custom.language import ModifierRule, RollRule, StepRule
 from companion.games.custom.reading import Cast, Reading
-from companion.games.custom.schema import Rules, words_of
+from companion.games.custom.schema import Rules
+from companion.games.custom.wording import words_of
 from companion.model.fighter import Fighter
 from companion.rulebook.acting import Acting, effects_of
-from companion.rulebook.effects import Faces, as_name
+from companion.rulebook.effects import Effect, Faces, as_name
 from companion.rulebook.expression import Expression, Value, as_amount
 from companion.text import keyword, stat_title
 
@@ -71,7 +72,7 @@ class Scene(Reading):
         rule = self.rules.glossary.traits.get(acting.source.key)
         if isinstance(acting.effect, ModifierRule) and (acting.effect.natural or self.tags):
             return  # it is part of every attack, and the dice log names it when a die sets it off
-        if rule and rule.text and (acting.effect.natural or self.tags):
+        if rule and rule.text and any(map(_waits_for_a_face, rule.effects)):
             # Its text says in one phrase what several effects do between them.
             words = re.sub(r"\bX\b", str(acting.source.rating), rule.text)
         elif symbols := [name for _, each in acting.effect.expressions() for name in each.names & self.rules.symbols]:
@@ -171,6 +172,13 @@ class Scene(Reading):
         if " if " in str(expression) or expression.names <= {str(expression)}:
             return number or None
         return None if lacking else number
+
+
+def _waits_for_a_face(effect: Effect) -> bool:
+    """By itself, or by the tag that an earlier face gave."""
+    return bool(effect.natural) or any(
+        name.startswith("hit.") for _, each in effect.expressions() for name in each.names
+    )
 
 
 def _titles(names: Iterable[str]) -> str:

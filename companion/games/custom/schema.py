@@ -1,5 +1,6 @@
 """What every game written in TOML holds. `declarations` adds each one's own stats and weapon keys."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal
@@ -27,6 +28,7 @@ from companion.games.custom.language import (
     parts_of,
 )
 from companion.games.custom.values import DieType
+from companion.games.custom.wording import words_of
 from companion.rulebook import schema
 from companion.rulebook.effects import NUMBER, ROLL, STEP, Point, Source, Vocabulary, as_name
 from companion.rulebook.expression import Expression
@@ -35,6 +37,7 @@ from companion.rulebook.schema import Topic, about, whole
 from companion.rulebook.values import write_spelled
 from companion.text import keyword
 
+MELEE = "melee"  # the trait that lets a weapon with a range fight too
 WEAPON_KEY = "A weapon's key"
 FACTS = {
     "mod": "The players' own modifier, which the step that hits takes by itself",
@@ -128,8 +131,18 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
     def serves(self, weapon: Weapon, ranged: bool) -> bool:
         """Whether the weapon is one to shoot with, or to fight with."""
         if weapon.range is not None:
-            return weapon.ranged == ranged
+            return weapon.ranged == ranged or (not ranged and self.glossary.has(weapon.traits, MELEE))
         return not ranged or self.attacks["fight"].left_to_players
+
+    def tidy_line(self, kind: schema.LineKind, line: str) -> str:
+        """A column's title is a label too. Where no value can be dice, `D3` is a letter and its number."""
+        declared = self.STATS if kind == "stats" else self.WEAPON_KEYS
+        if not any(stat.kind == "dice" for stat in declared.values()):
+            line = re.sub(r"\b([dD])(?=[0-9])", r"\1 ", line)
+        for key, stat in declared.items():
+            if len(stat.name) > 2:
+                line = re.sub(rf"(?i)\b{re.escape(stat.name)}(?=:? ?[0-9])", words_of(key), line)
+        return re.sub(r"\b[0-9]+ ?pts\b", "", line)
 
     def own_parts(self) -> Iterator[tuple[str, object]]:
         """All that this kind of game adds to a ruleset, each part with its dotted key."""
@@ -234,7 +247,7 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
     def glossary(self) -> Glossary:
         expressions = (part for _, part in self.own_parts() if isinstance(part, Expression))
         read = {name.rpartition(".")[2] for each in expressions for name in each.names if "." in name}
-        glossary = KeywordGlossary(self.traits, self.conditions, read | set(map(as_name, self.keywords)))
+        glossary = KeywordGlossary(self.traits, self.conditions, {*read, MELEE, *map(as_name, self.keywords)})
         # This has a fighter looked at again whenever its conditions change, which `out` may read.
         glossary.changes_stats |= self.harm.out is not None
         return glossary
@@ -263,7 +276,7 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
             facts=FACTS | dict.fromkeys(names, ""),
             tracked=trackers.FIGHTER_NAMES | dict.fromkeys(tracked, ""),
             tests=dict.fromkeys(map(as_name, self.tests), ""),
-            modifiers=("mod", *(keyword(each.reason) for each in modifiers)),
+            modifiers=("mod", *(each.key for each in modifiers)),
             tags=tuple(as_name(each.tag) for each in modifiers if each.tag),
         )
 
@@ -290,10 +303,6 @@ class Rules(schema.Rules[Any, Weapon], kw_only=True, dict=True):
         return points
 
 
-def words_of(key: str) -> str:
-    return key.replace("-", " ").replace("_", " ")
-
-
 def symbol_name(table: str, symbol: str) -> str:
     return f"{as_name(table)}.{as_name(symbol)}"
 
@@ -304,6 +313,6 @@ def names_in(part: object) -> set[str]:
 
 def _as_sources(modifiers: list[ModifierRule], point: str, place: str) -> list[Source]:
     return [
-        Source(keyword(each.reason), each.reason, 1, [replace(each, on=each.on or point)], f"{place}.modifiers")
+        Source(each.key, each.reason, 1, [replace(each, on=each.on or point)], f"{place}.modifiers")
         for each in modifiers
     ]

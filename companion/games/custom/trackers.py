@@ -12,10 +12,12 @@ TURN_ENDED = Tracker("turn ended", False, "this_turn")
 # These count one activation, or one phase, and only in a battle.
 SHOTS = Tracker("has-shot", 0, "this_turn")
 FIGHTS = Tracker("has-fought", 0, "this_turn")
+ATTACKS = {"shoot": SHOTS, "fight": FIGHTS}
 DEALT = Tracker("dealt", 0, "this_turn")
 TAKEN = Tracker("taken", 0, "this_turn")
 MODELS_LOST = Tracker("models-lost", 0, "this_turn")
 FOE = Tracker("foe", "", "this_turn")  # the id of whoever it last fought, or was fought by
+CHOSEN = Tracker("chosen", "", "this_turn")  # the options of its last attack, with spaces between
 USED_BY = Tracker("used by", 0, "this_turn")  # how many models have used this weapon
 
 HEATED = Tracker("heated", False, "this_turn")  # the weapon's cooldown began in this turn
@@ -40,12 +42,20 @@ WEAPON_NAMES = {
 }
 SIDE_NAMES = {"size": "How many fighters the bearer's side has fielded", "out": "How many of them are out"}
 
-_TALLIES: tuple[Tracker[Any], ...] = (SHOTS, FIGHTS, DEALT, TAKEN, MODELS_LOST, FOE)
+_TALLIES: tuple[Tracker[Any], ...] = (SHOTS, FIGHTS, DEALT, TAKEN, MODELS_LOST, FOE, CHOSEN)
 
 
 def count(table: Table[Any], tracker: Tracker[int], fighter: Fighter, amount: int) -> None:
     if table.in_battle:
         tracker.set(fighter, tracker.get(fighter) + amount)
+
+
+def has_moved(table: Table[Any], fighter: Fighter) -> bool:
+    """`MOVED` lasts until its next activation begins, so for one who has yet to go it is last round's."""
+    turn = table.state.turn
+    if turn and turn.stage in ("choosing", "acting") and fighter.went != turn.round and turn.active != fighter.id:
+        return False
+    return MOVED.get(fighter)
 
 
 def _has_tallies(fighter: Fighter) -> bool:

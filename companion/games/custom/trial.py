@@ -111,7 +111,14 @@ class Trial:
         # Totals that land on the same rows are played out once.
         alike: dict[tuple[int, ...], int] = {}
         rows = totals.map(lambda total: alike.setdefault(tuple(map(id, rows_for(rolled_on, total))), total))
-        return cache(lambda state: rows.then(lambda total: self.landing(key, total)(state)))
+
+        @cache
+        def play(state: State) -> Distribution[State]:
+            if state.out and self._cast.about_target:  # further injuries can't change that
+                return Distribution.certain(state)
+            return rows.then(lambda total: self.landing(key, total)(state))
+
+        return play
 
     def _on_table(self, state: State, key: str, dice: tuple[Amount, ...]) -> Distribution[State]:
         if not dice:

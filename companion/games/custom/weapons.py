@@ -18,9 +18,14 @@ def uses_left(weapon: Weapon, carried: WeaponState) -> int:
     return 0 if carried.state == "spent" else max(least, weapon.uses - USES.get(carried))
 
 
-def stops_after_use(weapon: Weapon, carried: WeaponState) -> bool:
+def is_gun_in_melee(weapon: Weapon, verb: str) -> bool:
+    """Its magazine, cooldown and uses count shots, and not blows."""
+    return verb == "fight" and bool(weapon.bands)
+
+
+def stops_after_use(weapon: Weapon, carried: WeaponState, verb: str) -> bool:
     """Whether its next attack leaves it empty or cooling."""
-    if weapon.uses and uses_left(weapon, carried) == 1:
+    if is_gun_in_melee(weapon, verb) or (weapon.uses and uses_left(weapon, carried) == 1):
         return False
     return bool(weapon.cooldown) or (weapon.magazine > 0 and in_magazine(weapon, carried) <= 1)
 

@@ -119,3 +119,16 @@ def test_artillery_and_a_unit_that_has_shot_neither_charge_nor_rush(duel):
     assert "has shot" in table.forbidden("rush Us")
     table.do("next")
     assert "only Holds" in table.forbidden("fight Them Us blade charging")
+
+
+def test_a_unit_is_typed_as_its_army_list_prints_it(armed):
+    table = armed()
+    read = table.log('add A side=a line="Brothers Q3+ D2+ | 150pts | Fearless, Impact(3)"')
+    assert "Quality 3, Defense 2, Traits Fearless, Impact (3)" in read
+    assert "Quality 4, Defense 5, Health 6" in table.log('add B side=a line="Q4 D5 Tough 6"')
+
+
+def test_a_rule_is_noted_once_beside_one_that_tags_hits(armed):
+    log = armed("Rending", "Bane").log("odds Us Them gun 5")
+    assert "Bane: re-roll 6s to block" in log
+    assert "rolled again" not in log

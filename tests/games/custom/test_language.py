@@ -297,3 +297,23 @@ def test_a_roster_a_warband_and_the_rules_travel(game, players, tmp_path):
 def test_a_fault_is_named_by_its_key(write, old, new, fault):
     assert old in SMALLEST
     assert fault in " ".join(campaigns.load_ruleset(write(SMALLEST.replace(old, new, 1))).faults)
+
+
+def test_a_weapon_with_a_range_and_the_trait_melee_fights_without_using_its_shots(players, write):
+    weapons = (
+        'spear = { range = 8, attacks = 1, uses = 1, traits = ["Melee"] }\nknife = { range = "melee", attacks = 2 }'
+    )
+    table = players(write(f'{SMALLEST}{weapons}\n[fight]\nlike = "shoot"'))
+    table.do("add Us side=a weapons=gun,spear,knife\nadd Them side=b health=9")
+    assert "not a weapon to fight with" in table.refused("fight Us Them gun")
+    assert "Knife" in table.log("fight Us Them dice=1,1")
+    assert table.hits("fight Us Them spear dice=4,1") == 1
+    assert table.hits("shoot Us Them spear 5 dice=4,1") == 1
+    assert "spent" in table.forbidden("fight Us Them spear")
+
+
+def test_a_modifier_without_a_reason_is_put_into_words(players, write):
+    far = '[[shoot.modifiers]]\non = "hit"\nwhen = "distance>weapon.range / 2"\nadd = -1'
+    table = players(write(SMALLEST + far))
+    table.do(PAIR)
+    assert "-1 to hit distance is over weapon's Range / 2" in table.log("odds Us Them 20")

@@ -169,3 +169,9 @@ def test_a_pinned_fighter_is_due_to_stand_up_and_not_to_shoot(armed):
     table.do("start first=a\nmark Us pinned")
     view = table.referee.view()
     assert [each.command for each in game_at(view).due(view)] == ["stand-up", "crawl"]
+
+
+def test_the_log_names_pinning_and_says_in_words_why_one_is_out(duel):
+    table = duel("necromunda", "range = [8, 24]", them="t = 1")
+    assert "1 hit, no harm, pinned" in table.log("shoot Us Them gun 5 dice=6,2,1")
+    assert "out (T is at most 0)" in table.log("shoot Us Them gun 5 dice=6,2,6,1")
