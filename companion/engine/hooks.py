@@ -177,6 +177,10 @@ class Hooks(ABC, Generic[T]):
         """What a weapon that isn't ready is waiting for. `set` starts its wait at the gauge's `full`."""
         return None
 
+    def weapon_state(self, table: T, fighter: Fighter, weapon: WeaponState) -> str:
+        """The screen's word for its state, where something else can keep a `ready` weapon from use."""
+        return weapon.state
+
     def weapon_badge(self, table: T, fighter: Fighter, weapon: WeaponState) -> str:
         """A few words beside the weapon's state: `in hand`."""
         return ""

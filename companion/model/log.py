@@ -76,7 +76,8 @@ class Log:
         given = [die if isinstance(die, Die) else Die(die) for die in dice]
         rolled = [die for die in given if not isinstance(die.face, StandIn)]
         if counted := len(given) - len(rolled):
-            what += f", {counted} {'die' if counted == 1 else 'dice'} counted on the table"
+            more = " more" if rolled else ""
+            what += f", {counted}{more} {'die' if counted == 1 else 'dice'} counted on the table"
         self._add(Entry("dice", what, rolled, outcome))
 
     def change(self, what: str, before: object, after: object, why: str = "") -> None:

@@ -67,7 +67,7 @@ def test_a_count_of_successes_stands_for_the_faces():
 def test_a_real_die_stays_in_the_log_beside_a_stand_in_with_the_same_face(table):
     reply = type_in(table, at_the_table(table, "roll (d6 3+) + (d6 4+)"), "4", "=1")
     assert [rolled.faces for rolled in reply.rolls] == [[4], [4]]
-    assert reply.lines()[1].endswith(", 1 die counted on the table: [4✓]")
+    assert reply.lines()[1].endswith(", 1 more die counted on the table: [4✓]")
 
 
 def test_the_journal_keeps_which_faces_would_have_failed(table):

@@ -72,7 +72,7 @@ async def test_the_failures_of_a_counted_roll_are_rerolled_at_the_prompt_and_aft
         assert player.last.entries[0].outcome == "7"
         await player.keys("Rf<enter>62<enter>")
         assert player.last.entries[0].outcome == "8"
-        assert player.last.entries[-1].plain().endswith("7 dice counted on the table: [6✓] [2✗]")
+        assert player.last.entries[-1].plain().endswith("7 more dice counted on the table: [6✓] [2✗]")
 
 
 async def test_one_key_picks_the_ones_of_the_roll_under_the_cursor():

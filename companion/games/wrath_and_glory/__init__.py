@@ -19,7 +19,7 @@ from companion.games.wrath_and_glory import (
     weapon_handling,
 )
 from companion.games.wrath_and_glory.attacks import Melee, Shooting
-from companion.games.wrath_and_glory.complications import RELIABLE_USED
+from companion.games.wrath_and_glory.complications import RELIABLE_USED, forget_mended
 from companion.games.wrath_and_glory.dying import INJURIES
 from companion.games.wrath_and_glory.glory import GLORY, RUIN, WRATH, is_threat, session_is_due
 from companion.games.wrath_and_glory.schema import Rules
@@ -39,8 +39,8 @@ class WrathAndGlory(Game[Rules]):
     aftermath = (
         AftermathStep(
             "rest",
-            "Everyone rests, which clears Wounds and Shock. Without it they carry over",
-            lambda table, _: harm.rest_everyone(table),
+            "A Regroup, in which medics heal, or a Respite, which clears Wounds and Shock. Without it they carry over",
+            lambda table, _: evening.regroup_or_rest(table),
             optional=True,
         ),
     )
@@ -82,6 +82,9 @@ class WrathAndGlory(Game[Rules]):
         manoeuvres.end_turn(table, fighter)
         return harm.bleed(table, fighter)
 
+    def end_fallen_turn(self, table: Table[Rules], fighter: Fighter) -> None:
+        manoeuvres.end_turn(table, fighter)
+
     def tick(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
         yield from self.begin_turn(table, fighter)
         if fighter.in_play:
@@ -90,6 +93,9 @@ class WrathAndGlory(Game[Rules]):
     def settle(self, table: Table[Rules]) -> None:
         for fighter in table.state.fighters.values():
             harm.settle(table, fighter)
+            forget_mended(fighter)
+            if fighter.conditions:
+                stances.release_lost_holds(table, fighter)
             if fighter.lasting and not fighter.benched:
                 evening.ENCOUNTER.clear(fighter)
             if fighter.fights_on and any(spent > 0 for spent in fighter.spent.values()):
@@ -140,6 +146,9 @@ class WrathAndGlory(Game[Rules]):
 
     def weapon_wait(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> Gauge | None:
         return Gauge(weapon.wait, ammo.RELOADS, "reload") if weapon.state == "empty" else None
+
+    def weapon_state(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> str:
+        return panels.weapon_state(fighter, weapon)
 
     def weapon_badge(self, table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> str:
         return panels.weapon_badge(table.rules, fighter, weapon)

@@ -84,6 +84,13 @@ def disabled_by(fighter: Fighter, carried: WeaponState) -> str:
     return condition if fighter.has(condition) else ""
 
 
+def forget_mended(fighter: Fighter) -> None:
+    """So that the same condition, come again, disables only the weapon that it then strikes."""
+    for carried in fighter.weapons:
+        if carried.this_battle and not disabled_by(fighter, carried):
+            DISABLED.clear(carried)
+
+
 def disarm(table: Table[Rules], victim: Fighter) -> Procedure[None]:
     """It is offered the weapon that it last used."""
     used = victim.habits.get("fight weapon" if victim.engaged else "shoot weapon")

@@ -13,6 +13,7 @@ from companion.games.wrath_and_glory.stances import PRONE
 from companion.games.wrath_and_glory.tables import Critical, CriticalGlory
 from companion.games.wrath_and_glory.vocabulary import SIDES
 from companion.model.fighter import Fighter
+from companion.model.log import Die, Entry
 from companion.rulebook.schema import row_for
 from companion.text import count_of, listing
 
@@ -43,19 +44,30 @@ def bought(row: Critical, points: int) -> CriticalExtra:
 def roll_critical(table: Table[Rules], attacker: Fighter) -> Procedure[CriticalHit]:
     faces, result = yield from roll_d66(CRITICAL, attacker)
     row = row_for(table.rules.criticals.values(), result)
-    table.log.dice(f"{attacker.name}, {CRITICAL} (d66)", faces, f"row {row.roll}: {row.text}")
-    wounds = yield from _amount(table, attacker, row.wounds, "Wound")
-    mortal = yield from _amount(table, attacker, row.mortal, "Mortal Wound")
-    shock = yield from _amount(table, attacker, row.shock, "Shock", "Shock")
+    table.log.dice(f"{CRITICAL} (d66)", faces, f"row {row.roll}: {row.text}")
+    line = table.log.entries[-1]
+    wounds = yield from _amount(table, attacker, row.wounds, "Wound", line=line)
+    mortal = yield from _amount(table, attacker, row.mortal, "Mortal Wound", line=line)
+    shock = yield from _amount(table, attacker, row.shock, "Shock", "Shock", line=line)
     return CriticalHit(row, result, CriticalExtra(wounds, mortal, shock))
 
 
-def _amount(table: Table[Rules], by: Fighter, dice: Dice | None, noun: str, plural: str = "") -> Procedure[int]:
+def _amount(
+    table: Table[Rules], by: Fighter, dice: Dice | None, noun: str, plural: str = "", line: Entry | None = None
+) -> Procedure[int]:
+    """The roll joins the row's `line` in the log, where that names these dice."""
     if dice is None:
         return 0
     thrown = yield from dice.roll(f"Critical {plural or noun + 's'}", by)
-    if thrown.dice:
-        table.log.dice(f"{CRITICAL} ({dice})", thrown.dice, count_of(thrown.total, noun, plural))
+    if not thrown.dice:
+        return thrown.total
+    total = count_of(thrown.total, noun, plural)
+    named = f" {dice} {plural or noun + 's'}"
+    if line and named in line.outcome:
+        line.dice += [Die(die.face, die.mark, "then") for die in thrown.dice]
+        line.outcome = line.outcome.replace(named, f" {dice} = {total}", 1)
+    else:
+        table.log.dice(f"{CRITICAL} ({dice})", thrown.dice, total)
     return thrown.total
 
 

@@ -1,6 +1,7 @@
 """One damage roll and its Critical Hit, laid against each victim's Resilience and Determination."""
 
 from dataclasses import dataclass, field
+from math import ceil
 from typing import NamedTuple
 
 from companion.asks import Choice, Pick, Procedure, pick_by_key, with_rolls
@@ -9,6 +10,7 @@ from companion.games.wrath_and_glory import criticals, dying, glory, harm
 from companion.games.wrath_and_glory.complications import disarm
 from companion.games.wrath_and_glory.criticals import CRITICAL, CriticalHit, critical_ed
 from companion.games.wrath_and_glory.harm import EXHAUSTED, ON_FIRE, half_up, is_mob
+from companion.games.wrath_and_glory.icon_odds import icon_odds
 from companion.games.wrath_and_glory.icon_tests import IconTest, take_test
 from companion.games.wrath_and_glory.icons import IconDice, dice_count, roll_icons
 from companion.games.wrath_and_glory.impact import CriticalExtra, Impact, RawHarm, harm_of, least_harm
@@ -16,7 +18,8 @@ from companion.games.wrath_and_glory.options import AttackOptions
 from companion.games.wrath_and_glory.plan import AttackPlan
 from companion.games.wrath_and_glory.schema import Rules
 from companion.model.fighter import Fighter
-from companion.text import count_of, possessive
+from companion.model.log import Entry
+from companion.text import count_of, percent, possessive
 
 DETERMINATION = "Determination"
 
@@ -42,6 +45,7 @@ class AttackDamage:
     wounds: int = 0
     shock: int = 0
     removed: int = 0
+    ed_line: Entry | None = None  # in the log, where it can say what the damage does to a lone victim
 
     @property
     def uses_table(self) -> bool:
@@ -89,11 +93,13 @@ class AttackDamage:
         rolling = roll_icons(self.table.log, dice, "Extra Damage", self.attacker, goal)
         matters = self.options.disarm or any(self._could_change(victim, dice) for victim in victims)
         rolled = yield from with_rolls(rolling, idle=not matters)
-        self.added = rolled.icons
+        self.added, self.ed_line = rolled.icons, None
         if dice.size:
             notes = ", ".join(f"{amount} {why}" for why, amount in more.items() if amount)
             outcome = f"damage {impact.damage} + {self.added} = {impact.damage + self.added}"
             self.table.log.dice(f"{dice.size} ED ({notes})" if notes else f"{dice.size} ED", rolled.dice(), outcome)
+            if len(victims) == 1:
+                self.ed_line = self.table.log.entries[-1]
 
     def _could_change(self, victim: Fighter, ed: IconDice) -> bool:
         """Whether the ED, with any Glory after them, have a say in what happens to this victim."""
@@ -108,14 +114,14 @@ class AttackDamage:
             held = glory.glory_for(table, self.attacker)
             goals = [goal for victim in victims if (goal := self._next_goal(victim))]
             short, what = min(goals, default=(0, ""))
-            cost = -(-short // each)
+            cost = ceil(short / each)
             if not 0 < cost <= held:
                 return
             choices = {"enter": "let it stand", "g": f"Glory: spend {cost} of {held}"}
             if (yield from pick_by_key(f"{short} more damage would {what}.", choices)) == "enter":
                 return
             glory.pay_glory(table, cost, f"+{cost * each} damage")
-            self.added += cost * each
+            self.added, self.ed_line = self.added + cost * each, None
 
     def _next_goal(self, victim: Fighter) -> tuple[int, str] | None:
         """The damage that is lacking for the next real difference, and that difference."""
@@ -150,12 +156,14 @@ class AttackDamage:
 
     def _compare(self, victim: Fighter, result: str) -> None:
         impact, dodged = self._impact(victim), self.dodged.get(victim.id, 0)
-        working = "".join(
-            f", {why} {amount:+d}" for why, amount in {"dodge": dodged, "AP": impact.ap}.items() if amount
-        )
-        working = f" ({impact.resilience}{working})" if working else ""
-        against = f"damage {impact.damage + self.added} against Resilience {impact.to_beat(dodged)}{working}"
-        self.table.log.note(f"{victim.name}: {against}: {result}")
+        parts = [f"{why} {amount:+d}" for why, amount in {"dodge": dodged, "AP": impact.ap}.items() if amount]
+        working = f" ({impact.resilience}, {', '.join(parts)})" if parts else ""
+        against = f"against Res {impact.to_beat(dodged)}{working}: {result}"
+        total = impact.damage + self.added
+        if self.ed_line:
+            self.ed_line.outcome = f"{impact.damage} + {self.added} = {total} {against}"
+        else:
+            self.table.log.note(f"{victim.name}: damage {total} {against}")
 
     def _thin(self, mob: Fighter, members: int) -> None:
         if self._excess(mob) > 0:
@@ -233,7 +241,7 @@ class AttackDamage:
         if self.options.determination is None:
             if self._is_doomed(victim, dealt.wounds + dealt.mortal):
                 return 0
-            if not (yield from _wants_determination(table, victim, stoppable, impact.determination)):
+            if not (yield from self._wants_determination(victim, dealt)):
                 return 0
         table.forbid(glory.determination_shortage(table, victim))
         if glory.is_threat(victim):
@@ -244,18 +252,25 @@ class AttackDamage:
         table.log.dice(f"{victim.name}, {DETERMINATION}", rolled.dice(), outcome)
         return rolled.icons
 
-
-def _wants_determination(table: Table[Rules], victim: Fighter, wounds: int, dice: int) -> Procedure[bool]:
-    threat = glory.is_threat(victim)
-    usual = "no" if threat or victim.has(EXHAUSTED) else "yes"
-    prompt = (
-        f"Does {victim.name} roll {DETERMINATION} against {count_of(wounds, 'Wound')}? "
-        f"Each Icon turns one into Shock, now {victim.shock}/{table.rules.stats(victim).max_shock}."
-    )
-    cost = f", for 1 of {glory.points_left(table, victim)} Ruin" if threat and table.state.sessions else ""
-    choices = (Choice("yes", f"Yes, roll {dice_count(dice)}{cost}"), Choice("no", "No"))
-    (answer,) = yield Pick(prompt, choices, ("no",), (usual,))
-    return bool(answer == "yes")
+    def _wants_determination(self, victim: Fighter, dealt: RawHarm) -> Procedure[bool]:
+        """A threat pays Ruin for it, so the screen suggests it only where it could keep the threat up."""
+        table, impact, threat = self.table, self._impact(victim), glory.is_threat(victim)
+        dice = IconDice(impact.determination, tuple(table.rules.numbers.icons))
+        prompt = (
+            f"Does {victim.name} roll {DETERMINATION} against {count_of(impact.stoppable(dealt), 'Wound')}? "
+            f"Each Icon turns one into Shock, now {victim.shock}/{table.rules.stats(victim).max_shock}."
+        )
+        too_many = 1 if victim.out else self._wounds_to_fall(victim)
+        saving = icon_odds(dice).chance(lambda icons: impact.taken(dealt, icons).wounds < too_many)
+        at_stake = impact.taken(dealt, 0).wounds >= too_many
+        if at_stake:
+            goal = "avoid an injury" if victim.out else "stay up"
+            prompt += f" It is {percent(saving)} to {goal}." if saving else f" No roll is enough to {goal}."
+        usual = "yes" if (at_stake and saving) or not (threat or victim.has(EXHAUSTED)) else "no"
+        cost = f", for 1 of {glory.points_left(table, victim)} Ruin" if threat and table.state.sessions else ""
+        choices = (Choice("yes", f"Yes, roll {dice_count(dice.size)}{cost}"), Choice("no", "No"))
+        (answer,) = yield Pick(prompt, choices, ("no",), (usual,))
+        return bool(answer == "yes")
 
 
 def _working(parts: dict[str, int]) -> str:

@@ -10,12 +10,13 @@ from companion.games.wrath_and_glory.actions import barred
 from companion.games.wrath_and_glory.ammo import as_loaded
 from companion.games.wrath_and_glory.complications import DROPPED, disabled_by
 from companion.games.wrath_and_glory.harm import EXHAUSTED
+from companion.games.wrath_and_glory.manoeuvres import can_pin, may_seize
 from companion.games.wrath_and_glory.recovery import cures
 from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.stances import FREE_BLOW, PRONE
 from companion.model.fighter import Fighter
 
-REMEDY_LABELS = {PRONE: "stand up", DROPPED: "pick up weapon"}
+REMEDY_LABELS = {PRONE: "stand up", DROPPED: "pick up weapon", "malfunction": "mend weapon", "stuck": "free weapon"}
 
 
 def due(table: Table[Rules]) -> list[Due]:
@@ -23,6 +24,8 @@ def due(table: Table[Rules]) -> list[Due]:
 
 
 def is_worth_offering(table: Table[Rules], fighter: Fighter, command: str) -> bool:
+    if command == "seize":
+        return may_seize(table, fighter)
     rules = table.rules
     weapons = [as_loaded(rules, each) for each in fighter.weapons]
     has_gun = any(each.ranged and not rules.is_power(each) for each in weapons)
@@ -31,6 +34,8 @@ def is_worth_offering(table: Table[Rules], fighter: Fighter, command: str) -> bo
         "aim": has_gun and not fighter.engaged and may_do(table, fighter, "shoot"),
         "brace": any(each.rating("heavy") > rules.stats(fighter).strength for each in weapons),
         "fall-back": bool(fighter.engaged),
+        "pin": not fighter.engaged and any(can_pin(rules, fighter, each) for each in fighter.weapons),
+        "catch-breath": fighter.shock > 0 and glory.points_left(table, fighter) > 0,
     }
     return useful.get(command, True) and (command == "fight" or not barred(rules, fighter, command))
 

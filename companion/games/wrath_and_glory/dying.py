@@ -8,7 +8,7 @@ from companion.games.wrath_and_glory.tables import InjuryRow
 from companion.games.wrath_and_glory.vocabulary import SIDES
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
-from companion.text import count_of
+from companion.text import count_of, possessive
 
 DYING = "dying"
 INJURIES = Tracker("traumatic-injuries", 0, "lasting", "Its Traumatic Injuries")
@@ -25,12 +25,7 @@ def collapse(table: Table[Rules], fighter: Fighter) -> None:
         keep_fighting(table, fighter, True)
         table.put_out(fighter, DYING)
         if fighter.fights_on:
-            table.log.note(f"{fighter.does('fights')} on, and would die of {_fatal(table.rules, fighter)}")
             lie_down(table, fighter)
-
-
-def _fatal(rules: Rules, fighter: Fighter) -> str:
-    return count_of(fatal_injuries(rules, fighter), "Traumatic Injury", "Traumatic Injuries")
 
 
 def lie_down(table: Table[Rules], fighter: Fighter) -> None:
@@ -78,7 +73,7 @@ def traumatic_injury(table: Table[Rules], fighter: Fighter, why: str) -> Procedu
     table.tally(fighter).injuries = 1
     INJURIES.set(fighter, count)
     if count >= fatal_injuries(rules, fighter):
-        kill(table, fighter, _fatal(rules, fighter))
+        kill(table, fighter, count_of(count, "Traumatic Injury", "Traumatic Injuries"))
     elif rules.dying:
         yield from _roll_injury(table, fighter, "Traumatic Injury", rules.dying.traumatic)
 
@@ -90,7 +85,7 @@ def memorable_injury(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
 
 def _roll_injury(table: Table[Rules], fighter: Fighter, kind: str, rows: dict[str, InjuryRow]) -> Procedure[None]:
     """Offered on screen, and left out of scripts. The result goes on the fighter's card."""
-    if not table.attended or not (yield from confirm(f"Roll for {fighter.name}'s {kind}?", default=True)):
+    if not table.attended or not (yield from confirm(f"Roll for {possessive(fighter.name)} {kind}?", default=True)):
         return
     row = yield from table.roll_on(rows.values(), SIDES, kind, fighter)
     text = row.text

@@ -1,17 +1,19 @@
-"""The GM's evening: the session, its pools, and encounters prepared beforehand."""
+"""The GM's evening: the session, its pools, encounters prepared beforehand, and the rests between them."""
 
-from companion.asks import Procedure, confirm, pick_one
-from companion.engine.command import Param, command, named, optional
-from companion.engine.kinds import Name, OneOf, Whole
+from companion.asks import Choice, Procedure, confirm, pick_one
+from companion.engine.command import FIGHTER, Param, command, named, optional
+from companion.engine.kinds import Name, OneOf, Scope, Whole
 from companion.engine.names import FighterName, Fighters, anyone
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.games.wrath_and_glory import dying, glory
+from companion.games.wrath_and_glory import dying, glory, harm
 from companion.games.wrath_and_glory.glory import GLORY, RUIN
+from companion.games.wrath_and_glory.recovery import pick_patient
 from companion.games.wrath_and_glory.schema import Rules
+from companion.games.wrath_and_glory.skills import skill_dice
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
-from companion.text import fold, listing, title
+from companion.text import count_of, fold, listing, title
 
 ENCOUNTER = Tracker("encounter", "", "lasting")  # the one that it waits on the bench for
 
@@ -123,4 +125,79 @@ def begin_battle(table: Table[Rules]) -> Procedure[None]:
             dying.lie_down(table, fighter)
 
 
-COMMANDS = (session, spend, prepare, bring)
+class _Patient(FighterName):
+    def __init__(self) -> None:
+        super().__init__(lambda each, _: each.in_play and each.damage > 0)
+
+    def choices(self, scope: Scope) -> list[Choice]:
+        """The medic is among them."""
+        return super().choices(Scope(scope.table))
+
+
+@command(
+    "regroup",
+    "An hour's care: a medic heals one patient by its Medicae pool",
+    FIGHTER,
+    Param("patient", _Patient(), "Heal whom?", without="Nobody has Wounds to heal."),
+)
+def regroup(table: Table[Rules], fighter: Fighter, patient: Fighter) -> None:
+    table.log.title(f"{fighter.does('tends')} {patient.name}")
+    table.forbid(
+        "A Regroup takes an hour: finish the battle first." if table.in_battle else None,
+        f"{fighter.does('is')} Dying." if fighter.fights_on else table.absence(fighter),
+        table.absence(patient),
+    )
+    _tend(table, fighter, patient)
+
+
+def _tend(table: Table[Rules], medic: Fighter, patient: Fighter) -> None:
+    dice, source = skill_dice(table.rules, medic, "medicae")
+    harm.heal(table, patient, dice, str(source))
+    for each in table.state.in_play(medic.side):
+        harm.end_scene(table, each)
+
+
+def regroup_or_rest(table: Table[Rules]) -> Procedure[None]:
+    """After a battle. A script, or a party with nobody to heal, takes the Respite."""
+    party = [each for each in table.state.in_play() if not glory.is_threat(each) and not harm.is_mob(each)]
+    able = [each for each in party if not each.fights_on]
+    if table.attended and table.rules.whole_combat and able and any(each.damage for each in party):
+        choices = [("regroup", "Regroup: an hour, and medics heal"), ("respite", "Respite: six hours, and all heal")]
+        if (yield from pick_one("How long do they rest?", choices, "regroup")) == "regroup":
+            yield from _regroup_party(table, able, party)
+            return
+    yield from harm.rest_everyone(table)
+
+
+def _regroup_party(table: Table[Rules], able: list[Fighter], party: list[Fighter]) -> Procedure[None]:
+    """Each who has Medicae tends one patient. Where nobody has it, the one with the most dice does."""
+    rules = table.rules
+    able = sorted(able, key=lambda each: -skill_dice(rules, each, "medicae")[0])
+    for medic in [each for each in able if rules.stats(each).medicae] or able[:1]:
+        hurt = [each for each in party if each.damage and each.side == medic.side]
+        prompt = f"{medic.does('heals')} {count_of(skill_dice(rules, medic, 'medicae')[0], 'Wound')}. Whose?"
+        if patient := (yield from pick_patient(table, prompt, hurt, "Nobody's")):
+            table.log.note(f"{medic.does('tends')} {patient.name}")
+            _tend(table, medic, patient)
+
+
+@command(
+    "rest",
+    "A Respite: clear a fighter's Wounds and Shock, or everyone's",
+    optional("fighter", FighterName(anyone), "Who rests?"),
+    key="z",
+)
+def rest(table: Table[Rules], fighter: Fighter | None = None) -> Procedure[None]:
+    # One stray key would otherwise heal a fighter in the middle of a battle.
+    if table.in_battle and table.attended and not (yield from confirm("Rest in mid-battle, clearing all harm?")):
+        table.log.title("Nobody rests")
+        return
+    table.log.title(f"{fighter.name if fighter else 'Everyone'} rests")
+    if fighter:
+        table.forbid(f"{fighter.does('is')} dead." if fighter.dead else None)
+        yield from harm.rest(table, fighter)
+    else:
+        yield from harm.rest_everyone(table)
+
+
+COMMANDS = (regroup, rest, session, spend, prepare, bring)

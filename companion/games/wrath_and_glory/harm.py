@@ -7,6 +7,7 @@ from companion.games.wrath_and_glory import dying
 from companion.games.wrath_and_glory.dying import DYING
 from companion.games.wrath_and_glory.glory import is_threat, restore_wrath
 from companion.games.wrath_and_glory.schema import Rules
+from companion.games.wrath_and_glory.stances import FEAR, TERROR
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
 from companion.text import count_of, listing
@@ -128,8 +129,17 @@ def _end(table: Table[Rules], fighter: Fighter, name: str) -> None:
         table.unmark(fighter, name)
 
 
+def end_scene(table: Table[Rules], fighter: Fighter) -> None:
+    """Hours pass outside a battle."""
+    if table.rules.whole_combat and not table.in_battle:
+        for condition in list(fighter.conditions):
+            if condition.name in (FEAR, TERROR) and not condition.lasting:
+                table.unmark(fighter, condition.name, "the scene is over")
+
+
 def rest(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     rules = table.rules
+    end_scene(table, fighter)
     if rules.dying and is_over_max(rules, fighter):
         if is_threat(fighter) and not fighter.fights_on:
             table.log.note(f"{fighter.does('is')} over its Max Wounds, and stays out")

@@ -133,7 +133,7 @@ def take_test(table: Table[Rules], test: IconTest) -> Procedure[TakenTest]:
         opponent = test.opponent.fighter
         theirs = yield from roll_icons(table.log, planned.opposed_by.pool, "to oppose", opponent)
         table.log.dice(f"{opponent.name} ({planned.opposed_by.why})", theirs.dice(), count_of(theirs.icons, "Icon"))
-        dn = theirs.icons
+        dn, roller.goal = theirs.icons, f"{count_of(theirs.icons, 'Icon')} to match"
     rolled = yield from roller.improve(rolled, dn)
     yield from roller.finish(rolled)
     shifts = 0

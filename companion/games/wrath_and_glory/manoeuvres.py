@@ -1,23 +1,30 @@
 """Combat actions besides attacks: moving, leaving a melee, Full Defence, Pinning, Interaction, Seize and ambush."""
 
-from companion.asks import Procedure, pick_by_key, pick_fighters
+from collections.abc import Iterator
+
+from companion.asks import Choice, Procedure, pick_by_key, pick_fighters
 from companion.engine.command import FIGHTER, Param, Result, command, named, optional
 from companion.engine.due import opponents
-from companion.engine.kinds import Flag, ListOf, OneOf
+from companion.engine.effects import Effects
+from companion.engine.kinds import Flag, ListOf, OneOf, Scope
+from companion.engine.modifier import Modifier
 from companion.engine.names import CarriedWeapon, FighterName, Fighters, SideName, enemies
 from companion.engine.table import Table
 from companion.errors import InputError, RuleRefusal
 from companion.games.wrath_and_glory import ammo, glory, stances
-from companion.games.wrath_and_glory.actions import act, barred, need_whole_combat, refuse_barred
+from companion.games.wrath_and_glory.actions import act, barred, need_whole_combat, refusals_by, refuse_barred
+from companion.games.wrath_and_glory.complications import disabled_by
 from companion.games.wrath_and_glory.harm import half_up
-from companion.games.wrath_and_glory.icon_tests import IconTest, announce, take_test
+from companion.games.wrath_and_glory.icon_tests import IconTest, announce, plan_test, take_test
 from companion.games.wrath_and_glory.icons import IconDice, roll_icons
+from companion.games.wrath_and_glory.refusals import outside_its_melee, second_attack, unusable
 from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.skills import Skill, rating
 from companion.games.wrath_and_glory.stances import FREE_BLOW, FULL_DEFENCE, PINNED, PRONE
+from companion.model.campaign import Turn
 from companion.model.fighter import Fighter, WeaponState
 from companion.model.tracker import Tracker
-from companion.text import listing, stat_title
+from companion.text import listing, percent, possessive, stat_title, title
 
 INTERACTION_SKILLS = ("athletics", "deception", "intimidation", "persuasion", "tech")
 WENT_LAST = Tracker("went-last", False, "this_battle")
@@ -118,11 +125,20 @@ def defend(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
         table.mark(fighter, FULL_DEFENCE, "loses its next turn's actions")
 
 
+def _salvo(rules: Rules, carried: WeaponState) -> int:
+    salvo = rules.weapon(carried).salvo
+    return salvo if isinstance(salvo, int) else 0
+
+
+def can_pin(rules: Rules, fighter: Fighter, carried: WeaponState) -> bool:
+    return carried.state == "ready" and _salvo(rules, carried) > 0 and not disabled_by(fighter, carried)
+
+
 def _pinning_gun(table: Table[Rules], fighter: Fighter) -> Procedure[WeaponState]:
     guns = [each for each in fighter.weapons if table.rules.weapon(each).reloadable]
     if not guns:
         raise InputError(f"{fighter.does('has')} nothing to pin with: equip a ranged weapon first.")
-    fitting = [each for each in guns if each.state == "ready" and table.rules.weapon(each).salvo not in (0, "-")]
+    fitting = [each for each in guns if can_pin(table.rules, fighter, each)]
     return table.pick_weapon("Pin with which weapon?", fitting or guns[:1])
 
 
@@ -130,7 +146,7 @@ def _pinning_gun(table: Table[Rules], fighter: Fighter) -> Procedure[WeaponState
     "pin",
     "Pinning fire: BS against Resolve, which empties the weapon",
     FIGHTER,
-    Param("target", ListOf(TARGET), "Pin whom? Each after the first takes a Shift"),
+    Param("target", ListOf(TARGET), "Pin whom? The first sets the DN, and each Shift adds another"),
     optional("weapon", CarriedWeapon(), "With which weapon?"),
     named("wrath", Flag(), "Re-roll the failures, for 1 Wrath or Ruin"),
 )
@@ -145,21 +161,27 @@ def pin(
     heading = table.log.title(
         f"{fighter.does('pins')} {listing(each.name for each in target)} · {rules.weapon_name(weapon)}"
     )
-    salvo = rules.weapon(weapon).salvo
-    salvo = salvo if isinstance(salvo, int) else 0
+    salvo = _salvo(rules, weapon)
     table.forbid(
         table.unready(fighter, weapon),
         None if salvo else f"Pinning needs Salvo 1 or more, and {table.weapon_of(fighter, weapon)} has none.",
         f"{fighter.does('is')} engaged, and can't pin." if fighter.engaged else None,
         *map(table.absence, target),
     )
+    frenzy = refusals_by(Effects(rules, fighter, facts={"ranged": True}))
+    table.object_to(*unusable(table, fighter, weapon), *second_attack(table, fighter), *frenzy)
     yield from act(table, fighter, "pin")
     ammo.run_empty(table, fighter, weapon, "Pinning")
-    test = IconTest(fighter, "bs", rules.stats(target[0]).resolve or 0, reroll=wrath)
-    test.shifts_buy = "more targets" if len(target) > 1 else ""
+    others = [each for each in table.state.in_play() if table.state.opposes(fighter, each) and each not in target]
+    test = _against(fighter, "bs", target[0], "resolve", rules.stats(target[0]).resolve or 0)
+    test.reroll = wrath
+    test.shifts_buy = "more targets" if len(target) > 1 or (others and table.attended) else ""
     taken = yield from take_test(table, test)
+    hit = target[: 1 + taken.shifts] if taken.passed else []
+    if (spare := 1 + taken.shifts - len(target)) > 0 and table.attended:
+        hit += yield from pick_fighters(f"Shifts pin up to {spare} more. Who else?", others, most=spare)
     pinned = []
-    for each in target[: 1 + taken.shifts] if taken.passed else []:
+    for each in hit:
         if immunity := table.test_effects(each).ignored_by(PINNED, "dn"):
             table.log.note(f"{each.name} can't be Pinned ({immunity})")
         else:
@@ -168,12 +190,36 @@ def pin(
     return announce(heading, taken, f"{listing(pinned) or 'nobody'} pinned")
 
 
+def _against(fighter: Fighter, stat: str, target: Fighter, defence: str, dn: int) -> IconTest:
+    """A test whose DN is one of the target's numbers, which the log names."""
+    return IconTest(fighter, stat, dn, more_dn=[Modifier(0, f"{possessive(target.name)} {stat_title(defence)} {dn}")])
+
+
+def _interaction(rules: Rules, fighter: Fighter, target: Fighter, stat: str) -> IconTest:
+    skill, resolve = rating(rules, target, stat), rules.stats(target).resolve or 0
+    return _against(fighter, stat, target, stat if skill > resolve else "resolve", max(skill, resolve))
+
+
+class _InteractionSkill(Skill):
+    """The screen lists each with its chance against the target."""
+
+    def choices(self, scope: Scope) -> list[Choice]:
+        fighter, target = scope.values.get("fighter"), scope.values.get("target")
+        if fighter is None or target is None:
+            return super().choices(scope)
+        choices = []
+        for stat in INTERACTION_SKILLS:
+            plan = plan_test(scope.table, _interaction(scope.table.rules, fighter, target, stat))
+            choices.append(Choice(stat, f"{stat_title(stat)}, {plan.needs}: {percent(plan.chance())}"))
+        return choices
+
+
 @command(
     "interact",
     "An Interaction Attack: a skill that leaves a foe Hindered or Vulnerable",
     FIGHTER,
     Param("target", TARGET, "At whom?"),
-    Param("stat", Skill(INTERACTION_SKILLS), "With which skill?"),
+    Param("stat", _InteractionSkill(INTERACTION_SKILLS), "With which skill?"),
     Param("condition", OneOf(("vulnerable", "hindered"), "condition"), "To leave it what?"),
     named("wrath", Flag(), "Re-roll the failures, for 1 Wrath or Ruin"),
 )
@@ -186,33 +232,48 @@ def interact(
         raise InputError(f"{fighter.name} can't attack itself: name another target.")
     heading = table.log.title(f"{fighter.does('tries')} {stat_title(stat)} on {target.name}")
     table.forbid(table.absence(target))
+    table.object_to(*outside_its_melee(table, fighter, [target]), *second_attack(table, fighter))
     yield from act(table, fighter, "interact")
-    dn = max(rating(rules, target, stat), rules.stats(target).resolve or 0)
-    taken = yield from take_test(table, IconTest(fighter, stat, dn, reroll=wrath, shifts_buy="a higher level"))
+    test = _interaction(rules, fighter, target, stat)
+    test.reroll, test.shifts_buy = wrath, f"more {title(condition)}"
+    taken = yield from take_test(table, test)
     if taken.passed:
         stances.hold(table, fighter, target, condition, 1 + taken.shifts)
     return announce(heading, taken)
 
 
+def _seize_refusals(table: Table[Rules], fighter: Fighter, turn: Turn) -> Iterator[str | None]:
+    fighters = table.state.fighters
+    last = fighters.get(turn.active or "") or next(filter(WENT_LAST.get, fighters.values()), None)
+    yield table.absence(fighter)
+    if fighter.went >= turn.round or fighter.id == turn.active:
+        yield f"{fighter.does('has')} already gone this round."
+    if last is None or last.side != fighter.side:
+        yield f"One of {fighter.side} must have just had its turn."
+    elif SEIZED.get(last):
+        yield f"{last.name} Seized the Initiative, and it can't be done twice running."
+    yield glory.shared_point_shortage(table, fighter, "Seizing the Initiative")
+
+
+def _goes_next_anyway(turn: Turn, fighter: Fighter) -> bool:
+    return turn.stage == "choosing" and turn.side == fighter.side
+
+
+def may_seize(table: Table[Rules], fighter: Fighter) -> bool:
+    turn = table.state.turn
+    return turn is not None and not _goes_next_anyway(turn, fighter) and not any(_seize_refusals(table, fighter, turn))
+
+
 @command("seize", "Seize the Initiative: go straight after a friend, for 1 Glory or Ruin", FIGHTER)
 def seize(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
-    state, turn = table.state, table.state.turn
+    turn = table.state.turn
     need_whole_combat(table.rules, "Seize the Initiative")
     if turn is None or turn.stage not in ("choosing", "acting"):
         raise RuleRefusal("Seize the Initiative needs a battle in which sides alternate: start one.", forceable=False)
-    table.log.title(f"{fighter.name} Seizes the Initiative")
-    last = state.fighters.get(turn.active or "") or next(filter(WENT_LAST.get, state.fighters.values()), None)
-    table.forbid(
-        table.absence(fighter),
-        f"{fighter.does('has')} already gone this round."
-        if fighter.went >= turn.round or fighter.id == turn.active
-        else None,
-        None if last and last.side == fighter.side else f"One of {fighter.side} must have just had its turn.",
-        f"{last.name} Seized the Initiative, and it can't be done twice running."
-        if last and SEIZED.get(last)
-        else None,
-        glory.shared_point_shortage(table, fighter, "Seizing the Initiative"),
-    )
+    table.log.title(f"{fighter.does('Seizes')} the Initiative")
+    table.forbid(*_seize_refusals(table, fighter, turn))
+    if _goes_next_anyway(turn, fighter):
+        table.object_to(f"It is already {possessive(fighter.side)} turn, so {fighter.name} can act without paying.")
     glory.pay_shared_point(table, fighter, "Seize the Initiative")
     yield from table.turn.machine.activate(fighter)
     SEIZED.set(fighter, True)
@@ -243,6 +304,7 @@ def ambush(table: Table[Rules], side: str, alert: list[Fighter] | None = None) -
         else:
             fighter.went = turn.round
             table.log.effect(f"{fighter.does('loses')} this round")
+    table.log.note("An attack on one who is unaware takes the option surprise")
 
 
 COMMANDS = (disengage, fall_back, run, sprint, defend, pin, interact, seize, ambush)

@@ -95,9 +95,14 @@ def needless(rules: Rules, fighter: Fighter) -> set[str]:
     return hidden | {"wrath", "rank"} if is_threat(fighter) else hidden | {"wrath"}
 
 
+def weapon_state(fighter: Fighter, carried: WeaponState) -> str:
+    fault = disabled_by(fighter, carried).removesuffix("-weapon").replace("-", " ")
+    if fault and carried.state != "ready":
+        return f"{fault}, {carried.state}"
+    return fault or carried.state
+
+
 def weapon_badge(rules: Rules, fighter: Fighter, carried: WeaponState) -> str:
-    if fault := disabled_by(fighter, carried):
-        return fault.replace("-", " ")
     if rules.weapon(carried).single_use:
         cost = rules.numbers.throw_ammo
         return "no Ammo" if fighter.ammo < cost else f"{cost} Ammo a throw"

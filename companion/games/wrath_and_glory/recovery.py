@@ -1,20 +1,21 @@
-"""Getting better and getting worse outside an attack: remedies, Shock, rest, fear and falls."""
+"""Getting better and getting worse outside an attack: remedies, Shock, fear and falls."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from companion.asks import Procedure, confirm, pick_fighters, pick_one
+from companion.asks import Procedure, ask_number, pick_fighters, pick_one
 from companion.engine.command import FIGHTER, Param, Result, command, named, optional
+from companion.engine.conditions import inflict
 from companion.engine.kinds import Distance, Flag, OneOf, Scope, Whole
-from companion.engine.names import FighterName, Fighters, anyone
+from companion.engine.names import FighterName, Fighters
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.wrath_and_glory import glory, harm
 from companion.games.wrath_and_glory.actions import act, barred, need_whole_combat
+from companion.games.wrath_and_glory.complications import disabled_by
 from companion.games.wrath_and_glory.icon_tests import IconTest, announce, odds_in_words, plan_test, take_test
 from companion.games.wrath_and_glory.schema import Rules
-from companion.games.wrath_and_glory.skills import skill_dice
-from companion.games.wrath_and_glory.stances import PINNED
+from companion.games.wrath_and_glory.stances import FEAR, PINNED, TERROR
 from companion.games.wrath_and_glory.tables import Remedy
 from companion.model.fighter import Condition, Fighter
 from companion.rulebook.effects import as_name
@@ -88,9 +89,10 @@ def recover(
     cure = yield from _choose_cure(table, fighter, remedy, patient)
     rule, bearer, name = cure.remedy, cure.bearer, cure.condition.name
     verb, _, rest = rule.text.partition(" ")
-    heading = table.log.title(
-        f"{fighter.does(verb)} {rest}".strip() + ("" if bearer is fighter else f" · {bearer.name}")
-    )
+    about = [table.rules.weapon_name(each) for each in bearer.weapons if disabled_by(bearer, each) == name]
+    if bearer is not fighter:
+        about.insert(0, bearer.name)
+    heading = table.log.title(" · ".join([f"{fighter.does(verb)} {rest}".strip(), *about]))
     table.forbid(*cure.refusals(table))
     yield from table.act(fighter, cure.deed, rule.takes)
     for gained in rule.gains:
@@ -163,40 +165,16 @@ def catch_breath(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     harm.recover_shock(table, fighter, amount, why)
 
 
-@command(
-    "regroup",
-    "An hour's care: a medic heals one patient by its Medicae pool",
-    FIGHTER,
-    Param("patient", FighterName(lambda each, _: each.in_play and each.damage > 0), "Heal whom?"),
-)
-def regroup(table: Table[Rules], fighter: Fighter, patient: Fighter) -> None:
-    table.log.title(f"{fighter.does('tends')} {patient.name}")
-    table.forbid(
-        "A Regroup takes an hour: finish the battle first." if table.in_battle else None,
-        f"{fighter.does('is')} Dying." if fighter.fights_on else table.absence(fighter),
-        table.absence(patient),
-    )
-    dice, source = skill_dice(table.rules, fighter, "medicae")
-    harm.heal(table, patient, dice, str(source))
-
-
-@command(
-    "rest",
-    "A Respite: clear a fighter's Wounds and Shock, or everyone's",
-    optional("fighter", FighterName(anyone), "Who rests?"),
-    key="z",
-)
-def rest(table: Table[Rules], fighter: Fighter | None = None) -> Procedure[None]:
-    # One stray key would otherwise heal a fighter in the middle of a battle.
-    if table.in_battle and table.attended and not (yield from confirm("Rest in mid-battle, clearing all harm?")):
-        table.log.title("Nobody rests")
-        return
-    table.log.title(f"{fighter.name if fighter else 'Everyone'} rests")
-    if fighter:
-        table.forbid(f"{fighter.does('is')} dead." if fighter.dead else None)
-        yield from harm.rest(table, fighter)
-    else:
-        yield from harm.rest_everyone(table)
+def pick_patient(table: Table[Rules], prompt: str, hurt: list[Fighter], nobody: str) -> Procedure[Fighter | None]:
+    """The worst off come first."""
+    if not hurt:
+        return None
+    hurt = sorted(hurt, key=lambda each: (not each.fights_on, -each.damage))
+    choices = [
+        (each.id, f"{each.name}, {'Dying' if each.fights_on else count_of(each.damage, 'Wound')}") for each in hurt
+    ]
+    key = yield from pick_one(prompt, [*choices, ("", nobody)], hurt[0].id)
+    return table.state.fighters.get(key)
 
 
 @command(
@@ -208,10 +186,15 @@ def rest(table: Table[Rules], fighter: Fighter | None = None) -> Procedure[None]
     named("rating", Whole(1, 99), "The Fear rating, which sets the DN to rally"),
 )
 def fear(
-    table: Table[Rules], fighters: list[Fighter], dn: int, terror: bool = False, rating: int = 1
+    table: Table[Rules], fighters: list[Fighter], dn: int, terror: bool | None = None, rating: int | None = None
 ) -> Procedure[None]:
     need_whole_combat(table.rules, "Fear")
-    name, afraid = "terror" if terror else "fear", []
+    if not fighters:
+        raise InputError("Fear needs someone to test: name at least one fighter.")
+    table.object_to(*map(table.absence, fighters))
+    name, afraid = TERROR if terror else FEAR, []
+    if terror is None:
+        name = yield from pick_one("Which is it?", [(FEAR, "Fear"), (TERROR, "Terror, which it must flee")], FEAR)
     heading = table.log.title(f"{title(name)}, DN {dn}")
     for fighter in fighters:
         if immunity := table.test_effects(fighter).ignored_by(name, "dn"):
@@ -219,7 +202,8 @@ def fear(
             continue
         table.log.note(f"{fighter.does('tests')} Resolve")
         if not (yield from take_test(table, IconTest(fighter, "resolve", dn))).passed:
-            table.mark(fighter, name, level=rating)
+            rating = rating or (yield from ask_number("What is the Fear rating? It sets the DN to rally.", 1, 99, 1))
+            inflict(table, fighter, [(name, rating, "")])
             afraid.append(fighter.name)
     heading.outcome = f"{listing(afraid) or 'nobody'} failed"
 
@@ -240,4 +224,4 @@ def fall(table: Table[Rules], fighter: Fighter, dist: float) -> Procedure[None]:
     yield from harm.suffer(table, fighter, wounds, "a fall")
 
 
-COMMANDS = (recover, catch_breath, regroup, rest, fear, fall)
+COMMANDS = (recover, catch_breath, fear, fall)

@@ -10,7 +10,7 @@ from companion.engine.table import Table
 from companion.games.wrath_and_glory import glory
 from companion.games.wrath_and_glory.actions import refusals_by
 from companion.games.wrath_and_glory.ammo import shortage
-from companion.games.wrath_and_glory.complications import disabled_by
+from companion.games.wrath_and_glory.complications import DROPPED, disabled_by
 from companion.games.wrath_and_glory.harm import is_mob
 from companion.games.wrath_and_glory.options import (
     AttackOptions,
@@ -23,11 +23,12 @@ from companion.games.wrath_and_glory.options import (
 from companion.games.wrath_and_glory.plan import AttackPlan
 from companion.games.wrath_and_glory.schema import Rules, Weapon
 from companion.games.wrath_and_glory.stances import MULTI_ACTION, PRONE, forfeit_refusal
-from companion.model.fighter import Fighter
+from companion.model.fighter import Fighter, WeaponState
 from companion.text import listing
 
 # No script of the first release has these, so a script that uses one is refused like a player.
 _LATER_OPTIONS = ("called", "disarm", "charge", "all_out", "reflexive", "sprint", "sweep", "supercharge")
+ATTACK_DEEDS = {"shoot", "fight", "pin", "interact"}
 
 
 def throwing_reach(rules: Rules, fighter: Fighter) -> int:
@@ -45,8 +46,8 @@ def refuse_attack(table: Table[Rules], order: Order[Any], plan: AttackPlan, effe
     plan.refusals += filter(None, [forfeit_refusal(table, attacker), *_costs(table, order)])
     if options.reaction and not can_react(table, order):
         plan.refusals.append("No target has a talent to react with.")
-    if table.rules.whole_combat and attacker.has(MULTI_ACTION) and {"shoot", "fight"} & set(attacker.did):
-        plan.refusals.append("A Multi-Action has one attack at most.")
+    if {"shoot", "fight"} & set(attacker.did):
+        plan.refusals += second_attack(table, attacker)
     if attacker.out or any(getattr(options, name, False) for name in _LATER_OPTIONS):
         plan.refusals += refusals_by(effects)
     else:
@@ -70,14 +71,36 @@ def _costs(table: Table[Rules], order: Order[Any]) -> Iterator[str | None]:
             yield glory.determination_shortage(table, target)
 
 
+def second_attack(table: Table[Rules], attacker: Fighter) -> list[str]:
+    if table.rules.whole_combat and attacker.has(MULTI_ACTION) and ATTACK_DEEDS.intersection(attacker.did):
+        return ["A Multi-Action has one attack at most."]
+    return []
+
+
+def outside_its_melee(table: Table[Rules], attacker: Fighter, targets: list[Fighter]) -> list[str]:
+    foes = opponents(table, attacker)
+    if foes and any(target.id not in attacker.engaged for target in targets):
+        return [f"{attacker.does('is')} engaged, and may attack only {listing((foe.name for foe in foes), 'or')}."]
+    return []
+
+
+def unusable(table: Table[Rules], attacker: Fighter, carried: WeaponState) -> list[str]:
+    fault = disabled_by(attacker, carried)
+    if not fault:
+        return []
+    name = table.weapon_of(attacker, carried)
+    if fault == DROPPED:
+        return [f"{name} has been dropped: pick it up first (recover)."]
+    return [f"{name} can't be used ({fault.replace('-', ' ')}): put that right first (recover)."]
+
+
 def _objections(table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Iterator[str]:
     attacker, determined = order.attacker, order.options.determination
-    foes = opponents(table, attacker)
-    if foes and plan.deed != "react" and any(target.id not in attacker.engaged for target in order.targets):
-        yield f"{attacker.does('is')} engaged, and may attack only {listing((foe.name for foe in foes), 'or')}."
+    if plan.deed != "react":
+        yield from outside_its_melee(table, attacker, order.targets)
+        yield from (reason for reason in second_attack(table, attacker) if reason not in plan.refusals)
     for carried in order.weapons:
-        if fault := disabled_by(attacker, carried):
-            yield f"{table.weapon_of(attacker, carried)} can't be used ({fault.replace('-', ' ')}): recover it first."
+        yield from unusable(table, attacker, carried)
     for target in order.targets:
         if determined and target in determined and plan.impact_on(target, False).undetermined:
             yield f"{target.name} can't roll Determination now."

@@ -93,7 +93,18 @@ class AmmoType(Section, kw_only=True):
 
 class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     DEEDS = ("shoot", "spray-mob", "fight", "clear", "move", "aim", "brace", "reload")
-    LATER_DEEDS = ("charge", "run", "sprint", "defend", "fall-back", "pin", "interact", "catch-breath", "react")
+    LATER_DEEDS = (
+        "charge",
+        "run",
+        "sprint",
+        "defend",
+        "fall-back",
+        "pin",
+        "interact",
+        "catch-breath",
+        "react",
+        "seize",
+    )
     VOCABULARY = VOCABULARY
     LINES = printed.LINES
     LATER_STATS = tuple(Stats.__struct_fields__[Stats.__struct_fields__.index("intellect") :])

@@ -20,6 +20,7 @@ from companion.games.wrath_and_glory.icon_tests import (
 )
 from companion.games.wrath_and_glory.icons import modifier
 from companion.games.wrath_and_glory.options import PSYCHIC_MODE, WRATH_DICE_BY_MODE
+from companion.games.wrath_and_glory.recovery import pick_patient
 from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.skills import FIRST_TESTED, Skill
 from companion.games.wrath_and_glory.spending import note_denial, perils, perils_in_words
@@ -98,7 +99,8 @@ def test_command(
     test.more_dn = modifier(rules.numbers.extra_target_dn * (targets - 1), f"for {targets} targets", "DN")
     declared = _Declared(test, action or _usual_action(table, fighter, stat), patient)
     if stat == MEDICAE and table.attended and dn is None and not (patient or vs):
-        declared.patient = yield from _ask_patient(table, fighter)
+        hurt = [each for each in table.state.in_play(fighter.side) if each.damage]
+        declared.patient = yield from pick_patient(table, "Heal whom?", hurt, "Nobody: just the test")
     if declared.patient:
         heading.text += f" on {declared.patient.name}"
     usual_dn = rules.settings.medicae_dn if declared.patient else rules.numbers.test_dn
@@ -153,17 +155,6 @@ def _usual_action(table: Table[Rules], fighter: Fighter, stat: str) -> str:
     if stat != MEDICAE and table.turn.refusal(fighter, "test", {}):
         return FREE
     return next(iter(table.rules.turn.actions), FREE)
-
-
-def _ask_patient(table: Table[Rules], medic: Fighter) -> Procedure[Fighter | None]:
-    hurt = sorted(
-        (each for each in table.state.in_play(medic.side) if each.damage), key=lambda each: not each.fights_on
-    )
-    if not hurt:
-        return None
-    choices = [(each.id, f"{each.name}, {'Dying' if each.fights_on else 'wounded'}") for each in hurt]
-    key = yield from pick_one("Heal whom?", [*choices, ("", "Nobody: just the test")], hurt[0].id)
-    return table.state.fighters.get(key)
 
 
 def _adjust(table: Table[Rules], declared: _Declared) -> Procedure[None]:

@@ -2,13 +2,14 @@
 
 from companion.engine.table import Table
 from companion.games.wrath_and_glory.schema import Rules
-from companion.model.fighter import Fighter
+from companion.model.fighter import Condition, Fighter
 from companion.model.tracker import Tracker
 
 AIMING = Tracker("aiming", False, "this_turn", "It has taken Aim for its next shot this turn")
 FREE_BLOW = Tracker("free-blow-at", "", "this_battle")  # the id of one who has just left its melee
 BRACED, FULL_DEFENCE, REACTED = "braced", "full-defence", "reacted"
 PINNED, PRONE, MULTI_ACTION = "pinned", "prone", "multi-action"
+FEAR, TERROR = "fear", "terror"
 
 
 def brace(table: Table[Rules], fighter: Fighter) -> None:
@@ -62,7 +63,12 @@ def holder_of(condition: str) -> Tracker[str]:
 
 
 def hold(table: Table[Rules], holder: Fighter, victim: Fighter, condition: str, level: int) -> None:
-    """Gives a condition until the holder's next turn."""
+    """Gives a condition until the holder's next turn. A higher level that the victim has already stays."""
+    had = victim.condition(condition)
+    if had and had.lasting:
+        table.log.note(f"{victim.does('is')} already {had.label}")
+        return
+    level = max(level, had.level) if had else level
     table.mark(victim, condition, f"until {holder.name} next acts", level=level, ends="battle")
     holder_of(condition).set(victim, holder.id)
 
@@ -71,6 +77,19 @@ def release_holds(table: Table[Rules], holder: Fighter) -> None:
     for victim in table.state.fighters.values():
         for condition in list(victim.conditions):
             if holder_of(condition.name).get(victim) == holder.id:
-                holder_of(condition.name).clear(victim)
-                if condition.ends == "battle":  # or else something has given it afresh
-                    table.unmark(victim, condition.name, f"{holder.does('acts')} again")
+                _release(table, victim, condition, f"{holder.does('acts')} again")
+
+
+def release_lost_holds(table: Table[Rules], victim: Fighter) -> None:
+    """A holder who has left the fight has no next turn."""
+    for condition in list(victim.conditions):
+        if key := holder_of(condition.name).get(victim):
+            holder = table.state.fighters.get(key)
+            if holder is None or not holder.in_play:
+                _release(table, victim, condition, f"{holder.does('is')} out of the fight" if holder else "")
+
+
+def _release(table: Table[Rules], victim: Fighter, condition: Condition, why: str) -> None:
+    holder_of(condition.name).clear(victim)
+    if condition.ends == "battle" and not condition.lasting:  # or else something has given it afresh
+        table.unmark(victim, condition.name, why)

@@ -167,7 +167,8 @@ class Layout:
         line = Line("    ")
         for place, weapon in enumerate(fighter.weapons):
             line.add(f"{',' if place else ''} {self._cells.table.rules.weapon_name(weapon)}", "dim")
-            line.add("" if weapon.state == "ready" else f" ({weapon.state})", "warn")
+            state = self._cells.table.game.weapon_state(self._cells.table, fighter, weapon)
+            line.add("" if state == "ready" else f" ({state})", "warn")
         return line
 
 

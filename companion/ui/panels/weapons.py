@@ -19,7 +19,8 @@ STATE_INKS = {"ready": "good", "cooling": "warn bold"}
 
 
 def weapon_state(table: Table[Any], fighter: Fighter, weapon: WeaponState) -> Line:
-    line = Line(weapon.state, STATE_INKS.get(weapon.state, "bad bold"))
+    state = table.game.weapon_state(table, fighter, weapon)
+    line = Line(state, STATE_INKS.get(state, "bad bold"))
     wait = table.game.weapon_wait(table, fighter, weapon)
     if wait and wait.left:
         line.add(f" {pips(wait.left, wait.full)}".rstrip(), "warn").add(f" {count_of(wait.left, wait.noun)}")

@@ -119,3 +119,17 @@ def test_the_question_of_determination_gives_the_wounds_and_the_shock_at_stake(t
     table.do("set Cy shock=2")
     (question,) = table.asked("shoot Ada Cy gun 15 dice=4,4,2,2,6", ["no"])
     assert ("against 3 Wounds" in question.prompt, "2/3" in question.prompt) == (True, True)
+
+
+def test_determination_is_suggested_for_a_threat_only_where_it_could_keep_it_up(table):
+    shot = "shoot Ada Cy gun 15 dice=4,4,2,2,4"  # 2 Wounds
+    assert table.asked(shot, ["no"])[0].suggested == ("no",)
+    table.do("damage Cy 6")
+    (ask,) = table.asked(shot, ["no"])
+    assert (ask.suggested, ask.prompt.endswith("It is 75% to stay up.")) == (("yes",), True)
+
+
+def test_a_critical_hit_and_its_damage_take_a_line_each(table):
+    log = table.log("shoot Ada Cy gun 15 dice=6,2,2,2,4,5,4,2")
+    assert "1 ED: [4✓] 7 + 1 = 8 against Res 6: 2 Wounds" in log
+    assert "[5] [4] [then 2] row 54-55: d3+1 = 3 Wounds, on fire" in log

@@ -146,3 +146,12 @@ def test_the_screen_can_shift_fewer_6s(table):
         table.asked(f"shoot Ada Cy gun 15 dice=4,4,6,6,{ed}", [key], ["no"])
         assert table["Cy"]["damage"] == 1 + ed.count("4")
         table.do("undo")
+
+
+def test_a_re_roll_bought_after_the_roll_is_undone_with_its_attack(table):
+    table.do("session")
+    before = table.shown
+    table.asked("shoot Ada Cy gun 15 dice=2,2,2,2,3,3,3,3", ["w"])
+    assert table["Ada"]["tracked"]["wrath"] == 1
+    table.do("undo")
+    assert table.shown == before
