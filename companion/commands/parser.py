@@ -17,6 +17,10 @@ FORCE = named("force", Flag(), "Go ahead against the rules")
 DICE = named("dice", Kind(), "Faces rolled on the table")
 # The word of an option that `no-cover` has taken away. No line can hold it.
 DROPPED = "\0"
+_NO_TABLE_COMMAND = {
+    "report": "type it alone on screen, or run companion report NAME",
+    "sheet": "press w on the warband screen, or run companion sheet NAME SIDE",
+}
 
 
 def split_command(line: str) -> tuple[str, str] | None:
@@ -33,6 +37,8 @@ def split_command(line: str) -> tuple[str, str] | None:
 
 def parse(name: str, rest: str, commands: Mapping[str, Command]) -> Call:
     if name not in commands:
+        if name in _NO_TABLE_COMMAND:
+            raise InputError(f"{name} is no table command: {_NO_TABLE_COMMAND[name]}.")
         raise unknown("command", name, commands)
     command = commands[name]
     if text := command.rest:

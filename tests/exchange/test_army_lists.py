@@ -93,3 +93,14 @@ async def test_the_checklist_arms_an_unarmed_unit(sheet):
         await player.command(f"import {sheet(ARMY.replace(SPARK_GUN, ''), 'army.ros')} side=Red")
         await player.keys("<enter>lasg<enter><escape>")
         assert ([weapon.kind for weapon in player["Scouts"].weapons], player.dialog) == (["lasgun"], None)
+
+
+async def test_the_checklist_opens_again_and_follows_a_new_name(sheet):
+    async with playing(campaign("fluffhammer")) as player:
+        await player.command(f"import {sheet(ARMY.replace(SPARK_GUN, ''), 'army.ros')} side=Red")
+        await player.keys("<escape>")
+        assert ":guesses opens the list again" in player.text
+        await player.keys(":rename Scouts Eyes<enter>:guesses<enter><enter>lasg<enter><escape>")
+        assert [weapon.kind for weapon in player["Eyes"].weapons] == ["lasgun"]
+        await player.keys("uuu:add Other side=Red<enter>:guesses<enter>")
+        assert "import has been undone" in player.text

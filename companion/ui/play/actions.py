@@ -7,6 +7,7 @@ from companion.commands.warbands import FAMILY as WARBAND
 from companion.engine.command import Command
 from companion.engine.names import FighterName
 from companion.engine.syntax import quote
+from companion.errors import InputError
 from companion.model.event import Call
 from companion.text import title
 from companion.ui.kit.dialog import key_name
@@ -37,6 +38,8 @@ def every_action(screen: PlayControls) -> list[Action]:
         ("command", "Type a command", partial(_command_bar, screen)),
         ("warbands", "Found a warband from a list; hire, buy and sell for it", screen.warbands),
         ("history", "Battles, fighters' records, luck and reports", screen.history),
+        ("report", "Write a report of the last battle", partial(_report, screen)),
+        ("guesses", "Check again what the last import had to guess", partial(_guesses, screen)),
         ("help", "Keys, commands and rules", screen.help),
         ("home", "Go to the home screen", screen.companion.go_home),
         ("quit", "Leave; everything is already saved", screen.companion.exit),
@@ -122,4 +125,23 @@ def _select(screen: PlayControls) -> None:
 
 
 def _command_bar(screen: PlayControls) -> None:
-    screen.open(CommandBar(screen.referee, screen.companion.memory.lines, screen.conductor.run))
+    on_screen = {
+        name: partial(screen.run_instead, name) for name, each in screen.keymap.actions.items() if not each.usage
+    }
+    screen.open(CommandBar(screen.referee, screen.companion.memory.lines, screen.conductor.run, on_screen))
+
+
+def _report(screen: PlayControls) -> None:
+    from companion.ui.screens.history import HistoryScreen
+
+    history = HistoryScreen(screen.referee)
+    history.offer_report()
+    screen.app.push_screen(history)
+
+
+def _guesses(screen: PlayControls) -> None:
+    if not screen.reopen_checklist:
+        raise InputError(
+            f"No import has had to guess since this campaign was opened: {screen.key_for('set')} edits a unit."
+        )
+    screen.reopen_checklist()

@@ -1,6 +1,6 @@
 """The command bar: completion, history, and a shot's odds as it is typed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from companion.commands.attacks import forecast, headline, read_order
@@ -11,7 +11,7 @@ from companion.referee.referee import Referee
 from companion.text import keyword
 from companion.ui.kit.dialog import BACK, Dialog, Hint
 from companion.ui.kit.editor import Editor
-from companion.ui.kit.line import Line, fit, paragraph, window
+from companion.ui.kit.line import Click, Line, fit, paragraph, window
 from companion.ui.panels.odds import odds_row, odds_table, plan_lines
 
 
@@ -19,11 +19,19 @@ class CommandBar(Dialog):
     title = "Command"
     takes_text = True
 
-    def __init__(self, referee: Referee, history: list[str], send: Callable[[Call], object]) -> None:
+    def __init__(
+        self,
+        referee: Referee,
+        history: list[str],
+        send: Callable[[Call], object],
+        on_screen: Mapping[str, Click] | None = None,
+    ) -> None:
+        """`on_screen` has the screen's own actions, such as `help`, which a player may well type too."""
         self.editor = Editor()
         self._referee = referee
         self._history = history
         self._send = send
+        self._on_screen = on_screen or {}
         self._recalled = len(history)
         self._unsent = ""
         self._cycle: list[Completion] = []  # what Tab is going through
@@ -58,7 +66,9 @@ class CommandBar(Dialog):
         if text and self._history[-1:] != [text]:
             self._history.append(text)
         self._recalled = len(self._history)
-        if call := self._referee.read(text):
+        if action := self._on_screen.get(keyword(text)):
+            action()
+        elif call := self._referee.read(text):
             self._send(call)
         else:
             self.host.close(self)

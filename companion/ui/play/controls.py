@@ -40,6 +40,7 @@ class PlayControls(MainScreen):
         self._selected = ""
         self._weapon_place = 0
         self._suggestions = Suggestions(referee.view(), ruleset_commands(referee.game))
+        self.reopen_checklist: Click | None = None  # of the last import that had to guess
         self.warned_of: Suggestions | None = None  # `next` has just named what it would skip here
 
     def every_action(self) -> list[Action]:

@@ -1,6 +1,7 @@
 """After an import, lists what was guessed. Each correction is an ordinary command."""
 
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from companion.commands.corrections import fighter_slots
 from companion.engine.army_list import Guess
 from companion.engine.names import find_fighter, listed_names
 from companion.engine.syntax import quote
+from companion.errors import InputError
 from companion.model.event import Call
 from companion.rulebook.document import effective
 from companion.text import count_of, shown_value, stat_title
@@ -25,10 +27,45 @@ class ImportChecklist(Dialog):
         """`guesses` are those in the result of `import`."""
         self._stage = stage
         self._guesses = [Guess(**guess) for guess in guesses]
+        self._ids = {each.name: each.id for each in stage.referee.state.fighters.values()}
+        self._import_line, _ = next(stage.referee.store.story())
         self._cursor = 0
         self._ticked: set[int] = set()
         self._corrected: list[int] = []  # the latest last
+        self.on_cancel = lambda: stage.say("The rest stay as guessed. :guesses opens the list again.")
         self._retitle()
+
+    def reopen(self) -> None:
+        """Other commands may have come between, so `u` takes back no earlier correction."""
+        referee = self._stage.referee
+        lines = takewhile(lambda line: line >= self._import_line, (line for line, _ in referee.store.story()))
+        if self._import_line not in lines:
+            raise InputError("The last import has been undone, and its guesses with it.")
+        self._follow_renames()
+        ticked = [self._guesses[place] for place in self._ticked]
+        self._guesses = [guess for guess in self._guesses if self._is_still_here(guess)]
+        if not self._guesses:
+            raise InputError("The units that the last import guessed about have left the roster.")
+        self._ticked = {place for place, guess in enumerate(self._guesses) if guess in ticked}
+        self._cursor = next((place for place in range(len(self._guesses)) if place not in self._ticked), 0)
+        self._corrected = []
+        self._retitle()
+        self._stage.open(self)
+
+    def _is_still_here(self, guess: Guess) -> bool:
+        table = self._stage.referee.view()
+        if guess.command == "weapon":
+            return guess.target in table.rules.weapons
+        return self._ids.get(guess.target) in table.state.fighters
+
+    def _follow_renames(self) -> None:
+        """A guess names its unit, and would be left without it."""
+        fighters = self._stage.referee.state.fighters
+        names = {old: fighters[key].name for old, key in self._ids.items() if key in fighters}
+        for place, guess in enumerate(self._guesses):
+            if guess.command != "weapon":
+                self._guesses[place] = replace(guess, target=names.get(guess.target, ""))
+        self._ids = {each.name: each.id for each in fighters.values()}
 
     def _retitle(self) -> None:
         self.title = f"Imported · {count_of(len(self._guesses) - len(self._ticked), 'guess', 'guesses')} to check"
@@ -90,15 +127,13 @@ class ImportChecklist(Dialog):
         self._run(call)
         if referee.state != before:
             self._corrected.append(self._cursor)
-        # A new name would leave the other guesses without their unit.
-        for old, new in zip(before.fighters.values(), referee.state.fighters.values(), strict=True):
-            self._guesses = [replace(g, target=new.name) if g.target == old.name else g for g in self._guesses]
         self._tick()
         self._retitle()
 
     def _run(self, call: Call) -> None:
         """A finished command closes every dialog, and the checklist has more to do."""
         self._stage.conductor.run(call)
+        self._follow_renames()
         if self not in self._stage.dialogs:
             self._stage.open(self)
 

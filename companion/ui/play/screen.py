@@ -130,7 +130,9 @@ class PlayScreen(PlayControls):
         if guesses := reply.result.get("guesses"):
             from companion.ui.play.import_checklist import ImportChecklist
 
-            self.open(ImportChecklist(self, guesses))
+            checklist = ImportChecklist(self, guesses)
+            self.reopen_checklist = checklist.reopen
+            self.open(checklist)
         self._result_rows = len(entry_lines(reply.entries, self._log_pane.size.width or 78)) if reply.saved else 0
         if self._idle:
             self._idle.reset()

@@ -95,17 +95,20 @@ class HistoryScreen(Reader):
         elif key == "1" and self._state.battles:
             self._open(len(self._state.battles) - 1)
         elif key == "enter":
-            items = [Item("html", "A web page, in one HTML file"), Item("md", "Markdown")]
-            self.open(
-                Menu(
-                    "Battle report" if self._chapters[self._chapter] else "Campaign report",
-                    "Write it as",
-                    items,
-                    lambda keys: self._report("html" if keys == ["html"] else "md"),
-                )
-            )
+            self.offer_report()
         else:
             super().own_key(key)
+
+    def offer_report(self) -> None:
+        items = [Item("html", "A web page, in one HTML file"), Item("md", "Markdown")]
+        self.open(
+            Menu(
+                "Battle report" if self._chapters[self._chapter] else "Campaign report",
+                "Write it as",
+                items,
+                lambda keys: self._report("html" if keys == ["html"] else "md"),
+            )
+        )
 
     def _report(self, kind: Format) -> None:
         battle = self._chapters[self._chapter]
