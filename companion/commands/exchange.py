@@ -19,6 +19,7 @@ from companion.engine.syntax import quote, unquote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.text import count_of, keyword, listing, printable, refuse_control, slug
+from companion.warbands.members import LISTED
 
 if TYPE_CHECKING:
     from companion.exchange.files import Written
@@ -151,7 +152,10 @@ def export(table: Table[Any], file: Path | None = None, side: str | None = None)
     fighters = csv_export.exported_fighters(table, side)
     default = paths.exports_folder() / csv_export.file_name(table.state, side)
     written = files.write_to(file, default, csv_export.for_spreadsheets(csv_export.roster_csv(table, fighters)))
-    return _tell(table, f"Export {side or 'the roster'}", count_of(len(fighters), "fighter"), written)
+    result = _tell(table, f"Export {side or 'the roster'}", count_of(len(fighters), "fighter"), written)
+    if any(LISTED.get(fighter) for fighter in fighters):
+        table.log.note("It has no list, purse, stash, groups or heirlooms: save-warband keeps those too")
+    return result
 
 
 @command(

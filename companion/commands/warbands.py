@@ -21,14 +21,13 @@ from companion.warbands import (
     grouping,
     hiring,
     list_limits,
-    market,
     members,
     standings,
     trading,
     upkeep,
 )
 from companion.warbands.hooks import hooks_at
-from companion.warbands.purse import earn, gold_of, in_gold
+from companion.warbands.purse import gold_of, in_gold
 
 FAMILY = "Warband"
 _WARBAND = Param("side", WarbandName(), "Which warband?", without=NO_WARBAND)
@@ -67,15 +66,9 @@ def hire(
 
 @command("dismiss", "Let a warrior go; its gear goes to the stash", FIGHTER, REFUND, family=FAMILY)
 def dismiss(table: Table[Any], fighter: Fighter, refund: bool = False) -> Procedure[None]:
-    side = fighter.side
-    table.log.title(f"{side} dismisses {fighter.name}")
+    table.log.title(f"{fighter.side} dismisses {fighter.name}")
     if refund:
-        table.forbid(trading.refund_refusal(table, side))
-        price = hiring.hire_price(table, side, fighter.profile)
-        for key in gear.own_gear(table, fighter):
-            price += market.price_of(table, fighter, key)
-            gear.take(table, fighter, key)
-        earn(table, side, price, f"{fighter.name} and its gear, refunded")
+        trading.refund_warrior(table, fighter)
     yield from hiring.dismiss(table, fighter)
 
 
@@ -87,13 +80,13 @@ def dismiss(table: Table[Any], fighter: Fighter, refund: bool = False) -> Proced
     family=FAMILY,
 )
 def reinforce(table: Table[Any], fighter: Fighter, count: int = 1) -> Procedure[None]:
-    table.log.title(f"{fighter.side} reinforces {members.GROUP.get(fighter)}")
+    table.log.title(f"{fighter.side} reinforces {grouping.name_for_group(table, fighter)}")
     yield from grouping.reinforce(table, fighter, count)
 
 
 @command("merge", "Make two groups of henchmen one", _MEMBER, Param("other", MemberName(), "With whom?"), family=FAMILY)
 def merge(table: Table[Any], fighter: Fighter, other: Fighter) -> None:
-    table.log.title(f"{members.GROUP.get(other)} joins {members.GROUP.get(fighter)}")
+    table.log.title(f"{grouping.name_for_group(table, other)} joins {grouping.name_for_group(table, fighter)}")
     grouping.merge(table, fighter, other)
 
 

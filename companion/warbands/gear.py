@@ -23,8 +23,15 @@ def item_of(table: Table[Any], key: str) -> Item:
 
 
 def item_name(table: Table[Any], key: str) -> str:
+    """Kit that the players made up stays as they typed it."""
     weapon = table.rules.weapons.get(key)
+    if not weapon and key not in table.rules.items:
+        return key
     return item_of(table, key).name or (weapon.name if weapon else "") or title(key)
+
+
+def kit_names(table: Table[Any], fighter: Fighter) -> list[str]:
+    return [item_name(table, _kit_key(table, entry)) for entry in fighter.kit]
 
 
 def item_text(table: Table[Any], key: str) -> str:
@@ -39,6 +46,12 @@ def items_in_words(table: Table[Any], keys: Iterable[str]) -> str:
     """`Sword and Pistol ×2`."""
     counted = Counter(keys).items()
     return listing((item_name(table, key) + (f" ×{count}" if count > 1 else "") for key, count in counted), most=30)
+
+
+def items_listed(table: Table[Any], keys: list[str]) -> str:
+    """`Sword, Pistol ×2, Dagger`: what everyone is issued with comes last."""
+    counted = Counter(sorted(keys, key=lambda key: key in table.rules.warband.issued))
+    return ", ".join(item_name(table, key) + (f" ×{count}" if count > 1 else "") for key, count in counted.items())
 
 
 def carried(table: Table[Any], fighter: Fighter) -> list[str]:
@@ -63,6 +76,11 @@ def heirlooms(table: Table[Any], fighter: Fighter) -> list[str]:
 def own_gear(table: Table[Any], fighter: Fighter) -> list[str]:
     """What it carries besides its heirlooms."""
     return list((Counter(carried(table, fighter)) - Counter(heirlooms(table, fighter))).elements())
+
+
+def bought_gear(table: Table[Any], fighter: Fighter) -> list[str]:
+    """Its own gear, less what everyone is issued with."""
+    return [key for key in own_gear(table, fighter) if key not in table.rules.warband.issued]
 
 
 def give(table: Table[Any], fighter: Fighter, key: str, *, heirloom: bool = False) -> None:

@@ -160,7 +160,7 @@ def take_on(
     name = name or default_name(table, profile)
     names = [name] if count is None else recruiting.numbered_names(table.state, name, count)
     choice = yield from _pick_gear(table, profile, name, wanted)
-    group = _free_group_name(table, side, name) if forms_groups(table, side, profile) else ""
+    group = free_group_name(table, side, name) if forms_groups(table, side, profile) else ""
     hired = []
     for each in names:
         fighter = enlist_bare(table, side, profile, each)
@@ -224,7 +224,7 @@ def _pick_gear(table: Table[Any], profile: str, name: str, wanted: Sequence[str]
     return fitting[int((yield from pick_one(f"What does {name} bring?", labels, "0")))]
 
 
-def _free_group_name(table: Table[Any], side: str, name: str) -> str:
+def free_group_name(table: Table[Any], side: str, name: str) -> str:
     taken = {GROUP.get(fighter) for fighter in table.state.of_side(side)}
     names = (name if number == 1 else f"{name} {number}" for number in range(1, len(taken) + 2))
     return next(each for each in names if each not in taken)
@@ -263,8 +263,7 @@ def dismiss(table: Table[Any], fighter: Fighter) -> Procedure[None]:
     state = table.state
     table.disengage(fighter)
     if not fighter.dead:
-        issued = table.rules.warband.issued
-        if left := [key for key in gear.own_gear(table, fighter) if key not in issued]:
+        if left := gear.bought_gear(table, fighter):
             for key in left:
                 gear.take(table, fighter, key)
             state.side_record(fighter.side).stash += left

@@ -16,7 +16,7 @@ from companion.warbands import gear
 from companion.warbands.away import playing_refusal
 from companion.warbands.hiring import room_refusals
 from companion.warbands.list_limits import size_refusal
-from companion.warbands.members import group_of, is_hired_sword, list_name, list_of, record_of
+from companion.warbands.members import group_of, is_captive, is_hired_sword, list_name, list_of, record_of
 from companion.warbands.purse import too_dear
 from companion.warbands.standings import record
 
@@ -42,6 +42,13 @@ class ItemOffer(Struct, frozen=True):
     usable: bool  # False where this warband or warrior may not have it, whatever it pays or gives up
     changes: list[StatChange]
     refusals: list[str]
+
+    @property
+    def group_price_text(self) -> str:
+        """`3×7`, or `3×(7+d6)`."""
+        if self.count == 1:
+            return self.price_text
+        return f"{self.count}×{self.price_text}" if self.price_text.isdecimal() else f"{self.count}×({self.price_text})"
 
 
 def item_offers(table: Table[Any], side: str, fighter: Fighter | None = None) -> list[ItemOffer]:
@@ -139,6 +146,8 @@ def receive_refusals(table: Table[Any], fighter: Fighter, keys: list[str]) -> li
     """Why this warrior and its group may not carry these items too."""
     if fighter.dead:
         return [f"{fighter.name} is dead."]
+    if is_captive(table.state, fighter):
+        return [f"{fighter.name} is a captive, and gets nothing until it is free."]
     group = group_of(table, fighter)
     refusals = next(filter(None, (gear.carry_refusals(table, each, keys) for each in [fighter, *group])), [])
     mounts = sum(table.rules.kind_of(key).counts for key in keys) * len(group)

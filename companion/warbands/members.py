@@ -3,13 +3,14 @@
 from typing import Any
 
 from companion.engine.table import Table
-from companion.model.campaign import Side
+from companion.model.campaign import Campaign, Side
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
 from companion.rulebook.warbands import Recruit, WarbandList
 from companion.text import keyword, title
 
 HERO, LEADER, HIRED_SWORD = "hero", "leader", "hired-sword"
+CAPTURED = "captured"  # the condition, in a game that takes prisoners
 
 XP = Tracker("xp", 0, "lasting", "Experience")
 GROUP = Tracker("group", "", "lasting")  # the name of its group of henchmen
@@ -69,6 +70,18 @@ def is_hero(fighter: Fighter) -> bool:
 
 def is_hired_sword(fighter: Fighter) -> bool:
     return HIRED_SWORD in fighter.traits
+
+
+def is_captive(state: Campaign, fighter: Fighter) -> bool:
+    return fighter.has(CAPTURED) or any(fighter.id in side.captives for side in state.side_records.values())
+
+
+def captives_of(table: Table[Any], side: str) -> list[Fighter]:
+    """Those that it holds, and its own that another warband holds."""
+    found = []
+    for captor, record in table.state.side_records.items():
+        found += [each for each in table.state.by_ids(record.captives) if side in (captor, each.side)]
+    return found
 
 
 def living(table: Table[Any], side: str) -> list[Fighter]:

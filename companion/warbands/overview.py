@@ -1,6 +1,5 @@
 """A warband in words and figures, as both its screen and its printed sheet give them."""
 
-from collections import Counter
 from copy import deepcopy
 from typing import Any
 
@@ -15,9 +14,9 @@ from companion.text import count_of, stat_title
 from companion.warbands import gear, hiring, list_limits, market, members
 from companion.warbands.away import is_away
 from companion.warbands.hooks import hooks_at
+from companion.warbands.members import CAPTURED
 
-# A game that takes prisoners, or lays warriors up, keeps these under these names.
-CAPTURED = "captured"
+# A game that lays warriors up keeps the count under this name.
 MISSES = Tracker("misses", 0, "lasting", "Battles that it must still sit out")
 
 
@@ -44,12 +43,6 @@ def kind_in_words(table: Table[Any], fighter: Fighter) -> str:
     return ", ".join(words)
 
 
-def items_listed(table: Table[Any], keys: list[str]) -> str:
-    """`Sword, Pistol ×2, Dagger`: what everyone is issued with comes last."""
-    counted = Counter(sorted(keys, key=lambda key: key in table.rules.warband.issued))
-    return ", ".join(gear.item_name(table, key) + (f" ×{count}" if count > 1 else "") for key, count in counted.items())
-
-
 def trait_names(table: Table[Any], fighter: Fighter) -> list[str]:
     """Its traits and lasting conditions, less those that only give its rank or say that it is away."""
     glossary, ranks = table.rules.glossary, (members.HERO, members.LEADER, members.HIRED_SWORD)
@@ -64,7 +57,7 @@ def misses_in_words(battles: int) -> str:
 
 def absence(state: Campaign, fighter: Fighter) -> str:
     """Why this living warrior can't be counted on for the next battle. Empty if it can."""
-    if fighter.has(CAPTURED) or any(fighter.id in side.captives for side in state.side_records.values()):
+    if members.is_captive(state, fighter):
         return CAPTURED
     if battles := MISSES.get(fighter):
         return misses_in_words(battles)

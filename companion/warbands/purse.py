@@ -33,12 +33,14 @@ def pay(table: Table[Any], side: str, price: int, why: str) -> None:
     earn(table, side, -price, why)
 
 
-def roll_total(table: Table[Any], dice: Expression, purpose: str, by: Fighter | None, what: str) -> Procedure[int]:
+def roll_total(
+    table: Table[Any], dice: Expression, purpose: str, by: Fighter | None, what: str, needs: str = ""
+) -> Procedure[int]:
     """Rolls dice that the ruleset gives, and logs them as `what`. A plain number rolls nothing."""
     amount = dice.amount(lambda name: 0)
     faces: list[int] = []
     for count, sides in amount.dice:
-        faces += yield from roll(count, sides, purpose, by)
+        faces += yield from roll(count, sides, purpose, by, needs=needs)
     total = amount.result(sum(faces))
     if faces:
         table.log.dice(f"{what} ({dice})", faces, str(total))

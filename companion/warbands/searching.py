@@ -7,6 +7,7 @@ from companion.engine.effects import Effects
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Fighter
+from companion.text import percent
 from companion.warbands import gear, market
 from companion.warbands.away import playing_refusal
 from companion.warbands.members import record_of
@@ -21,6 +22,15 @@ def searchers(table: Table[Any], side: str) -> list[Fighter]:
 def rare_offers(table: Table[Any], side: str) -> list[market.ItemOffer]:
     """The rare items that this warband may buy once it has found them."""
     return [offer for offer in market.item_offers(table, side) if offer.rare and offer.usable]
+
+
+def odds_in_words(table: Table[Any], hero: Fighter, rarity: int) -> str:
+    """`8+, 42%`: what the dice must show, once the hero's skills and gear have counted."""
+    totals = table.rules.warband.search.amount(lambda name: 0).distribution()
+    finding = [total for total in totals.weights if Effects(table.rules, hero).number("search", total) >= rarity]
+    if not finding:
+        return "out of reach"
+    return f"{min(finding)}+, {percent(totals.chance(lambda total: total in finding))}"
 
 
 def search(table: Table[Any], hero: Fighter, key: str) -> Procedure[bool]:
@@ -38,7 +48,8 @@ def search(table: Table[Any], hero: Fighter, key: str) -> Procedure[bool]:
     record.searchers = [each for each in record.searchers if each != hero.id]
     effects = Effects(table.rules, hero)
     what = f"{hero.name} seeks {name}, rare {needed}"
-    rolled = yield from roll_total(table, table.rules.warband.search, "to find a rare item", hero, what)
+    needs = f"{odds_in_words(table, hero, needed)}, for {name}"
+    rolled = yield from roll_total(table, table.rules.warband.search, "to find a rare item", hero, what, needs)
     total = effects.number("search", rolled)
     if effects.shown:
         table.log.modifier(f"{', '.join(map(str, effects.shown))}: {total}")

@@ -3,19 +3,20 @@
 from collections.abc import Callable
 from typing import Any
 
-from companion.asks import Procedure, ask_number, pick_one
+from companion.asks import Choice, Procedure, ask_number, pick_one
 from companion.engine.game import AftermathStep, game_at
 from companion.engine.table import Table
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
+from companion.text import capitalised
 from companion.warbands import gear, grouping, hiring, market, scenarios, searching, trading, upkeep
-from companion.warbands.members import GROUP, XP, group_name, groups, is_hired_sword, living, record_of, warbands
+from companion.warbands.members import XP, group_name, groups, is_captive, is_hired_sword, living, record_of, warbands
 from companion.warbands.purse import gold_of, in_gold
 
 DEALING = ("selling", "buying", "hiring")  # the steps whose work the warband screen can do too
 _DONE, _BACK = "\0done", "\0back"
 Holder = tuple[str, Fighter | None]  # a side, and one of its warriors or None for its stash
-Deal = Callable[[Table[Any], list[str]], Procedure[bool]]
+OneDeal = Callable[[Table[Any], list[str]], Procedure[bool]]  # False where the players made none
 
 
 def steps_after(table: Table[Any], battle: Battle) -> list[AftermathStep]:
@@ -44,7 +45,7 @@ def _has_hired_swords(table: Table[Any], battle: Battle) -> bool:
     return any(is_hired_sword(each) for side in warbands(table, battle.sides) for each in living(table, side))
 
 
-def _repeating(key: str, help: str, deal: Deal, applies: Callable[[Table[Any], Battle], bool]) -> AftermathStep:
+def _repeating(key: str, help: str, deal: OneDeal, applies: Callable[[Table[Any], Battle], bool]) -> AftermathStep:
     """A step that stays due after each deal, so that each is saved and undone by itself."""
 
     def run(table: Table[Any], battle: Battle) -> Procedure[None]:
@@ -58,18 +59,22 @@ def _repeating(key: str, help: str, deal: Deal, applies: Callable[[Table[Any], B
 
 
 def _holders(table: Table[Any], sides: list[str]) -> list[Holder]:
+    """Those who can trade: a captive is away, and a hired sword keeps to its own gear."""
     holders: list[Holder] = []
     for side in sides:
-        holders += [(side, group[0]) for group in groups(table, living(table, side))]
+        at_home = [each for each in living(table, side) if not is_captive(table.state, each)]
+        traders = [each for each in at_home if not is_hired_sword(each) or gear.own_gear(table, each)]
+        holders += [(side, group[0]) for group in groups(table, traders)]
         holders.append((side, None))
     return holders
 
 
 def _pick_holder(table: Table[Any], prompt: str, holders: list[Holder]) -> Procedure[Holder | None]:
-    choices = [(_DONE, "Nobody: this step is done")]
+    choices = [Choice(_DONE, "Nobody: this step is done")]
     for place, (side, fighter) in enumerate(holders):
-        name = trading.holder_name(table, side, fighter) + (f", {side}" if fighter else "")
-        choices.append((str(place), f"{name}: {gear.items_in_words(table, trading.held(table, side, fighter)) or '-'}"))
+        name = trading.holder_name(table, side, fighter) if fighter else "The stash"
+        has = gear.items_listed(table, trading.held(table, side, fighter)) or "nothing"
+        choices.append(Choice(str(place), name, f"Has {has}. {_purses(table, [side])}.", side))
     key = (yield from pick_one(prompt, choices, _DONE)) if holders else _DONE
     return None if key == _DONE else holders[int(key)]
 
@@ -85,14 +90,14 @@ def _saleable(table: Table[Any], side: str, fighter: Fighter | None) -> list[str
 
 def _sell(table: Table[Any], sides: list[str]) -> Procedure[bool]:
     sellers = [holder for holder in _holders(table, sides) if _saleable(table, *holder)]
-    while holder := (yield from _pick_holder(table, f"Who sells? {_purses(table, sides)}.", sellers)):
+    while holder := (yield from _pick_holder(table, "Who sells?", sellers)):
         side, fighter = holder
         choices = []
         for key in _saleable(table, side, fighter):
             price = market.resale_price(table, key) * market.copies(table, fighter, key)
-            choices.append((key, f"{gear.item_name(table, key)}, for {price}"))
+            choices.append(Choice(key, gear.item_name(table, key), aside=in_gold(table, price)))
         name = trading.holder_name(table, side, fighter)
-        key = yield from pick_one(f"What does {name} sell?", [*choices, (_BACK, "Nothing")], choices[0][0])
+        key = yield from pick_one(f"What does {name} sell?", [*choices, Choice(_BACK, "Nothing")], choices[0][0])
         if key != _BACK:
             trading.sell(table, side, fighter, key)
             return True
@@ -102,25 +107,29 @@ def _sell(table: Table[Any], sides: list[str]) -> Procedure[bool]:
 def _search(table: Table[Any], battle: Battle) -> Procedure[None]:
     for side in warbands(table, battle.sides):
         offers = searching.rare_offers(table, side)
-        choices = [
-            (offer.key, f"{offer.name}: rare {offer.rare}, {in_gold(table, offer.price_text)}") for offer in offers
-        ]
         for hero in searching.searchers(table, side):
+            odds = {rare: searching.odds_in_words(table, hero, rare) for rare in {each.rare for each in offers}}
+            choices = [Choice(_DONE, "Nothing")]
+            for offer in offers:
+                detail = ". ".join(filter(None, [in_gold(table, offer.price_text), capitalised(offer.text)]))
+                choices.append(Choice(offer.key, offer.name, detail, odds[offer.rare]))
             prompt = f"What does {hero.name} search for? {_purses(table, [side])}."
-            key = yield from pick_one(prompt, [(_DONE, "Nothing"), *choices], _DONE)
+            key = yield from pick_one(prompt, choices, _DONE)
             if key != _DONE:
                 yield from searching.search(table, hero, key)
 
 
 def _buy(table: Table[Any], sides: list[str]) -> Procedure[bool]:
-    prompt = f"Who buys, or takes from the stash? {_purses(table, sides)}."
-    while holder := (yield from _pick_holder(table, prompt, _holders(table, sides))):
+    while holder := (yield from _pick_holder(table, "Who buys, or takes from the stash?", _holders(table, sides))):
         side, fighter = holder
         stashed = {f"\0{key}": key for key in _in_stash_for(table, fighter)} if fighter else {}
-        choices = [(choice, f"{gear.item_name(table, key)}, from the stash") for choice, key in stashed.items()]
+        choices = [
+            Choice(choice, gear.item_name(table, key), gear.item_text(table, key), "from the stash")
+            for choice, key in stashed.items()
+        ]
         offers = [offer for offer in market.item_offers(table, side, fighter) if not offer.refusals]
-        choices += [(offer.key, _offer_label(table, offer)) for offer in sorted(offers, key=lambda each: not each.rare)]
-        choices.append((_BACK, "Nothing" if choices else "Nothing fits its list, its slots and the purse"))
+        choices += [_as_choice(table, offer) for offer in sorted(offers, key=lambda each: not each.rare)]
+        choices.append(Choice(_BACK, "Nothing" if choices else "Nothing fits its list, its slots and the purse"))
         asked = f"What does {trading.holder_name(table, side, fighter)} get? {_purses(table, [side])}."
         key = yield from pick_one(asked, choices, choices[0][0])
         if key == _BACK:
@@ -141,10 +150,9 @@ def _in_stash_for(table: Table[Any], fighter: Fighter) -> list[str]:
     return [key for key in enough if not market.receive_refusals(table, fighter, [key])]
 
 
-def _offer_label(table: Table[Any], offer: market.ItemOffer) -> str:
-    price = in_gold(table, offer.price_text) + (f" ×{offer.count}" if offer.count > 1 else "")
+def _as_choice(table: Table[Any], offer: market.ItemOffer) -> Choice:
     does = ", ".join(map(str, offer.changes)) or offer.text
-    return f"{offer.name}, {price}" + (f": {does}" if does else "")
+    return Choice(offer.key, offer.name, does, in_gold(table, offer.group_price_text))
 
 
 def _pay_upkeep(table: Table[Any], battle: Battle) -> Procedure[None]:
@@ -165,17 +173,19 @@ def _hire_for(table: Table[Any], side: str) -> Procedure[bool]:
     offers = {offer.profile: offer for offer in hiring.hire_offers(table, side) if not offer.refusals}
     choices = []
     for profile, offer in offers.items():
-        terms = "" if offer.upkeep is None else f", then {offer.upkeep} a battle"
-        choices.append((profile, f"{offer.name}, {in_gold(table, offer.price)}{terms}"))
+        about = capitalised(hiring.role_of(offer.sample))
+        if offer.upkeep is not None:
+            about += f", paid {in_gold(table, offer.upkeep)} after each battle"
+        choices.append(Choice(profile, offer.name, about, in_gold(table, offer.price)))
     short = {}
     for group in groups(table, living(table, side)):
-        if GROUP.get(group[0]) and not grouping.reinforcement_refusals(table, group[0]):
+        if grouping.has_group(table, group[0]) and not grouping.reinforcement_refusals(table, group[0]):
             short[f"\0{group[0].id}"] = group[0]
             price = in_gold(table, grouping.reinforcement_price(table, group[0]))
-            label = f"One more for {group_name(group)}, {price} with gear, {XP.get(group[0])} XP"
-            choices.append((f"\0{group[0].id}", label))
-    choices.append((_BACK, "Nobody" if choices else "Nobody fits its list and the purse"))
-    key = yield from pick_one(f"Whom does {side} hire? {_purses(table, [side])}.", choices, choices[0][0])
+            about = f"With the group's gear and its {XP.get(group[0])} XP"
+            choices.append(Choice(f"\0{group[0].id}", f"One more for {group_name(group)}", about, price))
+    choices.append(Choice(_BACK, "Nobody" if choices else "Nobody fits its list and the purse"))
+    key = yield from pick_one(f"Who joins? {_purses(table, [side])}.", choices, choices[0][0])
     if key in short:
         yield from grouping.reinforce(table, short[key])
     elif key in offers:

@@ -9,7 +9,7 @@ from companion.model.fighter import Fighter
 from companion.text import possessive
 from companion.warbands import gear, market
 from companion.warbands.away import playing_refusal
-from companion.warbands.hiring import take_on
+from companion.warbands.hiring import hire_price, take_on
 from companion.warbands.hooks import hooks_at
 from companion.warbands.members import OFF_LIST, group_name, group_of, living, record_of
 from companion.warbands.purse import earn, pay, roll_total, too_dear
@@ -112,6 +112,28 @@ def sell(table: Table[Any], side: str, fighter: Fighter | None, key: str, *, ref
     earn(table, side, count * each, f"{sold}, {'refunded' if refund else 'sold'}")
 
 
+def shortfall(table: Table[Any], side: str, giver: Fighter | None, taker: Fighter, key: str) -> str | None:
+    """The refusal, where the giver and the stash have too few of an item for the taker's whole group."""
+    takers = group_of(table, taker)
+    count = record_of(table, taker.side if giver else side).stash.count(key)
+    if giver:
+        count += sum(key in gear.carried(table, each) for each in group_of(table, giver))
+    if count >= len(takers):
+        return None
+    name = gear.item_name(table, key)
+    return f"{group_name(takers)} is equipped alike, and needs {len(takers)} of {name}, not {count}."
+
+
+def refund_warrior(table: Table[Any], fighter: Fighter) -> None:
+    """Gives back the price of a warrior who is about to be dismissed, and of its own gear."""
+    table.forbid(refund_refusal(table, fighter.side))
+    price = hire_price(table, fighter.side, fighter.profile)
+    for key in gear.own_gear(table, fighter):
+        price += market.price_of(table, fighter, key)
+        gear.take(table, fighter, key)
+    earn(table, fighter.side, price, f"{fighter.name} and its gear, refunded")
+
+
 def pass_item(
     table: Table[Any], side: str, giver: Fighter | None, to_side: str, taker: Fighter | None, key: str
 ) -> Procedure[None]:
@@ -124,13 +146,12 @@ def pass_item(
         playing_refusal(table, to_side),
         f"{side} and {to_side} are different warbands." if side != to_side else None,
     )
+    short = shortfall(table, side, giver, taker, key) if taker else None
     count = _collect(table, side, giver, key, max(1, len(takers)))
     if giver and count < len(takers) and key in record_of(table, to_side).stash:
         count += _collect(table, to_side, None, key, len(takers) - count)
     if taker:
-        name = gear.item_name(table, key)
-        short = f"{group_name(takers)} is equipped alike, and needs {len(takers)} of {name}, not {count}."
-        table.forbid(*market.receive_refusals(table, taker, [key]), short if count < len(takers) else None)
+        table.forbid(*market.receive_refusals(table, taker, [key]), short)
         yield from _hand_over(table, takers[:count], key)
     if spare := [key for _ in range(count - len(takers))]:
         table.state.side_record(side if taker else to_side).stash += spare

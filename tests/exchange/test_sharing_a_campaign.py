@@ -187,3 +187,18 @@ def test_a_list_that_cannot_be_had_is_named_and_the_warband_still_joins(table, s
     assert "are left out" in problems
     assert 'no list "lost"' in problems
     assert (table["Vex"]["side"], table.referee.state.side_records["Dogs"].stash) == ("Dogs", ["rope"])
+
+
+def test_one_who_is_dismissed_or_laid_up_after_the_battle_still_stood_at_its_end(players):
+    table = players("coreheim")
+    table.do(f"{CLUB}\nstart sides=Reik,Rats\nremove Lad\nset Bows-1 out=true\nfinish winner=Reik stepwise")
+    table.do("dismiss Bows-1\ndismiss Bows-2\nset Sarge misses=1")
+    report = campaign_report(table.referee.store, table.referee.view(), "md")
+    assert "Reik: 4 of 6 standing. Misses 1 battle: Sarge. Removed: Lad. Out: Bows-1" in report
+
+
+def test_a_csv_file_says_what_it_leaves_out_and_comes_back_with_its_kit_by_name(players):
+    home, friend = players("coreheim"), players("coreheim")
+    home.do(f'{CLUB}\nset Boss kit+="x-ray specs"')
+    assert "save-warband keeps those too" in str(home.log("export"))
+    assert "Heavy armour, x-ray specs" in str(friend.log(f'import "{home.result("export")["path"]}"'))

@@ -76,6 +76,24 @@ async def test_the_steps_after_a_battle_lead_here_and_history_has_the_standings(
         assert "1 Reik      1   1     0    0     56" in player.text
         await player.keys("<enter>2")
         assert "## Standings" in (paths.exports_folder() / "test-campaign.md").read_text(encoding="utf-8")
+        await player.keys("<escape>:sheet<enter>")
+        assert "sheet is no table command: press w" in player.text
+        await player.keys("<escape>:report<enter>")
+        await player.keys("2")
+        assert "Reik won" in (paths.exports_folder() / "test-battle-1.md").read_text(encoding="utf-8")
+
+
+async def test_a_captive_is_in_view_and_is_ransomed_there():
+    battle = "start sides=Rats,Reik\nset Snik out=true\nfinish winner=Reik stepwise\nstep injuries dice=1,5"
+    async with playing(campaign("coreheim", f"{CLUB}\n{battle}")) as player:
+        await player.keys("Y")
+        if "▶Rats" in player.text:
+            await player.keys("<shift+tab>")
+        assert "Captives        Snik" in player.text
+        await player.keys("h9<tab>")
+        assert "Buy for Boss" in player.text  # and not for the hired sword, who buys nothing
+        await player.keys("<escape>c<enter>120<enter>")
+        assert (gold(player), gold(player, "Rats"), player["Snik"].conditions) == (227 - 15 + 20, 410, [])
 
 
 async def test_any_ruleset_with_lists_has_the_screen(tmp_path):

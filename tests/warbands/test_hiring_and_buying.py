@@ -170,3 +170,27 @@ def test_the_purse_equals_its_log(players):
         purses = table.referee.state.purses
         assert logged == {each: purses.get(each, {}).get("gold", 0) for each in sides}
     assert len(table.referee.state.battles) > 3
+
+
+def test_a_captive_gets_nothing_and_is_offered_no_deal(table):
+    table.do("start first=Reik\nset Skrit out=true\nfinish winner=Reik stepwise\nstep injuries dice=1,5")
+    assert "Skrit is a captive" in table.forbidden("buy Skrit sword")
+    (ask,) = table.asked("step buying", ["\0done"])
+    assert [(each.label, each.aside) for each in ask.choices[1:]] == [
+        ("Boss", "Reik"),
+        ("Bows (3)", "Reik"),
+        ("The stash", "Reik"),
+        ("The stash", "Rats"),
+    ]
+
+
+def test_a_search_shows_the_roll_that_this_hero_needs(table):
+    table.do("set Boss kit+=cathayan-silks\nstart first=Reik\nfinish winner=Reik stepwise")
+    asks = table.asked("step searching", ["\0done"], ["\0done"])
+    assert [next(each.aside for each in ask.choices if each.key == "pistol") for ask in asks] == ["7+, 58%", "8+, 42%"]
+
+
+def test_henchmen_who_joined_without_a_group_can_merge_and_be_reinforced(table):
+    table.do("add Mob side=Reik profile=militia count=2\nmerge Mob-1 Mob-2\nreinforce Mob")
+    assert warband(table)["groups"]["Mob"] == ["Mob-1", "Mob-2", "Mob-3"]
+    assert "in no group" in table.refused("reinforce Boss")

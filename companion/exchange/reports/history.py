@@ -10,7 +10,8 @@ from companion.model.campaign import Battle, Campaign, id_order, score_in_words
 from companion.model.event import Event, Tally
 from companion.model.identities import BattleLog, Identities, Identity, identities
 from companion.text import count_of
-from companion.warbands.overview import CAPTURED, MISSES, absence, misses_in_words
+from companion.warbands.members import CAPTURED
+from companion.warbands.overview import MISSES, absence, misses_in_words
 
 
 class SavedCampaign(Protocol):
@@ -36,6 +37,7 @@ class FighterRecord:
     kills: int = 0
     injuries: int = 0
     fate: str = ""  # "out", "dead", "captured", "misses 2 battles", "benched", "removed", or empty for one who stands
+    stood_at_the_end: bool = False  # of a finished battle, whatever befell it in the steps that followed
 
     def add(self, tally: Tally) -> None:
         self.shots += tally.shots
@@ -94,11 +96,12 @@ def battle_history(saved: SavedCampaign, battle: Battle) -> BattleHistory:
     if _under_way(state, battle):
         fates = {key: _fate(state, key) for key in present}
     else:
-        fates = dict.fromkeys(battle.fallen, "out") | _lasting_fates(events)
+        fates = dict.fromkeys(battle.fallen, "out") | _lasting_fates(events, battle)
     records = {}
     for key in present & then.keys():
         name, side = now.get(key, then[key]).name, renamed.get(then[key].side, then[key].side)
-        records[key] = FighterRecord(key, name, side, battles=1, fate=fates.get(key, ""))
+        stood = battle.finished and key in battle.fielded and key not in battle.fallen
+        records[key] = FighterRecord(key, name, side, battles=1, fate=fates.get(key, ""), stood_at_the_end=stood)
     luck = LuckCounter(battle.sides)
     for event in events:
         luck.add(event, renamed)
@@ -216,7 +219,7 @@ def _renamed_sides(battle: Battle, events: list[Event]) -> dict[str, str]:
     return renamed
 
 
-def _lasting_fates(events: list[Event]) -> dict[str, str]:
+def _lasting_fates(events: list[Event], battle: Battle) -> dict[str, str]:
     """What these steps left each fighter as. Death outweighs capture, and capture a lay-up."""
     laid_up: dict[str, str] = {}
     captured: dict[str, str] = {}
@@ -233,7 +236,9 @@ def _lasting_fates(events: list[Event]) -> dict[str, str]:
                 case ["fighters", str(key), "conditions", *_] if _names_capture(change.after):
                     captured[key] = CAPTURED
         for key in _removed_by(event):
-            gone[key] = gone.get(key) or "removed"
+            # One who saw the battle finish was dismissed afterwards, which is no part of it.
+            if not (battle.finished and key in battle.fielded):
+                gone[key] = gone.get(key) or "removed"
     return {key: fate for fates in (laid_up, captured, gone) for key, fate in fates.items() if fate}
 
 

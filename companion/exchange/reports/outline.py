@@ -37,7 +37,8 @@ class SideRecord:
 
     @property
     def standing(self) -> str:
-        return f"{sum(not fighter.fate for fighter in self.fighters)} of {len(self.fighters)} standing"
+        count = sum(fighter.stood_at_the_end or not fighter.fate for fighter in self.fighters)
+        return f"{count} of {len(self.fighters)} standing"
 
 
 @dataclass

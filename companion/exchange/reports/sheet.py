@@ -92,7 +92,7 @@ def _warrior(table: Table[Any], fighter: Fighter) -> Warrior:
         kind,
         members.is_hero(fighter),
         stats,
-        overview.items_listed(table, gear.carried(table, fighter)),
+        gear.items_listed(table, gear.carried(table, fighter)),
         ", ".join(overview.trait_names(table, fighter)),
         overview.absence(table.state, fighter),
     )
@@ -101,7 +101,7 @@ def _warrior(table: Table[Any], fighter: Fighter) -> Warrior:
 def _notes(table: Table[Any], side: str) -> list[tuple[str, str]]:
     record = members.record_of(table, side)
     notes = {
-        "Stash": overview.items_listed(table, record.stash),
+        "Stash": gear.items_listed(table, record.stash),
         "Captives": ", ".join(f"{each.name} of {each.side}" for each in table.state.by_ids(record.captives)),
         "The dead": listing(each.name for each in table.state.of_side(side) if each.dead),
         "Against the list": " ".join(list_limits.problems(table, side)),

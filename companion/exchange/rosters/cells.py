@@ -24,7 +24,7 @@ _GUARDED = re.compile(rf"(^|;)'{_BEFORE_FORMULA}")
 _ITEM = re.compile(rf"\s*(?:{_QUOTED}\s*(?=[,;|\n]|\Z)|((?:\([^()]*\)|[^,;|\n])+))")
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -60,7 +60,7 @@ def _cell_pattern(delimiter: str) -> re.Pattern[str]:
     return re.compile(rf"(?: *{_QUOTED} *(?=[{mark}\n])|([^{mark}\n]*))([{mark}\n])")
 
 
-def rows(text: str, delimiter: str) -> Iterator[Row]:
+def rows(text: str, delimiter: str) -> Iterator[SheetRow]:
     """The rows that hold anything. Unlike the csv module, this keeps a bare `"Mad" Max` and refuses an open quote."""
     text = "\n".join([line.rstrip(f"{delimiter} ") for line in text.split("\n")]) + "\n"
     pattern, blank_lines = _cell_pattern(delimiter), re.compile(r"\n*")
@@ -69,7 +69,7 @@ def rows(text: str, delimiter: str) -> Iterator[Row]:
         place, line = blank.end(), line + len(blank[0])
         if place == len(text):
             return
-        row, ending = Row(line, []), ""
+        row, ending = SheetRow(line, []), ""
         while ending != "\n":
             found = pattern.match(text, place)
             assert found

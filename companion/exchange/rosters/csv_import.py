@@ -11,7 +11,7 @@ from companion.engine.game import game_at
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.exchange.rosters import cells
-from companion.exchange.rosters.cells import BadLine, Row
+from companion.exchange.rosters.cells import BadLine, SheetRow
 from companion.exchange.rosters.columns import LISTS, Column, columns_of, likelier_game, namesakes, squashed
 from companion.exchange.rosters.csv_rows import RowReader
 from companion.exchange.rosters.joining import Arrival, Roster
@@ -24,7 +24,7 @@ _TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
 
 
 class _Header(NamedTuple):
-    row: Row
+    row: SheetRow
     delimiter: str
     columns: list[Column]
 
@@ -115,7 +115,7 @@ def _refuse_other_game(table: Table[Any], header: _Header) -> None:
         )
 
 
-def _fitted(row: Row, header: _Header) -> Row:
+def _fitted(row: SheetRow, header: _Header) -> SheetRow:
     """The row with one cell for each header."""
     width = len(header.row.cells)
     own, spare = row.cells[:width], [cell for cell in row.cells[width:] if cell]
@@ -127,16 +127,16 @@ def _fitted(row: Row, header: _Header) -> Row:
                 f'any cell that holds a "{header.delimiter}".'.replace("\t", "tab"),
             )
         own[-1] = ", ".join([own[-1], *spare])
-    return Row(row.line, own + [""] * (width - len(own)))
+    return SheetRow(row.line, own + [""] * (width - len(own)))
 
 
-def _fighter_rows(body: list[Row], header: _Header, reader: RowReader) -> list[Row]:
+def _fighter_rows(body: list[SheetRow], header: _Header, reader: RowReader) -> list[SheetRow]:
     names, lists = header.places("name"), header.places(*LISTS)
     identity = names | header.places("profile")
     described = {each.place for each in header.columns if each.meaning.kind == "stat"} | header.places("profile")
     others_are_described = any(row.cells[place] for row in body for place in described)
     repeated = [cell.lower() for cell in header.row.cells]
-    kept: list[Row] = []
+    kept: list[SheetRow] = []
     for row in body:
         filled = {each.place for each in header.columns if row.cells[each.place]}
         first = next(filter(None, row.cells))
@@ -160,7 +160,7 @@ def _fighter_rows(body: list[Row], header: _Header, reader: RowReader) -> list[R
     return kept
 
 
-def _check_row(table: Table[Any], row: Row, header: _Header) -> None:
+def _check_row(table: Table[Any], row: SheetRow, header: _Header) -> None:
     for place in header.places("name"):
         if "\n" in (name := row.cells[place]) and name.count(header.delimiter) > 1:
             raise BadLine(row.line, f'the name "{shorten(name.splitlines()[0])}" runs over rows: close its quote.')
@@ -174,7 +174,7 @@ def _check_row(table: Table[Any], row: Row, header: _Header) -> None:
             )
 
 
-def _unread_columns(table: Table[Any], header: _Header, body: list[Row]) -> Iterator[str]:
+def _unread_columns(table: Table[Any], header: _Header, body: list[SheetRow]) -> Iterator[str]:
     read = {each.place for each in header.columns}
     missing = set(stat_keys(table.game.schema)) - {each.meaning.key for each in header.columns}
     for place, title in enumerate(header.row.cells):

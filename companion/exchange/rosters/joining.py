@@ -18,6 +18,7 @@ from companion.exchange.rosters.warband_rules import Described, adopt_rules
 from companion.model.fighter import Condition, Fighter, Readiness, Value, sides_of
 from companion.model.tracker import Tracker
 from companion.text import clean_name, count_of, fold, listing, printable, shorten, stat_title
+from companion.warbands.gear import kit_names
 
 MOST_LINES_LOGGED = 200
 
@@ -190,7 +191,7 @@ def _in_words(table: Table[Any], fighter: Fighter, with_side: bool) -> str:
     weapons = [table.rules.weapon_name(w) + (f" ×{w.carriers}" if w.carriers else "") for w in fighter.weapons]
     stats = [f"{stat_title(stat)} {value}" for stat, value in fighter.stats.items()]
     traits = [table.rules.glossary.label(table.rules.glossary.trait(trait)) for trait in fighter.traits]
-    parts = " · ".join(", ".join(part) for part in (stats, weapons, traits, fighter.kit) if part)
+    parts = " · ".join(", ".join(part) for part in (stats, weapons, traits, kit_names(table, fighter)) if part)
     return f"{fighter.name} ({', '.join(about)}): {parts}" if about else f"{fighter.name}: {parts}"
 
 

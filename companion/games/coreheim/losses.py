@@ -11,10 +11,10 @@ from companion.games.coreheim.schema import Rules
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
 from companion.text import keyword, listing, possessive
-from companion.warbands import gear, market, overview
+from companion.warbands import gear, market, members
 from companion.warbands.members import is_hero, living, mounts, record_of
 
-CAPTURED = overview.CAPTURED
+CAPTURED = members.CAPTURED
 _TAKEN = Tracker("taken", "", "lasting")  # the gear that its captor took: keywords, with spaces between
 
 

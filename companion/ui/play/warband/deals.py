@@ -79,7 +79,7 @@ def buying_deals(table: Table[Any], side: str, buyer: Fighter | None) -> list[De
             Deal(
                 key=offer.key,
                 name=offer.name,
-                price=f"{offer.count}×{offer.price_text}" if offer.count > 1 else offer.price_text,
+                price=offer.group_price_text,
                 aside=", ".join(notes),
                 call=Call("buy", {"side": quote(side), "buyer": holder_word(buyer), "items": quote(offer.key)}),
                 refusals=offer.refusals,

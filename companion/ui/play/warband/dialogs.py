@@ -18,6 +18,7 @@ from companion.ui.play.warband.deals import Deal, pass_call, refund_words, sell_
 from companion.warbands import gear, grouping, hiring, market, members, overview, trading
 from companion.warbands.purse import gold_of, in_gold
 
+CAPTIVE = "captive"  # the command of a game that takes prisoners
 Show = Callable[[Dialog], object]
 
 
@@ -98,7 +99,8 @@ def pass_menu(table: Table[Any], side: str, giver: Fighter | None, send: Send, s
         takers = [Item("", "The stash")] if giver else []
         for group in overview.ranked_groups(table, side):
             if giver not in group:
-                refusals = " ".join(market.receive_refusals(table, group[0], keys))
+                short = trading.shortfall(table, side, giver, group[0], keys[0])
+                refusals = " ".join(filter(None, [*market.receive_refusals(table, group[0], keys), short]))
                 takers.append(Item(group[0].id, members.group_name(group), refusals, "✗" if refusals else ""))
         if not takers:
             raise InputError("There is nobody to take it: hire a warrior first.")
@@ -114,9 +116,13 @@ def pass_menu(table: Table[Any], side: str, giver: Fighter | None, send: Send, s
 
 def dismiss_notice(table: Table[Any], fighter: Fighter, send: Send) -> Dialog:
     refund = refund_words(table, fighter.side)
-    fate = "Its price and its gear's come back." if refund else "Its gear goes to the stash."
+    text = f"Let {fighter.name} go?"
+    if refund:
+        text += " Its price and its gear's come back."
+    elif left := gear.bought_gear(table, fighter):
+        text += f" It leaves {gear.items_in_words(table, left)} in the stash."
     call = Call("dismiss", {"fighter": quote(fighter.name)} | refund)
-    return Notice("Dismiss", f"Let {fighter.name} go? {fate}", {Hint("enter", "dismiss"): lambda: send(call)})
+    return Notice("Dismiss", text, {Hint("enter", "dismiss"): lambda: send(call)})
 
 
 def rename_prompt(fighter: Fighter, send: Send) -> Dialog:
@@ -138,7 +144,7 @@ def for_one_of(group: list[Fighter], deed: str, ask: Callable[[Fighter], Dialog]
 
 def group_menu(table: Table[Any], fighter: Fighter, send: Send) -> Dialog:
     """Reinforces a group, or merges another into it."""
-    if not members.GROUP.get(fighter):
+    if not grouping.has_group(table, fighter):
         raise InputError(f"{fighter.name} is in no group: select a group of henchmen.")
     own, name = members.group_of(table, fighter), quote(fighter.name)
     items: list[Item] = []
@@ -150,7 +156,24 @@ def group_menu(table: Table[Any], fighter: Fighter, send: Send) -> Dialog:
         items.append(Item(str(len(calls)), label, refusals, f"{price} ✗" if refusals else f"{price}  "))
         calls.append(Call("reinforce", {"fighter": name, "count": str(count)}))
     for group in overview.ranked_groups(table, fighter.side):
-        if fighter not in group and group[0].profile == fighter.profile and members.GROUP.get(group[0]):
-            items.append(Item(str(len(calls)), f"Merge with {members.group_name(group)}"))
+        if fighter not in group and group[0].profile == fighter.profile and grouping.has_group(table, group[0]):
+            refusals = " ".join(grouping.merge_refusals(table, fighter, group[0]))
+            label = f"Merge with {members.group_name(group)}"
+            items.append(Item(str(len(calls)), label, refusals, "✗" if refusals else ""))
             calls.append(Call("merge", {"fighter": name, "other": quote(group[0].name)}))
-    return Menu(f"Group · {members.group_name(own)}", "", items, lambda keys: send(calls[int(keys[0])]))
+    title = f"Group · {members.group_name(own)}"
+    return Menu(title, _veterans_in_words(table, fighter), items, lambda keys: send(calls[int(keys[0])]))
+
+
+def _veterans_in_words(table: Table[Any], fighter: Fighter) -> str:
+    dice, experience = table.rules.warband.veterans, members.XP.get(fighter)
+    if not (dice and experience):
+        return ""
+    on_offer = members.record_of(table, fighter.side).veterans
+    return f"Each new one takes {experience} of the {dice if on_offer is None else on_offer} XP on offer."
+
+
+def captive_menu(captives: list[Fighter], ask: Send) -> Dialog:
+    """`ask` runs the game's own command, which asks for the rest."""
+    items = [Item(quote(each.name), each.name, aside=each.side) for each in captives]
+    return Menu("Captives", "Whose fate is settled?", items, lambda names: ask(Call(CAPTIVE, {"fighter": names[0]})))

@@ -9,7 +9,7 @@ from companion.ui.kit.line import Line, paragraph
 from companion.ui.play.conductor import FORCE_KEY
 from companion.ui.play.warband.deals import Deal
 from companion.ui.play.warband.panels import HIRE_ROW, problem_lines
-from companion.warbands import members
+from companion.warbands import grouping, members
 
 # Each key of the members' list: its word in the footer, and its line of help.
 KEYS = {
@@ -18,6 +18,7 @@ KEYS = {
     "s": ("sell", "Sell one of its items"),
     "p": ("pass", "Pass one of its items to another warrior, or to the stash"),
     "g": ("group", "Hire more henchmen into the group, or merge another with it"),
+    "c": ("captive", "Ransom, free or kill a captive that it holds, or one of its own"),
     "n": ("name", "Give it another name"),
     "d": ("dismiss", "Let it go"),
     "f": ("found", "Found another warband"),
@@ -25,6 +26,7 @@ KEYS = {
     "tab": ("next", "Go to the next warband"),
     "u": ("undo", "Undo the last change. Ctrl+Z does that among the offers too, and U redoes it"),
 }
+MORE_KEYS = "  ".join(f"{key} {KEYS[key][0]}" for key in "ndfw")  # those that a narrow footer has no room for
 SHOP_HELP = (
     "Among the offers, Enter or a digit takes one, and letters search. Tab goes between hiring and buying, and - sells "
     "the item under the cursor. ✗ marks what the purse or the list doesn't allow: the card says why, and ! goes ahead."
@@ -32,13 +34,15 @@ SHOP_HELP = (
 ALWAYS = (Hint("?", "help"), Hint("escape", "back"))
 
 
-def member_hints(table: Table[Any], row: str, fighter: Fighter | None) -> list[Hint]:
+def member_hints(table: Table[Any], side: str, row: str, fighter: Fighter | None) -> list[Hint]:
     """The most wanted first, since a narrow footer drops the last ones."""
     keys = ["h", "b"]
     if row != HIRE_ROW:
         keys += ["s", "p"]
-    if fighter and members.GROUP.get(fighter):
+    if fighter and grouping.has_group(table, fighter):
         keys.append("g")
+    if members.captives_of(table, side):
+        keys.append("c")
     if len(members.warbands(table)) > 1:
         keys.append("tab")
     keys += ["f", "w"]

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from companion.engine.table import Table
 from companion.model.fighter import Fighter
 from companion.rulebook.effect_words import meaning_of
-from companion.text import count_of
+from companion.text import count_of, listing
 from companion.ui.kit.ink import side_ink
 from companion.ui.kit.line import Line, clip, clip_name, fit, flow, paragraph, window
 from companion.ui.kit.pane import View
@@ -64,7 +64,7 @@ def _tabs(table: Table[Any], every: list[str], side: str, choose: Callable[[str]
 
 
 def draw_members(
-    table: Table[Any], side: str, selected: str, click: Callable[[str], object], width: int, height: int
+    table: Table[Any], side: str, selected: str, click: Callable[[str], object], more_keys: str, width: int, height: int
 ) -> View:
     """Where there is room, each has its stat line, and its gear below."""
     groups = overview.ranked_groups(table, side)
@@ -78,7 +78,7 @@ def draw_members(
     blocks: dict[str, list[Line]] = {}
     for group, stats in zip(groups, stat_lines, strict=True):
         first = group[0]
-        carries = overview.items_listed(table, gear.carried(table, first)) or "no gear"
+        carries = gear.items_listed(table, gear.carried(table, first)) or "no gear"
         away = ", ".join(dict.fromkeys(filter(None, (overview.absence(table.state, each) for each in group))))
         line = Line(_row_name(group, names - 1), "bold" if members.is_hero(first) else "")
         if wide:
@@ -88,8 +88,11 @@ def draw_members(
         else:
             line.pad_to(names).add(away and f"{away} ", "bad").add(carries, "dim")
             blocks[first.id] = line.wrapped(width - 1, names)[:2] if roomy else [line]
-    stash = overview.items_listed(table, members.record_of(table, side).stash) or "empty"
+    stash = gear.items_listed(table, members.record_of(table, side).stash) or "empty"
     blocks[STASH_ROW] = [Line(fit("Stash", 7 if wide else names)).add(stash, "dim")]
+    if captives := table.state.by_ids(members.record_of(table, side).captives):
+        held = Line(fit("Captives", 10 if wide else names), "warn").add(listing(each.name for each in captives), "dim")
+        blocks[STASH_ROW].append(held)
     blocks[HIRE_ROW] = [Line("+ Hire a warrior", "good")]
 
     rows, cursor = [], 0
@@ -106,7 +109,7 @@ def draw_members(
     shown = window(len(rows), cursor, height - len(heading) - len(faults))
     lines = [*heading, *rows[shown.start : shown.stop]]
     lines += [Line() for _ in range(height - len(lines) - len(faults))]
-    return View([*lines, *faults], "Warband", "↓ more" if shown.stop < len(rows) else "")
+    return View([*lines, *faults], "Warband", "↓ more" if shown.stop < len(rows) else more_keys)
 
 
 def _row_name(group: list[Fighter], width: int) -> str:
@@ -146,7 +149,7 @@ def card_title(table: Table[Any], name: str, fighter: Fighter) -> str:
 def warrior_card(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
     """What each trait and item does comes last, for a screen that has the room."""
     lines = _stats(table, fighter, width)
-    lines += _labelled("Gear", overview.items_listed(table, gear.carried(table, fighter)), width)
+    lines += _labelled("Gear", gear.items_listed(table, gear.carried(table, fighter)), width)
     lines += _labelled("Traits", ", ".join(overview.trait_names(table, fighter)), width)
     for source in table.rules.sources(fighter):
         rule = table.rules.glossary.traits.get(source.key)
@@ -157,8 +160,8 @@ def warrior_card(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
 
 def stash_card(table: Table[Any], side: str, width: int) -> list[Line]:
     record = members.record_of(table, side)
-    lines = _labelled("Holds", overview.items_listed(table, record.stash), width)
-    lines += _labelled("Found, and yet to buy:", overview.items_listed(table, record.finds), width)
+    lines = _labelled("Holds", gear.items_listed(table, record.stash), width)
+    lines += _labelled("Found, and yet to buy:", gear.items_listed(table, record.finds), width)
     return lines or paragraph(
         "Spare gear waits here: what is bought for it, passed to it or left behind.", width, "dim"
     )

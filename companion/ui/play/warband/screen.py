@@ -26,7 +26,7 @@ from companion.ui.play.conductor import FORCE_KEY, Conductor
 from companion.ui.play.controls import PlayControls
 from companion.ui.play.warband import deals, dialogs, panels
 from companion.ui.play.warband.deals import Deal
-from companion.ui.play.warband.keys import ALWAYS, KEYS, help_page, member_hints, shop_hints
+from companion.ui.play.warband.keys import ALWAYS, KEYS, MORE_KEYS, help_page, member_hints, shop_hints
 from companion.ui.play.warband.panels import HIRE_ROW, STASH_ROW
 from companion.ui.play.warband.shop import Shop
 from companion.ui.screens.reader import Reader
@@ -45,7 +45,7 @@ class WarbandScreen(BaseScreen):
         self.conductor = Conductor(self)
         self._table = self.referee.view()
         self._side, self._selected, self._in_shop = "", HIRE_ROW, False
-        self._newest = ""  # the row that Tab returns to from hiring
+        self._newest = ""  # the row that Tab returns to from hiring: never a hired sword, who buys nothing
         self._just_taken = False  # the deal under the cursor, until the next key
         self._shop = Shop("", [])
         self._figures = self.pane(self._draw_figures, "figures")
@@ -91,7 +91,8 @@ class WarbandScreen(BaseScreen):
         if row == HIRE_ROW:
             self._shop = Shop("Hire", deals.hiring_deals(table, side))
         else:
-            self._newest = row
+            if not (self._fighter and members.is_hired_sword(self._fighter)):
+                self._newest = row
             title = f"Buy for {trading.holder_name(table, side, self._fighter)}"
             self._shop = Shop(title, deals.buying_deals(table, side, self._fighter))
 
@@ -178,6 +179,8 @@ class WarbandScreen(BaseScreen):
             self._buy()
         elif key == "w":
             self._share()
+        elif key == "c":
+            self._settle_captive()
         elif key in KEYS:
             self._ask_about_selected(key)
 
@@ -218,8 +221,8 @@ class WarbandScreen(BaseScreen):
             self._take(picked)
 
     def _buy(self) -> None:
-        rows = self._rows
-        self._select(self._newest if self._newest in rows else rows[0], shopping=True)
+        rows, wanted = self._rows, self._newest if self._selected == HIRE_ROW else self._selected
+        self._select(wanted if wanted in rows else rows[0], shopping=True)
 
     def _take(self, deal: Deal) -> None:
         self._shop.point_at(deal.key)
@@ -230,6 +233,12 @@ class WarbandScreen(BaseScreen):
 
     def _found(self) -> None:
         self.open(dialogs.found_menu(self._table, self.conductor.run, self.open))
+
+    def _settle_captive(self) -> None:
+        captives = members.captives_of(self._table, self._side)
+        if not captives or dialogs.CAPTIVE not in self.referee.commands:
+            raise InputError(f"{self._side} holds no captive, and none of its own is held.")
+        self.open(dialogs.captive_menu(captives, partial(self.conductor.run, guided=True)))
 
     def _share(self) -> None:
         def write(format: Format) -> None:
@@ -278,7 +287,7 @@ class WarbandScreen(BaseScreen):
             return [Hint("f", "found a warband"), Hint("u", "undo"), *ALWAYS]
         if self._in_shop:
             return shop_hints(self._selected, self._shop.deal, trading.held(self._table, self._side, self._fighter))
-        return member_hints(self._table, self._selected, self._fighter)
+        return member_hints(self._table, self._side, self._selected, self._fighter)
 
     def _draw_figures(self, width: int, height: int) -> View:
         return panels.draw_figures(
@@ -289,7 +298,9 @@ class WarbandScreen(BaseScreen):
         def click(row: str) -> None:
             self._clicked(partial(self._select, row))
 
-        return panels.draw_members(self._table, self._side, self._selected, click, width, height)
+        crowded = not (self.has_class("large") or self._in_shop or self.dialog)
+        more_keys = MORE_KEYS if crowded else ""
+        return panels.draw_members(self._table, self._side, self._selected, click, more_keys, width, height)
 
     def _draw_offers(self, width: int, height: int) -> View:
         if self.dialog:
