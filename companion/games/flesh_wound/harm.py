@@ -12,7 +12,7 @@ from companion.model.fighter import Fighter
 from companion.text import count_of
 
 
-class Harm(NamedTuple):
+class HitDamage(NamedTuple):
     """What each hit of one weapon does to one fighter."""
 
     damage: Amount
@@ -29,17 +29,17 @@ class Harm(NamedTuple):
         return max(0, damage - self.armour)
 
 
-def harm_of(rules: Rules, effects: Effects, damage: int) -> Harm:
+def harm_of(rules: Rules, effects: Effects, damage: int) -> HitDamage:
     """For the target of these effects."""
     armour = effects.number("armour", rules.stats(effects.target).armour) if effects.target else 0
-    return Harm(effects.amount("damage", Amount(damage)), max(0, armour))
+    return HitDamage(effects.amount("damage", Amount(damage)), max(0, armour))
 
 
 def health_left(table: Table[Rules], fighter: Fighter) -> int:
     return table.game.health(table, fighter).left
 
 
-def strike(table: Table[Rules], attacker: Fighter, victim: Fighter, harm: Harm, hits: int = 1) -> Procedure[int]:
+def strike(table: Table[Rules], attacker: Fighter, victim: Fighter, harm: HitDamage, hits: int = 1) -> Procedure[int]:
     """Returns the damage dealt."""
     if not hits:
         return 0

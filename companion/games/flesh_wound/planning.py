@@ -106,7 +106,7 @@ def plan_shot(shooting: AnyShooting, table: Table[Rules], order: Order[ShotOptio
     return ShotPlan(
         salvos=salvos,
         needs="; then ".join(salvo.needs for salvo in salvos),
-        chain="; then ".join(salvo.chain for salvo in salvos),
+        chain=_chain(salvos),
         most=sum(salvo.most_damage for salvo in salvos),
         modifiers=[Modifier(0, f"BS {skill}"), *shown],
         refusals=refusals,
@@ -115,6 +115,13 @@ def plan_shot(shooting: AnyShooting, table: Table[Rules], order: Order[ShotOptio
         deed="shoot-heavy" if heavy else "shoot",
         takes={"action": actions} if hurried else None,
     )
+
+
+def _chain(salvos: list[Salvo]) -> str:
+    chains = [salvo.chain for salvo in salvos]
+    if len(chains) > 1 and len(set(chains)) == 1:
+        return f"Each weapon, {chains[0]}"
+    return "; then ".join(chains)
 
 
 def _range_steps(table: Table[Rules], weapon: Weapon, distance: float | None) -> list[Modifier]:

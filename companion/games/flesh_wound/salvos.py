@@ -19,7 +19,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.flesh_wound.capacity import chance_of_running_dry
 from companion.games.flesh_wound.checks import d10
-from companion.games.flesh_wound.harm import Harm, harm_of, health_left
+from companion.games.flesh_wound.harm import HitDamage, harm_of, health_left
 from companion.games.flesh_wound.schema import MOST_CHECKS, Rules, Weapon
 from companion.model.fighter import Fighter
 from companion.text import count_of, listing
@@ -47,7 +47,7 @@ class Aim(NamedTuple):
 class Check(NamedTuple):
     aim: Aim
     pool: Pool
-    harm: Harm
+    harm: HitDamage
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,7 @@
 """Firearms with their strays, blasts and templates."""
 
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import dataclass, field
-from itertools import cycle, islice
 from typing import Any
 
 from companion.asks import Procedure, Roll, clock_direction, pick_fighters, with_rolls
@@ -40,7 +39,7 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         return rate_modes(table, order)
 
     def resolve(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Procedure[Outcome]:
-        shot = _Shot(self, table, order, list(order.options.caught or []), order.options.los)
+        shot = _Firing(self, table, order, list(order.options.caught or []), order.options.los)
         for carried, salvo in zip(order.weapons, plan.salvos, strict=True):
             yield from shot.fire(carried, salvo)
         shot.give_conditions()
@@ -59,7 +58,7 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
     def apply_result(
         self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan, harm: list[tuple[Fighter, int]]
     ) -> Procedure[Outcome]:
-        shot = _Shot(self, table, order, [], None)
+        shot = _Firing(self, table, order, [], None)
         for target, amount in harm:
             table.hurt(target, amount)
             table.game.reassess(table, target)
@@ -81,7 +80,7 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
 
 
 @dataclass(eq=False, repr=False)
-class _Shot:
+class _Firing:
     """One shot as it is resolved, weapon after weapon."""
 
     shooting: AnyShooting
@@ -89,7 +88,7 @@ class _Shot:
     order: Order[ShotOptions]
     groups: list[list[Fighter]]  # who was said to be caught, for the blasts and templates still to come
     in_sight: list[Fighter] | None
-    dealing: Iterator[Fighter] | None = None  # who gets each stray, from the lowest Luck
+    strays: Counter[str] = field(default_factory=Counter)  # by id, how many each has been dealt
     hits: int = 0
     under_templates: int = 0
     struck: int = 0  # hits that fighters took, strays aside
@@ -172,7 +171,8 @@ class _Shot:
         if misses := salvo.rate - checks.passes:
             yield from self._strays(salvo, misses)
 
-    def _strays(self, salvo: Salvo, misses: int) -> Procedure[None]:
+    def _deal_strays(self, misses: int) -> Procedure[list[Fighter]]:
+        """Who gets each: round and round from the lowest Luck."""
         table, shooter, target = self.table, self.order.attacker, self.order.target
         assert target
         others = self._bystanders()
@@ -182,10 +182,21 @@ class _Shot:
                 prompt, others, remember=(shooter, f"in sight past {target.id}"), dice_follow=True
             )
         seen = {fighter.id for fighter in self.in_sight}
-        if self.dealing is None or not table.rules.settings.pairs_share_strays:
-            exposed = (each for each in others if each.id in seen)
-            self.dealing = cycle(sorted(exposed, key=lambda each: table.rules.stats(each).luck))
-        dealt = list(islice(self.dealing, misses))
+        exposed = [each for each in others if each.id in seen]
+        if not table.rules.settings.pairs_share_strays:
+            self.strays.clear()
+        luck = {each.id: table.rules.stats(each).luck for each in exposed}
+        dealt = []
+        for _ in range(misses if exposed else 0):
+            fighter = min(exposed, key=lambda each: (self.strays[each.id], luck[each.id]))
+            self.strays[fighter.id] += 1
+            dealt.append(fighter)
+        return dealt
+
+    def _strays(self, salvo: Salvo, misses: int) -> Procedure[None]:
+        table, carried = self.table, salvo.first.aim.effects.carried
+        assert carried
+        dealt = yield from self._deal_strays(misses)
         pools = [stat_pool(table, fighter, "luck", "stray") for fighter in dealt]
         rolls = [
             Roll(
@@ -199,10 +210,11 @@ class _Shot:
             )
             for fighter, pool in zip(dealt, pools, strict=True)
         ]
+        name = table.rules.weapon_name(carried)
         for place, (fighter, pool) in enumerate(zip(dealt, pools, strict=True)):
             check = stat_check(table, fighter, "luck", "against a stray", pool)
             ahead = tuple(roll for roll in rolls[place + 1 :] if roll.count)
-            if not (yield from with_rolls(check, ahead=ahead, idle=rolls[place].idle)):
+            if not (yield from with_rolls(check, about=name, ahead=ahead, idle=rolls[place].idle)):
                 yield from self._strike(salvo, fighter, [])
                 self.remarks.append(f"a stray hits {fighter.name}")
 

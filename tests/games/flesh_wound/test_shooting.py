@@ -187,3 +187,10 @@ def test_each_shot_of_a_blast_can_have_its_own_target_and_distance(table):
 def test_a_pair_can_deal_its_strays_in_one_round(table, shared, hurt):
     table.do(f"setting pairs_share_strays={shared}\nshoot Ada Cy snub+snub-2 3 los=Bo,Di dice=1,9,10,1,9,10")
     assert (table["Di"]["damage"], table["Bo"]["damage"]) == hurt
+
+
+def test_a_pair_deals_no_stray_to_one_whom_its_first_weapon_put_out(table):
+    table.do("setting pairs_share_strays=true\nset Di health=1")
+    log = table.log("shoot Ada Cy snub+snub-2 3 los=Bo,Di dice=9,10,10,1,9,10,10,10")
+    assert (table["Di"]["damage"], table["Bo"]["damage"]) == (1, 2)
+    assert log.count("Di, Luck") == 1
