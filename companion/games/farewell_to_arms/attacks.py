@@ -22,7 +22,7 @@ from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of
 
 
-class _Attack(Attack[OptionsT, AttackPlan]):
+class _D20Attack(Attack[OptionsT, AttackPlan]):
     def odds(self, table: Table[Rules], order: Order[OptionsT], plan: AttackPlan) -> Odds:
         return attack_odds(table, order.attacker, plan)
 
@@ -52,7 +52,7 @@ class _Attack(Attack[OptionsT, AttackPlan]):
                 set_cover(table, target, cover_of(table, order, target), "declared")
 
 
-class Shooting(_Attack[ShotOptions]):
+class Shooting(_D20Attack[ShotOptions]):
     options = ShotOptions
     many_targets = True
 
@@ -131,7 +131,7 @@ def _others_reached(
     return caught
 
 
-class Melee(_Attack[FightOptions]):
+class Melee(_D20Attack[FightOptions]):
     options = FightOptions
     ranged = False
 

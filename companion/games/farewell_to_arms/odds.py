@@ -17,7 +17,7 @@ from companion.games.farewell_to_arms.planning import AttackPlan, Victim
 from companion.games.farewell_to_arms.protection import Protection
 from companion.games.farewell_to_arms.schema import Rules
 from companion.games.farewell_to_arms.status import hp, is_npc
-from companion.games.farewell_to_arms.weapons import is_loaded
+from companion.games.farewell_to_arms.weapons import takes_ammo
 from companion.model.fighter import Fighter
 
 
@@ -52,7 +52,7 @@ def attack_odds(table: Table[Rules], attacker: Fighter, plan: AttackPlan) -> Odd
         hit=hit,
         out=hit * _chance_to_fell(table, victim, Distribution.mix(hits)) if hits else Fraction(0),
         damage=verdicts.then(dealt),
-        empty=Fraction(is_loaded(table.rules, plan.weapon) and bool(attacker.engaged)),
+        empty=Fraction(takes_ammo(table.rules, plan.weapon) and bool(attacker.engaged)),
     )
 
 

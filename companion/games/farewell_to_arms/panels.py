@@ -59,7 +59,7 @@ def side_summary(table: Table[Rules], side: str) -> str:
     watching = sum(fighter.has(ON_WATCH) for fighter in standing)
     if turn is None or in_watch_phase(table):
         return f"{watching} On Watch" if watching else ""
-    if turn.side != side:
+    if turn.side != side or table.turn.time_is_up:
         return f"{len(standing)} standing"
     return f"{sum(any(table.turn.left(fighter).values()) for fighter in standing)} to act"
 

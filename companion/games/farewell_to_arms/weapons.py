@@ -83,13 +83,13 @@ def aim(table: Table[Rules], fighter: Fighter, purpose: str) -> Procedure[None]:
     AIM.set(fighter, purpose)
 
 
-def is_loaded(rules: Rules, weapon: Weapon) -> bool:
-    """Whether it takes Ammo, and so can't be reloaded in melee."""
+def takes_ammo(rules: Rules, weapon: Weapon) -> bool:
+    """Such a weapon is left empty by a shot in melee."""
     return weapon.type == "firearm" and not rules.keyword(weapon, "no-ammo")
 
 
 def ammo_cost(rules: Rules, fighter: Fighter, weapon: Weapon) -> int:
-    return rules.settings.ammo_per_shot if is_loaded(rules, weapon) and not is_npc(fighter) else 0
+    return rules.settings.ammo_per_shot if takes_ammo(rules, weapon) and not is_npc(fighter) else 0
 
 
 def can_fire(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> bool:
@@ -104,7 +104,7 @@ def discharge(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> st
     weapon = table.rules.weapon(carried)
     cost = ammo_cost(table.rules, fighter, weapon)
     table.set_ammo(fighter, fighter.ammo - cost)
-    if is_loaded(table.rules, weapon) and fighter.engaged:
+    if takes_ammo(table.rules, weapon) and fighter.engaged:
         _FIRED_IN_MELEE.set(carried, True)
         if carried.state == "ready":
             table.set_weapon(fighter, carried, "empty", "no reloading in melee")
