@@ -29,6 +29,7 @@ class Fluffhammer(UnitGame[Rules]):
     def begin_battle(self, table: Table[Rules]) -> None:
         for unit in table.state.fighters.values():
             orders.begin_turn(table, unit)
+            units.restock(table, unit, "a new battle")
 
     def begin_turn(self, table: Table[Rules], fighter: Fighter) -> None:
         orders.begin_turn(table, fighter)
@@ -47,10 +48,7 @@ class Fluffhammer(UnitGame[Rules]):
 
     def end_battle(self, table: Table[Rules]) -> None:
         for unit in table.state.fighters.values():
-            for weapon in unit.weapons:
-                sources = table.rules.glossary.of_weapon(table.rules.weapon(weapon).traits)
-                if weapon.state == "spent" and any(effect.spend for each in sources for effect in each.effects):
-                    table.set_weapon(unit, weapon, "ready", "the battle is over")
+            units.restock(table, unit, "the battle is over")
 
     def settle(self, table: Table[Rules]) -> None:
         for fighter in table.state.fighters.values():

@@ -1,6 +1,7 @@
 """What each unit may still do in this phase, and what it has done."""
 
 from companion.engine.due import Due, may_act, may_do, opponents
+from companion.engine.syntax import quote
 from companion.engine.table import Table
 from companion.games.fluffhammer import units
 from companion.games.fluffhammer.joining import unit_of, whole_unit
@@ -38,7 +39,7 @@ def _orders(table: Table[Rules], shooting: Shooting, unit: Fighter) -> list[Due]
         if units.RAN.get(each) or table.turn.refusal(each, "shoot") or not shooting.guns_left(table, each):
             continue
         if each is unit:
-            due.append(Due(unit, "shoot", warn=True))
+            due.append(Due(unit, "shoot", words=_next_gun(table, shooting, unit), warn=True))
         else:
             due.append(
                 Due(each, "shoot", target if target and target.in_play else None, why=f"with {unit.name}", warn=True)
@@ -50,6 +51,12 @@ def _orders(table: Table[Rules], shooting: Shooting, unit: Fighter) -> list[Due]
     ):
         due.append(Due(unit, "charge"))
     return due
+
+
+def _next_gun(table: Table[Rules], shooting: Shooting, unit: Fighter) -> dict[str, str]:
+    """Once a unit has begun to fire, its templates are offered last, since they seldom reach."""
+    guns = [each for each in shooting.guns_left(table, unit) if not table.rules.weapon(each).template]
+    return {"weapon": quote(guns[0].label)} if guns and units.FIRED.get(unit) else {}
 
 
 def is_worth_offering(table: Table[Rules], fighter: Fighter, command: str) -> bool:

@@ -34,7 +34,7 @@ class FightOptions:
     )
 
 
-class Rank(NamedTuple):
+class WeaponGroup(NamedTuple):
     """The models that strike with one weapon."""
 
     weapon: str
@@ -48,7 +48,7 @@ class Rank(NamedTuple):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class FightPlan(Plan):
-    ranks: list[Rank]
+    groups: list[WeaponGroup]
 
 
 class Melee(Attack[FightOptions, FightPlan]):
@@ -69,79 +69,81 @@ class Melee(Attack[FightOptions, FightPlan]):
         rules, unit, target = table.rules, order.attacker, order.targets[0]
         stats, models = rules.stats(unit), order.options.fighting or unit.models
         theirs = rules.stats(target).ws
-        ranks = list(self._ranks(table, order, models, _to_hit(rules, stats.ws, theirs)))
+        groups = list(self._groups(table, order, models, _to_hit(rules, stats.ws, theirs)))
         charges = not any(target is other for other in table.state.melee(unit))
         refusals = _charge_refusals(table, unit, target) if charges else []
         refusals += sheltered(table.state, target)
         if models > unit.models:
             refusals.append(f"{unit.does('has')} only {count_of(unit.models, 'model')}.")
         named = rules.weapon_name(order.weapon) if order.weapons else UNARMED
-        shown = dict.fromkeys(each for rank in ranks for each in rank.strike.effects.shown)
+        shown = dict.fromkeys(each for group in groups for each in group.strike.effects.shown)
         if charges and table.in_battle:
             shown[Modifier(0, f"not yet engaged with {target.name}, so this is a charge")] = None
         return FightPlan(
-            ranks=ranks,
-            needs=_needs(ranks),
-            chain=_chain(ranks),
-            most=most_wounds((rank.blows, rank.strike) for rank in ranks),
+            groups=groups,
+            needs=_needs(groups),
+            chain=_chain(groups),
+            most=most_wounds((group.blows, group.strike) for group in groups),
             objections=[f"{unit.does('has')} already fought in this phase."] if units.FOUGHT.get(unit) else [],
             modifiers=[Modifier(0, f"WS {stats.ws} against WS {theirs}"), Modifier(0, f"A {stats.a}"), *shown],
             refusals=refusals,
-            mode="and others" if any(rank.weapon != named for rank in ranks) else "",
+            mode="and others" if any(group.weapon != named for group in groups) else "",
         )
 
     def facts(self, table: Table[Rules], order: Order[FightOptions], target: Fighter | None) -> dict[str, object]:
         unit = order.attacker
         return {"charging": units.CHARGED.get(unit) or not any(target is other for other in table.state.melee(unit))}
 
-    def _ranks(self, table: Table[Rules], order: Order[FightOptions], models: int, to_hit: Pool) -> Iterator[Rank]:
+    def _groups(
+        self, table: Table[Rules], order: Order[FightOptions], models: int, to_hit: Pool
+    ) -> Iterator[WeaponGroup]:
         """The named weapon's carriers, then those of the others, then any models with no melee weapon."""
         rules, unit, target = table.rules, order.attacker, order.targets[0]
         stats = rules.stats(unit)
 
-        def rank(carried: WeaponState | None, count: int) -> Rank:
+        def group(carried: WeaponState | None, count: int) -> WeaponGroup:
             effects, name, strength, pen = self.effects(table, order, target, carried), UNARMED, stats.s, 0
             if carried:
                 weapon, name = rules.weapon(carried), rules.weapon_name(carried)
                 strength, pen = weapon.strength.of(stats.s, rules.harm.most_strength), weapon.piercing
             blows = count * max(0, effects.number("attacks", stats.a))
             on_characters = [self.effects(table, order, each, carried) for each in characters_in(table.state, target)]
-            return Rank(name, blows, plan_strike(rules, effects, to_hit, strength, pen, None, on_characters))
+            return WeaponGroup(name, blows, plan_strike(rules, effects, to_hit, strength, pen, None, on_characters))
 
         others = [w for w in self.usable(table, unit) if w.state == "ready" and order.weapons and w is not order.weapon]
         for carried in (*order.weapons, *others):
             if count := min(models, units.carriers(rules, unit, carried)):
-                yield rank(carried, count)
+                yield group(carried, count)
                 models -= count
         if models:
-            yield rank(None, models)
+            yield group(None, models)
 
     def resolve(self, table: Table[Rules], order: Order[FightOptions], plan: FightPlan) -> Procedure[Outcome]:
         unit, target = order.attacker, order.targets[0]
         _begin_fight(table, unit, target)
         casualties, hits, backfires = Casualties(table), 0, 0
         casualties.watch(target)
-        struck: list[Rank] = []
+        struck: list[WeaponGroup] = []
         defenders = [target, *characters_in(table.state, target)]
         hit_by: list[Blow] = []
         harmed_by: list[Blow] = []
-        for rank in plan.ranks:
+        for group in plan.groups:
             if any(each.blows for each in struck) and not any(each.models for each in defenders):
                 break
             if plan.mode:
-                table.log.note(f"{rank.weapon}: {count_of(rank.blows, 'attack')}")
+                table.log.note(f"{group.weapon}: {count_of(group.blows, 'attack')}")
             before = [(each, health_left(table.rules, each)) for each in defenders]
-            landed, backfired = yield from roll_hits(table, rank.strike, rank.blows)
-            carried = rank.strike.effects.carried
+            landed, backfired = yield from roll_hits(table, group.strike, group.blows)
+            carried = group.strike.effects.carried
             if landed:
                 hit_by.append(Blow(target, carried))
             harmed_by += [Blow(each, carried) for each, health in before if health_left(table.rules, each) < health]
             hits, backfires = hits + landed, backfires + backfired
-            struck.append(rank)
+            struck.append(group)
         summary = casualties.summary(hits)
         yield from roll_backfires(table, unit, backfires)
-        expected = mean_past([rank.volley for rank in struck], "hit")
-        blows = sum(rank.blows for rank in struck)
+        expected = mean_past([group.volley for group in struck], "hit")
+        blows = sum(group.blows for group in struck)
         return Outcome(hits, summary, blows, float(expected), hit_by=hit_by, harmed_by=harmed_by)
 
     def apply_result(
@@ -149,12 +151,12 @@ class Melee(Attack[FightOptions, FightPlan]):
     ) -> Procedure[Outcome]:
         ((target, wounds),) = harm
         _begin_fight(table, order.attacker, target)
-        if not plan.ranks:
+        if not plan.groups:
             return reported(table, order, [])
-        return (yield from take_result(table, [rank.strike for rank in plan.ranks], wounds))
+        return (yield from take_result(table, [group.strike for group in plan.groups], wounds))
 
     def odds(self, table: Table[Rules], order: Order[FightOptions], plan: FightPlan) -> Odds:
-        return odds_of(table.rules, order.targets[0], [rank.volley for rank in plan.ranks])
+        return odds_of(table.rules, order.targets[0], [group.volley for group in plan.groups])
 
 
 def _begin_fight(table: Table[Rules], unit: Fighter, target: Fighter) -> None:
@@ -163,10 +165,12 @@ def _begin_fight(table: Table[Rules], unit: Fighter, target: Fighter) -> None:
     close_with(table, unit, target)
 
 
-def _chain(ranks: list[Rank]) -> str:
-    if len(ranks) == 1:
-        return f"{count_of(ranks[0].blows, 'die', 'dice')}: {ranks[0].strike.chain}"
-    return ". ".join(f"{rank.weapon}, {count_of(rank.blows, 'die', 'dice')}: {rank.strike.chain}" for rank in ranks)
+def _chain(groups: list[WeaponGroup]) -> str:
+    if len(groups) == 1:
+        return f"{count_of(groups[0].blows, 'die', 'dice')}: {groups[0].strike.chain}"
+    return ". ".join(
+        f"{group.weapon}, {count_of(group.blows, 'die', 'dice')}: {group.strike.chain}" for group in groups
+    )
 
 
 def _to_hit(rules: Rules, own: int, theirs: int) -> Pool:
@@ -175,10 +179,10 @@ def _to_hit(rules: Rules, own: int, theirs: int) -> Pool:
     return d6(rules.melee.outclassed if theirs > rules.melee.outclassed_multiple * own else rules.melee.even)
 
 
-def _needs(ranks: list[Rank]) -> str:
+def _needs(groups: list[WeaponGroup]) -> str:
     blows: Counter[str] = Counter()
-    for rank in ranks:
-        blows[str(rank.strike.to_hit)] += rank.blows
+    for group in groups:
+        blows[str(group.strike.to_hit)] += group.blows
     return "; ".join(f"{count_of(count, 'attack')} at {needs}" for needs, count in blows.items()) or "no attacks"
 
 

@@ -65,7 +65,7 @@ def badges(table: Table[Rules], unit: Fighter) -> list[str]:
         (joined, joined.name if joined else ""),  # apart, so that a narrow roster keeps the first word
         (unit.full_models > 1 and unit.damage, f"one at {health - unit.damage}/{health}"),
         (own_turn and units.RAN.get(unit), "ran"),
-        (own_turn and units.FIRED_SINGLE.get(unit), "no charge"),
+        (own_turn and units.FIRED_SINGLE.get(unit) and not unit.has(units.BRACED), "no charge"),
         (units.MOVED.get(unit) and (own_turn or units.bulk(table.rules, unit)), "moved"),
     )
     return [badge for holds, badge in shown if holds]

@@ -72,6 +72,15 @@ def loaded(weapon: WeaponState, carrying: int) -> int:
     return min(carrying, STILL_LOADED.get(weapon) or carrying)
 
 
+def restock(table: Table[Rules], unit: Fighter, why: str) -> None:
+    """Readies the weapons that are fired once a battle."""
+    for weapon in unit.weapons:
+        STILL_LOADED.clear(weapon)
+        sources = table.rules.glossary.of_weapon(table.rules.weapon(weapon).traits)
+        if weapon.state == "spent" and any(effect.spend for each in sources for effect in each.effects):
+            table.set_weapon(unit, weapon, "ready", why)
+
+
 def yet_to_fire(table: Table[Rules], unit: Fighter, weapon: WeaponState, carrying: int) -> int:
     """How many of these carriers may still fire it. Outside a battle nobody is counting."""
     if not table.in_battle:

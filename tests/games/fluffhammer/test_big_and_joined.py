@@ -30,6 +30,17 @@ def test_a_weapon_of_one_use_lasts_until_every_carrier_has_fired_it(table):
     table.do("finish\nshoot Patrol Mob rifle 9 dice=1,1,1,1")
 
 
+def test_a_unit_that_has_begun_to_fire_is_offered_its_template_last(table):
+    def offered():
+        view = table.referee.view()
+        return next(each.words for each in view.game.due(view) if each.fighter.name == "Patrol")
+
+    table.do("start first=north\nbrace Patrol\nnext shooting\nshoot Patrol Mob rifle 9 result=0")
+    assert offered() == {"weapon": '"cannon"'}
+    table.do("shoot Patrol Mob cannon 9 result=0")
+    assert offered() == {}
+
+
 def test_a_character_moves_shoots_and_charges_with_its_unit(table):
     table.do("join Ash Patrol\nstart first=north")
     assert due(table) == [("Patrol", "move", None)]

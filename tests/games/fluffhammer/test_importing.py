@@ -286,6 +286,24 @@ def test_troopers_listed_as_an_upgrade_are_known_by_their_squads_name(convert):
     assert muster(result) == {"Wardens": (5,)}
 
 
+def test_a_lone_model_listed_as_an_upgrade_is_counted_or_reported(convert):
+    def wardens(name, *parts):
+        troopers = pick("Warden", "model", 4, model("Warden"), gear(RIFLE, 4))
+        return convert(pick("Wardens", "unit", 1, troopers, paid(pick(name, "upgrade", 1, *parts))))
+
+    counted = wardens("Warden Sergeant", gear(TORCH))
+    assert muster(counted) == {"Wardens": (5, "rifle*4", "torch*1")}
+    assert "no profile for Warden Sergeant" in guesses(counted)["set"]
+    for doubtful in (wardens("Champion"), wardens("Upgrade to Sergeant", gear(TORCH)), wardens("Drone", gear(TORCH))):
+        assert doubtful.recruits[0].values["models"] == 4
+        assert "isn't counted as a model" in guesses(doubtful)["models"]
+    assert "models" not in guesses(wardens("Sergeant's weapons", gear(TORCH)))
+    alone = convert(troops(), paid(pick("Envoy", "upgrade", 1)), pick("Points limit", "upgrade", 1))
+    assert [each for each in alone.problems if "left out" in each] == [
+        "Envoy is left out: the list gives it no model's profile."
+    ]
+
+
 def test_a_leader_who_stands_apart_shares_the_squads_gun(convert):
     for squad in (troops(leader=[gear(RIFLE)]), troops(paid(gear(RIFLE), 50))):
         squad.children[1].lines[0].values["W"] = "2"

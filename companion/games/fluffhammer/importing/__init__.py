@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from companion.engine.army_list import ArmyList, Conversion, Guess, Recruit
 from companion.engine.list_conversion import add_recruit, notes_as_kit, refuse_too_many_models
 from companion.errors import InputError
-from companion.games.fluffhammer.importing.arming import Body, arm, weapon_entries
+from companion.games.fluffhammer.importing.arming import SquadPart, arm, weapon_entries
 from companion.games.fluffhammer.importing.profiles import convert_profile
-from companion.games.fluffhammer.importing.squads import Squad, squads_in
+from companion.games.fluffhammer.importing.reading import squads_in
+from companion.games.fluffhammer.importing.squads import Squad
 from companion.games.fluffhammer.importing.wargear import apply_wargear
 from companion.games.fluffhammer.importing.weapon_keys import WeaponKeys
 from companion.games.fluffhammer.schema import Rules
@@ -46,39 +47,39 @@ def _recruits(rules: Rules, squad: Squad, weapons: WeaponKeys, remarks: list[str
     for member in squad.members:
         convert_profile(rules, member, squad, remarks)
     apply_wargear(rules, squad)
-    bodies = _bodies(squad, remarks)
-    bodies[0].guesses += squad.guesses
-    arm(squad, bodies, weapons, remarks)
-    bodies.sort(key=lambda body: not any(member.heads_squad for member in body.members))
-    names = [squad.name, *(body.members[0].name for body in bodies[1:])]
-    if apart := [name for name, body in zip(names[1:], bodies[1:], strict=True) if not body.is_vehicle]:
+    parts = _parts(squad, remarks)
+    parts[0].guesses += squad.guesses
+    arm(squad, parts, weapons, remarks)
+    parts.sort(key=lambda part: not any(member.heads_squad for member in part.members))
+    names = [squad.name, *(part.members[0].name for part in parts[1:])]
+    if apart := [name for name, part in zip(names[1:], parts[1:], strict=True) if not part.is_vehicle]:
         remarks.append(f"{squad.name}: a unit has one profile, so {listing(apart)} must stand apart from it.")
-    for name, body in zip(names, bodies, strict=True):
-        refuse_too_many_models(name, body.models)
-        entries = weapon_entries(name, body, weapons, remarks)
-        recruit = Recruit(name, body.stats | {"models": body.models, "weapons": entries})
-        guesses = [guess for member in body.members for guess in member.guesses] + body.guesses
+    for name, part in zip(names, parts, strict=True):
+        refuse_too_many_models(name, part.models)
+        entries = weapon_entries(name, part, weapons, remarks)
+        recruit = Recruit(name, part.stats | {"models": part.models, "weapons": entries})
+        guesses = [guess for member in part.members for guess in member.guesses] + part.guesses
         if not entries and not any(guess.command == "equip" for guess in guesses):
             guesses.append(Guess("is unarmed, as the list gives it no weapon's profile.", command="equip"))
         recruit.guesses = list(dict.fromkeys(guesses))
-        if body is bodies[0] and squad.notes:
+        if part is parts[0] and squad.notes:
             recruit.kit = notes_as_kit(squad.notes)
         yield recruit
 
 
-def _bodies(squad: Squad, remarks: list[str]) -> list[Body]:
-    """The squad's main body comes first, and its vehicles last."""
+def _parts(squad: Squad, remarks: list[str]) -> list[SquadPart]:
+    """The squad's main part comes first, and its vehicles last."""
     sizes: Counter[str] = Counter()
     for member in squad.members:
         sizes[member.line.name] += member.number
-    bodies: dict[str, Body] = {}
+    parts: dict[str, SquadPart] = {}
     for member in sorted(squad.members, key=lambda each: (-sizes[each.line.name], each.is_character)):
         stats = member.stats
         alike = {stat: value for stat, value in stats.items() if stat not in _LEADER_STATS}
-        body = bodies.setdefault(repr(alike) + (member.name if member.is_vehicle else ""), Body(dict(stats)))
-        body.members.append(member)
+        part = parts.setdefault(repr(alike) + (member.name if member.is_vehicle else ""), SquadPart(dict(stats)))
+        part.members.append(member)
         if "ld" in stats:
-            body.stats["ld"] = max(body.stats["ld"], stats["ld"])
-        if lost := [f"{stat.upper()} {stats[stat]}" for stat in ("a", "i") if stats[stat] != body.stats[stat]]:
+            part.stats["ld"] = max(part.stats["ld"], stats["ld"])
+        if lost := [f"{stat.upper()} {stats[stat]}" for stat in ("a", "i") if stats[stat] != part.stats[stat]]:
             remarks.append(f"{member.name} plays with the profile of its unit, without its own {listing(lost)}.")
-    return sorted(bodies.values(), key=lambda body: body.is_vehicle)
+    return sorted(parts.values(), key=lambda part: part.is_vehicle)

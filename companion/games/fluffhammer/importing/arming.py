@@ -20,7 +20,7 @@ Armed = tuple[Gear, str]  # with its weapon's key
 
 
 @dataclass
-class Body:
+class SquadPart:
     """The models of a squad that can play as one unit, the commonest first."""
 
     stats: dict[str, Any]
@@ -45,18 +45,18 @@ class Body:
         return gear.copies if self.fires_several else 1
 
 
-def arm(squad: Squad, bodies: list[Body], weapons: WeaponKeys, remarks: list[str]) -> None:
-    _Arming(squad, bodies, weapons, remarks).run()
+def arm(squad: Squad, parts: list[SquadPart], weapons: WeaponKeys, remarks: list[str]) -> None:
+    _Arming(squad, parts, weapons, remarks).run()
 
 
-def weapon_entries(name: str, body: Body, weapons: WeaponKeys, remarks: list[str]) -> list[str]:
+def weapon_entries(name: str, part: SquadPart, weapons: WeaponKeys, remarks: list[str]) -> list[str]:
     """The gun that most models carry comes first, since that is the one that a shot offers."""
     entries = []
-    for key in sorted(+body.carriers, key=lambda key: (_role(key, weapons), -min(body.carriers[key], body.models))):
-        total = body.carriers[key]
-        if not body.fires_several or _role(key, weapons) == _MELEE:
-            total = min(total, body.models)
-        each, rest = divmod(total, body.models)
+    for key in sorted(+part.carriers, key=lambda key: (_role(key, weapons), -min(part.carriers[key], part.models))):
+        total = part.carriers[key]
+        if not part.fires_several or _role(key, weapons) == _MELEE:
+            total = min(total, part.models)
+        each, rest = divmod(total, part.models)
         entries += [key] * min(each, limits.WEAPONS_PER_FIGHTER + 1)
         if rest:
             entries.append(f"{key}*{rest}")
@@ -74,36 +74,36 @@ def _role(key: str, weapons: WeaponKeys) -> int:
 
 
 class _Arming:
-    def __init__(self, squad: Squad, bodies: list[Body], weapons: WeaponKeys, remarks: list[str]) -> None:
+    def __init__(self, squad: Squad, parts: list[SquadPart], weapons: WeaponKeys, remarks: list[str]) -> None:
         self._squad = squad
         self._weapons = weapons
         self._remarks = remarks
-        self._bodies = bodies
-        self._main = bodies[0]
+        self._parts = parts
+        self._main = parts[0]
         # A leader with a profile of its own is still one of the squad, and gets what every model gets.
-        self._on_foot = [body for body in bodies if not body.is_vehicle] or bodies
+        self._on_foot = [part for part in parts if not part.is_vehicle] or parts
         self._leaders = [
             member
-            for body in self._on_foot
-            for member in body.members
+            for part in self._on_foot
+            for member in part.members
             if member.is_character and not member.heads_squad and member is not self._main.members[0]
         ]
-        self._leader_bodies = [body for body in self._on_foot[1:] if body.members[0] in self._leaders]
+        self._leader_parts = [part for part in self._on_foot[1:] if part.members[0] in self._leaders]
         self._troops = sum(member.number for member in self._main.members if member not in self._leaders)
         self._leaders_gear: list[Armed] = []
         self._troops_carry: Counter[str] = Counter()
 
     def run(self) -> None:
-        for body in self._bodies:
-            for member in body.members:
-                self._arm_member(body, member)
+        for part in self._parts:
+            for member in part.members:
+                self._arm_member(part, member)
         listed_once = []
         for gear, key in self._converted(self._squad.shared, self._main):
             if gear.number > 1:
                 self._deal(key, gear.number * self._main.copies(gear))
             elif gear.for_all:
-                for body in self._on_foot:
-                    body.carriers[key] = max(body.carriers[key], body.models * body.copies(gear))
+                for part in self._on_foot:
+                    part.carriers[key] = max(part.carriers[key], part.models * part.copies(gear))
                 self._troops_carry[key] = self._troops
             else:
                 listed_once.append((gear, key))
@@ -119,24 +119,24 @@ class _Arming:
                     text = f"one model gets the {self._weapons.name(key)}, as the list doesn't say who."
                     self._main.guesses.append(Guess(text, f"{key}.carriers"))
 
-    def _arm_member(self, body: Body, member: Member) -> None:
+    def _arm_member(self, part: SquadPart, member: Member) -> None:
         own: Counter[str] = Counter()
-        converted = self._converted(member.gear, body)
+        converted = self._converted(member.gear, part)
         for gear, key in converted:
-            own[key] += gear.number * body.copies(gear)
-            if member.number > 1 and gear.number == 1 and not body.fires_several:
-                own[key] = max(own[key], self._carriers_among(member, body, gear, key, converted))
-        if not body.fires_several:
+            own[key] += gear.number * part.copies(gear)
+            if member.number > 1 and gear.number == 1 and not part.fires_several:
+                own[key] = max(own[key], self._carriers_among(member, part, gear, key, converted))
+        if not part.fires_several:
             if copies := [f"{self._weapons.name(key)} ×{total}" for key, total in own.items() if total > member.number]:
                 self._remarks.append(f"{member.name} keeps one of {listing(copies)}, as a model uses one weapon.")
             own = Counter({key: min(total, member.number) for key, total in own.items()})
-        body.carriers.update(own)
+        part.carriers.update(own)
         if member in self._leaders:
             self._leaders_gear += converted
-        elif body is self._main:
+        elif part is self._main:
             self._troops_carry.update(own)
 
-    def _carriers_among(self, member: Member, body: Body, gear: Gear, key: str, listed: list[Armed]) -> int:
+    def _carriers_among(self, member: Member, part: SquadPart, gear: Gear, key: str, listed: list[Armed]) -> int:
         """For a weapon numbered 1 under several models. A free one with no rival is theirs, and not one model's."""
         role = _role(key, self._weapons)
         rivals = [each for each, other in listed if each.source != gear.source and _role(other, self._weapons) == role]
@@ -145,15 +145,15 @@ class _Arming:
         if gear.points or any(each.number > 1 or not each.points for each in rivals):
             return 1
         text = f"all {member.number} get the {self._weapons.name(key)}, listed once and for no points."
-        body.guesses.append(Guess(text, f"{key}.carriers"))
+        part.guesses.append(Guess(text, f"{key}.carriers"))
         return member.number
 
     def _deal(self, key: str, number: int) -> None:
-        """To the main body, and what is left over to those who stand apart."""
+        """To the main part, and what is left over to those who stand apart."""
         self._troops_carry[key] += number
-        for body in self._on_foot:
-            share = number if body.fires_several else min(number, max(0, body.models - body.carriers[key]))
-            body.carriers[key] += share
+        for part in self._on_foot:
+            share = number if part.fires_several else min(number, max(0, part.models - part.carriers[key]))
+            part.carriers[key] += share
             number -= share
 
     def _issue_standard_weapons(self, listed_once: list[Armed]) -> set[str]:
@@ -189,16 +189,16 @@ class _Arming:
     def _give_to_all(self, key: str, reason: str) -> None:
         role = _role(key, self._weapons)
         lacking = [
-            body for body in self._leader_bodies if all(_role(own, self._weapons) != role for own in +body.carriers)
+            part for part in self._leader_parts if all(_role(own, self._weapons) != role for own in +part.carriers)
         ]
-        for body in (self._main, *lacking):
-            body.carriers[key] = body.models
-            who = f"all {body.models} get the" if body.models > 1 else "gets its squad's"
+        for part in (self._main, *lacking):
+            part.carriers[key] = part.models
+            who = f"all {part.models} get the" if part.models > 1 else "gets its squad's"
             text = f"{who} {self._weapons.name(key)}, {reason}."
-            body.guesses.append(Guess(text, f"{key}.carriers"))
+            part.guesses.append(Guess(text, f"{key}.carriers"))
         self._troops_carry[key] = self._troops
 
-    def _converted(self, listed: list[Gear], body: Body) -> list[Armed]:
+    def _converted(self, listed: list[Gear], part: SquadPart) -> list[Armed]:
         converted = []
         for gear in listed:
             try:
@@ -206,5 +206,5 @@ class _Arming:
             except NotAWeapon as reason:
                 self._remarks.append(f"{gear.line.name} is left out: {reason}.")
             except Unconvertible as reason:
-                body.guesses.append(Guess(f"goes without its {gear.line.name}: {reason}.", command="equip"))
+                part.guesses.append(Guess(f"goes without its {gear.line.name}: {reason}.", command="equip"))
         return converted

@@ -1,10 +1,18 @@
 """Tells which selections of an army list are models, since their `type` is unreliable."""
 
+import re
 from collections.abc import Iterator
 
 from companion.engine import list_names as names
 from companion.engine.army_list import Selection, StatLine
 from companion.games.fluffhammer.importing.stat_lines import is_model, is_weapon
+from companion.text import fold
+
+_RANK = re.compile(
+    r"\b(sergeant|sgt|champion|leader|chief|boss|nob|exarch|superior|justicar|prime|alpha|captain|commissar|officer"
+    r"|lord|apothecary|medic|bearer)\W*$"
+)
+_PROMOTION = re.compile(r"\b(upgrade|promot)")
 
 
 def holds_models(selection: Selection) -> bool:
@@ -28,6 +36,28 @@ def is_model_without_profile(selection: Selection, root: Selection, lines: list[
         return selection.kind == "unit" and selection.points > 0
     bought_in_numbers = not lines and selection.number > 1 and selection.points > 0
     return bought_in_numbers and names.is_named_after(selection.name, root.name)
+
+
+def is_lone_model(selection: Selection, root: Selection) -> bool:
+    """An upgrade with no profile that is surely one more model: it is named like one, and has weapons of its own."""
+    named_like_one = _has_a_rank(selection) or names.is_named_after(selection.name, root.name)
+    return named_like_one and _holds_weapons(selection) and not _PROMOTION.search(fold(selection.name))
+
+
+def may_be_a_model(selection: Selection) -> bool:
+    """An upgrade with no profile that could as well be a promotion, or a bundle of wargear."""
+    name = selection.name
+    is_wargear = names.sounds_like_weapon(name) or names.is_plural(name) or names.is_standard_issue(name)
+    return _has_a_rank(selection) or (selection.points > 0 and _holds_weapons(selection) and not is_wargear)
+
+
+def _has_a_rank(selection: Selection) -> bool:
+    return bool(_RANK.search(fold(names.without_brackets(names.head(selection.name)))))
+
+
+def _holds_weapons(selection: Selection) -> bool:
+    below = (each for child in selection.children for each in child.walk())
+    return any(names.sounds_like_weapon(each.name) or any(map(is_weapon, each.lines)) for each in below)
 
 
 def rank_of(selection: Selection) -> Selection | None:
