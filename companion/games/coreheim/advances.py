@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from companion.asks import Procedure, confirm, pick_fighter, pick_one
+from companion.asks import Choice, Procedure, confirm, pick_fighter, pick_one
 from companion.engine.command import FIGHTER, command, named
 from companion.engine.kinds import OneOf, Scope
 from companion.engine.table import Table
@@ -65,8 +65,7 @@ def _advance(table: Table[Rules], warrior: Fighter, preferred: str = "") -> Proc
     yield from _roll_advance(table, [warrior, *(each for each in group if each is not warrior)], preferred)
 
 
-def _is_seasoned(table: Table[Rules], warrior: Fighter) -> bool:
-    """Whether it advances as a hero does."""
+def _advances_as_hero(table: Table[Rules], warrior: Fighter) -> bool:
     return is_hero(warrior) or is_hired_sword(table, warrior)
 
 
@@ -89,7 +88,7 @@ def _roll_advance(table: Table[Rules], group: list[Fighter], preferred: str, tal
 
 
 def _rows(table: Table[Rules], warrior: Fighter) -> list[Advance]:
-    return list((table.rules.heroes if _is_seasoned(table, warrior) else table.rules.henchmen).advances.values())
+    return list((table.rules.heroes if _advances_as_hero(table, warrior) else table.rules.henchmen).advances.values())
 
 
 def _roll_row(table: Table[Rules], warrior: Fighter, talent: bool) -> Procedure[Advance]:
@@ -103,7 +102,7 @@ def _roll_row(table: Table[Rules], warrior: Fighter, talent: bool) -> Procedure[
 def _obstacle(table: Table[Rules], warrior: Fighter, row: Advance, talent: bool) -> str | None:
     """Why this row can't be taken, if it can't. A warband on a list may make room for one more hero."""
     if row.grants == "talent":
-        if _is_seasoned(table, warrior):
+        if _advances_as_hero(table, warrior):
             return "it is a hero already"
         if not talent:
             return "no more talent this time"
@@ -144,7 +143,7 @@ def _promote(table: Table[Rules], group: list[Fighter], preferred: str) -> Proce
 
 def _open_stats(table: Table[Rules], warrior: Fighter, row: Advance) -> list[Stat]:
     """A henchman improves each stat only once, bar its profile's repeats."""
-    raised = Counter([] if _is_seasoned(table, warrior) else IMPROVED.get(warrior).split())
+    raised = Counter([] if _advances_as_hero(table, warrior) else IMPROVED.get(warrior).split())
     may_repeat = raised.total() - len(raised) < terms_of(table, warrior).repeats
     fresh = (stat for stat in row.improves if not raised[stat] or (raised[stat] == 1 and may_repeat))
     stats = table.rules.own_stats(warrior)
@@ -160,9 +159,9 @@ def _improved(table: Table[Rules], warrior: Fighter, stat: Stat, row: Advance) -
 def _improve(table: Table[Rules], group: list[Fighter], row: Advance, preferred: str) -> Procedure[None]:
     first = group[0]
     stats = {str(stat): stat for stat in _open_stats(table, first, row)}
-    labels = {key: f"{STAT_NAMES[key]} to {_improved(table, first, stat, row)}" for key, stat in stats.items()}
-    key = yield from learning.choose(f"What does {group_name(group)} improve?", labels, preferred, next(iter(labels)))
+    choices = [Choice(key, f"{STAT_NAMES[key]} to {_improved(table, first, stat, row)}") for key, stat in stats.items()]
+    key = yield from learning.choose(f"What does {group_name(group)} improve?", choices, preferred)
     for warrior in group:
         table.set_stat(warrior, key, _improved(table, warrior, stats[key], row), "advance")
-        if not _is_seasoned(table, warrior):
+        if not _advances_as_hero(table, warrior):
             IMPROVED.set(warrior, f"{IMPROVED.get(warrior)} {key}".strip())

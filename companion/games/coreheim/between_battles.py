@@ -79,9 +79,8 @@ class BetweenBattles(WarbandHooks):
         reminders = {}
         for key in spellbook.known_spells(table.rules, fighter):
             spell = table.rules.spells[key]
-            needs = f"{spell.difficulty - spellbook.easing(fighter, key)}+" if spell.difficulty else ""
-            reach = table.rules.distance(spell.range) if spell.range else ""
-            reminders[f"{spell.title(key)} ({fighter.name})"] = ", ".join(filter(None, [needs, reach, spell.text]))
+            words = [*spellbook.figures(table.rules, fighter, key), spell.text]
+            reminders[f"{spell.title(key)} ({fighter.name})"] = ", ".join(filter(None, words))
         return reminders
 
     def earns_experience(self, table: Table[Rules], fighter: Fighter) -> bool:

@@ -2,22 +2,26 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from companion.asks import Choice, Procedure, pick_by_key
-from companion.dice.pool import Pool, Wording, roll_check
+from companion.dice.pool import Wording, roll_check
 from companion.engine.command import FIGHTER, Param, Result, command, named, optional
 from companion.engine.effects import Effects
 from companion.engine.kinds import Distance, Flag, Kind, ListOf, Scope, Whole
-from companion.engine.modifier import Modifier
 from companion.engine.names import FighterName, Fighters, anyone, find_listed
 from companion.engine.syntax import quote, unquote
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.coreheim import spellbook
-from companion.games.coreheim.schema import SIDES, Rules
+from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.spell_effects import Casting, take_effect, warded
-from companion.games.coreheim.spell_targets import Ground, ask_affected, ask_targets, check_targets, target_refusals
+from companion.games.coreheim.spell_targets import (
+    Ground,
+    ask_affected,
+    ask_targets,
+    can_be_aimed,
+    check_targets,
+    target_refusals,
+)
 from companion.games.coreheim.strikes import distinct
 from companion.games.coreheim.warriors import (
     HAS_CAST,
@@ -28,7 +32,7 @@ from companion.games.coreheim.warriors import (
     is_a,
 )
 from companion.model.fighter import Fighter
-from companion.text import keyword, listing, possessive
+from companion.text import count_of, keyword, listing, percent, possessive
 
 SCROLL = "power-scroll"
 _ARMOUR = ("light-armour", "heavy-armour", "ithilmar-armour", "shield")
@@ -47,20 +51,18 @@ class _SpellKey(Kind):
 
     def choices(self, scope: Scope) -> list[Choice]:
         table, caster = scope.table, scope.values.get("fighter")
-        keys = spellbook.castable(table, caster) if caster else []
-        return [Choice(quote(key), _label(table, caster, key)) for key in keys if caster]
+        return [_choice(table, caster, key) for key in spellbook.castable(table, caster)] if caster else []
 
 
-def _label(table: Table[Rules], caster: Fighter, key: str) -> str:
-    spell = table.rules.spells[key]
-    figures = [spell.title(key), f"{spell.difficulty - spellbook.easing(caster, key)}+"]
-    if spell.range:
-        figures.append(table.rules.distance(spell.range))
-    if spell.needs:
-        figures.append(f"hits on {spell.needs}+")
+def _choice(table: Table[Rules], caster: Fighter, key: str) -> Choice:
+    casting = Casting.of(table.rules, caster, key)
+    spell, pool = casting.spell, casting.pool(table)
+    detail = f"hits on {spell.needs}+: {spell.text}" if spell.needs else spell.text
     if key in spellbook.choosable(table, caster):
-        figures.append("becomes a starting spell")
-    return f"{', '.join(figures)}: {spell.text}"
+        detail += ". Becomes a starting spell."
+    reach = table.rules.distance(spell.range) if spell.range else ""
+    needs = f"{pool.needs}+" if pool.keep else str(pool)
+    return Choice(quote(key), casting.name, detail, f"{reach} {needs:>3} {percent(pool.chance):>3}".strip())
 
 
 @command(
@@ -78,6 +80,7 @@ def _label(table: Table[Rules], caster: Fighter, key: str) -> str:
     named("near", Flag(), "A visible enemy is near the caster"),
     named("unseen", Flag(), "No line of sight"),
     named("mod", Whole(-20, 20), "Any other modifier to cast"),
+    named("result", ListOf(Whole(0, 99)), "Rolled on the table: the unsaved wounds, or 1 if any other spell worked"),
 )
 def cast(
     table: Table[Rules],
@@ -93,6 +96,7 @@ def cast(
     near: bool = False,
     unseen: bool = False,
     mod: int = 0,
+    result: list[int] | None = None,
 ) -> Procedure[Result]:
     rules, plain = table.rules, table.rules.spells[spell]
     if not plain.difficulty:
@@ -100,12 +104,12 @@ def cast(
     if boosted and not plain.boosted:
         raise InputError(f"{plain.title(spell)} has no boosted form: leave boosted out.")
     title = table.log.title(f"{fighter.name} casts {plain.title(spell)}")
-    table.forbid(table.absence(fighter), *caster_refusals(table, fighter, spell))
+    table.forbid(table.absence(fighter), *_caster_refusals(table, fighter, spell))
     yield from table.act(fighter, "shoot")
     HAS_CAST.set(fighter, True)
     if boosted is None:
-        boosted = yield from _ask_boost(table, fighter, spell, target or [])
-    casting = Casting(fighter, spell, plain.boost() if boosted else plain, spellbook.is_prayer(rules, spell))
+        boosted = yield from _ask_boost(table, fighter, spell, mod, target or [])
+    casting = Casting.of(rules, fighter, spell, boosted, mod)
     targets = distinct(target) if target else (yield from ask_targets(table, casting))
     check_targets(casting, targets, caught)
     if others := [each.name for each in targets if each is not fighter]:
@@ -117,23 +121,34 @@ def cast(
     if spell in spellbook.choosable(table, fighter):
         spellbook.learn(table, fighter, spell, "chosen as a starting spell")
     scroll = yield from _use_scroll(table, casting, scroll)
-    passed = yield from _roll(table, casting, mod, scroll)
+    passed = yield from _attempt(table, casting, scroll, result)
+    if not passed and result is not None and casting.spell.attacks:
+        title.outcome, title.tone = "no harm", "miss"
+        return {"passed": None, "hits": 0}
     if not passed:
         title.outcome, title.tone = "fails", "miss"
         return {"passed": False, "hits": 0}
-    if dist is not None and casting.spell.range and dist > casting.spell.range:
+    if dist is not None and result is None and casting.spell.range and dist > casting.spell.range:
         table.log.note(f"{casting.name} reaches {rules.distance(casting.spell.range)}, and has been cast")
         title.outcome, title.tone = "out of range", "miss"
         return {"passed": True, "hits": 0}
     if casting.spell.once and table.in_battle:
         spellbook.SUCCEEDED.set(fighter, f"{spellbook.SUCCEEDED.get(fighter)} {keyword(spell)}".strip())
     affected = yield from ask_affected(table, casting, targets, caught)
-    hits, title.outcome = yield from take_effect(table, casting, affected)
+    wounds = None if result is None else _wounds_by_id(casting, affected, result)
+    hits, title.outcome = yield from take_effect(table, casting, affected, wounds)
     title.tone = "hit" if hits or not casting.spell.attacks else "miss"
     return {"passed": True, "hits": hits}
 
 
-def caster_refusals(table: Table[Rules], caster: Fighter, key: str) -> Iterator[str | None]:
+def can_cast(table: Table[Rules], caster: Fighter) -> bool:
+    """Whether it has a spell that it may try, and someone to try it on."""
+    keys = (key for key in spellbook.castable(table, caster) if not any(_caster_refusals(table, caster, key)))
+    forms = (Casting.of(table.rules, caster, key, boosted) for key in keys for boosted in (False, True))
+    return any(can_be_aimed(table, casting) for casting in forms)
+
+
+def _caster_refusals(table: Table[Rules], caster: Fighter, key: str) -> Iterator[str | None]:
     rules = table.rules
     name, prayer = rules.spells[key].title(key), spellbook.is_prayer(rules, key)
     yield down_refusal(caster, "cast") or idle_refusal(table, caster, "cast")
@@ -148,16 +163,20 @@ def caster_refusals(table: Table[Rules], caster: Fighter, key: str) -> Iterator[
         yield f"{caster.name} can't cast spells in armour or with a shield."
 
 
-def _ask_boost(table: Table[Rules], caster: Fighter, key: str, targets: list[Fighter]) -> Procedure[bool]:
+def _ask_boost(table: Table[Rules], caster: Fighter, key: str, mod: int, targets: list[Fighter]) -> Procedure[bool]:
     """It is declared before the roll. Where each form is for a different kind of target, the target says which."""
     spell = table.rules.spells[key]
     if not spell.boosted:
         return False
     if spell.boosted.only and targets:
         return is_a(table, targets[0], *spell.boosted.only)
-    eased = spellbook.easing(caster, key)
-    choices = {"enter": f"Plain: {spell.difficulty - eased}+", "b": f"Boosted: {spell.boosted.difficulty - eased}+"}
-    return (yield from pick_by_key(f"Which form of {spell.title(key)}?\n{spell.text}", choices)) == "b"
+    if not table.attended:
+        return False
+    plain, boosted = (Casting.of(table.rules, caster, key, form, mod) for form in (False, True))
+    if not (can_be_aimed(table, plain) and can_be_aimed(table, boosted)):
+        return can_be_aimed(table, boosted)
+    choices = {"enter": f"Plain: {plain.chance_in_words(table)}", "b": f"Boosted: {boosted.chance_in_words(table)}"}
+    return (yield from pick_by_key(f"Which form of {plain.name}?\n{spell.text}", choices)) == "b"
 
 
 def _use_scroll(table: Table[Rules], casting: Casting, wanted: bool | None) -> Procedure[bool]:
@@ -165,7 +184,8 @@ def _use_scroll(table: Table[Rules], casting: Casting, wanted: bool | None) -> P
     carried = next((item for item in caster.kit if keyword(item) == SCROLL), None)
     helps = not casting.prayer or has(table, caster, "reads-scrolls")
     if wanted is None and carried and helps:
-        choices = {"enter": "Keep it", "s": "Use it up: the better of two dice"}
+        without, with_it = casting.chance_in_words(table), casting.chance_in_words(table, scroll=True)
+        choices = {"enter": f"Keep it: {without}", "s": f"Use it up: {with_it}"}
         wanted = (yield from pick_by_key(f"{caster.name} has a power scroll.", choices)) == "s"
     if not wanted:
         return False
@@ -179,14 +199,30 @@ def _use_scroll(table: Table[Rules], casting: Casting, wanted: bool | None) -> P
     return True
 
 
-def _roll(table: Table[Rules], casting: Casting, mod: int, scroll: bool) -> Procedure[bool]:
-    caster, effects = casting.caster, casting.effects(table, None)
-    eased = spellbook.easing(caster, casting.key)
-    own = [each for each in (Modifier(eased, "practice"), Modifier(mod, "from the players")) if each.amount]
-    pool = effects.pool("cast", Pool(SIDES, casting.spell.difficulty, keep="best" if scroll else ""), own)
-    pool = replace(pool, why=", ".join(map(str, effects.shown)))
-    passed = yield from roll_check(table.log, pool, Wording("to cast"), caster)
+def _attempt(table: Table[Rules], casting: Casting, scroll: bool, result: list[int] | None) -> Procedure[bool]:
+    """Whether anything comes of it, by the roll to cast or by what the table says."""
+    caster, pool = casting.caster, casting.pool(table, scroll)
+    if result is None:
+        passed = yield from roll_check(table.log, pool, Wording("to cast"), caster)
+    elif not result or (not casting.spell.attacks and result not in ([0], [1])):
+        wanted = "the unsaved wounds" if casting.spell.attacks else "1 if it worked, and 0 if it didn't"
+        raise InputError(f"For {casting.name}, result= is {wanted}.")
+    else:
+        table.log.modifier(f"Rolled on the table: cast {pool}")
+        passed = any(result)
     table.unmark(caster, HIDDEN, "it cast")
     for condition in [] if casting.prayer else table.rules.durations.casting:
         table.unmark(caster, keyword(condition), "used")
     return passed
+
+
+def _wounds_by_id(casting: Casting, affected: list[Fighter], result: list[int]) -> dict[str, int]:
+    if not casting.spell.attacks:
+        return {}
+    if len(result) != len(affected):
+        names = listing(each.name for each in affected) or "nobody"
+        raise InputError(
+            f"result= has {count_of(len(result), 'number')}, and {casting.name} falls on {names}: "
+            "name all that it strikes, and give a number for each."
+        )
+    return {warrior.id: count for warrior, count in zip(affected, result, strict=True)}

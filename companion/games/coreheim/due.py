@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from companion.engine.due import Due, may_act, may_do, opponents
 from companion.engine.effects import Effects
 from companion.engine.table import Table
-from companion.games.coreheim import psychology, spellbook
-from companion.games.coreheim.casting import caster_refusals
+from companion.games.coreheim import psychology
+from companion.games.coreheim.casting import can_cast
 from companion.games.coreheim.movement import EXTRA_MOVE, charge_refusal, move_refusal
 from companion.games.coreheim.recovery import is_recovery
 from companion.games.coreheim.schema import Rules
@@ -48,7 +48,7 @@ def _deeds(table: Table[Rules], warrior: Fighter) -> Iterator[Due]:
     if may_do(table, warrior, "move") and not (warrior.engaged or has_moved or move_refusal(table, warrior)):
         yield Due(warrior, "move")
     if may_do(table, warrior, "shoot"):
-        if any(not any(caster_refusals(table, warrior, key)) for key in spellbook.castable(table, warrior)):
+        if can_cast(table, warrior):
             yield Due(warrior, "cast", warn=True)
         if guns := ready_to_fire(table, warrior):
             every_gun = [each for each in warrior.weapons if table.rules.weapon(each).ranged and each.state == "ready"]

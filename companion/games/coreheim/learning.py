@@ -1,6 +1,6 @@
 """The skills that a warrior can learn, from an advance or from an item."""
 
-from companion.asks import Procedure, pick_one, roll_one
+from companion.asks import Choice, Procedure, pick_one, roll_one
 from companion.engine.table import Table
 from companion.games.coreheim import spell_lessons
 from companion.games.coreheim.injuries import miss_battles
@@ -16,10 +16,13 @@ SKILL_LISTS = Tracker("skill-lists", "", "lasting", "Skill lists that it has gai
 _OTHER_SKILL = "other"
 
 
-def choose(prompt: str, labels: dict[str, str], preferred: str, default: str) -> Procedure[str]:
-    if preferred in labels:
+def choose(prompt: str, choices: list[Choice], preferred: str = "", default: str = "") -> Procedure[str]:
+    """`preferred` is taken without asking, where it is on offer. Without a default, the first is that."""
+    if any(choice.key == preferred for choice in choices):
         return preferred
-    return default if len(labels) == 1 else (yield from pick_one(prompt, labels.items(), default))
+    if len(choices) == 1:
+        return choices[0].key
+    return (yield from pick_one(prompt, choices, default or choices[0].key))
 
 
 def skill_lists(table: Table[Rules], warrior: Fighter) -> list[str]:
@@ -38,46 +41,46 @@ def lesson_keys(table: Table[Rules], warrior: Fighter | None) -> list[str]:
     return list(dict.fromkeys([*skills, *table.rules.spells]))
 
 
-def open_skills(table: Table[Rules], warrior: Fighter) -> dict[str, str]:
-    """What it may still learn, each with a few words."""
+def open_skills(table: Table[Rules], warrior: Fighter) -> list[Choice]:
+    """What it may still learn."""
     rules = table.rules
     if not is_listed(table, warrior):
-        every = {keyword(key): f"{title(key)}: {reminder}" for key, reminder in rules.skills.items()}
-        return {key: label for key, label in every.items() if key not in warrior.traits}
+        every = (Choice(keyword(key), title(key), reminder) for key, reminder in rules.skills.items())
+        return [skill for skill in every if skill.key not in warrior.traits]
     held = {trait for each in living(table, warrior.side) for trait in each.traits}
     barred = {*warrior.traits, *held.intersection(rules.warband.one_holder)}
-    skills = (skill for name in skill_lists(table, warrior) for skill in rules.skill_lists.get(name, [name]))
-    return {skill: _described(table, skill) for skill in skills if skill not in barred}
+    homes = {skill: name for name in skill_lists(table, warrior) for skill in rules.skill_lists.get(name, [name])}
+    return [_skill(table, skill, home) for skill, home in homes.items() if skill not in barred]
 
 
-def _described(table: Table[Rules], skill: str) -> str:
-    rule, name = table.rules.glossary.traits.get(skill), table.rules.glossary.trait(skill).name
-    return f"{name}: {rule.text}" if rule and rule.text else name
+def _skill(table: Table[Rules], key: str, skill_list: str = "") -> Choice:
+    rule, name = table.rules.glossary.traits.get(key), table.rules.glossary.trait(key).name
+    return Choice(key, name, rule.text if rule else "", "" if skill_list == key else skill_list)
 
 
 def learn(table: Table[Rules], warrior: Fighter, preferred: str) -> Procedure[None]:
     """One skill advance. A script that names nothing leaves the choice to its player."""
     yield from spell_lessons.choose_starting_spells(table, warrior)
-    labels = open_skills(table, warrior) | spell_lessons.open_spells(table, warrior)
-    if is_listed(table, warrior) and preferred in lesson_keys(table, warrior) and preferred not in labels:
+    lessons = {each.key: each for each in (*open_skills(table, warrior), *spell_lessons.open_spells(table, warrior))}
+    if is_listed(table, warrior) and preferred in lesson_keys(table, warrior) and preferred not in lessons:
         lists = listing(map(title, skill_lists(table, warrior)), "or") or "no list"
         table.forbid(f"{warrior.name} can't learn {title(preferred)}: it takes new skills, from {lists}.")
-        labels[preferred] = _described(table, preferred)
-    offered = next(iter(labels), _OTHER_SKILL) if table.attended and is_listed(table, warrior) else _OTHER_SKILL
-    labels[_OTHER_SKILL] = "Another skill, to write into its traits"
-    key = yield from choose(f"Which skill does {warrior.name} learn?", labels, preferred, offered)
+        lessons[preferred] = _skill(table, preferred)
+    choices = [*lessons.values(), Choice(_OTHER_SKILL, "Another skill", "write it into its traits")]
+    default = "" if table.attended and is_listed(table, warrior) else _OTHER_SKILL
+    key = yield from choose(f"Which skill does {warrior.name} learn?", choices, preferred, default)
     if key == _OTHER_SKILL:
         table.log.note(f"{warrior.name} learns a skill of its player's choice: add it to its traits")
     elif key in table.rules.spells:
         yield from spell_lessons.take_lesson(table, warrior, key, "advance")
     else:
-        _teach(table, warrior, key, labels[key])
+        _teach(table, warrior, lessons[key])
 
 
-def _teach(table: Table[Rules], warrior: Fighter, trait: str, label: str) -> None:
-    if trait not in warrior.traits:
-        warrior.traits.append(trait)
-    table.log.effect(f"{warrior.name} learns {label}")
+def _teach(table: Table[Rules], warrior: Fighter, skill: Choice) -> None:
+    if skill.key not in warrior.traits:
+        warrior.traits.append(skill.key)
+    table.log.effect(f"{warrior.name} learns {skill.label}" + (f": {skill.detail}" if skill.detail else ""))
 
 
 def pick_skill_lists(table: Table[Rules], hero: Fighter) -> Procedure[None]:
@@ -89,14 +92,14 @@ def pick_skill_lists(table: Table[Rules], hero: Fighter) -> Procedure[None]:
     known = {name for key in natives for name in (*rules.recruits[key].skills, *own_list.skills.get(key, []))}
     chosen = list(own_list.promoted_skills)
     for number in range(1, rules.warband.promoted_lists + 1):
-        labels = {
-            name: f"{title(name)}: {', '.join(rules.glossary.trait(skill).name for skill in skills)}"
+        choices = [
+            Choice(name, title(name), ", ".join(rules.glossary.trait(skill).name for skill in skills))
             for name, skills in rules.skill_lists.items()
             if name in known and name not in chosen
-        }
-        if labels:
+        ]
+        if choices:
             prompt = f"Which is {possessive(hero.name)} skill list {number} of {rules.warband.promoted_lists}?"
-            chosen.append((yield from choose(prompt, labels, "", next(iter(labels)))))
+            chosen.append((yield from choose(prompt, choices)))
     _open_lists(table, hero, chosen)
 
 
@@ -125,7 +128,7 @@ def study(table: Table[Rules], hero: Fighter, item: str) -> Procedure[None]:
             miss_battles(table, hero, 1)
             return
     if lesson.skill:
-        _teach(table, hero, lesson.skill, _described(table, lesson.skill))
+        _teach(table, hero, _skill(table, lesson.skill))
     if lesson.skill_list:
         _open_lists(table, hero, [lesson.skill_list])
     if spells:

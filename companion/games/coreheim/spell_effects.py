@@ -3,16 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from companion.asks import Procedure, roll_one
 from companion.dice.pool import Pool
 from companion.engine.effects import Effects
 from companion.engine.modifier import Modifier
 from companion.engine.table import Table
+from companion.games.coreheim import spellbook
 from companion.games.coreheim.battle_schema import OnWound, Spell
 from companion.games.coreheim.checks import d12, stat_test
 from companion.games.coreheim.facts import shared_facts
 from companion.games.coreheim.psychology import PANIC_OWED, can_panic
-from companion.games.coreheim.resolving import log_and_resolve
+from companion.games.coreheim.resolving import apply_wounds, log_and_resolve
 from companion.games.coreheim.schema import SIDES, Rules, Weapon
 from companion.games.coreheim.strikes import Harm, Strike, plan_strike, toughness
 from companion.games.coreheim.warriors import KNOCKED_DOWN, STUNNED, has, is_a, is_down
@@ -20,7 +23,7 @@ from companion.games.coreheim.wounds import plan_injury, put_out, wounds_left
 from companion.model.fighter import Fighter, WeaponState
 from companion.model.log import Die
 from companion.model.tracker import Tracker
-from companion.text import keyword, listing, possessive, title
+from companion.text import keyword, listing, percent, possessive, title
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,6 +32,12 @@ class Casting:
     key: str
     spell: Spell  # in the form that was declared
     prayer: bool
+    mod: int = 0  # the players' own, to cast
+
+    @classmethod
+    def of(cls, rules: Rules, caster: Fighter, key: str, boosted: bool = False, mod: int = 0) -> "Casting":
+        plain = rules.spells[key]
+        return cls(caster, key, plain.boost() if boosted else plain, spellbook.is_prayer(rules, key), mod)
 
     @property
     def name(self) -> str:
@@ -41,6 +50,18 @@ class Casting:
         facts = shared_facts(table, self.caster, target) | {"spell": True, "prayer": self.prayer, "staff": staff}
         weapon = Weapon(range=self.spell.range, ap=self.spell.ap, traits=self.spell.traits)
         return Effects(rules, self.caster, target, WeaponState(label=self.key, kind=self.key), facts, weapon)
+
+    def pool(self, table: Table[Rules], scroll: bool = False) -> Pool:
+        """The roll to cast."""
+        effects, eased = self.effects(table, None), spellbook.easing(self.caster, self.key)
+        own = [each for each in (Modifier(eased, "practice"), Modifier(self.mod, "from the players")) if each.amount]
+        pool = effects.pool("cast", Pool(SIDES, self.spell.difficulty, keep="best" if scroll else ""), own)
+        return replace(pool, why=", ".join(map(str, effects.shown)))
+
+    def chance_in_words(self, table: Table[Rules], scroll: bool = False) -> str:
+        """`9+ (33%)`."""
+        pool = self.pool(table, scroll)
+        return f"{pool} ({percent(pool.chance)})"
 
 
 def unaffected(table: Table[Rules], casting: Casting, warrior: Fighter) -> str | None:
@@ -73,16 +94,24 @@ def _fits(table: Table[Rules], warrior: Fighter, only: list[str], spares: list[s
     return (not only or is_a(table, warrior, *only)) and not is_a(table, warrior, *spares)
 
 
-def take_effect(table: Table[Rules], casting: Casting, warriors: list[Fighter]) -> Procedure[tuple[int, str]]:
-    """Returns the hits, and a few words on what came of it."""
+def take_effect(
+    table: Table[Rules], casting: Casting, warriors: list[Fighter], wounds: dict[str, int] | None = None
+) -> Procedure[tuple[int, str]]:
+    """Returns the hits, and a few words on what came of it.
+
+    Where the table rolled it all, `wounds` has the unsaved wounds by id, and only injury dice are left.
+    """
     caster, spell = casting.caster, casting.spell
-    if spell.backfires and not warded(table, casting, caster) and (words := (yield from _backfire(table, casting))):
+    may_backfire = spell.backfires and wounds is None and not warded(table, casting, caster)
+    if may_backfire and (words := (yield from _backfire(table, casting))):
         return 0, words
     targets = []
     for warrior in warriors:
         if reason := unaffected(table, casting, warrior):
             table.log.note(reason)
-        elif not (spell.resisted_by and (yield from stat_test(table, warrior, spell.resisted_by))):
+        elif (
+            wounds is not None or not spell.resisted_by or not (yield from stat_test(table, warrior, spell.resisted_by))
+        ):
             targets.append(warrior)
     if spell.lasts == "sustained":
         _end_spells(table, lambda key, by: key == casting.key and by is caster, "cast again")
@@ -96,10 +125,10 @@ def take_effect(table: Table[Rules], casting: Casting, warriors: list[Fighter]) 
             f"{casting.name} has {spell.targets - len(warriors)} left over, for anyone else in range, friends too"
         )
     if spell.attacks:
-        hits, words = yield from _attack(table, casting, targets)
+        hits, words = yield from _attack(table, casting, targets, wounds)
     for target in targets:
         if spell.does:
-            words = _DEEDS[spell.does](table, casting, target)
+            words = _DOES[spell.does](table, casting, target)
         if spell.mark and target.in_play:
             _mark(table, casting, target, spell.mark)
     if not spell.attacks and spell.text:
@@ -127,21 +156,26 @@ def _backfire(table: Table[Rules], casting: Casting) -> Procedure[str]:
     return put_out(table, caster, casting.name)
 
 
-def _attack(table: Table[Rules], casting: Casting, targets: list[Fighter]) -> Procedure[tuple[int, str]]:
+def _attack(
+    table: Table[Rules], casting: Casting, targets: list[Fighter], wounds: dict[str, int] | None
+) -> Procedure[tuple[int, str]]:
     spell = casting.spell
-    strikes = [strike for target in targets for strike in [_strike(table, casting, target)] * spell.attacks]
+    strikes = [strike for target in targets for strike in strikes_at(table, casting, target)]
     table.attacker = casting.caster
-    outcome = yield from log_and_resolve(table, casting.caster, strikes)
+    if wounds is None:
+        outcome = yield from log_and_resolve(table, casting.caster, strikes)
+        tally = table.tally(casting.caster)
+        tally.shots, tally.hits, tally.expected_hits = outcome.attempts, outcome.hits, outcome.expected_hits
+    else:
+        outcome = yield from apply_wounds(table, casting.caster, strikes, [(each, wounds[each.id]) for each in targets])
     table.attacker = None
-    tally = table.tally(casting.caster)
-    tally.shots, tally.hits, tally.expected_hits = outcome.attempts, outcome.hits, outcome.expected_hits
     for target in targets:
         if spell.on_wound and target.id in table.tallies and table.tallies[target.id].injuries:
             _after_wound(table, casting, spell.on_wound, target)
     return outcome.hits, outcome.summary
 
 
-def _strike(table: Table[Rules], casting: Casting, target: Fighter) -> Strike:
+def strikes_at(table: Table[Rules], casting: Casting, target: Fighter) -> list[Strike]:
     rules, spell, effects = table.rules, casting.spell, casting.effects(table, target)
     own = toughness(rules, target)
     if bonuses := [(amount, kind) for kind, amount in spell.bonus.items() if is_a(table, target, kind)]:
@@ -149,8 +183,8 @@ def _strike(table: Table[Rules], casting: Casting, target: Fighter) -> Strike:
         own.append(Modifier(amount, f"against {kind.replace('-', ' ')}"))
     harm = Harm(rules, effects, spell.ap, criticals=spell.criticals, saves=spell.saves)
     if not spell.needs:
-        return plan_strike(effects, Pool(SIDES, None, certain=True), [], [harm])
-    return plan_strike(effects, d12(spell.needs), own, [harm])
+        return [plan_strike(effects, Pool(SIDES, None, certain=True), [], [harm])] * spell.attacks
+    return [plan_strike(effects, d12(spell.needs), own, [harm])] * spell.attacks
 
 
 def _after_wound(table: Table[Rules], casting: Casting, rule: OnWound, target: Fighter) -> None:
@@ -194,7 +228,7 @@ def _raise(table: Table[Rules], casting: Casting, target: Fighter) -> str:
     return f"{target.name} returns"
 
 
-_DEEDS = {"stun": _stun, "heal": _heal, "raise": _raise}
+_DOES = {"stun": _stun, "heal": _heal, "raise": _raise}
 
 
 # How long a spell lasts

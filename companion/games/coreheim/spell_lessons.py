@@ -11,10 +11,9 @@ from companion.text import count_of
 WIZARD = "wizard"
 
 
-def _label(table: Table[Rules], key: str) -> str:
-    spell = table.rules.spells[key]
-    difficulty = f", {spell.difficulty}+" if spell.difficulty else ""
-    return f"{spell.title(key)}{difficulty}: {spell.text}"
+def _choice(rules: Rules, warrior: Fighter, key: str) -> Choice:
+    spell = rules.spells[key]
+    return Choice(key, spell.title(key), spell.text, ", ".join(spellbook.figures(rules, warrior, key)))
 
 
 def choose_starting_spells(table: Table[Rules], warrior: Fighter) -> Procedure[None]:
@@ -22,28 +21,29 @@ def choose_starting_spells(table: Table[Rules], warrior: Fighter) -> Procedure[N
     count, keys = spellbook.unchosen(table.rules, warrior), spellbook.choosable(table, warrior)
     if not keys:
         return
-    prompt = f"{warrior.name} starts with {count_of(count, 'spell')}. Tick now, or choose by casting in a battle."
-    chosen: list[str] = yield Pick(prompt, tuple(Choice(key, _label(table, key)) for key in keys), (), (), many=True)
+    owed = f"{warrior.name} has {count_of(count, 'starting spell')} to choose"
+    choices = tuple(_choice(table.rules, warrior, key) for key in keys)
+    chosen: list[str] = yield Pick(f"{owed}: now, or by casting in a battle.", choices, (), (), many=True)
     if len(chosen) > count:
-        table.forbid(f"{warrior.name} starts with {count_of(count, 'spell')}, not {len(chosen)}.")
+        table.forbid(f"{owed}, not {len(chosen)}.")
     for key in chosen:
         spellbook.learn(table, warrior, key, "a starting spell")
 
 
-def open_spells(table: Table[Rules], warrior: Fighter) -> dict[str, str]:
+def open_spells(table: Table[Rules], warrior: Fighter) -> list[Choice]:
     """What a skill advance can buy instead: a new spell of its lores, or a known one made easier."""
     rules, known = table.rules, spellbook.known_spells(table.rules, warrior)
     if not is_listed(table, warrior):
-        return {}
+        return []
     lores = [terms_of(table, warrior).lore] if is_hired_sword(table, warrior) else spellbook.lores_of(rules, warrior)
-    labels = {}
+    choices = []
     for key, spell in rules.spells.items():
-        needs = spell.difficulty - spellbook.easing(warrior, key)
+        needs = spellbook.difficulty(rules, warrior, key)
         if key in known and needs > 2:
-            labels[key] = f"Ease {spell.title(key)}, from {needs}+ to {needs - 1}+"
+            choices.append(Choice(key, f"Ease {spell.title(key)}", spell.text, f"{needs}+ to {needs - 1}+"))
         elif key not in known and spell.lore in lores:
-            labels[key] = f"New spell: {_label(table, key)}"
-    return labels
+            choices.append(_choice(rules, warrior, key))
+    return choices
 
 
 def take_lesson(table: Table[Rules], warrior: Fighter, key: str, why: str) -> Procedure[None]:

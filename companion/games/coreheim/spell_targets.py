@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from companion.asks import Procedure, pick_fighter, pick_fighters
+from companion.asks import Choice, Pick, Procedure, pick_fighters, pick_one
 from companion.engine.table import Table
 from companion.errors import InputError
+from companion.games.coreheim.odds import odds_against
 from companion.games.coreheim.schema import Rules
-from companion.games.coreheim.spell_effects import Casting, unfit
+from companion.games.coreheim.spell_effects import Casting, strikes_at, unfit, warded
 from companion.games.coreheim.strikes import distinct, toughness
 from companion.games.coreheim.targeting import closest_refusal, penalty_to_hit
 from companion.games.coreheim.warriors import (
@@ -17,7 +18,7 @@ from companion.games.coreheim.warriors import (
     others_on_field,
 )
 from companion.model.fighter import Fighter
-from companion.text import count_of, listing, possessive
+from companion.text import count_of, listing, percent, possessive
 
 _AREAS = ("template", "friends", "enemies", "everyone")
 
@@ -47,6 +48,13 @@ def _candidates(table: Table[Rules], casting: Casting) -> list[Fighter]:
     return [each for each in among if not unfit(table, casting, each)]
 
 
+def can_be_aimed(table: Table[Rules], casting: Casting) -> bool:
+    """Whether there is anyone that it could be cast at."""
+    if casting.spell.at == "self":
+        return not unfit(table, casting, casting.caster)
+    return bool(_candidates(table, casting))
+
+
 def ask_targets(table: Table[Rules], casting: Casting) -> Procedure[list[Fighter]]:
     """Those who are named before the roll. Who is within an area is asked only once the spell has worked."""
     caster, spell = casting.caster, casting.spell
@@ -60,17 +68,32 @@ def ask_targets(table: Table[Rules], casting: Casting) -> Procedure[list[Fighter
         among = opponents  # an engaged caster must pick one of them
     if not among:
         raise InputError(f"There is nobody for {casting.name} to work on: {spell.text}.")
-    if not table.attended and len(among) > 1 and among[0] is not caster:
-        raise InputError(f"{casting.name} needs a target: name it after the spell.")
-    prompt = f"{casting.name} reaches {table.rules.distance(spell.range)}. At whom?"
     if len(among) == 1:
         return among
+    if not table.attended:
+        if among[0] is not caster:
+            raise InputError(f"{casting.name} needs a target: name it after the spell.")
+        return [caster]
+    prompt = f"Cast on {casting.chance_in_words(table)}. At whom, within {table.rules.distance(spell.range)}?"
+    if spell.at == "missile" and not caster.engaged:
+        prompt += " The closest, as for a shot."
+    choices = tuple(Choice(each.id, f"{each.name} ({each.side})", aside=_odds(table, casting, each)) for each in among)
     if spell.targets == 1:
-        return [(yield from pick_fighter(prompt, among))]
-    picked = yield from pick_fighters(f"{prompt} Up to {spell.targets}.", among, among[:1])
+        return table.state.by_ids([(yield from pick_one(prompt, choices, among[0].id))])
+    picked: list[str] = yield Pick(f"{prompt} Up to {spell.targets}.", choices, (), (), many=True)
     if not picked:
         raise InputError(f"{casting.name} needs a target: pick at least one.")
-    return sorted(picked, key=lambda each: each.side == caster.side)
+    return sorted((each for each in among if each.id in picked), key=lambda each: each.side == caster.side)
+
+
+def _odds(table: Table[Rules], casting: Casting, target: Fighter) -> str:
+    """For an attack spell, counting the roll to cast."""
+    if warded(table, casting, target):
+        return "no effect"
+    if not casting.spell.attacks:
+        return ""
+    cast, odds = casting.pool(table).chance, odds_against(table, target, strikes_at(table, casting, target))
+    return f"harm {percent(cast * odds.harm):>3} out {percent(cast * odds.out):>3}"
 
 
 def check_targets(casting: Casting, targets: list[Fighter], caught: list[Fighter] | None) -> None:
@@ -83,7 +106,9 @@ def check_targets(casting: Casting, targets: list[Fighter], caught: list[Fighter
         raise InputError(f"{casting.name} never strikes its caster: leave {caster.name} out.")
 
 
-def target_refusals(table: Table[Rules], casting: Casting, targets: list[Fighter], aim: Ground) -> Iterator[str | None]:
+def target_refusals(
+    table: Table[Rules], casting: Casting, targets: list[Fighter], ground: Ground
+) -> Iterator[str | None]:
     caster, spell = casting.caster, casting.spell
     if spell.at not in _AREAS:
         yield _count_refusal(table, casting, targets)
@@ -100,12 +125,12 @@ def target_refusals(table: Table[Rules], casting: Casting, targets: list[Fighter
             yield unfit(table, casting, target)
     if not targets or targets[0] is caster:
         return
-    if aim.unseen:
+    if ground.unseen:
         yield f"{caster.name} needs a line of sight to {targets[0].name}."
     if spell.at in ("enemy", "missile") and targets[0].has(HIDDEN):
         yield f"{targets[0].name} is hidden, and can't be picked."
     if spell.at in ("missile", "template"):
-        yield _missile_refusal(table, casting, targets[0], aim)
+        yield _missile_refusal(table, casting, targets[0], ground)
 
 
 def _count_refusal(table: Table[Rules], casting: Casting, targets: list[Fighter]) -> str | None:
@@ -115,18 +140,22 @@ def _count_refusal(table: Table[Rules], casting: Casting, targets: list[Fighter]
     return f"{casting.name} takes {count_of(most, 'such target')} at most, and that is {len(targets)}."
 
 
-def _missile_refusal(table: Table[Rules], casting: Casting, target: Fighter, aim: Ground) -> str | None:
+def _missile_refusal(table: Table[Rules], casting: Casting, target: Fighter, ground: Ground) -> str | None:
     caster = casting.caster
     if caster.engaged:
         foes = listing((each.name for each in table.state.by_ids(caster.engaged)), "or")
         return None if target.id in caster.engaged else f"{caster.name} is in close combat, and must pick {foes}."
-    if aim.closest is None or aim.closest is target or casting.effects(table, target).ignored_by("closest", "hit"):
+    if (
+        ground.closest is None
+        or ground.closest is target
+        or casting.effects(table, target).ignored_by("closest", "hit")
+    ):
         return None
 
     def penalty(warrior: Fighter) -> int:
         return penalty_to_hit(casting.effects(table, warrior), toughness(table.rules, warrior))
 
-    return closest_refusal(table, caster, target, aim.closest, penalty, aim.elevated, aim.near)
+    return closest_refusal(table, caster, target, ground.closest, penalty, ground.elevated, ground.near)
 
 
 def ask_affected(

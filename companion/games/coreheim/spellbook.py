@@ -64,6 +64,18 @@ def easing(warrior: Fighter, key: str) -> int:
     return EASED.get(warrior).replace(",", " ").split().count(keyword(key))
 
 
+def difficulty(rules: Rules, warrior: Fighter, key: str) -> int:
+    """That of its plain form, less this warrior's practice."""
+    return rules.spells[key].difficulty - easing(warrior, key)
+
+
+def figures(rules: Rules, warrior: Fighter, key: str) -> list[str]:
+    """Its difficulty and its range, where it has them."""
+    spell = rules.spells[key]
+    shown = [f"{difficulty(rules, warrior, key)}+"] if spell.difficulty else []
+    return [*shown, rules.distance(spell.range)] if spell.range else shown
+
+
 def learn(table: Table[Rules], warrior: Fighter, key: str, why: str) -> None:
     warrior.traits.append(keyword(key))
     table.log.effect(f"{warrior.name} knows {table.rules.spells[key].title(key)} ({why})")
@@ -71,6 +83,6 @@ def learn(table: Table[Rules], warrior: Fighter, key: str, why: str) -> None:
 
 def ease(table: Table[Rules], warrior: Fighter, key: str, why: str) -> None:
     spell = table.rules.spells[key]
-    before = spell.difficulty - easing(warrior, key)
+    before = difficulty(table.rules, warrior, key)
     EASED.set(warrior, f"{EASED.get(warrior)} {keyword(key)}".strip())
     table.log.change(f"{warrior.name}: difficulty of {spell.title(key)}", before, before - 1, why)
