@@ -19,7 +19,7 @@ from companion.model.fighter import Fighter
 from companion.text import count_of, listing, possessive, title
 from companion.warbands import away, battles
 from companion.warbands.members import warbands
-from companion.warbands.steps import every_step, steps_after
+from companion.warbands.steps import DEALING, every_step, steps_after
 
 
 def current_turn(table: Table[Any]) -> Turn:
@@ -249,7 +249,9 @@ def take_step(table: Table[Any], which: str | None = None) -> Procedure[None]:
 
 @command("skip", "Skip the next step after a battle", _WHICH_STEP, family="Battle")
 def skip_step(table: Table[Any], which: str | None = None) -> None:
-    table.log.title(f"After the battle: {_pending(table, which).key.replace('-', ' ')}", "skipped")
+    key = _pending(table, which).key
+    # Its deals may have been made already, one by one or on the warband screen.
+    table.log.title(f"After the battle: {key.replace('-', ' ')}", "done" if key in DEALING else "skipped")
 
 
 COMMANDS = (start, activate, next_step, tick, finish, take_step, skip_step)

@@ -95,8 +95,9 @@ def _offers(table: Table[Any], command: Command, head: str) -> Iterator[tuple[st
 def _values(command: Command, param: Param, scope: Scope) -> Iterator[tuple[str, str]]:
     """Each choice, without its quotes where it doesn't need them."""
     reserved = {word for each in (*command.params, DICE, FORCE) for word in (each.name, *each.kind.shorthands())}
-    for key, label, *_ in param.kind.choices(scope):
+    for key, label, detail, aside in param.kind.choices(scope):
         bare = unquote(key)
         plain = re.fullmatch(r"\w[\w'.-]*", bare) and not looks_like_number(bare)
         safe = plain and (bare == key or keyword(bare).removeprefix("no-") not in reserved)
-        yield bare if safe else key, "" if keyword(label) == keyword(bare) else label.removeprefix(bare).strip()
+        more = "" if keyword(label) == keyword(bare) else label.removeprefix(bare).strip()
+        yield bare if safe else key, "  ".join(filter(None, [more, aside, detail]))

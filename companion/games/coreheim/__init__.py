@@ -4,8 +4,8 @@ from companion.asks import Procedure
 from companion.engine.due import Due
 from companion.engine.game import Game
 from companion.engine.table import Table
-from companion.games.coreheim import between_battles, movement, panels, treasury, turn, warriors
-from companion.games.coreheim.checks import stat_test
+from companion.games.coreheim import between_battles, movement, panels, psychology, treasury, turn, warriors
+from companion.games.coreheim.d12 import stat_test
 from companion.games.coreheim.due import due
 from companion.games.coreheim.melee import Melee
 from companion.games.coreheim.schema import Rules
@@ -41,6 +41,7 @@ class Coreheim(Game[Rules], between_battles.BetweenBattles):
 
     def begin_battle(self, table: Table[Rules]) -> Procedure[None]:
         yield from between_battles.begin_battle(table)
+        yield from psychology.rouse_the_rabble(table)
         _ready_spent_weapons(table)
 
     def begin_phase(self, table: Table[Rules], side: str, phase: str | None) -> Procedure[None]:

@@ -8,7 +8,7 @@ from companion.engine.kinds import OneOf, Scope
 from companion.engine.table import Table
 from companion.games.coreheim import learning
 from companion.games.coreheim.campaign_schema import Advance, Stat
-from companion.games.coreheim.checks import STAT_NAMES
+from companion.games.coreheim.d12 import STAT_NAMES
 from companion.games.coreheim.leaders import succeed_lost_leaders
 from companion.games.coreheim.ranks import is_better, is_hired_sword, is_listed, stepped, terms_of
 from companion.games.coreheim.schema import D12, SIDES, Rules

@@ -4,6 +4,7 @@ from companion.engine.effects import Effects
 from companion.engine.table import Table
 from companion.games.coreheim.facts import shared_facts
 from companion.games.coreheim.schema import SIDES, Rules
+from companion.games.coreheim.warriors import nobody
 from companion.model.fighter import Fighter
 
 _NO_ARMOUR = SIDES + 1
@@ -23,8 +24,7 @@ def save_in_words(table: Table[Rules], warrior: Fighter) -> str:
     if not any(effect.on == "armour" for source in rules.sources(warrior) for effect in source.effects):
         saves = [int(rules.stats(warrior).save) or None]
     else:
-        nobody = Fighter(id="", name="", side="")
-        facts = shared_facts(table, nobody, warrior)
+        facts = shared_facts(table, nobody(), warrior)
         kinds = ("melee", "ranged")
-        saves = [armour_against(rules, Effects(rules, nobody, warrior, None, facts | {kind: 1})) for kind in kinds]
+        saves = [armour_against(rules, Effects(rules, nobody(), warrior, None, facts | {kind: 1})) for kind in kinds]
     return "/".join(f"{save}+" if save else "-" for save in dict.fromkeys(saves))

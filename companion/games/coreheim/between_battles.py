@@ -38,10 +38,10 @@ TRACKERS = (advances.IMPROVED, learning.SKILL_LISTS, injuries.INJURIES)
 STEPS = (
     AftermathStep("exploration", "Heroes still standing search for shards", explore),
     AftermathStep("injuries", "Each warrior who went out rolls for its fate", _injuries),
-    AftermathStep("experience", "Survivors gain experience, and earn advances", experience.award),
+    AftermathStep("experience", "Survivors gain experience, and earn advances", experience.award_for_battle),
     steps.OBJECTIVES,
     AftermathStep("advances", "Roll the advances that were earned", advances.roll_advances, optional=True),
-    AftermathStep("gold", "Sell shards for gold", treasury.trade),
+    AftermathStep("gold", "Sell shards for gold", treasury.sell_shards),
     *steps.TRADING,
     AftermathStep("rating", "Work out each warband's new rating", treasury.log_ratings),
 )

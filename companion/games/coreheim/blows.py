@@ -11,14 +11,14 @@ from companion.engine.modifier import Modifier
 from companion.engine.names import Fighters
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.games.coreheim.checks import d12
+from companion.games.coreheim.d12 import d12
 from companion.games.coreheim.facts import is_coated, takes_the_dose
 from companion.games.coreheim.hands import held_alone, partner
 from companion.games.coreheim.schema import MOST_ATTACKS, Rules
 from companion.games.coreheim.strikes import (
-    Harm,
     Strike,
     StrikePlan,
+    Wounding,
     assign,
     assignment_refusal,
     distinct,
@@ -64,7 +64,7 @@ def weapons_held(table: Table[Rules], order: Order[FightOptions]) -> list[Weapon
     return order.weapons[: order.options.hands]
 
 
-class Blows:
+class FightPlanner:
     """One warrior's attacks while they are being planned."""
 
     def __init__(
@@ -134,7 +134,7 @@ class Blows:
     def _strike(self, target: Fighter, carried: WeaponState | None) -> Strike:
         rules, effects = self._table.rules, self._effects(target, carried)
         weapon = rules.weapon(carried) if carried else None
-        harm = Harm(rules, effects, weapon.ap, weapon.injury) if weapon else Harm(rules, effects)
+        harm = Wounding(rules, effects, weapon.ap, weapon.injury) if weapon else Wounding(rules, effects)
         own = [*self._own_modifiers(carried), *toughness(rules, target)]
         return plan_strike(effects, d12(rules.stats(self._order.attacker).ws), own, [harm])
 

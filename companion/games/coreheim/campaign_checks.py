@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from companion.games.coreheim.campaign_schema import Place
+from companion.games.coreheim.campaign_schema import ExplorationPlace
 from companion.rulebook.schema import D66, Fault, Row, coverage_faults, unlisted
 from companion.rulebook.warband_checks import dice_faults, given
 
@@ -50,7 +50,7 @@ def _skill_faults(rules: Any) -> Iterator[Fault]:
         yield from unlisted(f"studies.{key}", "skill list", given(study.skill_list, study.needs), rules.skill_lists)
 
 
-def _place_faults(rules: Any, key: str, place: Place) -> Iterator[Fault]:
+def _place_faults(rules: Any, key: str, place: ExplorationPlace) -> Iterator[Fault]:
     for number, find in enumerate(place.finds, 1):
         at = f"{key}[{number}]"
         yield from unlisted(f"{at}.lists", "list", find.lists, rules.lists)

@@ -12,7 +12,7 @@ from companion.rulebook.values import Results
 
 STAT_LIMIT = 99
 
-Step = Annotated[int, Meta(ge=1, le=9999)]
+Positive = Annotated[int, Meta(ge=1, le=9999)]
 Stat = Literal["m", "ws", "bs", "t", "health", "i", "a", "ld"]
 StatLimits = dict[str, Annotated[int, Meta(ge=-STAT_LIMIT, le=STAT_LIMIT)]]
 
@@ -49,7 +49,7 @@ class Find(Section, kw_only=True):
     text: Annotated[str, about("A note for the players")] = ""
 
 
-class Place(Section, kw_only=True):
+class ExplorationPlace(Section, kw_only=True):
     dice: Annotated[int, whole(2, 20, "How many dice must be alike")]
     face: Annotated[int, whole(1, 6, "The face that they show")]
     name: Annotated[str, about("The name on screen; the key if left out")] = ""
@@ -61,7 +61,7 @@ class Exploration(Section, kw_only=True):
     kept: Annotated[int, whole(1, 20, "How many of the best dice are added")]
     winner_dice: Annotated[int, whole(0, 20, "Extra dice for the winner")]
     finds: Annotated[dict[str, ShardRow], about("Shards by the sum of the dice")]
-    places: Annotated[dict[str, Place], about("What like dice lead a warband on a list to")] = {}
+    places: Annotated[dict[str, ExplorationPlace], about("What like dice lead a warband on a list to")] = {}
     hoard: Annotated[int, whole(1, 999, "The gold for each pip of a find's hoard")] = 1
 
 
@@ -92,9 +92,9 @@ class Advance(Row, kw_only=True):
     grants: Annotated[Literal["skill", "talent"], about("A new skill, or promotion to hero")] | None = None
 
 
-class Rank(Section, kw_only=True):
+class RankTables(Section, kw_only=True):
     injuries: Annotated[dict[str, SeriousInjury], about("Rolled after going out: d66 for heroes, d12 for henchmen")]
-    advance_at: Annotated[list[Step], about("The experience at which an advance is earned")]
+    advance_at: Annotated[list[Positive], about("The experience at which an advance is earned")]
     advances: Annotated[dict[str, Advance], about("The d12 table of advances")]
 
 
@@ -144,7 +144,9 @@ class AfterEffect(Section, kw_only=True):
 
     risk: Annotated[Results, about("The results of 2d6 on which the condition follows")] | None = None
     condition: Annotated[str, about("A condition for the next battle")] = ""
-    worsens: Annotated[dict[str, Step], about("By how much each stat worsens for good, if the warrior went out")] = {}
+    worsens: Annotated[
+        dict[str, Positive], about("By how much each stat worsens for good, if the warrior went out")
+    ] = {}
 
 
 class Study(Section, kw_only=True):

@@ -23,8 +23,9 @@ def settle_new_captives(table: Table[Rules], battle: Battle) -> Procedure[None]:
     """A script holds them, and can use `captive`."""
     for warrior in table.state.by_ids(battle.fallen):
         if captor := losses.captor_of(table, warrior):
-            choices = {"hold": "Hold it for now: captive settles it later"} | _FATES
-            fate = yield from pick_one(f"What does {captor} do with {warrior.name}?", choices.items(), "hold")
+            choices = {"hold": "Hold it for now"} | _FATES
+            prompt = f"What does {captor} do with {warrior.name}? The command captive can settle it later."
+            fate = yield from pick_one(prompt, choices.items(), "hold")
             if fate != "hold":
                 yield from _settle(table, warrior, fate)
 

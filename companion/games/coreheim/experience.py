@@ -33,7 +33,7 @@ def gain(table: Table[Rules], group: list[Fighter], amount: int, why: str) -> No
         table.log.effect(f"{group_name(group)} earns {count_of(earned, 'advance')}")
 
 
-def award(table: Table[Rules], battle: Battle) -> None:
+def award_for_battle(table: Table[Rules], battle: Battle) -> None:
     rules = table.rules.experience
     for group in groups(table, [each for each in table.state.by_ids(battle.fielded) if not each.dead]):
         warrior = group[0]

@@ -4,7 +4,17 @@ from companion.engine.effects import Effects
 from companion.engine.table import Table
 from companion.games.coreheim.hands import carries_missile, in_hand
 from companion.games.coreheim.schema import Rules
-from companion.games.coreheim.warriors import COATED, HAS_CAST, hates, in_first_round, is_charging, is_down, is_its_turn
+from companion.games.coreheim.warriors import (
+    COATED,
+    DENOUNCED,
+    HAS_CAST,
+    hates,
+    in_first_round,
+    is_charging,
+    is_down,
+    is_its_turn,
+    is_roused_against,
+)
 from companion.model.fighter import Fighter, WeaponState
 
 
@@ -19,6 +29,7 @@ def shared_facts(table: Table[Rules], attacker: Fighter, target: Fighter | None)
     rules, held = table.rules, in_hand(table, target)
     return facts | {
         "hated": hates(table, attacker, target),
+        "roused": target.has(DENOUNCED) and is_roused_against(table, attacker, target),
         "target_down": is_down(target),
         "target_holds.missile": carries_missile(table, target),
         "target_holds.pistol": any(rules.is_kind(each.kind, "pistol") for each in target.weapons),

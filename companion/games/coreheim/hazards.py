@@ -9,11 +9,11 @@ from companion.engine.effects import Effects
 from companion.engine.kinds import Distance, Whole
 from companion.engine.names import Fighters
 from companion.engine.table import Table
-from companion.games.coreheim.checks import d12, stat_test
+from companion.games.coreheim.d12 import d12, stat_test
 from companion.games.coreheim.facts import shared_facts
 from companion.games.coreheim.resolving import log_and_resolve
 from companion.games.coreheim.schema import Rules
-from companion.games.coreheim.strikes import Harm, Strike, plan_strike, toughness
+from companion.games.coreheim.strikes import Strike, Wounding, plan_strike, toughness
 from companion.games.coreheim.warriors import FELL, down_refusal, has, is_its_turn
 from companion.model.fighter import Fighter
 from companion.text import listing
@@ -25,7 +25,7 @@ def _strike(table: Table[Rules], victim: Fighter, needs: int, ap: int = 0, *, fa
     # The victim's own player rolls, but none of the victim's skills helps the attack.
     roller = replace(victim, traits=[], kit=[], conditions=[])
     effects = Effects(table.rules, roller, victim, None, shared_facts(table, roller, victim))
-    harm = Harm(table.rules, effects, ap, criticals=not fall, saves=not fall)
+    harm = Wounding(table.rules, effects, ap, criticals=not fall, saves=not fall)
     return plan_strike(effects, d12(needs), toughness(table.rules, victim), [harm])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from companion.asks import Procedure, pick_one, roll_d66
+from companion.asks import Procedure, pick_one, roll_d66, with_rolls
 from companion.engine.command import FIGHTER, Param, command
 from companion.engine.effects import Effects
 from companion.engine.kinds import OneOf
@@ -163,10 +163,13 @@ def suffer(table: Table[Rules], warrior: Fighter, row: SeriousInjury, enemy: str
             yield from losses.rob(table, warrior)
         case "pit-fight":
             yield from _sold_to_the_pits(table, warrior)
-    for _ in range(row.rolls):
-        yield from roll_injury(
-            table, warrior, lambda further: not further.rolls and further.fate in ("lives", "robbed")
-        )
+    for number in range(1, row.rolls + 1):
+        yield from with_rolls(roll_injury(table, warrior, _may_follow), about=f"{number} of {row.rolls}")
+
+
+def _may_follow(row: SeriousInjury) -> bool:
+    """Whether it can be one of multiple injuries."""
+    return not row.rolls and row.fate in ("lives", "robbed")
 
 
 def miss_battles(table: Table[Rules], warrior: Fighter, count: int) -> None:

@@ -5,7 +5,7 @@ from companion.engine.attack import Attack, Mode, Odds, Order, Outcome
 from companion.engine.modifier import Modifier
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.games.coreheim.blows import Blows, FightOptions, weapons_held
+from companion.games.coreheim.blows import FightOptions, FightPlanner, weapons_held
 from companion.games.coreheim.facts import shared_facts
 from companion.games.coreheim.hands import melee_weapons, partner, usual_weapons
 from companion.games.coreheim.odds import odds_against
@@ -19,9 +19,7 @@ from companion.games.coreheim.strikes import (
     needs_in_words,
 )
 from companion.games.coreheim.vocabulary import LISTED
-from companion.games.coreheim.warriors import (
-    has,
-)
+from companion.games.coreheim.warriors import has
 from companion.model.fighter import Fighter, WeaponState
 
 
@@ -52,30 +50,30 @@ class Melee(Attack[FightOptions, StrikePlan]):
         }
 
     def plan(self, table: Table[Rules], order: Order[FightOptions]) -> StrikePlan:
-        blows = Blows(self, table, order)
-        if order.options.caught is not None and not blows.sweep:
+        planner = FightPlanner(self, table, order)
+        if order.options.caught is not None and not planner.sweep:
             raise InputError("caught is for a weapon that sweeps everyone in reach, such as a flail.")
-        strikes = blows.strikes(order.options.caught)
+        strikes = planner.strikes(order.options.caught)
         return StrikePlan(
             strikes=strikes,
             needs=needs_in_words(strikes, "attack"),
             chain=crib(strikes, "attack"),
             modifiers=[
                 Modifier(0, f"WS {table.rules.stats(order.attacker).ws}+"),
-                *blows.notes,
+                *planner.notes,
                 *modifiers_of(strikes),
-                *blows.cautions(strikes),
+                *planner.cautions(strikes),
             ],
-            refusals=list(filter(None, blows.refusals())),
-            mode=_change_of_hands(table, order, blows.held),
+            refusals=list(filter(None, planner.refusals())),
+            mode=_change_of_hands(table, order, planner.held),
             most=most_wounds(strikes),
         )
 
     def resolve(self, table: Table[Rules], order: Order[FightOptions], plan: StrikePlan) -> Procedure[Outcome]:
         _engage(table, order)
-        blows, strikes = Blows(self, table, order), plan.strikes
-        if blows.sweep and order.options.caught is None:
-            strikes = yield from blows.ask_who_is_swept()
+        planner, strikes = FightPlanner(self, table, order), plan.strikes
+        if planner.sweep and order.options.caught is None:
+            strikes = yield from planner.ask_who_is_swept()
         outcome = yield from resolve_strikes(table, order.attacker, strikes)
         _blood_the_dagger(table, order.attacker)
         return outcome

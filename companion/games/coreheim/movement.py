@@ -7,7 +7,7 @@ from companion.engine.kinds import Flag
 from companion.engine.names import FighterName, enemies
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.games.coreheim.checks import stat_test
+from companion.games.coreheim.d12 import stat_test
 from companion.games.coreheim.psychology import feared
 from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.shooting import fires_after

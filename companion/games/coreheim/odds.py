@@ -12,9 +12,9 @@ from companion.engine.sequence import Branch, Hit, Wound
 from companion.engine.sequence_odds import Volley, chance_of_any, damage_dealt
 from companion.engine.table import Table
 from companion.games.coreheim.schema import Rules
-from companion.games.coreheim.strikes import Harm, Strike, grafted
+from companion.games.coreheim.strikes import Strike, Wounding, grafted
 from companion.games.coreheim.warriors import is_down
-from companion.games.coreheim.wounds import Injury, injury_dice, wounds_left
+from companion.games.coreheim.wounds import InjuryDie, injury_dice, wounds_left
 from companion.model.fighter import Fighter
 
 _LANDS = "lands"
@@ -34,7 +34,7 @@ def odds_against(table: Table[Rules], victim: Fighter, strikes: Iterable[Strike]
     return Odds(chance_of_any(volleys, _LANDS), out, damage_dealt(volleys))
 
 
-def _tree(strike: Strike, harm: Harm) -> Hit | Wound:
+def _tree(strike: Strike, harm: Wounding) -> Hit | Wound:
     """The whole of a strike as one victim sees it. Whether a hit lands on that victim is a step of its own."""
     sides = len(strike.victims)
     others = frozenset(Result(face, False) for face in range(1, sides))
@@ -46,7 +46,7 @@ def _tree(strike: Strike, harm: Harm) -> Hit | Wound:
     return grafted(strike.to_hit, landing)
 
 
-def _chance_of_out(rules: Rules, runs: list[tuple[Volley, Injury]], left: int) -> Fraction:
+def _chance_of_out(rules: Rules, runs: list[tuple[Volley, InjuryDie]], left: int) -> Fraction:
     """Each weapon's wounds roll their own injury dice, so they are taken in order."""
     work = Work()
     standing = {0: Fraction(1)}  # the chance of having taken this many wounds, and not being out

@@ -4,7 +4,7 @@ from companion.engine.display import RosterColumn, WeaponColumn, stat_column
 from companion.engine.table import Table
 from companion.games.coreheim import warriors
 from companion.games.coreheim.armour import save_in_words
-from companion.games.coreheim.recovery import losses, rout_test_due
+from companion.games.coreheim.recovery import number_out, rout_test_due
 from companion.games.coreheim.schema import Rules
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of, signed, title
@@ -51,7 +51,9 @@ def badges(table: Table[Rules], warrior: Fighter) -> list[str]:
         shown.append(f"{count_of(advances, 'advance')} due")
     if misses := warriors.MISSES.get(warrior):
         shown.append(f"misses {count_of(misses, 'battle')}")
-    return shown + (["leader"] if warriors.is_leader(warrior) else ["hero"] if warriors.is_hero(warrior) else [])
+    if warriors.is_hero(warrior):
+        shown.append("leader" if warriors.is_leader(warrior) else "hero")
+    return shown
 
 
 def done(table: Table[Rules], warrior: Fighter) -> list[str]:
@@ -81,7 +83,7 @@ def side_summary(table: Table[Rules], side: str) -> str:
     elif table.in_battle:
         if rout_test_due(table, side):
             parts.insert(0, "rout tests")
-        if out := losses(table, side):
+        if out := number_out(table, side):
             parts.insert(0, f"{out} out")
     return ", ".join(parts)
 

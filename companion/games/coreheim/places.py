@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from companion.asks import Procedure, pick_fighter, pick_one, roll_one
+from companion.asks import Procedure, pick_fighter, pick_one, roll_one, with_rolls
 from companion.engine.table import Table
 from companion.games.coreheim import injuries, losses
 from companion.games.coreheim.campaign_schema import Find
-from companion.games.coreheim.checks import stat_test
+from companion.games.coreheim.d12 import stat_test
 from companion.games.coreheim.experience import gain
 from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.treasury import add_shards
@@ -43,7 +43,7 @@ def visit(table: Table[Rules], side: str, key: str, explorers: list[Fighter]) ->
             outcomes.add((yield from pick_one(f"How did {hero.name} do?", [("won", "Won"), ("lost", "Lost")], "won")))
     finds = [find for find in finds if find.when in outcomes]
     if any(find.roll for find in finds):
-        face = yield from roll_one(6, "for a find", hero or _leader(table, side))
+        face = yield from with_rolls(roll_one(6, "for a find", hero or _leader(table, side)), about=name)
         table.log.dice(name, [face])
         finds = [find for find in finds if find.roll is None or face in find.roll]
     for find in finds:

@@ -1,15 +1,17 @@
-"""Fear, panic and stupidity. No other command rolls these: each is due, and can be skipped."""
+"""Fear, panic, stupidity and rabble-rousing. No other command rolls the tests: each is due, and can be skipped."""
 
-from companion.asks import Procedure, pick_by_key
+from companion.asks import Procedure, pick_by_key, pick_fighters
 from companion.engine.command import FIGHTER, Result, command, named
 from companion.engine.due import opponents
 from companion.engine.kinds import Flag, Whole
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.games.coreheim.checks import stat_test
+from companion.games.coreheim.d12 import stat_test
 from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.vocabulary import LISTED
 from companion.games.coreheim.warriors import (
+    DENOUNCED,
+    DENOUNCED_BY,
     IDLE,
     has,
     is_a,
@@ -20,7 +22,7 @@ from companion.games.coreheim.warriors import (
 )
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
-from companion.text import listing
+from companion.text import listing, possessive
 from companion.warbands.members import HIRED_SWORD
 
 AFRAID, PANICKED = "afraid", "panicked"
@@ -74,6 +76,21 @@ def owes_stupidity_check(table: Table[Rules], warrior: Fighter) -> bool:
     if _CHECKED.get(warrior) or IDLE not in table.rules.glossary.conditions:
         return False
     return has(table, warrior, "stupidity")
+
+
+def rouse_the_rabble(table: Table[Rules]) -> Procedure[None]:
+    """As a battle begins. A script names nobody, and can mark the condition itself."""
+    if DENOUNCED not in table.rules.glossary.conditions:
+        return
+    for rouser in (each for each in table.state.in_play() if has(table, each, "rabble-rouser")):
+        heroes = [each for each in table.state.in_play() if each.side != rouser.side and is_hero(each)]
+        prompt = f"Whom does {rouser.name} denounce? {possessive(rouser.side)} henchmen will hate that hero."
+        named = yield from pick_fighters(prompt, heroes, most=1)
+        for hero in named:
+            DENOUNCED_BY.set(hero, rouser.id)
+            table.mark(hero, DENOUNCED, f"by {rouser.name}, a Rabble Rouser")
+        if heroes and not named:
+            table.log.note(f"{rouser.name}, a Rabble Rouser, names nobody: mark NAME {DENOUNCED} does it later")
 
 
 def _lender(table: Table[Rules], warrior: Fighter) -> Fighter | None:

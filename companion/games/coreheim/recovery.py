@@ -5,7 +5,7 @@ from companion.engine.command import FIGHTER, command
 from companion.engine.due import opponents
 from companion.engine.table import Table
 from companion.errors import RuleRefusal
-from companion.games.coreheim.checks import stat_test
+from companion.games.coreheim.d12 import stat_test
 from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.vocabulary import LISTED
 from companion.games.coreheim.warriors import KNOCKED_DOWN, STOOD_UP, STUNNED, has, is_down, is_leader
@@ -47,7 +47,7 @@ def _netted_by(table: Table[Rules], warrior: Fighter) -> Fighter | None:
     return None
 
 
-def losses(table: Table[Rules], side: str) -> int:
+def number_out(table: Table[Rules], side: str) -> int:
     """How many of this warband have gone out in this battle."""
     return _heads(table, [warrior for warrior in table.state.of_side(side) if warrior.out and warrior.fielded])
 
@@ -62,7 +62,7 @@ def rout_test_due(table: Table[Rules], side: str) -> str | None:
     on_field = _on_field(table)
     if not table.rules.settings.rout_tests or side not in on_field or len(on_field) < 2:
         return None
-    out, left = losses(table, side), _heads(table, table.state.in_play(side))
+    out, left = number_out(table, side), _heads(table, table.state.in_play(side))
     own_list = table.rules.lists.get(record_of(table, side).warband_list)
     if out >= ((own_list and own_list.rout) or table.rules.rout.out):
         return f"{out} out"
@@ -105,11 +105,9 @@ def rout(table: Table[Rules], fighter: Fighter) -> None:
     if turn is None or side not in _on_field(table) or side not in turn.sides:
         raise RuleRefusal(f"{side} is in no battle to flee from.", forceable=False)
     table.log.title(f"{side} flees")
-    out, needed = losses(table, side), table.rules.rout.voluntary
-    in_time, battered = (
-        turn.side == side and is_recovery(table, turn.phase),
-        out >= needed or rout_test_due(table, side),
-    )
+    out, needed = number_out(table, side), table.rules.rout.voluntary
+    in_time = turn.side == side and is_recovery(table, turn.phase)
+    battered = out >= needed or rout_test_due(table, side)
     table.forbid(
         None if in_time else "A warband chooses to rout in its own Recovery phase.",
         None if battered else f"A warband may choose to rout with {needed} warriors out, and {side} has {out}.",

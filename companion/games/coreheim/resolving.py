@@ -17,7 +17,7 @@ from companion.engine.sequence_odds import Volley, mean_past
 from companion.engine.table import Table
 from companion.games.coreheim.facts import takes_the_dose
 from companion.games.coreheim.schema import SIDES, Rules
-from companion.games.coreheim.strikes import Harm, Strike, Tags, crib, distinct, modifiers_of
+from companion.games.coreheim.strikes import Strike, Tags, Wounding, crib, distinct, modifiers_of
 from companion.games.coreheim.warriors import COATED
 from companion.games.coreheim.wounds import plain_injury, take_wounds
 from companion.model.fighter import Fighter
@@ -87,9 +87,9 @@ def _roll_to_hit(table: Table[Rules], attacker: Fighter, strikes: Sequence[Strik
         return []
     names = listing(target.name for target in distinct(strike.target for strike in strikes))
     # These effects have no target, since a hit's marks go to whomever it lands on.
-    nobody = Effects(table.rules, attacker)
+    untargeted = Effects(table.rules, attacker)
     step = Step(
-        "hit", Wording("to hit", "hit", f"To hit {names}"), nobody, lambda _: strikes[0].to_hit.pool, in_order=True
+        "hit", Wording("to hit", "hit", f"To hit {names}"), untargeted, lambda _: strikes[0].to_hit.pool, in_order=True
     )
     passed = yield from roll_step(table, step, [each.to_hit for each in strikes], every_face=len(set(strikes)) > 1)
     hitting = [strike for strike, hits in zip(strikes, passed.by_hit, strict=True) if hits]
@@ -128,7 +128,7 @@ def _suffer(
     harms = [harm for hit in hits if (harm := hit.strike.harm_to(victim))]
     waiting = [(harm, harm.to_wound(hit.tags)) for harm, hit in zip(harms, hits, strict=True)]
     wounding = yield from _roll(table, harms[0].wound_step, waiting)
-    wounds: list[tuple[Harm, Hit | Wound]] = []
+    wounds: list[tuple[Wounding, Hit | Wound]] = []
     for harm, hit in wounding:
         count, wound = harm.wounds(hit.tags)
         wounds += [(harm, wound)] * count
@@ -150,8 +150,8 @@ def _suffer(
 
 
 def _roll(
-    table: Table[Rules], step: Step, waiting: list[tuple[Harm, Hit | Wound]]
-) -> Procedure[list[tuple[Harm, Hit | Wound]]]:
+    table: Table[Rules], step: Step, waiting: list[tuple[Wounding, Hit | Wound]]
+) -> Procedure[list[tuple[Wounding, Hit | Wound]]]:
     """One step for hits from any of the attacker's weapons. Each that goes on stays with its own weapon."""
     unlike = len({harm for harm, _ in waiting}) > 1
     passed = yield from roll_step(table, step, [hit for _, hit in waiting], every_face=unlike)

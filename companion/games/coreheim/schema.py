@@ -109,8 +109,8 @@ class Rules(schema.Rules[Stats, Weapon], kw_only=True):
     exploration: Annotated[campaign.Exploration, about("The search for shards after a battle")]
     market: Annotated[dict[str, campaign.Market], about("What shards sell for, by the size of the warband")]
     experience: Annotated[campaign.Experience, about("How experience is earned")]
-    heroes: Annotated[campaign.Rank, about("Injuries and advances of heroes")]
-    henchmen: Annotated[campaign.Rank, about("Injuries and advances of henchmen")]
+    heroes: Annotated[campaign.RankTables, about("Injuries and advances of heroes")]
+    henchmen: Annotated[campaign.RankTables, about("Injuries and advances of henchmen")]
     skills: Annotated[dict[str, str], about("The skills that an advance offers, each with a reminder")] = {}
     lists: Annotated[Mapping[str, campaign.WarbandList], about("The lists that a warband can be founded from")] = {}
     recruits: Annotated[Mapping[str, campaign.Recruit], about("By profile, the terms of hiring it")] = {}

@@ -10,15 +10,15 @@ from companion.engine.effects import Effects
 from companion.engine.modifier import Modifier
 from companion.engine.table import Table
 from companion.errors import InputError
-from companion.games.coreheim.checks import d12
+from companion.games.coreheim.d12 import d12
 from companion.games.coreheim.facts import is_coated, shared_facts, takes_the_dose
 from companion.games.coreheim.odds import odds_against
 from companion.games.coreheim.resolving import apply_wounds, resolve_strikes
 from companion.games.coreheim.schema import MOST_ATTACKS, Rules
 from companion.games.coreheim.strikes import (
-    Harm,
     Strike,
     StrikePlan,
+    Wounding,
     assign,
     assignment_refusal,
     crib,
@@ -73,7 +73,7 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         }
 
     def plan(self, table: Table[Rules], order: Order[ShotOptions]) -> ShotPlan:
-        shot = _Shot(self, table, order)
+        shot = _ShotPlanner(self, table, order)
         if order.options.caught is not None and not shot.is_template:
             raise InputError(f"caught is for templates, and {shot.weapon_name} has none.")
         strikes = shot.strikes(order.options.caught)
@@ -112,7 +112,7 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         return [Mode("Normal", {}), Mode("Quick Shot", {"quick": ""})]
 
     def resolve(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Procedure[Outcome]:
-        shot, shooter, strikes = _Shot(self, table, order), order.attacker, plan.strikes
+        shot, shooter, strikes = _ShotPlanner(self, table, order), order.attacker, plan.strikes
         if shot.is_template and order.options.caught is None:
             strikes = yield from shot.lay_template()
         reaching = shot.in_range(strikes)
@@ -180,7 +180,7 @@ def _knows_quick_shot(table: Table[Rules], order: Order[ShotOptions]) -> bool:
     return has(table, order.attacker, "quick-shot") or table.rules.weapon(order.weapon).has("quick-shot")
 
 
-class _Shot:
+class _ShotPlanner:
     """One shot while it is being planned."""
 
     def __init__(self, shooting: Shooting, table: Table[Rules], order: Order[ShotOptions]) -> None:
@@ -221,7 +221,7 @@ class _Shot:
         table, rules, weapon = self._table, self._table.rules, self._weapon
         victims = [target] if self.is_template else melee_around(table, self._shooter, target)
         harms = [
-            Harm(rules, effects if victim is target else self._effects(victim), weapon.ap, weapon.injury)
+            Wounding(rules, effects if victim is target else self._effects(victim), weapon.ap, weapon.injury)
             for victim in victims
         ]
         own = [*self._shooter_modifiers(), *target_modifiers(rules, self._order, target)]

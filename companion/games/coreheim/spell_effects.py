@@ -12,12 +12,12 @@ from companion.engine.modifier import Modifier
 from companion.engine.table import Table
 from companion.games.coreheim import spellbook
 from companion.games.coreheim.battle_schema import OnWound, Spell
-from companion.games.coreheim.checks import d12, stat_test
+from companion.games.coreheim.d12 import d12, stat_test
 from companion.games.coreheim.facts import shared_facts
 from companion.games.coreheim.psychology import PANIC_OWED, can_panic
 from companion.games.coreheim.resolving import apply_wounds, log_and_resolve
 from companion.games.coreheim.schema import SIDES, Rules, Weapon
-from companion.games.coreheim.strikes import Harm, Strike, plan_strike, toughness
+from companion.games.coreheim.strikes import Strike, Wounding, plan_strike, toughness
 from companion.games.coreheim.warriors import KNOCKED_DOWN, STUNNED, has, is_a, is_down
 from companion.games.coreheim.wounds import plan_injury, put_out, wounds_left
 from companion.model.fighter import Fighter, WeaponState
@@ -109,10 +109,10 @@ def take_effect(
     for warrior in warriors:
         if reason := unaffected(table, casting, warrior):
             table.log.note(reason)
-        elif (
-            wounds is not None or not spell.resisted_by or not (yield from stat_test(table, warrior, spell.resisted_by))
-        ):
-            targets.append(warrior)
+            continue
+        if spell.resisted_by and wounds is None and (yield from stat_test(table, warrior, spell.resisted_by)):
+            continue
+        targets.append(warrior)
     if spell.lasts == "sustained":
         _end_spells(table, lambda key, by: key == casting.key and by is caster, "cast again")
     if spell.caster:
@@ -181,7 +181,7 @@ def strikes_at(table: Table[Rules], casting: Casting, target: Fighter) -> list[S
     if bonuses := [(amount, kind) for kind, amount in spell.bonus.items() if is_a(table, target, kind)]:
         amount, kind = max(bonuses)
         own.append(Modifier(amount, f"against {kind.replace('-', ' ')}"))
-    harm = Harm(rules, effects, spell.ap, criticals=spell.criticals, saves=spell.saves)
+    harm = Wounding(rules, effects, spell.ap, criticals=spell.criticals, saves=spell.saves)
     if not spell.needs:
         return [plan_strike(effects, Pool(SIDES, None, certain=True), [], [harm])] * spell.attacks
     return [plan_strike(effects, d12(spell.needs), own, [harm])] * spell.attacks

@@ -14,7 +14,7 @@ from companion.model.fighter import Fighter
 _POLEARM, _CHARGED, _BY_INITIATIVE, _STOOD_UP, _LAST = range(5)
 
 
-class Rank(NamedTuple):
+class StrikeRank(NamedTuple):
     """The lowest strikes first."""
 
     band: int
@@ -33,7 +33,7 @@ def melees(table: Table[Rules], side: str) -> list[list[Fighter]]:
     return found
 
 
-def strike_order(table: Table[Rules], melee: list[Fighter]) -> list[tuple[Rank, Fighter]]:
+def strike_order(table: Table[Rules], melee: list[Fighter]) -> list[tuple[StrikeRank, Fighter]]:
     """Those who stand. Whirlwind is used wherever it puts its bearer ahead of more enemies."""
     able = [warrior for warrior in melee if warrior.in_play and not is_down(warrior)]
     usual = _ranked(table, able, by_initiative=False)
@@ -45,32 +45,32 @@ def strike_order(table: Table[Rules], melee: list[Fighter]) -> list[tuple[Rank, 
     return usual
 
 
-def _ranked(table: Table[Rules], warriors: list[Fighter], by_initiative: bool) -> list[tuple[Rank, Fighter]]:
+def _ranked(table: Table[Rules], warriors: list[Fighter], by_initiative: bool) -> list[tuple[StrikeRank, Fighter]]:
     return sorted(((_rank(table, each, by_initiative), each) for each in warriors), key=lambda pair: pair[0])
 
 
-def _enemies_before(order: list[tuple[Rank, Fighter]], warrior: Fighter) -> int:
+def _enemies_before(order: list[tuple[StrikeRank, Fighter]], warrior: Fighter) -> int:
     own = next(rank for rank, each in order if each is warrior)
     return sum(rank < own and each.side != warrior.side for rank, each in order)
 
 
-def _rank(table: Table[Rules], warrior: Fighter, by_initiative: bool) -> Rank:
+def _rank(table: Table[Rules], warrior: Fighter, by_initiative: bool) -> StrikeRank:
     first = next(iter(in_hand(table, warrior)), None)
     effects = Effects(table.rules, warrior, None, first, shared_facts(table, warrior, None) | {"melee": True})
     initiative = effects.number("strike-order", int(table.rules.stats(warrior).i))
     if has(table, warrior, "strikes-last"):
-        return Rank(_LAST, initiative, "strikes last")
+        return StrikeRank(_LAST, initiative, "strikes last")
     if STOOD_UP.get(warrior) and is_its_turn(table, warrior):
-        return Rank(_STOOD_UP, initiative, "stood up")
+        return StrikeRank(_STOOD_UP, initiative, "stood up")
     if by_initiative:
-        return Rank(_BY_INITIATIVE, initiative, f"I {initiative}, by Whirlwind")
+        return StrikeRank(_BY_INITIATIVE, initiative, f"I {initiative}, by Whirlwind")
     polearm = first is not None and table.rules.weapon(first).has("polearm")
     hampered = carries_missile(table, warrior) or has(table, warrior, "mounted")
     if polearm and not hampered and in_first_round(table, warrior):
-        return Rank(_POLEARM, initiative, "Polearm")
+        return StrikeRank(_POLEARM, initiative, "Polearm")
     if is_charging(table, warrior):
-        return Rank(_CHARGED, initiative, "charged")
-    return Rank(_BY_INITIATIVE, initiative, f"I {initiative}")
+        return StrikeRank(_CHARGED, initiative, "charged")
+    return StrikeRank(_BY_INITIATIVE, initiative, f"I {initiative}")
 
 
 def log_strike_order(table: Table[Rules], side: str) -> None:

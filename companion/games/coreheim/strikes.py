@@ -17,7 +17,7 @@ from companion.engine.sequence import Hit, Step, Wound, damage_of, plain_path, p
 from companion.games.coreheim.armour import armour_against
 from companion.games.coreheim.schema import SIDES, Rules
 from companion.games.coreheim.warriors import is_down
-from companion.games.coreheim.wounds import Injury, plan_injury
+from companion.games.coreheim.wounds import InjuryDie, plan_injury
 from companion.model.fighter import Fighter
 from companion.text import count_of, listing, possessive
 
@@ -25,7 +25,7 @@ CRITICAL = "critical"
 Tags = frozenset[str]
 
 
-class Harm:
+class Wounding:
     """What a hit from one weapon does to one warrior."""
 
     def __init__(
@@ -41,7 +41,7 @@ class Harm:
         assert effects.target
         self.victim = effects.target
         self.effects = effects
-        self.injury: Injury = plan_injury(rules, effects, injury)
+        self.injury: InjuryDie = plan_injury(rules, effects, injury)
         self.criticals = criticals
         self.rules, self._ap, self._saves = rules, ap, saves
         # Each kind of hit is planned once, for the panel, the odds and the dice alike.
@@ -109,19 +109,19 @@ class Strike:
 
     target: Fighter
     effects: Effects
-    to_hit: Hit  # it ends at the hit, and a `Harm` takes it from there
-    harms: list[Harm]  # for the target or, in a melee where a hit lands at random, for each warrior in it
+    to_hit: Hit  # it ends at the hit, and a `Wounding` takes it from there
+    harms: list[Wounding]  # for the target or, in a melee where a hit lands at random, for each warrior in it
     whole: Hit | Wound  # from the roll to hit to the unsaved wounds, where it lands on the target
 
     @property
     def victims(self) -> list[Fighter]:
         return [harm.victim for harm in self.harms]
 
-    def harm_to(self, victim: Fighter) -> Harm | None:
+    def harm_to(self, victim: Fighter) -> Wounding | None:
         return next((harm for harm in self.harms if harm.victim is victim), None)
 
 
-def plan_strike(effects: Effects, base: Pool, own: Sequence[Modifier], harms: list[Harm]) -> Strike:
+def plan_strike(effects: Effects, base: Pool, own: Sequence[Modifier], harms: list[Wounding]) -> Strike:
     """Every effect that could act is noted in `effects.shown` by the time that this returns."""
     assert effects.target
     step = Step("hit", Wording("to hit"), effects, lambda each: each.pool("hit", base, own))

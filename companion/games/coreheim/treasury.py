@@ -37,7 +37,7 @@ def _prices(table: Table[Rules], side: str) -> list[int]:
     return max(bands, key=lambda band: band.warriors.low).gold
 
 
-def trade(table: Table[Rules], battle: Battle) -> Procedure[None]:
+def sell_shards(table: Table[Rules], battle: Battle) -> Procedure[None]:
     for side in _warbands(table, battle):
         prices = _prices(table, side)[: table.purse(side)[SHARDS]]
         offer = ", ".join(f"{sold} for {gold}" for sold, gold in enumerate(prices, 1))

@@ -14,6 +14,7 @@ from companion.warbands.members import is_hired_sword
 from companion.warbands.members import is_leader as is_leader
 
 KNOCKED_DOWN, STUNNED, HIDDEN, IDLE = "knocked-down", "stunned", "hidden", "idle"
+DENOUNCED = "denounced"
 
 MOVED = Tracker("moved", 0.0, "this_turn", "Inches moved this turn")
 MOVED_UNMEASURED = Tracker("moved-unmeasured", False, "this_turn", "It moved, no more than half its Movement")
@@ -25,6 +26,7 @@ FELL = Tracker("fell", False, "this_turn", "A fall ended its turn")
 HAS_CAST = Tracker("has-cast", False, "this_turn", "It tried a spell this turn")
 # The ids of a hated warband's warriors, any of which finds that warband again after a change of name.
 HATES = Tracker("hates", "", "lasting")
+DENOUNCED_BY = Tracker("denounced-by", "", "this_battle")  # the id of a Rabble Rouser
 COATED = Tracker("coated", "", "this_battle", "The weapon that it has poisoned for this battle")
 ADVANCES = Tracker("advances", 0, "lasting", "Advances earned and not yet rolled")
 MISSES = overview.MISSES
@@ -50,6 +52,14 @@ def hate(table: Table[Rules], warrior: Fighter, side: str) -> None:
 def hates(table: Table[Rules], warrior: Fighter, enemy: Fighter) -> bool:
     hated = table.state.by_ids(HATES.get(warrior).split())
     return not is_hired_sword(enemy) and any(each.side == enemy.side for each in hated)
+
+
+def is_roused_against(table: Table[Rules], warrior: Fighter, enemy: Fighter) -> bool:
+    """Whether it is a henchman who earns experience, and of the warband that denounced this enemy, if one did."""
+    rouser = table.state.fighters.get(DENOUNCED_BY.get(enemy))
+    if is_hero(warrior) or (rouser and rouser.side != warrior.side):
+        return False
+    return not has(table, warrior, "animal", "monster", "no-experience", "hired-sword")
 
 
 def reminders(table: Table[Rules], warrior: Fighter, occasion: Occasion) -> list[str]:
@@ -91,6 +101,11 @@ def others_on_field(table: Table[Rules], warrior: Fighter) -> list[Fighter]:
         each for each in table.state.in_play() if each is not warrior and not table.state.has_withdrawn(each.side)
     )
     return sorted(present, key=lambda each: each.side == warrior.side)
+
+
+def nobody() -> Fighter:
+    """Stands in as the attacker where there is none."""
+    return Fighter(id="", name="", side="")
 
 
 def is_down(warrior: Fighter) -> bool:

@@ -10,7 +10,7 @@ from companion.engine.modifier import Modifier
 from companion.engine.table import Table
 from companion.games.coreheim.facts import shared_facts
 from companion.games.coreheim.schema import D12, SIDES, InjuryRow, Rules
-from companion.games.coreheim.warriors import KNOCKED_DOWN, STUNNED, is_down, posture, reminders
+from companion.games.coreheim.warriors import KNOCKED_DOWN, STUNNED, is_down, nobody, posture, reminders
 from companion.model.fighter import Fighter
 from companion.model.log import Die
 from companion.rulebook.schema import row_for
@@ -22,7 +22,7 @@ _MILDEST_FIRST = (STANDING, KNOCKED_DOWN, STUNNED, OUT)
 _POINTS = {OUT: "put-out", STUNNED: "stun", KNOCKED_DOWN: "knock-down"}
 
 
-class Injury(NamedTuple):
+class InjuryDie(NamedTuple):
     """How one wound's injury die is read."""
 
     bonus: int = 0
@@ -67,7 +67,7 @@ class Injury(NamedTuple):
         return ", ".join(f"{span} for {text}" for text, span in spans.items())
 
 
-def plan_injury(rules: Rules, effects: Effects, bonus: int = 0) -> Injury:
+def plan_injury(rules: Rules, effects: Effects, bonus: int = 0) -> InjuryDie:
     """`bonus` is the weapon's own."""
     own = [Modifier(bonus, rules.weapon_name(effects.carried), "to injury")] if bonus and effects.carried else []
     spared = []
@@ -75,13 +75,13 @@ def plan_injury(rules: Rules, effects: Effects, bonus: int = 0) -> Injury:
         if sparing := next((each for each in effects.at(point) if each.effect.refuse), None):
             effects.note_effect(sparing, f"can't be {'put out' if result == OUT else result.replace('-', ' ')}")
             spared.append((result, f"{sparing.source.name}: {sparing.effect.refuse}"))
-    return Injury(effects.number("injury", 0, own), tuple(spared))
+    return InjuryDie(effects.number("injury", 0, own), tuple(spared))
 
 
-def plain_injury(table: Table[Rules], victim: Fighter) -> Injury:
+def plain_injury(table: Table[Rules], victim: Fighter) -> InjuryDie:
     """For a wound from no weapon in particular."""
-    nobody = Fighter(id="", name="", side="")
-    return plan_injury(table.rules, Effects(table.rules, nobody, victim, None, shared_facts(table, nobody, victim)))
+    facts = shared_facts(table, nobody(), victim)
+    return plan_injury(table.rules, Effects(table.rules, nobody(), victim, None, facts))
 
 
 def wounds_left(table: Table[Rules], warrior: Fighter) -> int:
@@ -93,7 +93,7 @@ def injury_dice(wounds: int, left: int) -> int:
     return max(0, wounds - max(0, left - 1))
 
 
-def take_wounds(table: Table[Rules], victim: Fighter, wounds: Sequence[Injury], roller: Fighter) -> Procedure[str]:
+def take_wounds(table: Table[Rules], victim: Fighter, wounds: Sequence[InjuryDie], roller: Fighter) -> Procedure[str]:
     """Unsaved wounds, all from one attack and in its order. Returns a few words on what came of them."""
     left = wounds_left(table, victim)
     table.hurt(victim, min(len(wounds), left), count_of(len(wounds), "wound"))
@@ -116,13 +116,13 @@ def take_wounds(table: Table[Rules], victim: Fighter, wounds: Sequence[Injury], 
     return f"{victim.name} is {posture(victim)}"
 
 
-def _roll_injury(table: Table[Rules], victim: Fighter, wounds: Sequence[Injury], roller: Fighter) -> Procedure[str]:
+def _roll_injury(table: Table[Rules], victim: Fighter, wounds: Sequence[InjuryDie], roller: Fighter) -> Procedure[str]:
     rules = table.rules
     readings = {wound: wound.in_words(rules) for wound in wounds}
     if len(set(readings.values())) == 1:
         needs = readings[wounds[0]]
     else:
-        needs = f"{Injury().in_words(rules)}; in order at {', '.join(f'{wound.bonus:+d}' for wound in wounds)}"
+        needs = f"{InjuryDie().in_words(rules)}; in order at {', '.join(f'{wound.bonus:+d}' for wound in wounds)}"
     results = {wound.eased(wound.row(rules, face).result)[0] for wound in readings for face in D12}
     if len(results) == 1 and any(wound.spared for wound in readings):
         # The result is settled, so nobody is asked for these dice. A script may still give them.

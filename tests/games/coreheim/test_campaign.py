@@ -228,3 +228,21 @@ def test_each_deal_of_a_trading_step_is_undone_by_itself(table):
     table.asked("step selling", ["0"], ["light-armour"])
     table.asked("step selling", ["\0done"])
     assert "selling" not in table.shown["aftermath"] and purse(table)["gold"] == 263 - 21 + 12
+
+
+def test_a_rabble_rouser_frees_its_own_henchmen_to_shoot_at_one_hero(table):
+    table.do("set Boss traits+=rabble-rouser\nbuy Bows bow\nequip Kid bow\nadd Stray side=Others profile=marksman")
+    assert "names nobody" in table.log("start first=Reik")
+    table.do("undo")
+    (ask,) = table.asked("start first=Reik scenario=skirmish", [table.id_of("Vlad")])
+    assert labels(ask) == ["Vlad (Dead)"]
+    table.do("next shooting")
+    assert table.hits("shoot Bows-1 Vlad closest=Stray dice=1") == 0
+    assert "closest" in table.forbidden("shoot Kid Vlad closest=Stray")
+    assert "closest enemy" in table.forbidden("shoot Stray Vlad closest=Kid")
+
+
+def test_going_on_from_a_step_for_deals_is_no_skip(table):
+    after(table)
+    assert "done" in table.log("buy Boss axe\nskip buying")
+    assert "skipped" in table.log("skip searching")

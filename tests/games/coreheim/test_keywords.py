@@ -232,3 +232,10 @@ def test_a_shot_at_a_zombie_needs_no_injury_die_and_never_puts_it_out(table):
     table.do("equip Ann bow\nset Foe traits=shambling\nshoot Ann Foe dice=9,12\nundo\nshoot Ann Foe dice=9")
     table.do("shoot Ann Foe dice=9")
     assert (table["Foe"]["conditions"], table["Foe"]["out"]) == (["knocked-down"], False)
+
+
+def test_a_rule_that_needs_a_position_is_a_reminder_when_it_matters(table):
+    table.do("set Foe traits=death-throes\nset Ann traits=leap")
+    assert "can't be intercepted" in table.log("charge Ann Foe")
+    assert "hazard NAMES 7" in table.log("fight Ann Foe result=1 dice=9")
+    assert table.hits("hazard Ann,Pal 7 dice=7,6") == 1

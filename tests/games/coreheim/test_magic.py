@@ -1,5 +1,7 @@
 import pytest
 
+from companion.referee.faces import GivenFaces
+
 ROSTER = """
 add Wiz side=red traits=wizard,priest health=2
 add Pal side=red profile=zombie
@@ -123,3 +125,42 @@ def test_armour_given_as_a_correction_is_free_and_counts(table):
 def test_an_engaged_caster_with_one_opponent_needs_no_target(table):
     table.do("engage Wiz Foe\ncast Wiz death-spasm dice=11,7")
     assert table["Foe"]["damage"] == 1
+
+
+def test_the_odds_are_shown_where_the_spell_and_its_target_are_picked(table):
+    table.do("mark Nec lichbourne")
+    answers = ['"drain-life"'], [table.id_of("Far")], GivenFaces([1])
+    spells, targets, _ = table.asked("cast Nec", *answers, dice="table")
+    assert spells.choices[0][1::2] == ("Drain Life", '7"  7+ 50%')
+    assert "7+ (50%)" in targets.prompt
+    # Half of the castings work, two thirds of those hit, and a third of those put out a zombie, but not Far.
+    odds = {choice.label: choice.aside for choice in targets.choices}
+    assert (odds["Pal (red)"], odds["Far (blue)"]) == ("harm 33% out 11%", "harm 33% out  0%")
+    form, _ = table.asked("cast Wiz silver-arrows Far", ["b"], GivenFaces([1]), dice="table")
+    assert [choice.label for choice in form.choices] == ["Plain: 6+ (58%)", "Boosted: 10+ (25%)"]
+    both = [table.id_of("Pal"), table.id_of("Far")]
+    several, _ = table.asked("cast Wiz forked-lightning", both, GivenFaces([1]), dice="table")
+    assert not several.suggested
+
+
+def test_a_spell_that_was_rolled_on_the_table(table):
+    assert table.result("cast Wiz silver-arrows Foe result=0") == {"passed": None, "hits": 0}
+    assert table.result("cast Wiz mind-twist Foe result=2") == {"passed": True, "hits": 1}
+    assert (table["Foe"]["damage"], table["Foe"]["conditions"]) == (2, ["mind-twist"])
+    assert "a number for each" in table.refused("cast Wiz soulfire Far,Pal result=1")
+    assert table.hits("cast Wiz soulfire Far,Pal result=0,1 dice=9") == 1
+    assert table["Pal"]["out"] and not table["Far"]["damage"]
+    assert "1 if it worked" in table.refused("cast Wiz word-of-pain result=2")
+    assert table.result("cast Wiz word-of-pain result=0")["passed"] is False
+    table.do("cast Wiz power-of-darkness result=1")
+    assert table["Wiz"]["conditions"] == ["power-of-darkness"]
+
+
+def test_a_spell_with_nobody_to_work_on_is_not_due(table):
+    table.do("add Wolf side=green profile=dire-wolf")
+    table.do("start first=green\nnext shooting\nset Nec traits=hero,re-animation,children-of-the-horned-rat")
+    assert not table.shown["due"]
+    table.do("set Wolf out=true")
+    assert [each["command"] for each in table.shown["due"]] == ["cast"]
+    (die,) = table.asked("cast Nec re-animation", GivenFaces([9]), dice="table")
+    assert die.needs == "9+" and not table["Wolf"]["out"]
