@@ -10,12 +10,14 @@ add Bee side=Hollow profile=conscript health=20
 add Cod side=Hollow profile=conscript health=20
 set Dray omens=2
 mark Dray muddy
+cover Dray full
 """
 
 
 async def test_a_blast_takes_no_more_ticks_than_it_catches_and_an_omen_pays_for_any_die():
     async with playing(campaign("farewell-to-arms", ROSTER), size=(140, 40)) as player:
         assert "muddy" in player.text.lower()
+        assert "full cover" in player.text
         assert "until the battle ends" not in player.text
         await player.command("shoot Dray Ant rocket-launcher dice=15,1")
         await player.keys("*")

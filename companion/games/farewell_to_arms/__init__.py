@@ -112,7 +112,7 @@ class FarewellToArms(Game[Rules]):
         return stat_test(table, fighter, stat_pool(table, fighter, stat, table.rules.settings.dr - modifier), "test")
 
     def badges(self, table: Table[Rules], fighter: Fighter) -> list[str]:
-        return panels.badges(fighter)
+        return panels.badges(table, fighter)
 
     def needless(self, table: Table[Rules], fighter: Fighter) -> set[str]:
         return {"ammo", "ammo_die", "omen_die", "omens"} if status.is_npc(fighter) else {"morale"}

@@ -3,7 +3,7 @@
 from companion.engine.display import RosterColumn, WeaponColumn, stat_column
 from companion.engine.table import Table
 from companion.games.farewell_to_arms.gear import UNCOUNTED, left_of
-from companion.games.farewell_to_arms.schema import Rules
+from companion.games.farewell_to_arms.schema import COVERS, Rules
 from companion.games.farewell_to_arms.status import (
     FREE_ATTACKS,
     OMENS,
@@ -18,8 +18,6 @@ from companion.games.farewell_to_arms.weapons import ammo_cost, slow_change
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of
 
-_SHORT_COVERS = ("-", "part", "full", "total")
-
 
 def _modifier_column(title: str, stat: str) -> RosterColumn:
     return RosterColumn(title, lambda table, fighter: f"{getattr(table.rules.stats(fighter), stat):+d}")
@@ -27,7 +25,6 @@ def _modifier_column(title: str, stat: str) -> RosterColumn:
 
 ROSTER_COLUMNS = (
     RosterColumn("Ammo", lambda _, fighter: "-" if is_npc(fighter) else fighter.ammo),
-    RosterColumn("Cover", lambda table, fighter: _SHORT_COVERS[table.rules.stats(fighter).cover]),
     stat_column("Arm", "armour"),
     RosterColumn("SHOCK", lambda _, fighter: fighter.shock or "-"),
     RosterColumn("Omens", lambda _, fighter: OMENS.get(fighter) or "-"),
@@ -43,7 +40,7 @@ WEAPON_COLUMNS = (
 )
 
 
-def badges(fighter: Fighter) -> list[str]:
+def badges(table: Table[Rules], fighter: Fighter) -> list[str]:
     if not fighter.in_play:
         return ["searched"] if SEARCHED.get(fighter) else []
     words = []
@@ -51,6 +48,8 @@ def badges(fighter: Fighter) -> list[str]:
         words.append(count_of(free, "free attack").removeprefix("1 "))
     if aim := aim_of(fighter):
         words.append(f"aim: {aim}")
+    if cover := table.rules.stats(fighter).cover:
+        words.append(f"{COVERS[cover]} cover".replace("partial", "part"))
     return words
 
 
