@@ -42,14 +42,14 @@ class RulesetAttack(Attack[Any, AttackPlan]):
         return Scene(table, cast_of(self.verb, order, target, carried))
 
     def usable(self, table: Table[Rules], fighter: Fighter) -> list[WeaponState]:
-        def is_done(carried: WeaponState) -> bool:
-            return fighter.carrying(carried) <= trackers.USED_BY.get(carried)
+        rules = table.rules
 
-        def is_makeshift(carried: WeaponState) -> bool:
-            return weapons.is_gun_in_melee(table.rules.weapon(carried), self.verb)
+        def rank(carried: WeaponState) -> tuple[bool, bool, bool]:
+            is_makeshift = not self.ranged and rules.serves(rules.weapon(carried), ranged=True)
+            is_used = fighter.carrying(carried) <= trackers.USED_BY.get(carried)
+            return carried.state != "ready", is_makeshift, is_used
 
-        fitting = [each for each in fighter.weapons if table.rules.serves(table.rules.weapon(each), self.ranged)]
-        return sorted(fitting, key=lambda carried: (carried.state != "ready", is_done(carried), is_makeshift(carried)))
+        return sorted((each for each in fighter.weapons if rules.serves(rules.weapon(each), self.ranged)), key=rank)
 
     def plan(self, table: Table[Rules], order: Order[Any]) -> AttackPlan:
         return plan_attack(table, cast_of(self.verb, order, order.target, order.weapon if order.weapons else None))

@@ -37,8 +37,11 @@ def _in_its_turn(table: Table[Rules], fighter: Fighter) -> Iterator[Due]:
     foes = opponents(table, fighter)
     if foes:
         yield from _attack(table, fighter, "fight", foes[0])
-    elif trackers.FIGHTS.get(fighter) and (foe := _last_foe(table, fighter)):
-        yield from _attack(table, fighter, "fight", foe)
+    elif trackers.FIGHTS.get(fighter):
+        if foe := _last_foe(table, fighter):
+            yield from _attack(table, fighter, "fight", foe)
+    elif _has_charged(table.rules, fighter):
+        yield from _attack(table, fighter, "fight", None)
     if not foes or table.rules.turn.phases:
         yield from _attack(table, fighter, "shoot", None)
     for carried in fighter.weapons:
@@ -77,6 +80,14 @@ def _in_play(table: Table[Rules], key: str) -> Fighter | None:
 
 def _last_foe(table: Table[Rules], fighter: Fighter) -> Fighter | None:
     return _in_play(table, trackers.FOE.get(fighter))
+
+
+def _has_charged(rules: Rules, fighter: Fighter) -> bool:
+    """The players take back a charge that fell short by removing the condition that it gave."""
+    deed = rules.turn.deeds.get("charge")
+    if deed is None or "charge" not in fighter.did:
+        return False
+    return all(fighter.has(keyword(result.mark)) for result in deed.then if result.mark)
 
 
 def _takes_actions(rules: Rules, verb: str) -> bool:

@@ -66,7 +66,8 @@ Bands = Annotated[list[Annotated[float, Meta(ge=0, le=9999)]], Meta(min_length=1
 
 class Weapon(schema.Weapon, kw_only=True):
     range: Annotated[
-        Literal["melee"] | Bands | None, about('"melee", a distance, or the end of each range band: [8, 24]')
+        Literal["melee"] | Bands | None,
+        about('"melee", a distance, or the end of each range band: [8, 24]. The trait Melee lets it fight too'),
     ] = None
     magazine: Annotated[int, whole(0, 999, "Attacks before it is empty; 0 for no end")] = 0
     reload: Annotated[int, whole(0, 99, "Reloads that it takes to fill; 0 if it can't be reloaded")] = 1

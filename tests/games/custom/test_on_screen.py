@@ -31,6 +31,8 @@ async def test_the_tracker_asks_for_the_damage_and_shows_no_odds():
         assert "harm" not in player.text
         await player.keys("<enter>4<enter>")
         assert player["Them"].damage == 4
+        await player.keys("f<enter>3<enter>")
+        assert "Us fights Them · Blade" in player.text
 
 
 def test_another_game_starts_without_this_code():

@@ -43,3 +43,11 @@ def test_one_command_point_buys_overwatch_with_every_weapon(duel):
     assert due(table, "Us") == [("shoot", {"overwatch": "", "weapon": "sidearm"})]
     table.do("shoot Us Them sidearm 5 overwatch dice=1\nnext\nnext")
     assert "costs 1 cp" in table.forbidden("shoot Us Them gun 5 overwatch")
+
+
+def test_a_unit_whose_charge_reached_is_due_to_fight(duel):
+    table = duel("forty-k", 'range = "melee"')
+    table.do("start first=a\nnext\nnext\nnext\ncharge Us dice=3,4\nnext")
+    assert due(table, "Us") == [("fight", {})]
+    table.do("unmark Us charged")
+    assert due(table, "Us") == []
