@@ -28,7 +28,13 @@ from companion.games.wrath_and_glory.stats import TESTED_STATS
 from companion.model.fighter import Condition, Fighter, WeaponState
 from companion.text import count_of
 
-DONE_WORDS = {"sprint": "sprinted", "spray-mob": "fired", "pin": "fired", "fall-back": "fell back"}
+DONE_WORDS = {
+    "sprint": "sprinted",
+    "spray-mob": "fired",
+    "pin": "fired",
+    "fall-back": "fell back",
+    "ambushed": "ambushed",
+}
 
 
 class WrathAndGlory(Game[Rules]):

@@ -95,12 +95,16 @@ def bring(table: Table[Rules], encounter: str) -> None:
     _bring_in(table, encounter)
 
 
-def _bring_in(table: Table[Rules], name: str) -> None:
+def _clear_away(table: Table[Rules]) -> None:
     """The threats that are out make room on the roster."""
     for fighter in table.state.fighters.values():
         if glory.is_threat(fighter) and fighter.fielded and not fighter.in_play:
             fighter.benched = True
             table.log.effect(f"{fighter.does('is')} cleared away to the bench")
+
+
+def _bring_in(table: Table[Rules], name: str) -> None:
+    _clear_away(table)
     for fighter in encounters(table)[name]:
         ENCOUNTER.clear(fighter)
         fighter.benched = False
@@ -112,6 +116,8 @@ def begin_battle(table: Table[Rules]) -> Procedure[None]:
     waiting = encounters(table)
     for fighter in (each for members in waiting.values() for each in members):
         fighter.benched = True
+    if table.attended and table.rules.whole_combat:
+        _clear_away(table)
     if waiting and table.attended:
         choices = [(name, f"{name}: {listing((each.name for each in waiting[name]), most=4)}") for name in waiting]
         usual = next(iter(waiting)) if len(table.state.sides_in_play()) < 2 else ""

@@ -303,6 +303,7 @@ def ambush(table: Table[Rules], side: str, alert: list[Fighter] | None = None) -
             glory.pay_shared_point(table, fighter, f"{fighter.does('acts')}")
         else:
             fighter.went = turn.round
+            fighter.did.append("ambushed")
             table.log.effect(f"{fighter.does('loses')} this round")
     table.log.note("An attack on one who is unaware takes the option surprise")
 

@@ -78,3 +78,9 @@ def test_a_campaign_of_the_first_release_keeps_its_rules_until_they_are_updated(
         assert referee.run("odds Eve Foe-1 9").result["refusals"] == ["Eve is out."]
         referee.run("rules update")
         assert referee.run("odds Eve Foe-1 9").result["refusals"] == []
+
+
+def test_a_battle_that_starts_on_screen_benches_the_threats_that_fell_before(table):
+    table.do("session\ndamage Cy 10\ndamage Bo 10")
+    table.asked("start first=crew bench=-")
+    assert [table[name]["benched"] for name in ("Bo", "Cy", "Di")] == [False, True, False]
