@@ -18,7 +18,7 @@ from companion.games.wrath_and_glory.options import AttackOptions
 from companion.games.wrath_and_glory.plan import AttackPlan
 from companion.games.wrath_and_glory.schema import Rules
 from companion.model.fighter import Fighter
-from companion.model.log import Entry
+from companion.model.log import Entry, StandIn
 from companion.text import count_of, percent, possessive
 
 DETERMINATION = "Determination"
@@ -97,7 +97,9 @@ class AttackDamage:
         if dice.size:
             notes = ", ".join(f"{amount} {why}" for why, amount in more.items() if amount)
             outcome = f"damage {impact.damage} + {self.added} = {impact.damage + self.added}"
-            self.table.log.dice(f"{dice.size} ED ({notes})" if notes else f"{dice.size} ED", rolled.dice(), outcome)
+            # The label already says how many dice a typed total stands for.
+            shown = [die for die in rolled.dice() if not isinstance(die.face, StandIn)]
+            self.table.log.dice(f"{dice.size} ED ({notes})" if notes else f"{dice.size} ED", shown, outcome)
             if len(victims) == 1:
                 self.ed_line = self.table.log.entries[-1]
 

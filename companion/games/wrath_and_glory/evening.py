@@ -97,10 +97,13 @@ def bring(table: Table[Rules], encounter: str) -> None:
 
 def _clear_away(table: Table[Rules]) -> None:
     """The threats that are out make room on the roster."""
-    for fighter in table.state.fighters.values():
-        if glory.is_threat(fighter) and fighter.fielded and not fighter.in_play:
-            fighter.benched = True
-            table.log.effect(f"{fighter.does('is')} cleared away to the bench")
+    fallen = [
+        each for each in table.state.fighters.values() if glory.is_threat(each) and each.fielded and not each.in_play
+    ]
+    for fighter in fallen:
+        fighter.benched = True
+    if fallen:
+        table.log.effect(f"Cleared away to the bench: {listing((each.name for each in fallen), most=4)}")
 
 
 def _bring_in(table: Table[Rules], name: str) -> None:
@@ -168,9 +171,15 @@ def regroup_or_rest(table: Table[Rules]) -> Procedure[None]:
     party = [each for each in table.state.in_play() if not glory.is_threat(each) and not harm.is_mob(each)]
     able = [each for each in party if not each.fights_on]
     if table.attended and table.rules.whole_combat and able and any(each.damage for each in party):
-        choices = [("regroup", "Regroup: an hour, and medics heal"), ("respite", "Respite: six hours, and all heal")]
-        if (yield from pick_one("How long do they rest?", choices, "regroup")) == "regroup":
+        choices = [
+            ("regroup", "Regroup: an hour, and medics heal"),
+            ("respite", "Respite: all but the Dying heal"),
+            ("both", "A Regroup, then a Respite"),
+        ]
+        length = yield from pick_one("How long do they rest?", choices, "regroup")
+        if length != "respite":
             yield from _regroup_party(table, able, party)
+        if length == "regroup":
             return
     yield from harm.rest_everyone(table)
 

@@ -81,6 +81,9 @@ def test_after_a_battle_the_screen_offers_a_regroup_and_each_medic_one_patient(t
     asks = table.asked("step", ["regroup"], [table.id_of("Bo")])
     assert [each.label for each in asks[-1].choices] == ["Bo, Dying", "Ada, 1 Wound", "Nobody's"]
     assert (table["Bo"]["damage"], table["Bo"]["out"], table["Ada"]["damage"]) == (4, False, 1)
+    table.do("undo")
+    table.asked("step", ["both"], [table.id_of("Bo")])
+    assert table["Bo"]["damage"] == table["Ada"]["damage"] == 0
 
 
 def test_a_weapon_that_was_picked_up_stays_in_hand_when_another_is_dropped(table):
