@@ -77,13 +77,18 @@ def ask_targets(table: Table[Rules], casting: Casting) -> Procedure[list[Fighter
     prompt = f"Cast on {casting.chance_in_words(table)}. At whom, within {table.rules.distance(spell.range)}?"
     if spell.at == "missile" and not caster.engaged:
         prompt += " The closest, as for a shot."
-    choices = tuple(Choice(each.id, f"{each.name} ({each.side})", aside=_odds(table, casting, each)) for each in among)
+    choices = tuple(Choice(each.id, _label(casting, each), aside=_odds(table, casting, each)) for each in among)
     if spell.targets == 1:
         return table.state.by_ids([(yield from pick_one(prompt, choices, among[0].id))])
     picked: list[str] = yield Pick(f"{prompt} Up to {spell.targets}.", choices, (), (), many=True)
     if not picked:
         raise InputError(f"{casting.name} needs a target: pick at least one.")
     return sorted((each for each in among if each.id in picked), key=lambda each: each.side == caster.side)
+
+
+def _label(casting: Casting, target: Fighter) -> str:
+    own = casting.spell.attacks and target.side == casting.caster.side
+    return f"{target.name} (own)" if own else target.name
 
 
 def _odds(table: Table[Rules], casting: Casting, target: Fighter) -> str:

@@ -135,12 +135,12 @@ def test_the_odds_are_shown_where_the_spell_and_its_target_are_picked(table):
     assert "7+ (50%)" in targets.prompt
     # Half of the castings work, two thirds of those hit, and a third of those put out a zombie, but not Far.
     odds = {choice.label: choice.aside for choice in targets.choices}
-    assert (odds["Pal (red)"], odds["Far (blue)"]) == ("harm 33% out 11%", "harm 33% out  0%")
+    assert (odds["Pal"], odds["Far"]) == ("harm 33% out 11%", "harm 33% out  0%")
     form, _ = table.asked("cast Wiz silver-arrows Far", ["b"], GivenFaces([1]), dice="table")
     assert [choice.label for choice in form.choices] == ["Plain: 6+ (58%)", "Boosted: 10+ (25%)"]
     both = [table.id_of("Pal"), table.id_of("Far")]
     several, _ = table.asked("cast Wiz forked-lightning", both, GivenFaces([1]), dice="table")
-    assert not several.suggested
+    assert not several.suggested and several.choices[-1].label == "Pal (own)"
 
 
 def test_a_spell_that_was_rolled_on_the_table(table):
