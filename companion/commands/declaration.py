@@ -68,7 +68,8 @@ class Declaration:
         usual = [*filter(None, [named, last_used]), new.weapons, *([each] for each in new.usable)]
         choices = [[weapon]] if weapon else usual
         targets = new._likely_targets(due.target if due else None)
-        for new.target in targets[:MOST_TARGETS_TRIED]:
+        for target in targets[:MOST_TARGETS_TRIED]:
+            new.target = target
             for weapons in choices:
                 new.take(weapons)
                 if new.is_legal():
@@ -84,11 +85,9 @@ class Declaration:
     def as_made(cls, table: Table[Any], command: Command, attack: AnyAttack, words: dict[str, str]) -> "Declaration":
         order = read_order(attack, table, command, words)
         new = cls(table, command, attack, order.attacker)
-        new.weapons, new.target, new.earlier_targets = (
-            order.weapons,
-            order.targets[-1] if order.targets else None,
-            order.targets[:-1],
-        )
+        new.weapons = order.weapons
+        if order.targets:
+            *new.earlier_targets, new.target = order.targets
         new.options = {name: raw for name, raw in words.items() if name not in POSITIONAL}
         for place, target in enumerate([*new.earlier_targets, new.target]):
             distance = order.distance(place)
@@ -168,9 +167,21 @@ class Declaration:
         other = next((each for each in self.candidates if each and each not in self.targets), None)
         if not (self.attack.many_targets and self.target and other):
             return False
+        return self._hint("target", lambda: len(self._with_target(other).refusals()) <= len(self.refusals()))
+
+    def against_another_target(self) -> str:
+        """Why no further target is allowed, whichever it is and in whatever mode; empty where one is."""
+        others = [each for each in self.candidates if each and each not in self.targets][:MOST_TARGETS_TRIED]
+        refusals: list[list[str]] = []
+        for more in map(self._with_target, others):
+            refusals += [more.refusals(), *(more.refusals(more.with_mode(mode)) for mode in more.modes())]
+        added = [[each for each in found if each not in self.refusals()] for found in refusals]
+        return added[0][0] if added and all(added) else ""
+
+    def _with_target(self, other: Fighter) -> "Declaration":
         more = copy(self)
         more.earlier_targets, more.target = self.targets, other
-        return self._hint("target", lambda: len(more.refusals()) <= len(self.refusals()))
+        return more
 
     def breaks_a_rule(self, flag: str) -> bool:
         """Whether switching this option on would add a refusal."""

@@ -56,7 +56,7 @@ class Suggestions:
         for each in self.due:
             self.by_fighter.setdefault(each.fighter.id, []).append(each)
         turn = table.state.turn
-        self._moment = turn and (turn.round, turn.side, turn.phase, turn.stage)
+        self.moment = turn and (turn.round, turn.side, turn.phase, turn.stage)
         self._active = turn.active if turn else None
 
     @cached_property
@@ -66,23 +66,36 @@ class Suggestions:
     def due_of(self, fighter: Fighter | None) -> list[Due]:
         return self.by_fighter.get(fighter.id, []) if fighter else []
 
-    def skipped(self) -> str:
+    def skipped(self, passed_over: Container[str] = ()) -> str:
         """What `next` would leave undone, where that is probably a slip."""
         turn = self.table.state.turn
-        if turn is None or turn.stage == "choosing":
+        if turn is None or turn.stage == "choosing" or self.is_decided:
             return ""
         by_deed: dict[str, dict[str, None]] = {}
         for each in self.due:
-            if each.warn:
+            if each.warn and each.fighter.id not in passed_over:
                 name = each.fighter.name + in_brackets(each.why)
                 by_deed.setdefault(each.name, {})[name] = None
         return "; ".join(f"{deed}: {listing(names, most=3)}" for deed, names in by_deed.items())
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether a battle is under way with no enemy left to fight."""
+        return self.table.in_battle and len(sides_left(self.table.state)) < 2
+
+    def who_passes(self, selected: Fighter | None) -> Fighter | None:
+        """The selected fighter, where `next` would ask who passes and it is one of those who could."""
+        turn = self.table.state.turn
+        if turn is None or turn.stage != "choosing" or self.table.turn.time_is_up:
+            return None
+        waiting = may_act(self.table)
+        return selected if len(waiting) > 1 and selected in waiting else None
 
     # The cursor
 
     def who_is_up(self, before: "Suggestions | None", selected: str, undone: bool = False) -> str:
         """The id of the fighter to select, now that a command has led here from `before`."""
-        if before is None or before._moment != self._moment:
+        if before is None or before.moment != self.moment:
             return self._first_up() or selected
         if undone:
             return next((key for key in self.by_fighter if self._deeds(key) != before._deeds(key)), selected)
@@ -148,14 +161,17 @@ class Suggestions:
         if state.turn is None:
             free_play = [*warbands, "add", "start", "shoot", "set", "undo", "dice", "history"]
             return ["next", *free_play] if state.aftermath else free_play
-        if len(sides_left(state)) < 2:
+        if self.is_decided:
             return ["finish", "undo", "next", "history"]
         if self.table.turn.time_is_up:
             return ["finish", "score", "undo", "history"]
         possible = self.possible_commands(fighter)
         # `go` stands for the first thing that is due, or for `next` where nothing is.
         others = possible[1:] if self.due_of(fighter) else possible
-        actions = ["go", *others[:1], "next", "select"] if self.due else ["go", *others[:1], "select"]
+        actions = ["go", *others[:1], "next"] if self.due else ["go", *others[:1]]
+        # In the middle of an activation, there is nobody else to select.
+        if state.turn.stage != "acting" or self._active != fighter.id:
+            actions.append("select")
         if state.battle and (state.battle.points or state.battle.round_limit):
             actions.append("score")
         actions += ["dice", *others[1:]]

@@ -13,6 +13,7 @@ class RosterColumn(NamedTuple):
     title: str  # up to five letters or so
     cell: Callable[[Table[Any], Fighter], object]
     phases: tuple[str, ...] = ()  # in these phases it comes before the other columns
+    stat: str = ""  # the stat that it shows, where its title isn't that stat's key. Cards spell it alike
 
 
 class WeaponColumn(NamedTuple):

@@ -83,3 +83,29 @@ async def test_action_pips_keep_their_place_beside_a_score_and_a_count_stops_at_
         assert re.search(r"C.*● M.*● S.*● .*12", player.text.partition("\n")[0])
         await player.keys("e" + "<left>" * 15 + "<enter>")
         assert (player.dialog, player["Castor-the-Unbowed-of-Hollow"].damage) == (None, 12)
+
+
+async def test_next_passes_the_selected_fighter_and_space_finishes_a_battle_that_is_decided():
+    script = "add Ada side=red\nadd Bo side=red\nadd Cy side=blue\nstart first=red"
+    async with playing(campaign("flesh-wound", script)) as player:
+        await player.keys("/bn")
+        assert (player.dialog, player["Ada"].went, player["Bo"].went) == (None, 0, 1)
+        await player.command("damage Cy 99")
+        await player.keys(" <enter>")
+        assert player.state.battles[0].winner == "red"
+
+
+async def test_next_gives_no_warning_about_those_who_were_passed_over():
+    async with playing(campaign("fluffhammer", ASSAULT.replace("assault", "shooting"))) as player:
+        await player.keys("//n")
+        assert "Still to shoot: Nobz." in player.text
+        await player.keys("//n")
+        assert player.state.turn.phase == "assault"
+
+
+async def test_the_card_spells_stats_and_kit_as_the_book_does_and_a_long_form_turns_its_pages():
+    async with demo("coreheim") as player:
+        await player.keys("/b<tab><up>")
+        assert all(text in player.text for text in ("─ Card", "Ld 4+", "Save 11+", "Kit Light armour"))
+        await player.keys("<escape>e<pagedown><pagedown>")
+        assert "Health left" not in player.text

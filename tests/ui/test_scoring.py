@@ -14,7 +14,9 @@ async def test_a_scored_battle_from_its_round_limit_to_its_finish():
         assert "Round 1/1" in status(player)
         await player.keys("=3<down>Bridge<up><up>blue<enter>")
         assert "VP red 0 blue 3" in status(player)
-        await player.keys("nn")
+        await player.click("blue 3")
+        assert "blue 3: +3 Bridge (round 1)" in player.text
+        await player.keys("<escape>nn")
         assert "Round 1 of 1 is over" in player.text
         assert "+3 Bridge (round 1)" in player.text
         await player.keys("<escape>n<enter>")

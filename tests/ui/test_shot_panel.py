@@ -158,9 +158,11 @@ async def test_the_cursor_moves_on_from_a_fighter_who_has_acted_and_next_says_wh
         assert "n end turn" in player.text
 
 
-async def test_numbered_fighters_keep_their_numbers_where_names_are_cut():
-    async with playing(campaign("flesh-wound", 'add "Conscript of the Ninth Line" side=a count=2')) as player:
-        assert re.search(r"…-1 .*\n.*…-2 ", player.text)
+async def test_names_that_are_cut_keep_what_tells_them_apart():
+    script = 'add "Conscript of the Ninth Line" side=a count=2\n'
+    script += 'add "Brother Sergeant Castor" side=a\nadd "Brother Sergeant Pollux" side=a'
+    async with playing(campaign("flesh-wound", script)) as player:
+        assert re.search(r"…-1 .*\n.*…-2 .*\n.*Brother …Castor .*\n.*Brother …Pollux ", player.text)
 
 
 @pytest.mark.parametrize("game", GAMES)

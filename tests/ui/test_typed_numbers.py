@@ -37,6 +37,15 @@ async def test_a_shot_that_is_declared_first_keeps_the_first_key_of_its_distance
         assert player.dialog.editor.text == ',5"'
 
 
+async def test_a_shot_takes_no_distance_and_no_second_target_where_the_rules_have_none():
+    async with demo("farewell-to-arms") as player:
+        plain = await declared_by(player, "")
+        assert await declared_by(player, "15") == plain
+        assert "distance doesn't matter" in player.text
+        assert await declared_by(player, " ") == plain
+        assert "target" in player.dialog.problem
+
+
 async def test_each_of_several_targets_takes_its_own_distance():
     script = "add Vex side=red weapons=autogun\nadd Grim side=blue\nadd Tuck side=blue"
     async with playing(campaign("wrath-and-glory", script)) as player:
@@ -59,6 +68,9 @@ async def test_a_hotkey_after_a_distance_still_acts_and_never_joins_two_numbers(
         assert await declared_by(player, "14d") == plain | {"disadvantage": ""}
         assert await declared_by(player, "14ydd") == plain | {"disadvantage": ""}
         assert await declared_by(player, "7d14") == plain | {"disadvantage": ""}
+        for keys, hint in [("14X", "has the letter X"), ("14t", "takes Shift: T"), ("14z", "z does nothing")]:
+            assert await declared_by(player, keys) == plain
+            assert hint in player.text
 
 
 async def test_what_is_no_distance_is_never_fired():

@@ -44,7 +44,9 @@ def _cooldown(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> st
 def roster_columns(rules: Rules) -> tuple[RosterColumn, ...]:
     """Health has the bar, so it gets a column only where the ruleset gives it a title."""
     stats = {name: stat for name, stat in rules.STATS.items() if name != "health" or stat.name}
-    return tuple(RosterColumn(stat.name or stat_title(name), partial(_stat, name)) for name, stat in stats.items())
+    return tuple(
+        RosterColumn(stat.name or stat_title(name), partial(_stat, name), stat=name) for name, stat in stats.items()
+    )
 
 
 def weapon_columns(rules: Rules) -> tuple[WeaponColumn, ...]:

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from companion.errors import InputError
 from companion.ui.kit.dialog import BACK, Dialog, Hint
 from companion.ui.kit.editor import Editor
-from companion.ui.kit.line import Line, exactly, fit, paragraph, window
+from companion.ui.kit.line import Line, exactly, fit, mark_hidden_rows, paragraph, window
 from companion.ui.kit.menu import STEPS, stepped
 
 _MARKS = 6  # the cells that the cursor, the arrows and the caret take in a row
@@ -101,9 +101,8 @@ class Form(Dialog):
         last_of_current = sum(map(len, blocks[: self._cursor + 1])) - 1
         rows = window(len(lines), last_of_current, height - len(footer))
         shown = lines[rows.start : rows.stop]
-        for edge, hidden, arrow in ((0, rows.start, "↑"), (-1, len(lines) - rows.stop, "↓")):
-            if hidden and shown[edge].width < width:
-                shown[edge].pad_to(width - 1).add(arrow, "key")
+        self.scrolls = len(shown) < len(lines)
+        mark_hidden_rows(shown, rows, len(lines), width)
         return [*shown, *footer]
 
     def _footer(self, width: int, height: int) -> list[Line]:

@@ -1,5 +1,6 @@
 """The few named styles that lines are drawn in, made from the current theme."""
 
+import math
 from collections.abc import Mapping
 from functools import reduce
 
@@ -7,10 +8,28 @@ from rich.style import Style
 from textual.color import Color
 
 SIDE_COLOURS = ("#e5604d", "#4a9df0", "#56b366", "#d9a521", "#b77be0", "#35b8b0")
+LEAST_CONTRAST = 4.5
 
 
 def side_ink(sides: list[str], side: str) -> str:
     return f"side{sides.index(side) % len(SIDE_COLOURS)}" if side in sides else "plain"
+
+
+def contrast(one: Color, other: Color) -> float:
+    """The ratio of the web's accessibility guidelines, from 1 to 21."""
+
+    def luminance(colour: Color) -> float:
+        red, green, blue = (math.pow(part, 2.2) for part in colour.normalized)
+        return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+    darker, lighter = sorted(map(luminance, (one, other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _readable(colour: Color, behind: Color, foreground: Color) -> Color:
+    """Moved towards the theme's own text colour, as far as it takes to be read on `behind`."""
+    blends = (colour.blend(foreground, tenths / 10) for tenths in range(10))
+    return next((blend for blend in blends if contrast(blend, behind) >= LEAST_CONTRAST), foreground)
 
 
 class Inks:
@@ -30,17 +49,18 @@ class Inks:
             "key": solid("primary", "#2f8fe0"),
             "plain": background.blend(foreground, 0.7),
         } | {f"side{place}": Color.parse(colour) for place, colour in enumerate(SIDE_COLOURS)}
+        cursor = background.blend(colours["key"], 0.28 if dark else 0.16)
         self._styles = {
             "": Style(color=foreground.rich_color, bgcolor=background.rich_color),
             "bold": Style(bold=True),
-            "dim": Style(color=background.blend(foreground, 0.62 if dark else 0.72).rich_color),
+            "dim": Style(color=_readable(background.blend(foreground, 0.6), cursor, foreground).rich_color),
             "caret": Style(reverse=True),
             "field": Style(underline=True, bold=True),
-            "cursor": Style(bgcolor=background.blend(colours["key"], 0.28).rich_color),
+            "cursor": Style(bgcolor=cursor.rich_color),
             "band": Style(bgcolor=background.blend(foreground, 0.1).rich_color),
         }
         for name, colour in colours.items():
-            readable = colour.blend(foreground, 0.25 if dark else 0.45)
+            readable = _readable(colour.blend(foreground, 0.1), cursor, foreground)
             self._styles[name] = Style(color=readable.rich_color, bold=name == "key")
             lettering = "#101010" if colour.brightness > 0.47 else "#ffffff"
             self._styles[f"on-{name}"] = Style(color=lettering, bgcolor=colour.rich_color, bold=True)

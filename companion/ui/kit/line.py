@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import takewhile
 from typing import NamedTuple, Self
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 Click = Callable[[], object]
+SHORTEST_START = 4  # the cells that a name keeps of its start, with the `…`
 
 
 class Span(NamedTuple):
@@ -33,6 +35,27 @@ def clip_name(name: str, width: int) -> str:
     if number and cell_len(name) > width > len(number[0]) + 2:
         return fit(name, width - len(number[0])) + number[0]
     return clip(name, width)
+
+
+def clip_names(names: Iterable[str], width: int) -> dict[str, str]:
+    """Each name as it is drawn. Those that would look alike lose their middle, and keep what tells them apart."""
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(clip_name(name, width), []).append(name)
+    drawn: dict[str, str] = {}
+    for clipped, group in alike.items():
+        if len(group) == 1 or width <= SHORTEST_START * 2:
+            drawn |= dict.fromkeys(group, clipped)
+            continue
+        same = takewhile(lambda letters: len(set(letters)) == 1, zip(*group, strict=False))
+        shared = "".join(letters[0] for letters in same)
+        # The end starts at a whole word, unless the names part only late in that word.
+        word = shared.rfind(" ") + 1
+        skipped = word if len(shared) - word <= SHORTEST_START else len(shared)
+        ends = clip_names((name[skipped:] for name in group), width - SHORTEST_START)
+        start = width - max(map(cell_len, ends.values()))
+        drawn |= {name: fit(name, start) + ends[name[skipped:]] for name in group}
+    return drawn
 
 
 def pips(left: int, full: int, most: int = 6) -> str:
@@ -119,9 +142,18 @@ def paragraph(text: str, width: int, ink: str = "", indent: int = 0) -> list[Lin
     return [line for part in text.split("\n") if part for line in Line(part, ink).wrapped(width, indent)]
 
 
+def at_most(lines: list[Line], height: int) -> list[Line]:
+    """Where some lines have to go, the last one that stays ends in `…`."""
+    if len(lines) <= height or height <= 0:
+        return lines[: max(0, height)]
+    last = lines[height - 1]
+    marked = Line(click=last.click).on(last.background).extend(last)
+    return [*lines[: height - 1], marked.add("…" if last.text.endswith(" ") else " …", "dim")]
+
+
 def exactly(lines: list[Line], height: int) -> list[Line]:
     """Cut or padded to this height."""
-    return lines[:height] + [Line() for _ in range(height - len(lines))]
+    return at_most(lines, height) + [Line() for _ in range(height - len(lines))]
 
 
 def flow(items: Iterable[Line], width: int, indent: int = 0, gap: int = 2) -> list[Line]:
@@ -133,6 +165,13 @@ def flow(items: Iterable[Line], width: int, indent: int = 0, gap: int = 2) -> li
         else:
             lines += Line(" " * indent).extend(item).wrapped(width, indent)
     return lines
+
+
+def mark_hidden_rows(lines: list[Line], rows: range, count: int, width: int) -> None:
+    """An arrow on the first or last of a window's lines says that the list goes on."""
+    for edge, hidden, arrow in ((0, rows.start, "↑"), (-1, count - rows.stop, "↓")):
+        if hidden and lines and lines[edge].width < width:
+            lines[edge].pad_to(width - 1).add(arrow, "key")
 
 
 def window(count: int, cursor: int, height: int) -> range:

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from companion.text import fold, shorten
 from companion.ui.kit.dialog import Dialog, Hint
-from companion.ui.kit.line import Line, exactly, fit, paragraph, window
+from companion.ui.kit.line import Line, at_most, clip, clip_name, exactly, fit, mark_hidden_rows, paragraph, window
 
 STEPS = {"up": -1, "down": 1, "pageup": -8, "pagedown": 8, "home": -(10**6), "end": 10**6}
 NUMBERED = 9  # the first items can be picked by a digit
@@ -140,38 +142,39 @@ class Menu(Dialog):
 
     def draw(self, width: int, height: int) -> list[Line]:
         shown = self._shown
-        header = paragraph(self._prompt, width, "bold")[: height // 2]
+        header = at_most(paragraph(self._prompt, width, "bold"), height // 2)
         if self._filter:
             header.append(
                 Line("Search: ", "dim").add(self._filter, "field").add("" if shown else "  nothing fits", "bad")
             )
-        footer = self.problem_lines(width)
-        if self._many and not self._chosen:
-            footer.append(Line("Enter", "key").add(" alone means none of them", "dim"))
-        if not footer and any(item.detail for item in shown):
-            detail = [Line("─" * width, "dim"), *paragraph(shown[self._cursor].detail, width, "dim")]
-            footer = exactly(detail, max(3, min(6, height // 3)))
-        if len(shown) <= NUMBERED and not any(item.aside or item.heading for item in shown):
-            whole = [
-                line
-                for at, item in enumerate(shown)
-                for line in self._start(item, at).add(item.label).wrapped(width, 3)
-            ]
-            if len(header) + len(whole) + len(footer) <= height:
-                return [*header, *whole, *footer]
-        if shown and len(shown[self._cursor].label) > width - 8:
-            footer = [*paragraph(shown[self._cursor].label, width, "dim")[:3], *footer]
         headings = {item.heading for item in shown if item.heading and not self._filter}
-        rows = window(len(shown), self._cursor, height - len(header) - len(footer) - len(headings))
+        room = height - len(header) - len(headings)
+        least = max(3, min(6, height // 3))
+        self.scrolls = False
+        if len(shown) <= NUMBERED and not any(item.aside or item.heading for item in shown):
+            starts = (self._start(item, at).add(item.label) for at, item in enumerate(shown))
+            whole = [line for start in starts for line in start.wrapped(width, 3)]
+            footer = self._footer(width, max(least, room - len(whole)))
+            if len(whole) + len(footer) <= room:
+                return [*header, *whole, *footer]
+        current = self._whole_row(shown[self._cursor], width) if shown else []
+        footer = self._footer(width, max(least, room - len(shown) - len(current[1:])))
+        rows = window(len(shown), self._cursor, room - len(footer) - len(current[1:]))
+        self.scrolls = len(rows) < len(shown)
         lines = []
         for at in rows:
             if headings and (at == rows.start or shown[at].heading != shown[at - 1].heading):
                 lines.append(Line(shown[at].heading, "dim"))
-            lines.append(self._row(shown[at], at, width))
-        for edge, hidden, arrow in ((0, rows.start, "↑"), (-1, len(shown) - rows.stop, "↓")):
-            if hidden and lines:
-                lines[edge].add(arrow, "key")
+            lines += current if at == self._cursor else [self._row(shown[at], at, width)]
+        mark_hidden_rows(lines, rows, len(shown), width)
         return [*header, *lines, *footer]
+
+    def _footer(self, width: int, height: int) -> list[Line]:
+        """The detail's height is the same for every item, so that the rows don't jump."""
+        shown = self._shown
+        if self.problem or not any(item.detail for item in shown):
+            return self.problem_lines(width)
+        return exactly([Line("─" * width, "dim"), *paragraph(shown[self._cursor].detail, width, "dim")], height)
 
     def _start(self, item: Item, at: int) -> Line:
         here = at == self._cursor
@@ -184,6 +187,15 @@ class Menu(Dialog):
         return line
 
     def _row(self, item: Item, at: int, width: int) -> Line:
-        line = self._start(item, at)
-        aside = fit(item.aside, min(len(item.aside), width // 2))
-        return line.add(fit(item.label, width - line.width - len(aside) - 2)).add(f" {aside}", "dim")
+        """The last two cells are left for the arrows."""
+        line, aside = self._start(item, at), clip(item.aside, width // 2)
+        room = width - 2 - line.width - (cell_len(aside) + 1 if aside else 0)
+        return line.add(fit(clip_name(item.label, room), room)).add(f" {aside}".rstrip(), "dim")
+
+    def _whole_row(self, item: Item, width: int) -> list[Line]:
+        """The row under the cursor wraps where another would be cut."""
+        row = self._row(item, self._cursor, width)
+        if item.label in row.text and item.aside in row.text:
+            return [row]
+        line = self._start(item, self._cursor).add(item.label).add(f"  {item.aside}".rstrip(), "dim")
+        return at_most(line.wrapped(width - 2, 3), 3)

@@ -7,7 +7,7 @@ from companion.commands.declaration import Declaration
 from companion.commands.suggestions import Suggestions, due_in_words
 from companion.errors import InputError
 from companion.model.fighter import Fighter
-from companion.ui.kit.line import Line, flow, paragraph
+from companion.ui.kit.line import Line, at_most, flow, paragraph
 from companion.ui.kit.pane import View
 from companion.ui.panels.card import card
 from companion.ui.panels.odds import odds_row, odds_table
@@ -40,7 +40,4 @@ def _due_lines(suggested: Suggestions, selected: Fighter, width: int) -> list[Li
         .add(f" {due_in_words(due[0])}", "dim")
         for key, due in list(suggested.by_fighter.items())[:MOST_DUE_NAMED]
     ]
-    lines = flow(items, width - 2, gap=3)
-    if len(lines) > MOST_DUE_LINES:
-        lines[MOST_DUE_LINES - 1].add(" …", "dim")
-    return lines[:MOST_DUE_LINES]
+    return at_most(flow(items, width - 2, gap=3), MOST_DUE_LINES)

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from companion.model.campaign import Campaign
 from companion.model.event import Event
 from companion.model.log import Entry, Mark
-from companion.ui.kit.line import Line, paragraph
+from companion.text import count_of
+from companion.ui.kit.line import Line, at_most, paragraph
 from companion.ui.kit.pane import View
 
 MARK_INKS: dict[Mark, str] = {
@@ -44,6 +46,29 @@ def _entry(entry: Entry, width: int) -> list[Line]:
     return Line(f"  {entry.plain()}", "dim" if entry.kind == "modifier" else "").wrapped(width, 4)
 
 
+def _before_outcome(entries: list[Entry]) -> list[Entry]:
+    """What came before the first hit or miss, such as the start of an activation."""
+    return entries[: next((place for place, entry in enumerate(entries) if entry.tone), 0)]
+
+
+def harm_in_words(before: Campaign, after: Campaign) -> str:
+    """`Nix out; Boyz 30 → 24 models`, with those who went down first."""
+    down, hurt = [], []
+    for key, fighter in after.fighters.items():
+        was = before.fighters.get(key, fighter)
+        if fighter.dead and not was.dead:
+            down.append(f"{fighter.name} dead")
+        elif fighter.out and not was.out:
+            down.append(f"{fighter.name} out")
+        elif fighter.models < was.models:
+            hurt.append(f"{fighter.name} {was.models} → {count_of(fighter.models, 'model')}")
+        elif fighter.damage > was.damage:
+            lost = fighter.damage - was.damage
+            gained = [each.label for each in fighter.conditions if not was.condition(each.name)]
+            hurt.append(", ".join([f"{fighter.does('takes')} {lost} damage", *gained]))
+    return "; ".join([*down, *hurt])
+
+
 class DiceLog:
     def __init__(self) -> None:
         self._story: Iterator[tuple[int, Event]] = iter(())
@@ -52,9 +77,10 @@ class DiceLog:
         self._back: int | None = None  # lines scrolled back from the end; None follows the newest command
         self._resting = 0
         self._height = 1
+        self.upshot = ""  # who was harmed by the newest command. It shows while the end of that command doesn't
 
     def follow(self, story: Iterator[tuple[int, Event]]) -> None:
-        self._story, self._read, self._back = story, [], None
+        self._story, self._read, self._back, self.upshot = story, [], None, ""
         if len(self._laid_out) > 500:
             self._laid_out.clear()
 
@@ -93,8 +119,15 @@ class DiceLog:
             newest = len(lines) if newest is None else newest
         if not lines:
             lines = paragraph("Each roll shows here, with every die and the reason for it.", width, "dim")
-        # A command too long for the panel shows from its top, where the outcome is.
-        self._resting = max(0, (newest or 0) - room)
+        self._resting = 0
+        if newest and newest > room:
+            # A command too long for the panel shows from its outcome, with the harm that it did below.
+            newest -= len(entry_lines(_before_outcome(self._read[0][1].entries), width))
+            if newest > room and self._back is None:
+                upshot = at_most(_entry(Entry("change", self.upshot), width), room // 3) if self.upshot else []
+                messages = [*upshot, *messages]
+                room = self._height = room - len(upshot)
+            self._resting = max(0, newest - room)
         if self._back is not None:
             self._back = min(self._back, max(0, len(lines) - room))
         back = self._resting if self._back is None else self._back

@@ -1,5 +1,6 @@
 """An attack's plan and odds as lines, for the shot panel and the command bar."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from companion.commands.attacks import Forecast
 from companion.dice.distribution import Distribution
 from companion.engine.attack import Odds, Plan
 from companion.text import in_brackets, percent
-from companion.ui.kit.line import Click, Line, fit, paragraph
+from companion.ui.kit.line import Click, Line, fit, flow, paragraph
 
 HEIGHTS = " ▁▂▃▄▅▆▇"  # no full block, which would run into the row above
 
@@ -30,7 +31,8 @@ def plan_lines(plan: Plan, width: int) -> list[Line]:
     crib, reasons = plan.chain or plan.needs, ", ".join(map(str, plan.modifiers))
     if len(crib) + len(reasons) + 2 <= width:
         return [Line(crib, "bold").add(f"  {reasons}", "dim")]
-    apart = [*paragraph(crib, width, "bold"), *paragraph(reasons, width, "dim")]
+    by_clause = flow((Line(clause, "bold") for clause in re.split(r"(?<=[;.]) ", crib)), width, gap=1)
+    apart = [*min(by_clause, paragraph(crib, width, "bold"), key=len), *paragraph(reasons, width, "dim")]
     run_on = Line(crib, "bold").add(in_brackets(reasons), "dim").wrapped(width)
     return min(apart, run_on, key=len)
 

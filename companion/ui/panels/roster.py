@@ -40,19 +40,17 @@ def draw_roster(
     selected: str,
     marks: Marks,
     click: Callable[[Fighter], object],
-    add_key: str,
+    key_for: Callable[[str], str],
     width: int,
     height: int,
 ) -> View:
     table = cells.table
     fighters = roster_order(table.state)
     if not fighters:
-        text = (
-            f"Nobody is here yet.\nPress {add_key} to add a fighter from this game's profiles, or Enter for more ways."
-        )
+        ways = f"Press {key_for('add')} to add a fighter from this game's profiles, or Enter for more ways."
         if table.rules.lists:
-            text += "\nA warband is founded from a list, with a purse: the footer has the key."
-        return View([Line(), *paragraph(text, width)], "Roster")
+            ways = f"Press {key_for('warbands')} to found a warband and hire for it, or {key_for('add')} to add anyone."
+        return View([Line(), *paragraph(f"Nobody is here yet.\n{ways}", width)], "Roster")
     fighters, folded = fold_benched_sides(fighters, selected)
     places = {fighter.id: place for place, fighter in enumerate(fighters)}
     wanted = [places[key] for key in dict.fromkeys([selected, *marks.targets[::-1], *marks.involved]) if key in places]
@@ -73,7 +71,7 @@ def draw_roster(
     for previous, place in zip([None, *shown], shown, strict=False):
         fighter = fighters[place]
         if previous is None or fighters[previous].side != fighter.side:
-            lines.append(_side_line(cells, all_sides, fighter.side))
+            lines.append(_side_line(cells, all_sides, fighter.side, width))
         for line in blocks[place]:
             line.click = partial(click, fighter)
         lines += blocks[place]
@@ -105,11 +103,14 @@ def _fitting(fighters: list[Fighter], blocks: dict[int, list[Line]], wanted: lis
     return sorted(shown)
 
 
-def _side_line(cells: RosterCells, sides: list[str], side: str) -> Line:
+def _side_line(cells: RosterCells, sides: list[str], side: str, width: int) -> Line:
     table, turn = cells.table, cells.table.state.turn
     ink = side_ink(sides, side)
     line = Line(f" {side} ", f"on-{ink}" if turn and turn.side == side else f"{ink} bold")
-    notes = ["left the field" if table.state.has_withdrawn(side) else "", cells.summary(side)]
+    gone = "left the field" if table.state.has_withdrawn(side) else ""
     purse, counters = table.purse(side), table.state.counters_for("side")
-    notes += [f"{item} {amount}" for item, amount in purse.items() if item in counters or (amount and not turn)]
-    return line.add(" " + ", ".join(filter(None, notes)), "dim")
+    counts = [f"{item} {amount}" for item, amount in purse.items() if item in counters or (amount and not turn)]
+    notes = ", ".join(filter(None, [gone, cells.summary(side), *counts]))
+    if counts and line.width + len(notes) >= width:
+        notes = ", ".join(filter(None, [gone, *counts, cells.summary(side)]))  # the summary is the one to be cut
+    return line.add(f" {notes}", "dim")

@@ -11,11 +11,12 @@ from companion.engine.game import game_at
 from companion.engine.hooks import Gauge
 from companion.engine.table import Table
 from companion.model.fighter import Fighter
-from companion.ui.kit.line import Line, clip_name, fit, flow
+from companion.ui.kit.line import Line, clip_names, fit, flow
 from companion.ui.panels.standing import badge_words, gauge_bar, state_words
 
 ROOM_FOR_STATE = 7
 ROOM_FOR_DEEDS = len(" moved fired")
+NARROW_COLUMN = 3
 WIDE = 55
 
 
@@ -44,6 +45,7 @@ class RosterCells:
         self._standings: dict[str, _Standing] = {}
         self._cells: dict[tuple[str, RosterColumn], str] = {}
         self._summaries: dict[str, str] = {}
+        self._names: dict[int, dict[str, str]] = {}  # by width
         self.rows: dict[object, list[Line]] = {}  # a key changes the look of only one or two fighters
 
     def standing(self, fighter: Fighter) -> _Standing:
@@ -62,6 +64,13 @@ class RosterCells:
         if (fighter.id, column) not in self._cells:
             self._cells[fighter.id, column] = str(column.cell(self.table, fighter))
         return self._cells[fighter.id, column]
+
+    def name(self, fighter: Fighter, width: int) -> str:
+        if cell_len(fighter.name) <= width:
+            return fighter.name
+        if width not in self._names:
+            self._names[width] = clip_names((each.name for each in self.table.state.fighters.values()), width)
+        return self._names[width][fighter.name]
 
     def summary(self, side: str) -> str:
         if side not in self._summaries:
@@ -87,17 +96,20 @@ class Layout:
         room -= (ROOM_FOR_DEEDS if table.in_battle else ROOM_FOR_STATE) + (ROOM_FOR_STATE if wide else 0)
         phase = table.state.turn.phase if table.state.turn else None
         columns = sorted(game_at(table).roster_columns, key=lambda column: phase not in column.phases)
+        padding = 1 if wide else 0
         sizes = [
-            (column, max(cell_len(column.title), *(cell_len(cells.cell(each, column)) for each in fighters)) + wide)
+            (column, padding + max(map(cell_len, [column.title, *(cells.cell(each, column) for each in fighters)])))
             for column in columns
         ]
-        # The first column always shows, and the bar comes before the others.
+        # The first column always shows, and so does a narrow second one if a word still fits. Then comes the bar.
         self._columns = sizes[:1]
+        if len(sizes) > 1 and sizes[1][1] <= NARROW_COLUMN and sizes[0][1] + sizes[1][1] + 2 <= room + len(" moved"):
+            self._columns = sizes[:2]
         room -= sum(size + 1 for _, size in self._columns)
         bar = 8 if wide else 4
         if room > bar and any(cells.standing(fighter).health.full > 1 for fighter in fighters):
             self._bar, room = bar, room - bar - 1
-        for column, size in sizes[1:]:
+        for column, size in sizes[len(self._columns) :]:
             room -= size + 1
             if room >= 0:
                 self._columns.append((column, size))
@@ -142,7 +154,7 @@ class Layout:
         else:
             line = Line("✓" if standing.gone else " ", "dim")
         line.add(marks.letters.get(fighter.id, " ") + " ", "key" if fighter.in_play else "dim")
-        line.add(fit(clip_name(fighter.name, self._name), self._name), "bold" if selected or targeted else faded)
+        line.add(fit(self._cells.name(fighter, self._name), self._name), "bold" if selected or targeted else faded)
         if self._bar and standing.health.full > 1:
             line.add(" ").extend(gauge_bar(standing.health, fighter.in_play, self._bar))
         else:
@@ -160,7 +172,7 @@ class Layout:
             words = []
         rows = [line, *flow(words, self._width, indent=4)[:2]]
         if self._with_weapons and fighter.weapons and fighter.in_play:
-            rows.append(self._weapons(fighter))
+            rows += self._weapons(fighter).wrapped(self._width, 5)
         return [row.on("cursor" if selected else "band" if targeted else "") for row in rows]
 
     def _weapons(self, fighter: Fighter) -> Line:

@@ -9,15 +9,16 @@ from companion.engine.table import Table
 from companion.model.fighter import Fighter
 from companion.text import stat_title, title
 from companion.ui.kit.ink import side_ink
-from companion.ui.kit.line import Line, clip, clip_name, pips
+from companion.ui.kit.line import Click, Line, clip, clip_name, pips
 from companion.ui.kit.pane import View
 
 
-def draw_status(table: Table[Any], selected: Fighter | None, saved: Line, width: int) -> View:
+def draw_status(table: Table[Any], selected: Fighter | None, saved: Line, scoring: Click | None, width: int) -> View:
+    """`scoring` is what a click on the score does."""
     wanted = _actions(table, selected)
     for brief in (False, True):
         line = _turn(table, selected, width, brief).on("band")
-        actions, tallies = _fitting(wanted, _tallies(table), width - line.width - saved.width - 2)
+        actions, tallies = _fitting(wanted, _tallies(table, scoring), width - line.width - saved.width - 2)
         if actions.width or not wanted:
             break
     line.extend(actions).extend(tallies)
@@ -34,7 +35,7 @@ def _fitting(actions: list[Line], tallies: list[Line], room: int) -> tuple[Line,
     return Line(), Line(clip(tallies[-1].text, room), "bold")
 
 
-def _tallies(table: Table[Any]) -> list[Line]:
+def _tallies(table: Table[Any], scoring: Click | None) -> list[Line]:
     """The score and the pools, at length and then in brief."""
     state = table.state
     scored = (state.turn or state.aftermath) and state.battles and state.battles[-1].points
@@ -43,7 +44,7 @@ def _tallies(table: Table[Any]) -> list[Line]:
     for letters in (20, 8, 3):
         line = Line("  VP", "dim") if scores else Line()
         for side, name in zip(scores, _cut_short(list(scores), letters), strict=True):
-            line.add(f" {name} {scores[side]}", f"{side_ink(state.sides(), side)} bold")
+            line.add(f" {name} {scores[side]}", f"{side_ink(state.sides(), side)} bold", scoring)
         for pool, name in zip(pools, _cut_short(list(pools), letters), strict=True):
             line.add(f"  {stat_title(name)} {pools[pool]}", "bold")
         forms.append(line)
@@ -103,10 +104,8 @@ def _actions(table: Table[Any], selected: Fighter | None) -> list[Line]:
     if len(budget) == 1:
         remaining, full = sum(left.values()), sum(budget.values())
         return [Line("  actions ").add(f"{pips(remaining, full)} {remaining}".strip(), "bold")]
+    counts = {title(kind): pips(left[kind], budget[kind]) or left[kind] for kind in budget}
     return [
-        Line(
-            " "
-            + "".join(f" {title(kind)[:letters]}{gap}{pips(left[kind], budget[kind]) or left[kind]}" for kind in budget)
-        )
+        Line("  " + " ".join(f"{kind[:letters]}{gap}{count}" for kind, count in counts.items()))
         for letters, gap in ((20, " "), (20, ""), (1, ""))
     ]

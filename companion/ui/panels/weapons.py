@@ -10,9 +10,9 @@ from companion.engine.game import game_at
 from companion.engine.table import Table
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of
-from companion.ui.kit.line import Line, clip_name, fit, flow, paragraph, pips, window
+from companion.ui.kit.line import Line, at_most, clip_name, fit, flow, paragraph, pips, window
 from companion.ui.kit.pane import View
-from companion.ui.panels.card import stat_lines
+from companion.ui.panels.card import card, stat_lines
 
 WIDE = 70
 STATE_INKS = {"ready": "good", "cooling": "warn bold"}
@@ -41,26 +41,28 @@ def draw_weapons(
     width: int,
     height: int,
 ) -> View:
+    """On a narrow screen the fighter's card follows its weapons, and a cursor past the last of them shows it."""
     if fighter is None:
         return View([Line(), *paragraph("The selected fighter's weapons show here.", width, "dim")], "Weapons")
-    blocks = _as_table(table, fighter, width) if width >= WIDE else _as_list(table, fighter, width)
-    heading, blocks = blocks[0], blocks[1:]
+    if cursor == len(fighter.weapons):
+        return View(at_most(card(table, fighter, width), height), "Card", "↑↓ weapons")
+    heading, *blocks = _as_table(table, fighter, width) if width >= WIDE else _as_list(table, fighter, width)
     for place, block in enumerate(blocks):
         for line in block:
             line.click, line.background = partial(click, place), "cursor" if place == cursor else ""
-    lines = [line for block in blocks for line in block] or paragraph("No weapons. Press Enter, then equip.", width)
+    lines = [line for block in blocks for line in block] or [Line("No weapons. Equip is in the menu.", "dim")]
     room = height - len(heading)
     first = sum(map(len, blocks[: cursor or 0]))
-    shown = window(len(lines), first + 1, room)
-    body = [*heading, *(lines[at] for at in shown)]
-    if width < WIDE and len(body) + 2 <= height:
-        body += [Line(), *stat_lines(table, fighter, width)][: height - len(body)]
+    body = [*heading, *(lines[at] for at in window(len(lines), first + 1, room))]
+    stats = stat_lines(table, fighter, width) if width < WIDE else []
+    if stats and len(body) + len(stats) < height:
+        body.append(Line())
     notes = []
     if "ammo" in table.game.counters and "ammo" not in table.game.needless(table, fighter):
         notes.append(f"Ammo {pips(fighter.ammo, fighter.ammo)} {fighter.ammo}".replace("  ", " "))
-    if len(lines) > room:
-        notes.append("more: Tab, ↓")
-    return View(body, f"Weapons · {clip_name(fighter.name, width - 14)}", "  ".join(notes))
+    if len(lines) + len(stats) > room:
+        notes.append(("Tab ↑ card" if stats else "Tab ↓ more") if cursor is None else "↓ more")
+    return View([*body, *stats], f"Weapons · {clip_name(fighter.name, width - 14)}", "  ".join(notes))
 
 
 def _start(table: Table[Any], fighter: Fighter, place: int, names: int) -> Line:
@@ -79,26 +81,31 @@ def _names_width(table: Table[Any], fighter: Fighter, most: int) -> int:
 
 
 def _as_list(table: Table[Any], fighter: Fighter, width: int) -> list[list[Line]]:
+    """A weapon takes one line if all of it fits, and otherwise its figures and notes go below its name."""
     blocks: list[list[Line]] = [[]]
     names = _names_width(table, fighter, width // 2)
     for place, weapon in enumerate(fighter.weapons):
-        state = weapon_state(table, fighter, weapon)
-        own = _names_width(table, fighter, max(6, width - 3 - state.width))
-        first = _start(table, fighter, place, min(names, own)).extend(state)
-        cells = ((column.title, str(column.cell(table, fighter, weapon))) for column in game_at(table).weapon_columns)
-        facts = [Line(f"{title} ", "dim").add(text) for title, text in cells if text]
+        name = cell_len(table.rules.weapon_name(weapon))
+        head = _start(table, fighter, place, max(names, name))
+        # A weapon for close combat is nearly always ready.
+        says_state = weapon.state != "ready" or table.rules.weapon(weapon).ranged
+        standing = [weapon_state(table, fighter, weapon)] if says_state else []
         if badge := weapon_badge(table, fighter, weapon):
-            if first.width + 2 + cell_len(badge) <= width:
-                first.add(f"  {badge}", "dim")
-            else:
-                facts.append(Line(badge, "dim"))
-        notes = [line for note in _notes(table, fighter, weapon) for line in paragraph(f"  {note}", width, "dim", 2)]
-        blocks.append([first, *flow(facts, width, indent=2, gap=1), *notes])
+            standing.append(Line(badge, "dim"))
+        cells = ((column.title, str(column.cell(table, fighter, weapon))) for column in game_at(table).weapon_columns)
+        facts = flow((Line(f"{title} ", "dim").add(text) for title, text in cells if text), width - 2, gap=1)
+        facts += [Line(note, "dim") for note in _notes(table, fighter, weapon)]
+        if len(whole := flow([*standing, *facts], width - head.width)) == 1:
+            blocks.append([head.extend(whole[0])])
+            continue
+        while standing and head.width + standing[0].width <= width:
+            head.extend(standing.pop(0)).pad_to(min(width, head.width + 2))
+        blocks.append([head, *flow([*standing, *facts], width, indent=2)])
     return blocks
 
 
 def _as_table(table: Table[Any], fighter: Fighter, width: int) -> list[list[Line]]:
-    names = _names_width(table, fighter, width // 3)
+    names = _names_width(table, fighter, width * 2 // 5)
     columns = []
     for column in game_at(table).weapon_columns:
         cells = [str(column.cell(table, fighter, weapon)) for weapon in fighter.weapons]

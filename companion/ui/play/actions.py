@@ -24,6 +24,7 @@ MENU_LABELS = {
     "start": "Start a battle",
     "finish": "Finish the battle",
     "recruit": "Recruit a warband",
+    "several": "Several at once",
 }
 
 
@@ -91,10 +92,8 @@ def open_menu(screen: PlayControls) -> None:
     """Everything that can be done, with what fits the moment first."""
     table = screen.referee.view()
     if table.in_battle:
-        likely, families = (
-            [*screen.suggestions.possible_commands(screen.fighter), "next"],
-            ("Table", "This game", "Combat"),
-        )
+        likely = [*screen.suggestions.possible_commands(screen.fighter), "next"]
+        families = ("Table", "This game", "Combat")
     elif screen.fighter:
         likely, families = ["add", "set", "equip", "start"], ("Roster", "Files", "This game")
     else:

@@ -10,7 +10,7 @@ from companion.ui.kit.dialog import Dialog, Hint, button, with_footer
 from companion.ui.kit.line import Click, Line, flow, paragraph
 from companion.warbands.steps import DEALING, every_step
 
-COMMANDS = {"enter": "step", "space": "step", "tab": "skip", "u": "undo"}
+COMMANDS = {"enter": "step", " ": "step", "tab": "skip", "u": "undo"}
 
 
 class AftermathGuide(Dialog):

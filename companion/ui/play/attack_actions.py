@@ -49,9 +49,12 @@ def declare(screen: PlayControls, attack: AnyAttack, weapon: WeaponState | None 
     declared = likely_attack(screen, attack, weapon)
     if attack.ranged and (last := _last_shot(screen, declared.fighter)):
         declared.keep_mode_of(last.call.words)
-    screen.open(
-        ShotPanel(declared, screen.suggestions.letters, lambda words: screen.conductor.run(Call(verb(attack), words)))
-    )
+
+    def send(words: dict[str, str]) -> None:
+        screen.conductor.run(Call(verb(attack), words))
+
+    real_dice = screen.dice.mode_for(declared.fighter.side) == "table"
+    screen.open(ShotPanel(declared, screen.suggestions.letters, send, real_dice=real_dice))
 
 
 def use_weapon(screen: PlayControls, place: int) -> None:
@@ -62,22 +65,22 @@ def use_weapon(screen: PlayControls, place: int) -> None:
             return
 
 
-class _Shot(NamedTuple):
+class _PastShot(NamedTuple):
     line: int
     event: Event
     call: Call
 
 
-def _last_shot(screen: PlayControls, by: Fighter | None) -> _Shot | None:
+def _last_shot(screen: PlayControls, by: Fighter | None) -> _PastShot | None:
     for line, event in islice(screen.dice_log.events(), STEPS_SEARCHED):
         if event.call and event.call.name == "shoot":
-            shot = _Shot(line, event, event.call)
+            shot = _PastShot(line, event, event.call)
             if by is None or _fired_by(shot, by):
                 return shot
     return None
 
 
-def _fired_by(shot: _Shot, fighter: Fighter) -> bool:
+def _fired_by(shot: _PastShot, fighter: Fighter) -> bool:
     """A shot's tallies hold the shooter's id beside the name that it had."""
     name = shot.call.words["fighter"]
     return any(tally.fighter == fighter.id and quote(tally.name) == name for tally in shot.event.tallies)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from companion.commands.battle import contenders, current_turn
+from companion.commands.battle import contenders, current_battle, current_turn
 from companion.engine.kinds import NOBODY
 from companion.engine.likely_sides import likely_fighters
 from companion.engine.syntax import quote
@@ -91,9 +91,9 @@ def _field_menu(
 
 
 def score_form(table: Table[Any], selected: Fighter | None, send: Send) -> Dialog:
-    turn, scores = current_turn(table), table.state.scores()
+    turn, battle, scores = current_turn(table), current_battle(table), table.state.scores()
     side = selected.side if selected and selected.side in scores else turn.side
-    earlier = [each.objective for battle in table.state.battles[-2:] for each in battle.points if each.objective]
+    earlier = [each.objective for past in table.state.battles[-2:] for each in past.points if each.objective]
     objectives = ["", *dict.fromkeys(reversed(earlier))] if earlier else []
     fields = [
         Field("side", "Side", side, "←→ picks the side.", list(scores)),
@@ -105,7 +105,12 @@ def score_form(table: Table[Any], selected: Fighter | None, send: Send) -> Dialo
         values = {field.key: field.value for field in fields} | changes
         send(Call("score", {key: quote(text) for key, text in values.items() if text or key != "objective"}))
 
-    return Form("Score", fields, save, at="points")
+    def so_far(values: dict[str, str]) -> str:
+        """The chosen side comes first, since a long account is cut."""
+        scorers = sorted(filter(battle.reasons, scores), key=lambda each: each != values["side"])
+        return "\n".join(f"{each} {scores[each]}: {battle.reasons(each)}" for each in scorers)
+
+    return Form("Score", fields, save, at="points", preview=so_far)
 
 
 def finish_menu(table: Table[Any], send: Send, show: Show) -> Dialog:

@@ -6,12 +6,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 from companion.asks import DiceMode, Roll
+from companion.engine.syntax import split_list, unquote
 from companion.engine.table import Table
 from companion.errors import CompanionError, Declined, RuleRefusal, StorageError
 from companion.model.event import Call
 from companion.referee.referee import Referee
 from companion.referee.reply import Reply
-from companion.text import title
+from companion.text import shorten, title
 from companion.ui.kit.dialog import Dialog, Hint, Host, Notice
 from companion.ui.kit.line import Click
 
@@ -19,9 +20,10 @@ if TYPE_CHECKING:
     from companion.referee.attempt import Attempt, Question
 
 FORCE_KEY = "!"
+LONGEST_HEADING = 36
 
 
-class Screen(Host, Protocol):
+class ConductedScreen(Host, Protocol):
     referee: Referee
     dialogs: list[Dialog]
     messages: list[tuple[str, str]]
@@ -33,21 +35,35 @@ class Screen(Host, Protocol):
 
 
 class Conductor:
-    def __init__(self, screen: Screen) -> None:
+    def __init__(self, screen: ConductedScreen) -> None:
         self._screen = screen
         self._referee = screen.referee
         self._asking: Dialog | None = None
         self.draft: Table[Any] | None = None  # the table as far as a command that is waiting for an answer has got
         self.unsaved = False  # the last attempt to save failed
 
-    def run(self, call: Call, *, guided: bool = False, ask_again: bool = False, retype_dice: bool = False) -> None:
-        """Wrong words raise, so that the dialog that sent them stays open with what was typed."""
+    def run(
+        self,
+        call: Call,
+        *,
+        guided: bool = False,
+        ask_again: bool = False,
+        retype_dice: bool = False,
+        first_answer: list[str] | None = None,
+    ) -> None:
+        """Wrong words raise, so that the dialog that sent them stays open with what was typed.
+
+        `first_answer` is for a first question that is sure to come.
+        """
         attempt = self._referee.begin(call)
         attempt.attended, attempt.guided, attempt.dice_mode = True, guided, self._screen.dice_mode
         if ask_again:
             attempt.answers.doubt()
         if retype_dice:
             attempt.dice.doubt()
+        if first_answer:
+            self._referee.advance(attempt)
+            attempt.answer(first_answer)
         self._screen.messages.clear()
         self._advance(attempt)
 
@@ -110,8 +126,9 @@ class Conductor:
         if self._asking:
             self._screen.close(self._asking)
         self._asking = dialog
-        # After a refusal, Esc returns to where the command came from, to change it. Otherwise it cancels the lot.
-        dialog.on_cancel = self._dismiss if isinstance(dialog, Notice) else self.cancel
+        # From a refusal or a step after a battle, Esc returns to where the command came from. Otherwise it cancels all.
+        returns = isinstance(dialog, Notice) or attempt.command.name == "step"
+        dialog.on_cancel = self._dismiss if returns else self.cancel
         dialog.on_back = (lambda: self._back(attempt)) if attempt.can_go_back else None
         self._screen.open(dialog)
 
@@ -130,6 +147,9 @@ class Conductor:
 
 
 def _heading(attempt: Attempt, question: Question) -> str:
-    """What is being done, where the command has said so and it is short enough for a border."""
+    """What is being done, where the command has said so briefly, or else its name and whom it is about."""
     said = next((entry.text for entry in question.table.log.entries if entry.kind == "title"), "").partition(" · ")[0]
-    return said if 0 < len(said) <= 36 else title(attempt.command.name)
+    if 0 < len(said) <= LONGEST_HEADING:
+        return said
+    names = map(unquote, split_list(attempt.words_used.get("fighter", "")))
+    return shorten(" · ".join(filter(None, [title(attempt.command.name), ", ".join(names)])), LONGEST_HEADING)

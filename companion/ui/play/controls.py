@@ -41,6 +41,7 @@ class PlayControls(MainScreen):
         self._weapon_place = 0
         self._suggestions = Suggestions(referee.view(), ruleset_commands(referee.game))
         self.reopen_checklist: Click | None = None  # of the last import that had to guess
+        self.passed_over: set[str] = set()  # the ids of those who, the players have said, do nothing in this phase
         self.warned_of: Suggestions | None = None  # `next` has just named what it would skip here
 
     def every_action(self) -> list[Action]:
@@ -76,7 +77,7 @@ class PlayControls(MainScreen):
     def weapon(self) -> WeaponState | None:
         """The weapon under the cursor, while the Weapons panel has the focus."""
         weapons = self.fighter.weapons if self.fighter and self.focus_on == "weapons" else []
-        return weapons[min(self._weapon_place, len(weapons) - 1)] if weapons else None
+        return weapons[self._weapon_place] if self._weapon_place < len(weapons) else None
 
     @property
     def suggestions(self) -> Suggestions:

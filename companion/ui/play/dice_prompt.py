@@ -182,9 +182,10 @@ class DicePrompt(TextPrompt):
 
 
 def _keypad(roll: Roll) -> list[str]:
-    keys = list("1234567890" if roll.passes or roll.scores else "1234567890"[: roll.sides])
+    can_be_counted = (roll.passes or roll.scores) and roll.count > 1
+    keys = list("1234567890" if can_be_counted else "1234567890"[: roll.sides])
     if roll.sides > 10 and roll.count > 1:
         keys.append(" ")
-    if roll.passes or roll.scores:
+    if can_be_counted:
         keys.append("=")
     return [*keys, "backspace"]

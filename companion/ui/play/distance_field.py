@@ -2,11 +2,12 @@
 
 import re
 from copy import copy
+from itertools import chain
 
 from companion.commands.declaration import Declaration
 from companion.engine.kinds import read_distance
 from companion.errors import InputError
-from companion.numerals import plain_number, plain_signs, read_quantity
+from companion.numerals import UNITS, plain_number, plain_signs, read_quantity
 from companion.text import shorten
 
 LONGEST = 16
@@ -21,7 +22,7 @@ class DistanceField:
     """`14d` is 14 and a hotkey, and `14yd` is 14 yards.
 
     A hotkey acts at once. If the keys since a number then turn out to spell a unit or a fraction, what they did is
-    taken back.
+    taken back. So a letter is part of the distance only once it spells a unit.
     """
 
     def __init__(self, declared: Declaration) -> None:
@@ -55,10 +56,16 @@ class DistanceField:
                 del self._spellings[place + 1 :]
                 self._set(text)
                 return True
-        if starts_a_number(key) or (self.typed and not is_hotkey):
+        if starts_a_number(key) or (self.typed and not is_hotkey and not key.isalpha()):
             self._set(shorten((self.typed or "") + key, LONGEST))
             return True
         return False
+
+    def may_become_a_unit(self) -> bool:
+        """Whether the letters since a number are the start of one, as in `14y`."""
+        units = [self._declared.table.rules.unit.lower(), *chain(*UNITS.values())]
+        ends = (re.search(r"[^\W\d]+$", text.lower()) for text, _ in self._spellings)
+        return any(unit.startswith(end[0]) for end in ends if end for unit in units)
 
     def paste(self, text: str) -> None:
         self._spellings = []

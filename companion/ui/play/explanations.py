@@ -46,8 +46,8 @@ def about_panel(table: Table[Any], panel: str) -> str:
         return (
             "Everyone by side, with the health that is left. ▶ is the selected fighter, whom the keys act on. A "
             "condition shows its level, and (2r) is 2 rounds left. A side on the bench takes one line.\n"
-            "• has something to do, ✓ has gone, » is the target, and + has more on its card. The capital is the "
-            "fighter's letter in every list."
+            "• has something to do, ✓ has gone, » is the target, and + has more on its card (Tab, ↑). The capital is "
+            "the fighter's letter in every list."
         )
     if panel == "weapons":
         own = (key for name, key in weapon_keys(schema).items() if name not in Weapon.__struct_fields__)

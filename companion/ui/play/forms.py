@@ -18,7 +18,7 @@ from companion.model.fighter import Fighter
 from companion.rulebook.checking import profile_keys, setting_keys, stat_keys, weapon_keys
 from companion.rulebook.document import effective, split_carried
 from companion.rulebook.reading import Key
-from companion.text import capitalised, keyword, shown_value, stat_title
+from companion.text import capitalised, keyword, shown_value
 from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
 from companion.ui.kit.menu import Item, Menu
@@ -115,11 +115,13 @@ def _summary(table: Table[Any], what: str, key: str) -> str:
     entry = {name: value for name, value in rules[f"{what}s"][key].items() if name != "name"}
     if what == "profile":
         sheet = table.rules.declared_stats() | rules.get("defaults", {}) | entry
-        stats = {name: value for name, value in sheet.items() if name in stat_keys(table.game.schema)}
+        keys = stat_keys(table.game.schema)
+        stats = {name: value for name, value in sheet.items() if name in keys}
         words = [*entry.get("traits", []), *profile_weapons(table, key)]
         if entry.get("models", 1) > 1:
             words.insert(0, f"{entry['models']} models")
-        return ", ".join(words + [f"{stat_title(name)} {value}" for name, value in stats.items()])
+        # A no-break space keeps a stat with its value when the line wraps.
+        return ", ".join(words + [f"{keys[name].label}\xa0{value}" for name, value in stats.items()])
     return entry_in_words(entry, weapon_keys(table.game.schema))
 
 

@@ -26,7 +26,10 @@ PANEL_KEYS = {
         ("Enter", "A menu of everything that can be done"),
         ("1-9", "Attack with that weapon"),
     ],
-    "weapons": [("↑↓", "Select a weapon, for shoot, reload and edit"), ("Enter", "Attack with it")],
+    "weapons": [
+        ("↑↓", "Select a weapon, for shoot, reload and edit. The fighter's card follows the last"),
+        ("Enter", "Attack with it"),
+    ],
     "log": [("↑↓", "Scroll"), ("End", "Go to the newest line")],
 }
 EVERYWHERE = [
@@ -77,11 +80,12 @@ def _keys(screen: PlayControls, width: int) -> list[Line]:
         rows = [(key_name(hint.key), hint.text) for hint in dialog.all_hints()]
         if isinstance(dialog, ShotPanel):
             options = options_of(dialog.declared.attack.options)
-            rows = (
-                SHOT_KEYS
-                + [(o.key, f"{o.name}: {o.help}") for o in options if o.key]
-                + [r for r in rows if r[0] not in "↑↓!"]
-            )
+            explained = {key for key, _ in SHOT_KEYS}
+            rows = [
+                *SHOT_KEYS,
+                *((option.key, f"{option.name}: {option.help}") for option in options if option.key),
+                *((key, text) for key, text in rows if key not in explained),
+            ]
         lines += _section(dialog.title, rows, width, about_dialog(dialog))
     else:
         heading = {"roster": "Roster", "weapons": "Weapons", "log": "Dice log"}[screen.focus_on]

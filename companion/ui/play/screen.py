@@ -26,7 +26,7 @@ from companion.ui.kit.line import Line, paragraph
 from companion.ui.kit.menu import STEPS, stepped
 from companion.ui.kit.pane import View
 from companion.ui.panels.card import card
-from companion.ui.panels.dice_log import entry_lines
+from companion.ui.panels.dice_log import entry_lines, harm_in_words
 from companion.ui.panels.roster import draw_roster, involved_in, roster_order
 from companion.ui.panels.roster_rows import Marks, RosterCells
 from companion.ui.panels.status import draw_status
@@ -34,6 +34,7 @@ from companion.ui.panels.verdict import draw_verdict, last_outcome
 from companion.ui.panels.weapons import draw_weapons
 from companion.ui.play.controls import PlayControls
 from companion.ui.play.keymap import Action
+from companion.verbs import side_does
 
 if TYPE_CHECKING:
     from companion.referee.attempt import Attempt
@@ -118,11 +119,12 @@ class PlayScreen(PlayControls):
             self.say(
                 f"That's all. {self.key_for('start')} starts the next battle; {self.key_for('history')} shows this one."
             )
-        known = len(self._followed.table.state.fighters) if self._followed else 0
-        enlisted = attempt.command.family == "Roster" and len(self.referee.state.fighters) > known
+        before = self._followed.table.state if self._followed else self.referee.state
+        enlisted = attempt.command.family == "Roster" and len(self.referee.state.fighters) > len(before.fighters)
         self._catch_up(undone=attempt.command.name == "undo")
         if reply.saved and attempt.command.name != "undo":
             self._involved = involved_in(next(self.dice_log.events())[1], self.referee.state)
+            self.dice_log.upshot = harm_in_words(before, self.referee.state)
         if attempt.command.name in ("next", "score") and self.referee.view().turn.time_is_up:
             turn_actions.offer_to_finish(self)
         if enlisted or attempt.command.name in ("add", "copy", "import", "recruit"):
@@ -133,7 +135,8 @@ class PlayScreen(PlayControls):
             checklist = ImportChecklist(self, guesses)
             self.reopen_checklist = checklist.reopen
             self.open(checklist)
-        self._result_rows = len(entry_lines(reply.entries, self._log_pane.size.width or 78)) if reply.saved else 0
+        width = self._log_pane.size.width or 78
+        self._result_rows = len([*entry_lines(reply.entries, width), *self.message_lines(width)]) if reply.saved else 0
         if self._idle:
             self._idle.reset()
 
@@ -154,12 +157,13 @@ class PlayScreen(PlayControls):
         before, self._followed = self._followed, self.suggestions
         if before and self.dice.follow_renames(before.table.state, state):
             self.companion.memory.write()
+        if before and before.moment != self.suggestions.moment:
+            self.passed_over.clear()
         up = self.suggestions.who_is_up(before if self.fighter else None, self._selected, undone)
         self.select(up if up in state.fighters else next(iter(state.fighters), ""))
         if turn and len(left := sides_left(state)) < 2:
-            self.say(
-                f"{f'Only {left[0]} is' if left else 'Nobody is'} left: {self.key_for('finish')} finishes the battle."
-            )
+            who = f"Only {side_does(left[0], 'is')}" if left else "Nobody is"
+            self.say(f"{who} left: {self.key_for('finish')} finishes the battle.")
         if state.aftermath and not self.dialog:
             from companion.ui.play import turn_actions
 
@@ -199,7 +203,8 @@ class PlayScreen(PlayControls):
     # Keys and clicks
 
     def press(self, key: str) -> None:
-        if key in ("pageup", "pagedown") and not self.has_class("too-small"):
+        in_long_list = self.dialog and self.dialog.scrolls and not self.conductor.draft
+        if key in ("pageup", "pagedown") and not in_long_list and not self.has_class("too-small"):
             self.dice_log.page(1 if key == "pagedown" else -1)
         else:
             if not (key == "enter" and self.expects_enter):
@@ -232,11 +237,17 @@ class PlayScreen(PlayControls):
         self.focus_on = panel
         self.dice_log.rest()
 
+    @property
+    def _weapon_places(self) -> int:
+        """On a small screen, the fighter's card has a place after its weapons."""
+        weapons = len(self.fighter.weapons) if self.fighter else 0
+        return weapons if self.has_class("large") else weapons + 1
+
     def _move(self, panel: str, key: str) -> None:
         if panel == "log":
             self.dice_log.scroll(max(-500, STEPS[key]))
         elif panel == "weapons":
-            self._weapon_place = stepped(self._weapon_place, key, len(self.fighter.weapons) if self.fighter else 0)
+            self._weapon_place = stepped(self._weapon_place, key, self._weapon_places)
         elif ids := [fighter.id for fighter in roster_order(self.referee.state)]:
             place = ids.index(self._selected) if self.fighter else 0
             self.select(ids[stepped(place, key, len(ids))])
@@ -258,7 +269,7 @@ class PlayScreen(PlayControls):
             self._focus("roster")
             if fighter.id == self._selected:
                 actions.open_menu(self)
-            self._selected = fighter.id
+            self.select(fighter.id)
 
     def _click_weapon(self, place: int) -> None:
         from companion.ui.play import attack_actions
@@ -313,7 +324,8 @@ class PlayScreen(PlayControls):
             saved = Line(" read-only ", "on-warn")
         else:
             saved = Line(" SAVE FAILED ", "on-bad") if self.conductor.unsaved else Line("saved", "good")
-        return draw_status(self._shown, self.fighter, saved, width)
+        scoring = None if self.dialog or not self.referee.state.turn else partial(self.run_instead, "score")
+        return draw_status(self._shown, self.fighter, saved, scoring, width)
 
     def _draw_roster(self, width: int, height: int) -> View:
         suggested, panel = self.suggestions, self._shot_panel
@@ -323,13 +335,13 @@ class PlayScreen(PlayControls):
         selected = panel.declared.fighter.id if panel else self._selected
         if self._roster_cells.table is not self._shown:
             self._roster_cells = RosterCells(self._shown)
-        return draw_roster(self._roster_cells, selected, marks, self._click_fighter, self.key_for("add"), width, height)
+        return draw_roster(self._roster_cells, selected, marks, self._click_fighter, self.key_for, width, height)
 
     def _draw_weapons(self, width: int, height: int) -> View:
         """On a small screen, this panel lends its place to the open dialog."""
         if self.dialog and not self.has_class("large"):
             return self.draw_dialog(width, height)
-        cursor = self._weapon_place if self.weapon else None
+        cursor = self._weapon_place if self.focus_on == "weapons" and self._weapon_place < self._weapon_places else None
         return draw_weapons(self.referee.view(), self.fighter, cursor, self._click_weapon, width, height)
 
     def _draw_desk(self, width: int, height: int) -> View:

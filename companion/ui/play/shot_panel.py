@@ -37,6 +37,7 @@ class ShotPanel(Dialog):
         send: Callable[[dict[str, str]], object],
         amending: bool = False,
         typed_dice: bool = False,
+        real_dice: bool = True,
     ) -> None:
         self.declared = declared
         doing = "Amend" if amending else "Shot" if declared.attack.ranged else "Fight"
@@ -46,7 +47,8 @@ class ShotPanel(Dialog):
         self.retype_dice = False
         self._send = send
         self._letters = letters
-        self._typed_dice = typed_dice
+        self._typed_dice = typed_dice  # the attack that is being amended had some
+        self._real_dice = real_dice
         self._distance = DistanceField(declared)
 
     @property
@@ -56,11 +58,14 @@ class ShotPanel(Dialog):
     def hints(self) -> list[Hint]:
         declared, attack = self.declared, self.declared.attack
         go = self._enter_does()
-        hints = [
-            Hint("enter", go) if declared.is_legal() else Hint(FORCE_KEY, f"{go} anyway"),
-            Hint(RETYPE_KEY, "mend dice") if self._typed_dice else Hint(RESULT_KEY, "outcome"),
-            Hint("A-Z", "target"),
-        ]
+        hints = [Hint("enter", go) if declared.is_legal() else Hint(FORCE_KEY, f"{go} anyway")]
+        if self._typed_dice:
+            hints.append(Hint(RETYPE_KEY, "mend dice"))
+        elif self._real_dice:
+            hints.append(Hint(RESULT_KEY, "outcome"))
+        hints.append(Hint("A-Z", "target"))
+        if declared.earlier_targets:
+            hints.append(Hint("/", "one target"))
         if self._takes_a_distance():
             hints.append(Hint("0-9", "distance"))
         if self.amending:
@@ -71,8 +76,6 @@ class ShotPanel(Dialog):
             hints.append(Hint("+", "second weapon"))
         if None in declared.candidates:
             hints.append(Hint("-", "aim at the ground"))
-        if declared.earlier_targets:
-            hints.append(Hint("/", "one target"))
         return [*hints, Hint("?", "help")]
 
     def _takes_a_distance(self) -> bool:
@@ -106,6 +109,8 @@ class ShotPanel(Dialog):
 
     def press(self, key: str) -> None:
         action = self._hotkey(key)
+        if starts_a_number(key) and not self._takes_a_distance() and (self.measures or not self.declared.attack.ranged):
+            raise InputError("The distance doesn't matter here. Enter goes on to the dice.")
         if self.measures:
             if self._distance.take(key, is_hotkey=action is not None):
                 return
@@ -120,8 +125,17 @@ class ShotPanel(Dialog):
             action()
             # Stepping on through the targets takes the distance along. Once anything else is done, it stays.
             self._distance.is_fresh &= self.declared.target is not target and key != " "
-        elif hint := keyboard_hint(key, [key.lower()] if self._hotkey(key.lower()) else []):
-            self.problem = hint
+        elif len(key) == 1 and key.isalpha():
+            self._distance.finish()
+            if key.isupper() or not self._distance.may_become_a_unit():
+                self.problem = self._why_nothing_happens(key)
+
+    def _why_nothing_happens(self, letter: str) -> str:
+        if hint := keyboard_hint(letter, [letter.lower()] if self._hotkey(letter.lower()) else []):
+            return hint
+        if self._hotkey(letter.upper()):
+            return f"A target's letter takes Shift: {letter.upper()}."
+        return f"No enemy on the field has the letter {letter}." if letter.isupper() else f"{letter} does nothing here."
 
     def _hotkey(self, key: str) -> Callable[[], object] | None:
         """What this key does at the moment, if anything."""
@@ -195,6 +209,8 @@ class ShotPanel(Dialog):
         self._aim(None)
 
     def _add_target(self) -> None:
+        if refusal := self.declared.against_another_target():
+            raise InputError(refusal)
         self.declared.earlier_targets = self.declared.targets
         self._step_target(1)
 

@@ -11,7 +11,7 @@ from companion.engine.names import ForSome
 from companion.engine.syntax import unquote
 from companion.errors import InputError
 from companion.text import stat_title
-from companion.ui.kit.line import Line, clip, clip_name, flow, paragraph, window
+from companion.ui.kit.line import Line, at_most, clip, clip_name, flow, paragraph, window
 from companion.ui.panels.odds import OddsRow, odds_row, odds_table, plan_lines
 from companion.ui.panels.reminders import reminder_lines
 from companion.ui.panels.standing import health_text
@@ -36,21 +36,20 @@ def draw_shot(
     plan += reminder_lines(declared.table, declared.fighter, declared.weapons, declared.targets, width)
     in_view = options_in_view(declared.offered_options(shot), declared.options)
     offered = [(each, _breaks_a_rule(declared, shot, each)) for each in in_view]
-    options = flow((_option(declared, each, dim, press, each.name.replace("-", " ")) for each, dim in offered), width)
+    options = flow((_option(declared, each, dim, press, _brief(each)) for each, dim in offered), width)
     why_not = problem or paragraph(" ".join(f"✗ {refusal}" for refusal in refusals), width, "bad", 2)
     # The reasons for the roll come before the odds of modes that weren't chosen.
     taken = len([*head, *plan, *options[:2], *why_not[:2]]) + 1
     odds, dimmed = _modes(declared, refusals, width, max(1, min(MOST_MODES_SHOWN, height - taken)))
     if not why_not:
-        why_not = paragraph(dimmed, width, "dim", 2)[: max(0, height - len([*head, *plan, *odds, *options]))]
+        why_not = at_most(paragraph(dimmed, width, "dim", 2), height - len([*head, *plan, *odds, *options]))
     if len([*head, *plan, *odds, *offered]) + max(1, len(why_not)) <= height:
         options = [_option(declared, each, dim, press, _explained(each, width)) for each, dim in offered]
     # Where room runs out, each part gives up lines down to what it can't do without.
     parts = [head, plan, odds, options, why_not]
     for part, least in ((why_not, 2), (options, 2), (plan, 2), (why_not, 1), (plan, 1)):
-        while sum(map(len, parts)) > height and len(part) > least:
-            part.pop()
-            part[-1].add(" …", "dim")
+        overflow = sum(map(len, parts)) - height
+        part[:] = at_most(part, max(least, len(part) - overflow))
     gap = [Line()] if sum(map(len, parts)) + 2 <= height else []
     return [*head, *plan, *gap, *odds, *gap, *options, *why_not]
 
@@ -107,10 +106,17 @@ def _modes(declared: Declaration, refusals: list[str], width: int, most: int) ->
             own, row = shot.refusals, odds_row(mode.label, shot)
         except InputError as error:
             own, row = [str(error)], OddsRow(mode.label, None)
-        reasons += [f"No {mode.label} now: {reason}" for reason in own[:1] if reason not in refusals]
+        if own and own[0] not in refusals:
+            reasons.append(own[0] if mode.label in own[0] else f"No {mode.label} now: {own[0]}")
         rows.append(row._replace(chosen=mode is chosen, legal=not own, click=partial(declared.choose, mode)))
     corner = Line("m", "key").add(" mode", "dim") if len(modes) > 1 else Line()
     return odds_table(rows, corner, width), "\n".join(reasons)
+
+
+def _brief(option: Option) -> str:
+    """`full cover`, `DN`."""
+    name = stat_title(option.name)
+    return name if name.isupper() else name.lower()
 
 
 def _explained(option: Option, width: int) -> str:

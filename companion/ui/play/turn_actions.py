@@ -15,9 +15,11 @@ from companion.ui.play.controls import PlayControls
 
 
 def go(screen: PlayControls) -> None:
-    """The selected fighter's likeliest deed, or else the next fighter who has one, or else `next`."""
+    """The selected fighter's likeliest deed, or else the next fighter who has one, or else `next` or `finish`."""
     suggested = screen.suggestions
-    if not suggested.due:
+    if suggested.is_decided:
+        offer_to_finish(screen)
+    elif not suggested.due:
         move_on(screen)
     elif not (own := suggested.due_of(screen.fighter)):
         screen.select(suggested.due[0].fighter.id)
@@ -35,11 +37,12 @@ def move_on(screen: PlayControls) -> None:
         raise InputError(f"No battle is under way: press {screen.key_for('start')} to start one.")
     elif suggested.table.turn.time_is_up:
         offer_to_finish(screen)
-    elif (skipped := suggested.skipped()) and screen.warned_of is not suggested:
+    elif (skipped := suggested.skipped(screen.passed_over)) and screen.warned_of is not suggested:
         screen.warned_of = suggested
         screen.say(f"Still to {skipped}. {screen.key_for('next')} again goes on.", "warn bold")
     else:
-        screen.conductor.run(Call("next"))
+        passer = suggested.who_passes(screen.fighter)
+        screen.conductor.run(Call("next"), first_answer=[passer.id] if passer else None)
 
 
 def guide_aftermath(screen: PlayControls) -> None:
@@ -72,6 +75,7 @@ class LetterPrompt(Dialog):
         screen, suggested = self._screen, self._screen.suggestions
         selected = screen.fighter.id if screen.fighter else ""
         if key == self._skip_key:
+            screen.passed_over.add(selected)
             found = suggested.after(selected)
         else:
             found = fighter_with_letter(key.upper(), suggested.letters, list(screen.referee.state.fighters), selected)

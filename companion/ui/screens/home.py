@@ -32,7 +32,7 @@ _OWN_GAME = Item("own", "My own game", "Copies a starter into your rulesets fold
 
 
 @dataclass
-class Row:
+class _HomeRow:
     label: str
     run: Callable[[], object]
     about: str = ""
@@ -51,7 +51,7 @@ class HomeScreen(MainScreen):
         super().__init__()
         self._archive = False
         self._cursor = 0
-        self._rows: list[Row] = []
+        self._rows: list[_HomeRow] = []
         self._list = self.pane(self._draw_list, "list", framed=True, scrolls=True)
         self._side = self.pane(self._draw_side, "side", framed=True, scrolls=True)
         self._status = self.pane(lambda *_: View([Line(" Skirmish Companion ", "on-key").on("band")]), "status")
@@ -77,13 +77,15 @@ class HomeScreen(MainScreen):
 
     def _reload(self, select: Path | None = None) -> None:
         fixed = [
-            Row("New campaign", self._new, "Pick a game and a name, then add fighters."),
-            Row("Try a demo", self._demo, WELCOME),
-            Row("Archived campaigns", self._toggle_archive, "Campaigns that were put away. Nothing is ever deleted."),
+            _HomeRow("New campaign", self._new, "Pick a game and a name, then add fighters."),
+            _HomeRow("Try a demo", self._demo, WELCOME),
+            _HomeRow(
+                "Archived campaigns", self._toggle_archive, "Campaigns that were put away. Nothing is ever deleted."
+            ),
         ]
-        self._rows = [Row("Back to campaigns", self._toggle_archive)] if self._archive else fixed
+        self._rows = [_HomeRow("Back to campaigns", self._toggle_archive)] if self._archive else fixed
         found = library.campaigns(archived=self._archive)
-        rows = [Row(each.name, partial(self._open, each), campaign=each) for each in found]
+        rows = [_HomeRow(each.name, partial(self._open, each), campaign=each) for each in found]
         self._rows = [*rows, *self._rows]
         first = 1 if not rows and not self._archive else 0
         self._cursor = next((at for at, each in enumerate(found) if each.folder == select), first)
@@ -167,7 +169,10 @@ class HomeScreen(MainScreen):
 
     def _name_campaign(self, path: Path) -> None:
         ruleset = campaigns.load_ruleset(str(path)).sound()
-        create = lambda name: self.companion.play(campaigns.create(name, ruleset))  # noqa: E731
+
+        def create(name: str) -> None:
+            self.companion.play(campaigns.create(name, ruleset))
+
         self.open(TextPrompt("New campaign", "What is it called?", create, library.free_name(ruleset.name)))
 
     def _own_game(self, starters: list[Ruleset]) -> None:
@@ -204,11 +209,15 @@ class HomeScreen(MainScreen):
         )
 
     def _rename(self, campaign: Summary) -> None:
-        rename = lambda name: self._reload(library.rename(campaign.folder, name))  # noqa: E731
+        def rename(name: str) -> None:
+            self._reload(library.rename(campaign.folder, name))
+
         self.open(TextPrompt("Rename", "What is its new name?", rename, campaign.name))
 
     def _copy(self, campaign: Summary) -> None:
-        copy = lambda name: self._reload(library.duplicate(campaign.folder, name))  # noqa: E731
+        def copy(name: str) -> None:
+            self._reload(library.duplicate(campaign.folder, name))
+
         self.open(TextPrompt("Copy", "What is the copy called?", copy, library.free_name(campaign.name)))
 
     def _put_away(self, campaign: Summary) -> None:
@@ -254,7 +263,9 @@ class HomeScreen(MainScreen):
             return self.draw_dialog(width, height)
         messages = self.message_lines(width)
         if not self._campaign:
-            row = self._rows[self._cursor] if self._rows else Row("", list)
+            if not self._rows:  # the folder couldn't be read
+                return View(messages)
+            row = self._rows[self._cursor]
             return View([*messages, Line(), *paragraph(row.about, width)], row.label)
         return View([*messages, *_about(self._campaign, width)], shorten(self._campaign.name, width - 6))
 

@@ -1,0 +1,60 @@
+"""What is drawn where room runs out, and in each theme's colours."""
+
+import random
+
+import pytest
+from rich.cells import cell_len
+from textual.color import Color
+from textual.theme import BUILTIN_THEMES
+
+from companion.model.event import Event
+from companion.model.log import Entry
+from companion.ui.kit.ink import Inks, contrast
+from companion.ui.kit.line import clip_names
+from companion.ui.kit.menu import Item, Menu
+from companion.ui.panels.dice_log import DiceLog
+from tests.support.screen import campaign, playing
+
+
+def test_cut_names_fit_and_differ():
+    words = ["Squad", "Intercessor", "Intercessors", "of", "Alpha", "Beta", "Sergeant", "戦士", "2"]
+    chance = random.Random(1)
+    for _ in range(200):
+        start = " ".join(chance.choices(words, k=chance.randint(1, 4)))
+        names = {f"{start} {' '.join(chance.choices(words, k=chance.randint(1, 2)))}" for _ in range(3)}
+        drawn = clip_names(names, 15).values()
+        assert len(set(drawn)) == len(names), names
+        assert max(map(cell_len, drawn)) <= 15
+
+
+def test_the_row_under_the_cursor_is_whole_and_a_cut_detail_says_so():
+    label = "A spell with a name so long that no row of this menu could hold it"
+    items = [Item(str(place), label, "and so on " * 30, "7+") for place in range(20)]
+    lines = Menu("Cast", "Which?", items, print).draw(41, 12)
+    assert label in " ".join(" ".join(line.text for line in lines).split())
+    assert len(lines) == 12
+    assert lines[-1].text.endswith("…")
+
+
+def test_a_long_result_starts_at_its_outcome():
+    before = [Entry("change", f"burning {number}") for number in range(9)]
+    dice = [Entry("note", f"roll {number}") for number in range(9)]
+    log = DiceLog()
+    log.follow(iter([(1, Event("", entries=[*before, Entry("title", "Shot", outcome="2 hits", tone="hit"), *dice]))]))
+    assert "2 hits" in log.draw([], [], 78, 6).lines[0].text
+
+
+async def test_a_long_result_shows_its_casualties_without_scrolling():
+    script = "add Ada side=red\nadd Rat side=blue health=1 count=8\nadd Ogre side=blue health=9"
+    async with playing(campaign("flesh-wound", script)) as player:
+        await player.command(f"damage {','.join(f'Rat-{number}' for number in range(1, 9))},Ogre 2")
+        assert all(text in player.text for text in ("more: PgDn", "Rat-8 out", "Ogre takes 2 damage"))
+
+
+@pytest.mark.parametrize("name", ["textual-dark", "textual-light"])
+def test_every_ink_can_be_read_on_the_row_under_the_cursor(name):
+    theme = BUILTIN_THEMES[name]
+    inks = Inks(theme.to_color_system().generate(), theme.dark)
+    for ink in ("", "dim", "good", "bad", "warn", "key", *(f"side{place}" for place in range(6))):
+        style = inks[f"cursor {ink}"]
+        assert contrast(Color.from_rich_color(style.color), Color.from_rich_color(style.bgcolor)) >= 4.5, ink
