@@ -11,7 +11,7 @@ from companion.model.event import Event
 from companion.model.log import Entry
 from companion.ui.kit.ink import Inks, contrast
 from companion.ui.kit.line import clip_names
-from companion.ui.kit.menu import Item, Menu
+from companion.ui.kit.menu import Menu, MenuItem
 from companion.ui.panels.dice_log import DiceLog
 from tests.support.screen import campaign, playing
 
@@ -29,7 +29,7 @@ def test_cut_names_fit_and_differ():
 
 def test_the_row_under_the_cursor_is_whole_and_a_cut_detail_says_so():
     label = "A spell with a name so long that no row of this menu could hold it"
-    items = [Item(str(place), label, "and so on " * 30, "7+") for place in range(20)]
+    items = [MenuItem(str(place), label, "and so on " * 30, "7+") for place in range(20)]
     lines = Menu("Cast", "Which?", items, print).draw(41, 12)
     assert label in " ".join(" ".join(line.text for line in lines).split())
     assert len(lines) == 12

@@ -62,7 +62,9 @@ async def test_a_large_screen_shows_what_is_due_and_no_old_verdict_during_a_roll
         assert all(
             text in player.text for text in ("Still to do", "G Gunners shoot", "hit 5+, wound 4+", "Last attack")
         )
-        await player.keys("ds<enter>")
+        await player.keys("e")
+        assert all(label in player.text for label in ("Name", "Invulnerable"))
+        await player.keys("<escape>ds<enter>")
         assert "Last attack" not in player.text
 
 

@@ -6,7 +6,7 @@ import pytest
 from companion import paths
 from companion.engine.syntax import quote
 from companion.referee.referee import Referee
-from companion.ui.play import screen
+from companion.ui.play import layout
 from tests.support.random_keys import mash
 from tests.support.screen import GAMES, campaign, demo, playing
 
@@ -82,7 +82,7 @@ async def test_a_second_window_is_read_only_and_says_so():
 async def test_a_fault_on_screen_names_the_log_file_and_the_app_goes_on(monkeypatch):
     async with demo(faults_expected=True) as player:
         with monkeypatch.context() as broken:
-            broken.setattr(screen, "draw_roster", lambda *_: 1 / 0)
+            broken.setattr(layout, "draw_roster", lambda *_: 1 / 0)
             await player.keys("<down>")
             assert "went wrong" in player.text
         await player.keys("<up>m")

@@ -46,6 +46,7 @@ class Host(Protocol):
 class Dialog:
     title = ""
     takes_text = False  # whether `?` is a letter here
+    is_list = False  # whether more rows would show more of it
     scrolls = False  # whether it had more rows than room when it was last drawn
     problem = ""  # why the last Enter was refused
     host: Host

@@ -33,6 +33,7 @@ class Form(Dialog):
     """
 
     takes_text = True
+    is_list = True
 
     def __init__(
         self,
@@ -107,7 +108,7 @@ class Form(Dialog):
 
     def _footer(self, width: int, height: int) -> list[Line]:
         """Its height is the same for every field, so that the rows don't jump."""
-        field, room = self._fields[self._cursor], max(3, height // 4, height - len(self._fields) - 2)
+        field, room = self._fields[self._cursor], max(3, height - len(self._fields) - 2)
         meaning = paragraph(field.meanings.get(self._editors[self._cursor].text, field.meaning), width, "dim")
         if self._preview is None:
             return exactly(meaning, room)

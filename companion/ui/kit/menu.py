@@ -14,7 +14,7 @@ STEPS = {"up": -1, "down": 1, "pageup": -8, "pagedown": 8, "home": -(10**6), "en
 NUMBERED = 9  # the first items can be picked by a digit
 
 
-class Item(NamedTuple):
+class MenuItem(NamedTuple):
     key: str
     label: str
     detail: str = ""  # shown for the item under the cursor
@@ -31,13 +31,14 @@ def stepped(cursor: int, key: str, count: int) -> int:
 
 
 class Menu(Dialog):
+    is_list = True
     numbered = NUMBERED
 
     def __init__(
         self,
         title: str,
         prompt: str,
-        items: Sequence[Item],
+        items: Sequence[MenuItem],
         accept: Callable[[list[str]], object],
         chosen: Iterable[str] = (),
         *,
@@ -60,7 +61,7 @@ class Menu(Dialog):
             self._letters = own
 
     @property
-    def _shown(self) -> list[Item]:
+    def _shown(self) -> list[MenuItem]:
         wanted = fold(self._filter)
         if not wanted:
             folded = {key for item in self._items if not self._ticked(item) for key in item.members}
@@ -72,7 +73,7 @@ class Menu(Dialog):
             key=lambda item: (not fold(item.label).startswith(wanted), not any(s in fold(item.label) for s in starts)),
         )
 
-    def _ticked(self, item: Item) -> bool:
+    def _ticked(self, item: MenuItem) -> bool:
         return not self._chosen.isdisjoint(item.members or [item.key])
 
     @property
@@ -125,7 +126,7 @@ class Menu(Dialog):
         if len(places) == 1:
             self._pick(self._items[self._cursor])
 
-    def _pick(self, item: Item) -> None:
+    def _pick(self, item: MenuItem) -> None:
         if not self._many:
             self._finish([item.key])
             return
@@ -176,7 +177,7 @@ class Menu(Dialog):
             return self.problem_lines(width)
         return exactly([Line("─" * width, "dim"), *paragraph(shown[self._cursor].detail, width, "dim")], height)
 
-    def _start(self, item: Item, at: int) -> Line:
+    def _start(self, item: MenuItem, at: int) -> Line:
         here = at == self._cursor
         line = Line("▶" if here else " ", "key", partial(self._pick, item)).on("cursor" if here else "")
         line.add(f"{at + 1} " if at < self.numbered and not self._filter else "  ", "key")
@@ -186,13 +187,13 @@ class Menu(Dialog):
             line.add("[x] " if self._ticked(item) else "[ ] ", "bold" if self._ticked(item) else "dim")
         return line
 
-    def _row(self, item: Item, at: int, width: int) -> Line:
+    def _row(self, item: MenuItem, at: int, width: int) -> Line:
         """The last two cells are left for the arrows."""
         line, aside = self._start(item, at), clip(item.aside, width // 2)
         room = width - 2 - line.width - (cell_len(aside) + 1 if aside else 0)
         return line.add(fit(clip_name(item.label, room), room)).add(f" {aside}".rstrip(), "dim")
 
-    def _whole_row(self, item: Item, width: int) -> list[Line]:
+    def _whole_row(self, item: MenuItem, width: int) -> list[Line]:
         """The row under the cursor wraps where another would be cut."""
         row = self._row(item, self._cursor, width)
         if item.label in row.text and item.aside in row.text:

@@ -7,30 +7,30 @@ from companion.commands.declaration import Declaration
 from companion.commands.suggestions import Suggestions, due_in_words
 from companion.errors import InputError
 from companion.model.fighter import Fighter
-from companion.ui.kit.line import Line, at_most, flow, paragraph
+from companion.ui.kit.line import Line, at_most, flow
 from companion.ui.kit.pane import View
 from companion.ui.panels.card import card
-from companion.ui.panels.odds import odds_row, odds_table
+from companion.ui.panels.odds import crib_lines, odds_row, odds_table
 
 MOST_DUE_LINES = 3
 MOST_DUE_NAMED = 20
 
 
-def draw_desk(suggested: Suggestions, fighter: Fighter, likely: Declaration | None, width: int) -> View:
+def draw_desk(suggested: Suggestions, fighter: Fighter, likely: Declaration | None, width: int, height: int) -> View:
     table = suggested.table
     lines = _due_lines(suggested, fighter, width)
     if likely:
         with suppress(InputError):
             shot = likely.forecast()
             lines.append(Line(f"── If {headline(shot.attack, table, shot.order, shot.plan)}", "key"))
-            lines += paragraph(shot.plan.chain or shot.plan.needs, width)
+            lines += crib_lines(shot.plan, width, "")
             lines += odds_table([odds_row("", shot)], Line(), width)
     if lines:
         lines.append(Line("─" * width, "dim"))
     lines += card(table, fighter, width)
     if likely and likely.target:
         lines += [Line("── Likely target", "key"), *card(table, likely.target, width)]
-    return View(lines, "Still to do" if suggested.due else "Cards")
+    return View(at_most(lines, height), "Still to do" if suggested.due else "Cards")
 
 
 def _due_lines(suggested: Suggestions, selected: Fighter, width: int) -> list[Line]:

@@ -26,13 +26,19 @@ def odds_row(label: str, shot: Forecast) -> OddsRow:
     return OddsRow(label, shot.quick_odds, too_large=shot.quick_odds is None)
 
 
+def crib_lines(plan: Plan, width: int, ink: str) -> list[Line]:
+    """All that the dice need. Each weapon's part stays whole, unless that takes a line more."""
+    crib = plan.chain or plan.needs
+    by_part = flow((Line(part, ink) for part in re.split(r"(?<=[;.]) ", crib)), width, gap=1)
+    return min(by_part, paragraph(crib, width, ink), key=len)
+
+
 def plan_lines(plan: Plan, width: int) -> list[Line]:
     """The crib, and the reason for each modifier."""
     crib, reasons = plan.chain or plan.needs, ", ".join(map(str, plan.modifiers))
     if len(crib) + len(reasons) + 2 <= width:
         return [Line(crib, "bold").add(f"  {reasons}", "dim")]
-    by_clause = flow((Line(clause, "bold") for clause in re.split(r"(?<=[;.]) ", crib)), width, gap=1)
-    apart = [*min(by_clause, paragraph(crib, width, "bold"), key=len), *paragraph(reasons, width, "dim")]
+    apart = [*crib_lines(plan, width, "bold"), *paragraph(reasons, width, "dim")]
     run_on = Line(crib, "bold").add(in_brackets(reasons), "dim").wrapped(width)
     return min(apart, run_on, key=len)
 

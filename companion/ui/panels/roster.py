@@ -10,7 +10,6 @@ from companion.model.fighter import Fighter
 from companion.ui.kit.ink import side_ink
 from companion.ui.kit.line import Line, paragraph, window
 from companion.ui.kit.pane import View
-from companion.ui.panels.bench import benched_side_lines, fold_benched_sides
 from companion.ui.panels.roster_rows import WIDE, Layout, Marks, RosterCells
 
 
@@ -51,7 +50,7 @@ def draw_roster(
         if table.rules.lists:
             ways = f"Press {key_for('warbands')} to found a warband and hire for it, or {key_for('add')} to add anyone."
         return View([Line(), *paragraph(f"Nobody is here yet.\n{ways}", width)], "Roster")
-    fighters, folded = fold_benched_sides(fighters, selected)
+    fighters, folded = _fold_benched_sides(fighters, selected)
     places = {fighter.id: place for place, fighter in enumerate(fighters)}
     wanted = [places[key] for key in dict.fromkeys([selected, *marks.targets[::-1], *marks.involved]) if key in places]
     wanted = wanted[: max(1, (height - 1) // 2)] or [0]
@@ -81,7 +80,7 @@ def draw_roster(
     above = sum(place not in shown for place in range(wanted[0]))
     below = len(fighters) - len(shown) - above
     more = "  ".join(f"{arrow} {count} more" for arrow, count in (("↑", above), ("↓", below)) if count)
-    return View([*lines, *benched_side_lines(folded, click)][:height], title, more)
+    return View([*lines, *_benched_side_lines(folded, click)][:height], title, more)
 
 
 def _fitting(fighters: list[Fighter], blocks: dict[int, list[Line]], wanted: list[int], room: int) -> list[int]:
@@ -114,3 +113,21 @@ def _side_line(cells: RosterCells, sides: list[str], side: str, width: int) -> L
     if counts and line.width + len(notes) >= width:
         notes = ", ".join(filter(None, [gone, *counts, cells.summary(side)]))  # the summary is the one to be cut
     return line.add(f" {notes}", "dim")
+
+
+def _fold_benched_sides(fighters: list[Fighter], selected: str) -> tuple[list[Fighter], dict[str, list[Fighter]]]:
+    """Those to show, and by side the others: a side that is all on the bench takes one line until it is selected."""
+    unfolded = {fighter.side for fighter in fighters if fighter.fielded or fighter.id == selected}
+    benched = {fighter.side for fighter in fighters if fighter.benched and not fighter.dead}
+    folded: dict[str, list[Fighter]] = {}
+    for fighter in fighters:
+        if unfolded and fighter.side in benched and fighter.side not in unfolded:
+            folded.setdefault(fighter.side, []).append(fighter)
+    return [fighter for fighter in fighters if fighter.side not in folded], folded
+
+
+def _benched_side_lines(folded: dict[str, list[Fighter]], click: Callable[[Fighter], object]) -> list[Line]:
+    return [
+        Line(f" ▸ {side}: {sum(not each.dead for each in members)} on the bench", "dim", partial(click, members[0]))
+        for side, members in folded.items()
+    ]

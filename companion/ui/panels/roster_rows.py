@@ -18,6 +18,7 @@ ROOM_FOR_STATE = 7
 ROOM_FOR_DEEDS = len(" moved fired")
 NARROW_COLUMN = 3
 WIDE = 55
+WIDE_COLUMNS = 4  # the stats that a wide roster tries to show
 
 
 class Marks(Struct):
@@ -96,17 +97,21 @@ class Layout:
         room -= (ROOM_FOR_DEEDS if table.in_battle else ROOM_FOR_STATE) + (ROOM_FOR_STATE if wide else 0)
         phase = table.state.turn.phase if table.state.turn else None
         columns = sorted(game_at(table).roster_columns, key=lambda column: phase not in column.phases)
-        padding = 1 if wide else 0
         sizes = [
-            (column, padding + max(map(cell_len, [column.title, *(cells.cell(each, column) for each in fighters)])))
+            (column, max(map(cell_len, [column.title, *(cells.cell(each, column) for each in fighters)])))
             for column in columns
         ]
+        bar = 8 if wide else 4
+        if wide and sum(size + 2 for _, size in sizes[:WIDE_COLUMNS]) + bar < room:
+            sizes = [(column, size + 1) for column, size in sizes]
+        elif wide:
+            # The gaps, the bar and the room for words each give a little, so that more stats show.
+            sizes, bar, room = sizes[:WIDE_COLUMNS], 6, room + 2
         # The first column always shows, and so does a narrow second one if a word still fits. Then comes the bar.
         self._columns = sizes[:1]
         if len(sizes) > 1 and sizes[1][1] <= NARROW_COLUMN and sizes[0][1] + sizes[1][1] + 2 <= room + len(" moved"):
             self._columns = sizes[:2]
         room -= sum(size + 1 for _, size in self._columns)
-        bar = 8 if wide else 4
         if room > bar and any(cells.standing(fighter).health.full > 1 for fighter in fighters):
             self._bar, room = bar, room - bar - 1
         for column, size in sizes[len(self._columns) :]:

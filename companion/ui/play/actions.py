@@ -11,7 +11,7 @@ from companion.errors import InputError
 from companion.model.event import Call
 from companion.text import title
 from companion.ui.kit.dialog import key_name
-from companion.ui.kit.menu import Item, Menu
+from companion.ui.kit.menu import Menu, MenuItem
 from companion.ui.play import attack_actions, dice_actions, turn_actions
 from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.controls import PlayControls
@@ -103,7 +103,8 @@ def open_menu(screen: PlayControls) -> None:
     ranks = {name: place for place, name in enumerate((*likely, *families))}
     actions = sorted(_offered_actions(screen), key=lambda a: ranks.get(a.name, ranks.get(a.family, len(ranks))))
     items = [
-        Item(each.name, MENU_LABELS.get(each.name, title(each.name)), each.help, key_name(each.key)) for each in actions
+        MenuItem(each.name, MENU_LABELS.get(each.name, title(each.name)), each.help, key_name(each.key))
+        for each in actions
     ]
     about = screen.fighter.name if screen.fighter else "the table"
     screen.open(Menu(f"Menu · {about}", "", items, lambda names: screen.run_instead(names[0])))

@@ -17,7 +17,7 @@ from companion.referee import amending
 from companion.referee.attempt import PAID_BY
 from companion.referee.timeline import ATTACK, REROLLABLE, find_last, subject_of
 from companion.referee.validation import table_of
-from companion.ui.kit.menu import Item, Menu
+from companion.ui.kit.menu import Menu, MenuItem
 from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.controls import PlayControls
 from companion.ui.play.shot_panel import ShotPanel
@@ -151,5 +151,5 @@ def _payment_menu(screen: PlayControls, reroll: Call, payers: dict[str, str], ev
         screen.conductor.run(Call(reroll.name, reroll.words | {PAID_BY: keys[0]}))
 
     rollers = {rolled.by for rolled in event.rolls}
-    items = [Item(key, payers[key]) for key in sorted(payers, key=lambda key: key not in rollers)]
-    return Menu("Re-roll", "Who pays for it?", [*items, Item("", "Nobody")], send)
+    items = [MenuItem(key, payers[key]) for key in sorted(payers, key=lambda key: key not in rollers)]
+    return Menu("Re-roll", "Who pays for it?", [*items, MenuItem("", "Nobody")], send)

@@ -14,7 +14,7 @@ from companion.model.fighter import Fighter, sides_of
 from companion.text import count_of
 from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
-from companion.ui.kit.menu import Item, Menu
+from companion.ui.kit.menu import Menu, MenuItem
 from companion.ui.play.forms import Send, fighter_items
 from companion.warbands.members import rating, warbands
 from companion.warbands.standings import record
@@ -25,7 +25,7 @@ USUAL_ROUNDS = 5
 LIMIT, SCORE, PLAY_ON = "\0limit", "\0score", "\0play on"
 
 
-def _takers_of_the_field(living: list[Fighter]) -> list[Item]:
+def _takers_of_the_field(living: list[Fighter]) -> list[MenuItem]:
     """With more than two sides, each has a row that ticks all of it."""
     sides = sides_of(living)
     if len(sides) <= 2:
@@ -34,7 +34,7 @@ def _takers_of_the_field(living: list[Fighter]) -> list[Item]:
     for side in sides:
         members = [fighter for fighter in living if fighter.side == side]
         ids = tuple(fighter.id for fighter in members)
-        items.append(Item(quote(side), side, aside=f"all {len(ids)}", members=ids))
+        items.append(MenuItem(quote(side), side, aside=f"all {len(ids)}", members=ids))
         items += [item._replace(label=f"  {item.label}") for item in fighter_items(members)]
     return items
 
@@ -52,7 +52,7 @@ def start_menu(table: Table[Any], selected: Fighter | None, send: Send, show: Sh
             raise InputError("A battle needs two sides: tick them with Space or their numbers.")
         show(_field_menu(table, selected, playing, send, show))
 
-    items = [Item(side, side, str(record(table, side)), f"rating {rating(table, side)}") for side in sides]
+    items = [MenuItem(side, side, str(record(table, side)), f"rating {rating(table, side)}") for side in sides]
     return Menu("Start a battle", "Who plays? The others are left as they are.", items, pick, many=True)
 
 
@@ -79,7 +79,7 @@ def _field_menu(
 
         show(Form("Start a battle", [rounds], save))
 
-    items = [*_takers_of_the_field(living), Item(LIMIT, "Set a round limit")]
+    items = [*_takers_of_the_field(living), MenuItem(LIMIT, "Set a round limit")]
     chosen = [fighter.id for fighter in likely_fighters(table.state, selected)]
     if playing:
         chosen = [fighter.id for fighter in living if not fighter.benched or not table.state.in_play(fighter.side)]
@@ -123,12 +123,12 @@ def finish_menu(table: Table[Any], send: Send, show: Show) -> Dialog:
         if scored:
             figures = f"{count_of(scores[side], 'point')}, {figures}"
         reasons = battle.reasons(side) if battle else ""
-        items.append(Item(quote(side), f"{side} ({figures})", reasons))
-    draw = Item(NOBODY, "Nobody: a draw")
+        items.append(MenuItem(quote(side), f"{side} ({figures})", reasons))
+    draw = MenuItem(NOBODY, "Nobody: a draw")
     items.insert(0 if scored and table.state.leader() is None else len(items), draw)
-    items.append(Item(SCORE, "Score points first"))
+    items.append(MenuItem(SCORE, "Score points first"))
     if table.turn.time_is_up:
-        items.append(Item(PLAY_ON, "Play another round"))
+        items.append(MenuItem(PLAY_ON, "Play another round"))
 
     def finish(keys: list[str]) -> None:
         if keys[0] == SCORE:

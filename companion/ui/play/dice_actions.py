@@ -1,7 +1,7 @@
 """The keys that choose between the app's dice and the table's."""
 
 from companion.text import listing
-from companion.ui.kit.menu import Item, Menu
+from companion.ui.kit.menu import Menu, MenuItem
 from companion.ui.play.controls import PlayControls
 
 PAUSE = "\0"
@@ -22,7 +22,7 @@ def choose_by_side(screen: PlayControls) -> None:
         dice.sides, dice.shown = [] if dice.everyone else chosen, PAUSE in keys
         _announce(screen)
 
-    items = [*(Item(side, side) for side in sides), Item(PAUSE, "Pause on app dice, to re-roll")]
+    items = [*(MenuItem(side, side) for side in sides), MenuItem(PAUSE, "Pause on app dice, to re-roll")]
     chosen = list(sides if dice.everyone else dice.sides)
     if dice.shown:
         chosen.append(PAUSE)

@@ -21,7 +21,7 @@ from companion.rulebook.reading import Key
 from companion.text import capitalised, keyword, shown_value
 from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
-from companion.ui.kit.menu import Item, Menu
+from companion.ui.kit.menu import Menu, MenuItem
 from companion.ui.play.line_field import LineField
 
 Send = Callable[[Call], object]
@@ -125,8 +125,8 @@ def _summary(table: Table[Any], what: str, key: str) -> str:
     return entry_in_words(entry, weapon_keys(table.game.schema))
 
 
-def listed_items(table: Table[Any], what: str) -> list[Item]:
-    return [Item(key, name, _summary(table, what, key)) for key, name in listed_names(table.rules, what).items()]
+def listed_items(table: Table[Any], what: str) -> list[MenuItem]:
+    return [MenuItem(key, name, _summary(table, what, key)) for key, name in listed_names(table.rules, what).items()]
 
 
 def house_rule_menu(table: Table[Any], what: str, send: Send, show: Callable[[Dialog], object]) -> Dialog:
@@ -155,9 +155,9 @@ def house_rule_menu(table: Table[Any], what: str, send: Send, show: Callable[[Di
 
         show(Form(f"House rule · {name or 'new ' + what}", fields, save, preview=line.preview))
 
-    items = [Item(NEW, f"A new {what}", "Start from nothing, or from a line in a book"), *listed_items(table, what)]
+    items = [MenuItem(NEW, f"A new {what}", "Start from nothing, or from a line in a book"), *listed_items(table, what)]
     return Menu(f"House rule: {what}", f"Change or copy which {what}?", items, edit)
 
 
-def fighter_items(fighters: list[Fighter]) -> list[Item]:
-    return [Item(f.id, f.name, aside=f"{f.side}, out" if f.out else f.side) for f in fighters]
+def fighter_items(fighters: list[Fighter]) -> list[MenuItem]:
+    return [MenuItem(f.id, f.name, aside=f"{f.side}, out" if f.out else f.side) for f in fighters]

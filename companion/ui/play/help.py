@@ -17,7 +17,7 @@ from companion.ui.play.controls import PlayControls
 from companion.ui.play.explanations import DICE, ODDS, about_dialog, about_panel
 from companion.ui.play.keymap import Action, Keymap
 from companion.ui.play.shot_panel import ShotPanel
-from companion.ui.screens.reader import HEADING, Reader
+from companion.ui.screens.reader import HEADING, ReaderScreen
 
 Rows = Iterable[tuple[str, str]]
 PANEL_KEYS = {
@@ -48,7 +48,7 @@ SHOT_KEYS = [
 ]
 
 
-def help_screen(screen: PlayControls) -> Reader:
+def help_screen(screen: PlayControls) -> ReaderScreen:
     table = screen.referee.view()
     pages = {
         "Keys": partial(_keys, screen),
@@ -56,7 +56,7 @@ def help_screen(screen: PlayControls) -> Reader:
         "Commands": partial(_commands, screen.keymap),
         "Traits and conditions": partial(_glossary, table, screen.fighter),
     }
-    return Reader(f"Help · {table.rules.name}", pages)
+    return ReaderScreen(f"Help · {table.rules.name}", pages)
 
 
 def _section(heading: str, rows: Rows, width: int, about: str = "") -> Iterator[Line]:

@@ -16,7 +16,7 @@ from companion.rulebook.document import effective
 from companion.text import count_of, shown_value, stat_title
 from companion.ui.kit.dialog import Dialog, Hint, TextPrompt
 from companion.ui.kit.line import Line, fit, window
-from companion.ui.kit.menu import STEPS, Item, Menu, stepped
+from companion.ui.kit.menu import STEPS, Menu, MenuItem, stepped
 from companion.ui.play.controls import PlayControls
 
 LIST_VALUES = ("modes", "traits")
@@ -101,7 +101,7 @@ class ImportChecklist(Dialog):
         self._cursor, guess = place, self._guesses[place]
         if guess.command == "equip":
             weapons = [
-                Item(key, name) for key, name in listed_names(self._stage.referee.view().rules, "weapon").items()
+                MenuItem(key, name) for key, name in listed_names(self._stage.referee.view().rules, "weapon").items()
             ]
             prompt = f"Which weapon does {guess.target} get?"
             self.host.open(Menu("Equip", prompt, weapons, lambda keys: self._correct(quote(keys[0]))))

@@ -12,7 +12,7 @@ from companion.rulebook.effect_words import ending_in_words, meaning_of
 from companion.text import keyword, listing
 from companion.ui.kit.dialog import Dialog, TextPrompt
 from companion.ui.kit.form import Field, Form
-from companion.ui.kit.menu import Item, Menu
+from companion.ui.kit.menu import Menu, MenuItem
 from companion.ui.play.forms import NEW, Send, fighter_items
 from companion.ui.play.rule_forms import ENDINGS, RuleDialogs, rule_items
 
@@ -36,8 +36,8 @@ def mark_menu(table: Table[Any], fighters: list[Fighter], send: Send, show: Call
 
     items = [
         *rule_items(table.rules, "condition"),
-        Item(OTHER, "Something else…", "Any word. It changes no die.", "reminder"),
-        Item(NEW, "A new one with an effect…", "A house rule that changes the dice or a stat."),
+        MenuItem(OTHER, "Something else…", "Any word. It changes no die.", "reminder"),
+        MenuItem(NEW, "A new one with an effect…", "A house rule that changes the dice or a stat."),
     ]
     return Menu(heading, "Which condition?", items, picked)
 
@@ -84,7 +84,7 @@ def several_menu(table: Table[Any], send: Send, show: Callable[[Dialog], object]
             else:
                 send(Call(keys[0], {"fighter": ",".join(map(quote, names))}))
 
-        commands = [Item(name, label) for name, label in FOR_SEVERAL.items()]
+        commands = [MenuItem(name, label) for name, label in FOR_SEVERAL.items()]
         if names:
             show(Menu("Several at once", listing(names, most=4), commands, picked))
 

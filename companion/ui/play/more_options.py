@@ -6,7 +6,7 @@ from collections.abc import Callable, Container
 from companion.engine.attack import Option
 from companion.engine.kinds import Kind
 from companion.text import stat_title
-from companion.ui.kit.menu import Item, Menu
+from companion.ui.kit.menu import Menu, MenuItem
 
 
 def options_in_view(offered: list[Option], chosen: Container[str]) -> list[Option]:
@@ -18,5 +18,7 @@ def options_in_view(offered: list[Option], chosen: Container[str]) -> list[Optio
 
 def more_options(options: list[Option], chosen: Container[str], change: Callable[[Option], object]) -> Menu:
     by_name = {option.name: option for option in options}
-    items = [Item(name, stat_title(name), each.help, "✓" if name in chosen else "") for name, each in by_name.items()]
+    items = [
+        MenuItem(name, stat_title(name), each.help, "✓" if name in chosen else "") for name, each in by_name.items()
+    ]
     return Menu("More options", "", items, lambda names: change(by_name[names[0]]))

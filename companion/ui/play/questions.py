@@ -12,7 +12,7 @@ from companion.numerals import read_quantity, wrong_unit
 from companion.referee.attempt import Attempt, Question
 from companion.text import listing, shorten
 from companion.ui.kit.dialog import Dialog, Hint, TextPrompt
-from companion.ui.kit.menu import Item, Menu
+from companion.ui.kit.menu import Menu, MenuItem
 from companion.ui.play.dice_prompt import DicePrompt
 from companion.ui.play.key_choice import KeyChoice
 
@@ -26,7 +26,7 @@ def dialog_for(question: Question, title: str, answer: Answer, attempt: Attempt)
     if isinstance(ask, Pick) and ask.keyed:
         return KeyChoice(title, ask, answer)
     if isinstance(ask, Pick):
-        items = [Item(*choice) for choice in ask.choices]
+        items = [MenuItem(*choice) for choice in ask.choices]
         if ask.most:
             return TickAFew(title, ask, items, answer, ask.suggested if earlier is None else earlier)
         menu = TickThenRoll if ask.dice_follow and _all_roll_real_dice(question, ask, attempt) else PickMenu
@@ -97,7 +97,7 @@ class TickThenRoll(PickMenu):
 class TickAFew(PickMenu):
     """A tick past the limit takes the place of the oldest, so that the answer is always one that the rules allow."""
 
-    def __init__(self, title: str, ask: Pick, items: list[Item], answer: Answer, chosen: Iterable[str]) -> None:
+    def __init__(self, title: str, ask: Pick, items: list[MenuItem], answer: Answer, chosen: Iterable[str]) -> None:
         assert ask.most
         offered = {item.key for item in items}
         self._most = ask.most
@@ -116,7 +116,7 @@ class TickAFew(PickMenu):
             super().press(key)
             self._oldest_first = sorted(self._chosen)
 
-    def _pick(self, item: Item) -> None:
+    def _pick(self, item: MenuItem) -> None:
         super()._pick(item)
         ticked = [key for key in dict.fromkeys([*self._oldest_first, item.key]) if key in self._chosen]
         self._oldest_first = ticked[-self._most :]

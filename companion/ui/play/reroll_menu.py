@@ -6,7 +6,7 @@ from companion.model.event import Rolled
 from companion.referee.rerolling import FAILURES, ONES, none_to_reroll, numbered, places_of
 from companion.text import count_of
 from companion.ui.kit.dialog import Hint
-from companion.ui.kit.menu import Item, Menu
+from companion.ui.kit.menu import Menu, MenuItem
 
 KIND_KEYS = {"o": ONES, "f": FAILURES}
 
@@ -24,10 +24,10 @@ class RerollMenu(Menu):
     def __init__(self, rolls: list[Rolled], accept: Callable[[list[int]], object], label: str = "") -> None:
         self._rolls: list[tuple[int, Rolled]] = []  # for each row, its roll and the place of that roll's first die
         self._places: dict[str, list[int]] = {}  # by row
-        items: list[Item] = []
+        items: list[MenuItem] = []
         for first, rolled in numbered(rolls):
             for text, places in _rows(rolled):
-                items.append(Item(str(len(items)), text))
+                items.append(MenuItem(str(len(items)), text))
                 self._rolls.append((first, rolled))
                 self._places[items[-1].key] = [first + place for place in places]
         super().__init__(

@@ -14,7 +14,7 @@ from companion.model.event import Call
 from companion.model.fighter import Fighter
 from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
-from companion.ui.kit.menu import Item, Menu
+from companion.ui.kit.menu import Menu, MenuItem
 from companion.ui.play.forms import NEW, Send, as_pairs, listed_items, profile_weapons
 from companion.ui.play.line_field import ArmsFields, LineField
 
@@ -25,7 +25,10 @@ def add_menu(table: Table[Any], beside: Fighter | None, send: Send, show: Callab
     def picked(keys: list[str]) -> None:
         show(_add_form(table, "" if keys[0] == NEW else keys[0], beside, send))
 
-    items = [*listed_items(table, "profile"), Item(NEW, "No profile", "Type its stat line, or take the default stats")]
+    items = [
+        *listed_items(table, "profile"),
+        MenuItem(NEW, "No profile", "Type its stat line, or take the default stats"),
+    ]
     return Menu("Add a fighter", "From which profile?", items, picked)
 
 

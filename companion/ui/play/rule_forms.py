@@ -18,7 +18,7 @@ from companion.rulebook.schema import Rules
 from companion.text import keyword, shown_value, stat_title, title
 from companion.ui.kit.dialog import Dialog
 from companion.ui.kit.form import Field, Form
-from companion.ui.kit.menu import Item, Menu
+from companion.ui.kit.menu import Menu, MenuItem
 from companion.ui.play.forms import NEW, Send, as_pairs
 
 ALWAYS, NOBODY_YET, EVERYONE = "always", "nobody yet", "everyone"
@@ -27,12 +27,14 @@ ENDINGS: dict[str, Ending] = {ending_in_words(each): each for each in get_args(E
 LABELS = {"on": "Where", "add": "Add", "reroll": "Re-roll", "natural": "On a", "mark": "Condition", "set": "Becomes"}
 
 
-def rule_items(rules: Rules[Any, Any], what: str) -> list[Item]:
+def rule_items(rules: Rules[Any, Any], what: str) -> list[MenuItem]:
     glossary = rules.glossary
     items = []
     for key, rule in described(rules, what).items():
         source = glossary.trait(key) if what == "trait" else glossary.condition(key)
-        items.append(Item(key, source.name, meaning(rules, rule), "" if glossary.is_applied(source) else "reminder"))
+        items.append(
+            MenuItem(key, source.name, meaning(rules, rule), "" if glossary.is_applied(source) else "reminder")
+        )
     return items
 
 
@@ -150,18 +152,18 @@ class RuleDialogs:
         def picked(keys: list[str]) -> None:
             self._show(self.effect_menu("") if keys[0] == NEW else self._rule_menu(keys[0]))
 
-        items = [Item(NEW, f"A new {self._what}", "With an effect on the dice, or as a reminder")]
+        items = [MenuItem(NEW, f"A new {self._what}", "With an effect on the dice, or as a reminder")]
         items += self._undescribed() + rule_items(self._rules, self._what)
         return Menu(f"House rule: {self._what}", f"Make or change which {self._what}?", items, picked)
 
-    def _undescribed(self) -> list[Item]:
+    def _undescribed(self) -> list[MenuItem]:
         """What the selected fighter bears that the rules know nothing of."""
         rules, fighter = self._rules, self._selected
         if fighter is None:
             return []
         carried = rules.glossary.of_weapon(t for each in fighter.weapons for t in rules.weapon(each).traits)
         unknown = {
-            source.key: Item(source.key, source.name, f"{fighter.name} has it. Give it an effect.", "reminder")
+            source.key: MenuItem(source.key, source.name, f"{fighter.name} has it. Give it an effect.", "reminder")
             for source in (*rules.glossary.of_fighter(fighter), *carried)
             if source.place.startswith(self._what)
             and source.key not in described(rules, self._what)
@@ -183,7 +185,7 @@ class RuleDialogs:
             jobs[f"Drop {number}: {text}"] = self._dropper(key, {"effect": str(number)})
         if own_key(self._table, self._what, key):
             jobs["Drop this campaign's changes to it"] = self._dropper(key, {})
-        items = [Item(label, label) for label in jobs]
+        items = [MenuItem(label, label) for label in jobs]
         return Menu(shown_name(self._rules, self._what, key), "", items, lambda keys: jobs[keys[0]]())
 
     def _opener(self, key: str, effect: Document, number: str) -> Callable[[], object]:
@@ -198,7 +200,7 @@ class RuleDialogs:
         items = []
         for label, effect in effects.items():
             point = self._rules.points.get(effect.get("on", ""))
-            items.append(Item(label, label, point.help if point else ""))
+            items.append(MenuItem(label, label, point.help if point else ""))
         heading = shown_name(self._rules, self._what, key) if key else f"A new {self._what}"
         return Menu(
             heading, "What does it do?", items, lambda keys: self._show(self._form(key, effects[keys[0]], "new"))

@@ -17,7 +17,7 @@ from companion.text import stat_title
 from companion.ui.kit.dialog import Dialog, Hint, TextPrompt, problem_lines
 from companion.ui.kit.keys import keyboard_hint
 from companion.ui.kit.line import Line, clip_name
-from companion.ui.kit.menu import Item, Menu
+from companion.ui.kit.menu import Menu, MenuItem
 from companion.ui.panels.roster import fighter_with_letter
 from companion.ui.play.conductor import FORCE_KEY
 from companion.ui.play.distance_field import DistanceField, starts_a_number
@@ -252,12 +252,12 @@ class ShotPanel(Dialog):
             place = values.index(kind.read(current, scope)) if current is not None else 0
             self._set(option, values[(place + 1) % len(values)])
         elif (
-            choices := [Item(quote(f.name), f.name) for f in named]
+            choices := [MenuItem(quote(f.name), f.name) for f in named]
             if isinstance(kind, ForSome)
-            else [Item(*c) for c in kind.choices(scope)]
+            else [MenuItem(*c) for c in kind.choices(scope)]
         ):
             many = isinstance(kind, ListOf)
-            items = choices if many or current is None else [*choices, Item(NOT_GIVEN, "Leave it out")]
+            items = choices if many or current is None else [*choices, MenuItem(NOT_GIVEN, "Leave it out")]
             accept = partial(self._set_picked, option)
             self.host.open(
                 Menu(stat_title(option.name), option.help, items, accept, split_list(current or ""), many=many)

@@ -24,10 +24,10 @@ from companion.referee.referee import Referee
 from companion.ui.kit.dialog import Hint
 from companion.ui.kit.ink import side_ink
 from companion.ui.kit.line import Line, clip_name, fit, paragraph, window
-from companion.ui.kit.menu import Item, Menu
+from companion.ui.kit.menu import Menu, MenuItem
 from companion.ui.kit.pane import View
 from companion.ui.panels.dice_log import entry_lines
-from companion.ui.screens.reader import Page, Reader
+from companion.ui.screens.reader import Page, ReaderScreen
 
 FIGURES = ("shots", "hits", "kills", "injuries")
 CHART_ROWS = 4
@@ -36,7 +36,7 @@ MOST_FACES_DRAWN = 20
 MOST_FREE_PLAY_SHOWN = 500
 
 
-class HistoryScreen(Reader):
+class HistoryScreen(ReaderScreen):
     def __init__(self, referee: Referee) -> None:
         self._store, self._state, self._table = referee.store, referee.state, referee.view()
         self._chapters: list[Battle | None] = [*reversed(self._state.battles), None]
@@ -100,7 +100,7 @@ class HistoryScreen(Reader):
             super().own_key(key)
 
     def offer_report(self) -> None:
-        items = [Item("html", "A web page, in one HTML file"), Item("md", "Markdown")]
+        items = [MenuItem("html", "A web page, in one HTML file"), MenuItem("md", "Markdown")]
         self.open(
             Menu(
                 "Battle report" if self._chapters[self._chapter] else "Campaign report",

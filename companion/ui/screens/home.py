@@ -18,7 +18,7 @@ from companion.text import capitalised, count_of, shorten
 from companion.ui.kit.dialog import Hint, Notice, TextPrompt
 from companion.ui.kit.keys import keyboard_hint
 from companion.ui.kit.line import Line, paragraph, window
-from companion.ui.kit.menu import STEPS, Item, Menu, stepped
+from companion.ui.kit.menu import STEPS, Menu, MenuItem, stepped
 from companion.ui.kit.pane import View
 from companion.ui.main_screen import MainScreen
 from companion.ui.panels.dice_log import entry_lines
@@ -28,7 +28,7 @@ WELCOME = (
     "A demo drops you into the middle of a battle: press s, then Enter, to fire your first shot."
 )
 _STARTERS = "Starters, written in TOML"
-_OWN_GAME = Item("own", "My own game", "Copies a starter into your rulesets folder, to edit.", heading=_STARTERS)
+_OWN_GAME = MenuItem("own", "My own game", "Copies a starter into your rulesets folder, to edit.", heading=_STARTERS)
 
 
 @dataclass
@@ -129,7 +129,7 @@ class HomeScreen(MainScreen):
             "Archive": self._put_away,
             "Restore a backup": self._backups,
         }
-        items = [Item(name, name) for name in jobs]
+        items = [MenuItem(name, name) for name in jobs]
         self.open(Menu(shorten(campaign.name, 30), "", items, lambda names: jobs[names[0]](campaign)))
 
     def _click(self, place: int) -> None:
@@ -196,7 +196,7 @@ class HomeScreen(MainScreen):
     def _demo(self) -> None:
         states = {key: (folder, library.example_state(folder)) for key, folder in campaigns.examples().items()}
         items = [
-            Item(key, state.rules["name"], f"Opens your own copy of {state.name}.")
+            MenuItem(key, state.rules["name"], f"Opens your own copy of {state.name}.")
             for key, (_, state) in states.items()
         ]
         self.open(
@@ -240,7 +240,7 @@ class HomeScreen(MainScreen):
             text = f"Take {campaign.name} back to {backup.date}, {backup.reason}? A copy of it as it is now is kept."
             self.open(Notice("Restore", text, {Hint("enter", "restore"): partial(restore, backup)}))
 
-        items = [Item(str(at), capitalised(backup.reason), aside=backup.date) for at, backup in enumerate(found)]
+        items = [MenuItem(str(at), capitalised(backup.reason), aside=backup.date) for at, backup in enumerate(found)]
         self.open(Menu("Backups", "Restore which backup?", items, confirm))
 
     def redraw(self) -> None:
@@ -270,8 +270,8 @@ class HomeScreen(MainScreen):
         return View([*messages, *_about(self._campaign, width)], shorten(self._campaign.name, width - 6))
 
 
-def _item(place: int, ruleset: Ruleset) -> Item:
-    item = Item(str(place), ruleset.name, str(ruleset.document.get("credit", "")))
+def _item(place: int, ruleset: Ruleset) -> MenuItem:
+    item = MenuItem(str(place), ruleset.name, str(ruleset.document.get("credit", "")))
     if not ruleset.shipped:
         return item._replace(aside=ruleset.path.name, heading="Your rulesets")
     return item._replace(heading=_STARTERS if campaigns.is_starter(ruleset) else "Full games")

@@ -19,7 +19,7 @@ HEADING = "bold warn"  # the ink of a section's first line
 UNWRAPPED = 10_000  # at this width, each entry of a page is one line
 
 
-class Reader(BaseScreen):
+class ReaderScreen(BaseScreen):
     def __init__(self, heading: str, pages: Mapping[str, Page]) -> None:
         super().__init__()
         self.heading = heading
@@ -116,5 +116,5 @@ def _fitting(part: str, lines: list[Line], words: list[str]) -> Iterator[Line]:
             yield Line()
 
 
-def show_entries(entries: list[Entry]) -> Reader:
-    return Reader(entries[0].text, {"": partial(entry_lines, entries)})
+def show_entries(entries: list[Entry]) -> ReaderScreen:
+    return ReaderScreen(entries[0].text, {"": partial(entry_lines, entries)})

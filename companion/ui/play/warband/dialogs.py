@@ -12,7 +12,7 @@ from companion.rulebook.warbands import NO_LIMIT
 from companion.text import count_of, fold, listing
 from companion.ui.kit.dialog import Dialog, Hint, Notice, TextPrompt
 from companion.ui.kit.form import Field, Form
-from companion.ui.kit.menu import Item, Menu
+from companion.ui.kit.menu import Menu, MenuItem
 from companion.ui.play.forms import Send, as_pairs
 from companion.ui.play.warband.deals import Deal, pass_call, refund_words, sell_call
 from companion.warbands import gear, grouping, hiring, market, members, overview, trading
@@ -46,7 +46,7 @@ def found_menu(table: Table[Any], send: Send, show: Show) -> Dialog:
             terms += f", up to {each.size}"
         own = [name for name in each.warriors if table.rules.recruits[name].upkeep is None]
         detail = each.text or listing(members.profile_name(table, name) for name in own)
-        items.append(Item(key, members.list_name(table, key), detail, terms))
+        items.append(MenuItem(key, members.list_name(table, key), detail, terms))
     return Menu("Found a warband", "From which list?", items, name_it)
 
 
@@ -85,7 +85,7 @@ def sell_menu(table: Table[Any], side: str, seller: Fighter | None, send: Send) 
         each = market.price_of(table, seller, key) if refund else market.resale_price(table, key)
         price = in_gold(table, each * market.copies(table, seller, key))
         items.append(
-            Item(key, gear.item_name(table, key), " ".join(trading.part_refusals(table, side, seller, key)), price)
+            MenuItem(key, gear.item_name(table, key), " ".join(trading.part_refusals(table, side, seller, key)), price)
         )
     prompt = "Which item? Until its first battle, a warband gets the whole price back." if refund else "Which item?"
     title = f"Sell · {trading.holder_name(table, side, seller)}"
@@ -96,12 +96,12 @@ def pass_menu(table: Table[Any], side: str, giver: Fighter | None, send: Send, s
     title = f"Pass · {trading.holder_name(table, side, giver)}"
 
     def to_whom(keys: list[str]) -> None:
-        takers = [Item("", "The stash")] if giver else []
+        takers = [MenuItem("", "The stash")] if giver else []
         for group in overview.ranked_groups(table, side):
             if giver not in group:
                 short = trading.shortfall(table, side, giver, group[0], keys[0])
                 refusals = " ".join(filter(None, [*market.receive_refusals(table, group[0], keys), short]))
-                takers.append(Item(group[0].id, members.group_name(group), refusals, "✗" if refusals else ""))
+                takers.append(MenuItem(group[0].id, members.group_name(group), refusals, "✗" if refusals else ""))
         if not takers:
             raise InputError("There is nobody to take it: hire a warrior first.")
 
@@ -110,7 +110,7 @@ def pass_menu(table: Table[Any], side: str, giver: Fighter | None, send: Send, s
 
         show(Menu(title, f"Who takes {gear.item_name(table, keys[0])}?", takers, hand_over))
 
-    items = [Item(key, gear.item_name(table, key)) for key in _held(table, side, giver, "pass")]
+    items = [MenuItem(key, gear.item_name(table, key)) for key in _held(table, side, giver, "pass")]
     return Menu(title, "Which item?", items, to_whom)
 
 
@@ -138,7 +138,7 @@ def for_one_of(group: list[Fighter], deed: str, ask: Callable[[Fighter], Dialog]
     if len(group) == 1:
         return ask(group[0])
     by_id = {each.id: each for each in group}
-    items = [Item(each.id, each.name) for each in group]
+    items = [MenuItem(each.id, each.name) for each in group]
     return Menu(deed, "Which of the group?", items, lambda ids: show(ask(by_id[ids[0]])), [group[-1].id])
 
 
@@ -147,19 +147,19 @@ def group_menu(table: Table[Any], fighter: Fighter, send: Send) -> Dialog:
     if not grouping.has_group(table, fighter):
         raise InputError(f"{fighter.name} is in no group: select a group of henchmen.")
     own, name = members.group_of(table, fighter), quote(fighter.name)
-    items: list[Item] = []
+    items: list[MenuItem] = []
     calls: list[Call] = []
     for count in range(1, max(1, table.rules.warband.group_size - len(own)) + 1):
         refusals = " ".join(grouping.reinforcement_refusals(table, fighter, count))
         price = in_gold(table, grouping.reinforcement_price(table, fighter, count))
         label = f"Hire {count_of(count, 'more', 'more')}, with gear"
-        items.append(Item(str(len(calls)), label, refusals, f"{price} ✗" if refusals else f"{price}  "))
+        items.append(MenuItem(str(len(calls)), label, refusals, f"{price} ✗" if refusals else f"{price}  "))
         calls.append(Call("reinforce", {"fighter": name, "count": str(count)}))
     for group in overview.ranked_groups(table, fighter.side):
         if fighter not in group and group[0].profile == fighter.profile and grouping.has_group(table, group[0]):
             refusals = " ".join(grouping.merge_refusals(table, fighter, group[0]))
             label = f"Merge with {members.group_name(group)}"
-            items.append(Item(str(len(calls)), label, refusals, "✗" if refusals else ""))
+            items.append(MenuItem(str(len(calls)), label, refusals, "✗" if refusals else ""))
             calls.append(Call("merge", {"fighter": name, "other": quote(group[0].name)}))
     title = f"Group · {members.group_name(own)}"
     return Menu(title, _veterans_in_words(table, fighter), items, lambda keys: send(calls[int(keys[0])]))
@@ -175,5 +175,5 @@ def _veterans_in_words(table: Table[Any], fighter: Fighter) -> str:
 
 def captive_menu(captives: list[Fighter], ask: Send) -> Dialog:
     """`ask` runs the game's own command, which asks for the rest."""
-    items = [Item(quote(each.name), each.name, aside=each.side) for each in captives]
+    items = [MenuItem(quote(each.name), each.name, aside=each.side) for each in captives]
     return Menu("Captives", "Whose fate is settled?", items, lambda names: ask(Call(CAPTIVE, {"fighter": names[0]})))

@@ -20,7 +20,7 @@ from companion.referee.reply import Reply
 from companion.ui.kit.base_screen import BaseScreen
 from companion.ui.kit.dialog import BACK, Hint, Notice, with_footer
 from companion.ui.kit.line import Click, exactly, paragraph
-from companion.ui.kit.menu import STEPS, Item, Menu, stepped
+from companion.ui.kit.menu import STEPS, Menu, MenuItem, stepped
 from companion.ui.kit.pane import View
 from companion.ui.play.conductor import FORCE_KEY, Conductor
 from companion.ui.play.controls import PlayControls
@@ -29,7 +29,7 @@ from companion.ui.play.warband.deals import Deal
 from companion.ui.play.warband.keys import ALWAYS, KEYS, MORE_KEYS, help_page, member_hints, shop_hints
 from companion.ui.play.warband.panels import HIRE_ROW, STASH_ROW
 from companion.ui.play.warband.shop import Shop
-from companion.ui.screens.reader import Reader
+from companion.ui.screens.reader import ReaderScreen
 from companion.warbands import members, overview, trading
 from companion.warbands.purse import gold_of, in_gold
 
@@ -251,7 +251,7 @@ class WarbandScreen(BaseScreen):
                 self.conductor.run, Call("save-warband", {"side": quote(self._side)})
             ),
         }
-        items = [Item(label, label) for label in ways]
+        items = [MenuItem(label, label) for label in ways]
         self.open(Menu(f"Share · {self._side}", "Write it as", items, lambda keys: ways[keys[0]]()))
 
     def _clicked(self, action: Callable[[], object]) -> None:
@@ -273,7 +273,7 @@ class WarbandScreen(BaseScreen):
         super().wheel(pane, step)
 
     def help(self) -> None:
-        self.app.push_screen(Reader("Help · Warbands", {"": partial(help_page, self._table, self._side)}))
+        self.app.push_screen(ReaderScreen("Help · Warbands", {"": partial(help_page, self._table, self._side)}))
 
     # Drawing
 
