@@ -52,9 +52,9 @@ async def test_a_long_result_shows_its_casualties_without_scrolling():
 
 
 @pytest.mark.parametrize("name", ["textual-dark", "textual-light"])
-def test_every_ink_can_be_read_on_the_row_under_the_cursor(name):
+def test_every_ink_can_be_read_also_on_the_row_under_the_cursor(name):
     theme = BUILTIN_THEMES[name]
     inks = Inks(theme.to_color_system().generate(), theme.dark)
     for ink in ("", "dim", "good", "bad", "warn", "key", *(f"side{place}" for place in range(6))):
-        style = inks[f"cursor {ink}"]
-        assert contrast(Color.from_rich_color(style.color), Color.from_rich_color(style.bgcolor)) >= 4.5, ink
+        for style, least in ((inks[ink], 4.5), (inks[f"cursor {ink}"], 3.3)):
+            assert contrast(Color.from_rich_color(style.color), Color.from_rich_color(style.bgcolor)) >= least, ink

@@ -26,10 +26,11 @@ def contrast(one: Color, other: Color) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
-def _readable(colour: Color, behind: Color, foreground: Color) -> Color:
-    """Moved towards the theme's own text colour, as far as it takes to be read on `behind`."""
-    blends = (colour.blend(foreground, tenths / 10) for tenths in range(10))
-    return next((blend for blend in blends if contrast(blend, behind) >= LEAST_CONTRAST), foreground)
+def _readable(colour: Color, background: Color) -> Color:
+    """Darker or lighter, as far as it takes to be read."""
+    extreme = Color(0, 0, 0) if background.brightness > 0.5 else Color(255, 255, 255)
+    blends = (colour.blend(extreme, step / 20) for step in range(20))
+    return next((blend for blend in blends if contrast(blend, background) >= LEAST_CONTRAST), extreme)
 
 
 class Inks:
@@ -49,18 +50,17 @@ class Inks:
             "key": solid("primary", "#2f8fe0"),
             "plain": background.blend(foreground, 0.7),
         } | {f"side{place}": Color.parse(colour) for place, colour in enumerate(SIDE_COLOURS)}
-        cursor = background.blend(colours["key"], 0.28 if dark else 0.16)
         self._styles = {
             "": Style(color=foreground.rich_color, bgcolor=background.rich_color),
             "bold": Style(bold=True),
-            "dim": Style(color=_readable(background.blend(foreground, 0.6), cursor, foreground).rich_color),
+            "dim": Style(color=background.blend(foreground, 0.62 if dark else 0.72).rich_color),
             "caret": Style(reverse=True),
             "field": Style(underline=True, bold=True),
-            "cursor": Style(bgcolor=cursor.rich_color),
+            "cursor": Style(bgcolor=background.blend(colours["key"], 0.28 if dark else 0.16).rich_color),
             "band": Style(bgcolor=background.blend(foreground, 0.1).rich_color),
         }
         for name, colour in colours.items():
-            readable = _readable(colour.blend(foreground, 0.1), cursor, foreground)
+            readable = _readable(colour.blend(foreground, 0.25) if dark else colour, background)
             self._styles[name] = Style(color=readable.rich_color, bold=name == "key")
             lettering = "#101010" if colour.brightness > 0.47 else "#ffffff"
             self._styles[f"on-{name}"] = Style(color=lettering, bgcolor=colour.rich_color, bold=True)

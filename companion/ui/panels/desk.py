@@ -18,7 +18,9 @@ MOST_DUE_NAMED = 20
 
 def draw_desk(suggested: Suggestions, fighter: Fighter, likely: Declaration | None, width: int, height: int) -> View:
     table = suggested.table
-    lines = _due_lines(suggested, fighter, width)
+    # The footer says what is due for the selected fighter.
+    others_are_due = any(key != fighter.id for key in suggested.by_fighter)
+    lines = _due_lines(suggested, fighter, width) if others_are_due else []
     if likely:
         with suppress(InputError):
             shot = likely.forecast()
@@ -30,7 +32,7 @@ def draw_desk(suggested: Suggestions, fighter: Fighter, likely: Declaration | No
     lines += card(table, fighter, width)
     if likely and likely.target:
         lines += [Line("── Likely target", "key"), *card(table, likely.target, width)]
-    return View(at_most(lines, height), "Still to do" if suggested.due else "Cards")
+    return View(at_most(lines, height), "Still to do" if others_are_due else "Cards")
 
 
 def _due_lines(suggested: Suggestions, selected: Fighter, width: int) -> list[Line]:

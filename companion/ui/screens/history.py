@@ -77,12 +77,15 @@ class HistoryScreen(ReaderScreen):
         self.turn_to(list(self.pages).index(part) if part in self.pages and self._chapters[self._chapter] else 0)
 
     def own_hints(self) -> list[Hint]:
-        hints = [Hint("tab", "next battle"), Hint("enter", "write a report"), *super().own_hints()]
-        if self._chapters[self._chapter] and not self._search:
-            hints.insert(2, Hint("s", "standings"))
+        if self._search:
+            return super().own_hints()
+        next_part, search, scroll, back = super().own_hints()
+        hints = [next_part, Hint("tab", "next battle"), Hint("enter", "report")]
+        if self._chapters[self._chapter]:
+            hints.append(Hint("s", "standings"))
         if len(self._state.battles) > 2:
             hints.append(Hint("1", "first battle"))
-        return hints
+        return [*hints, search, scroll, back]
 
     def own_key(self, key: str) -> None:
         self.messages.clear()
