@@ -127,7 +127,8 @@ def use_refusal(table: Table[Any], fighter: Fighter, key: str) -> str | None:
         return f"{fighter.name} is a hired sword, and keeps to its own gear."
     if kind.open or (kind.unlocked_by and table.rules.glossary.has(fighter.traits, keyword(kind.unlocked_by))):
         return None
-    way_out = f": it takes {table.rules.glossary.trait(kind.unlocked_by).name}" if kind.unlocked_by else ""
+    can_unlock = kind.unlocked_by and equipment_of(table, fighter.profile)
+    way_out = f": it takes {table.rules.glossary.trait(kind.unlocked_by).name}" if can_unlock else ""
     return f"{name} isn't on {possessive(fighter.name)} equipment list{way_out}."
 
 

@@ -8,7 +8,7 @@ from companion.model.campaign import Battle
 from companion.rulebook.warbands import Scenario
 from companion.text import listing, title
 from companion.warbands.hooks import hooks_at
-from companion.warbands.members import groups, is_hero, living, rating, warbands
+from companion.warbands.members import groups, is_hero, is_hired_sword, living, rating, warbands
 from companion.warbands.purse import roll_total
 
 ROLL = "roll"
@@ -80,6 +80,6 @@ def award_objectives(table: Table[Any], battle: Battle) -> Procedure[None]:
         among = list(filter(is_hero, earners)) if objective.heroes_only else earners
         for group in groups(table, (yield from pick_fighters(objective.ask, among))):
             times = 1
-            if objective.how_many and is_hero(group[0]):
+            if objective.how_many and (is_hero(group[0]) or is_hired_sword(group[0])):
                 times = yield from ask_number(f"How many {objective.how_many}, {group[0].name}?", 1, _MOST_COUNTED, 1)
             hooks.award(table, group, times * objective.xp, scenario_name(table, battle.scenario))

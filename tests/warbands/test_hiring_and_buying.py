@@ -194,3 +194,9 @@ def test_henchmen_who_joined_without_a_group_can_merge_and_be_reinforced(table):
     table.do("add Mob side=Reik profile=militia count=2\nmerge Mob-1 Mob-2\nreinforce Mob")
     assert warband(table)["groups"]["Mob"] == ["Mob-1", "Mob-2", "Mob-3"]
     assert "in no group" in table.refused("reinforce Boss")
+
+
+def test_a_hired_sword_counts_each_objective_as_a_hero_does_and_a_group_counts_one(table):
+    table.do("hire Scout side=Reik profile=halfling-scout\nstart first=Reik scenario=docks\nfinish stepwise")
+    table.asked("step objectives", [table.id_of("Scout"), table.id_of("Bows-1")], 3)
+    assert [table[name]["tracked"]["xp"] for name in ("Scout", "Bows-2")] == [3, 1]

@@ -131,10 +131,17 @@ def _chapter(chapter: Chapter) -> Iterator[str]:
             yield from _passage(passage)
 
 
+def _weight(passage: Passage) -> str:
+    if not passage.headline:
+        return "plain"
+    if not (passage.details or passage.headline.outcome):
+        return "minor"
+    return passage.headline.tone or "plain"
+
+
 def _passage(passage: Passage) -> Iterator[str]:
     headline = passage.headline
-    weight = "minor" if headline and not (passage.details or headline.outcome) else headline and headline.tone
-    yield f'<div class="passage {weight or "plain"}">'
+    yield f'<div class="passage {_weight(passage)}">'
     if headline:
         deed, *how = headline.text.split(" · ")
         side = f'<span class="tag side">{html_text(passage.side)}</span> ' if passage.side else ""

@@ -83,7 +83,7 @@ def _histogram(dice: FaceCounts) -> Iterator[str]:
     width = max(len("face"), *(len(bar.faces) for bar in every))
     yield f"{'face':>{width}}  rolled  expected"
     for bar in every:
-        drawn = "█" * max(bool(bar.rolled), round(bar.rolled * scale))
+        drawn = "█" * max(1, round(bar.rolled * scale)) if bar.rolled else ""
         yield f"{bar.faces:>{width}}  {bar.rolled:>6}  {bar.expected:>8.1f}  {drawn}".rstrip()
 
 

@@ -170,7 +170,8 @@ def _veterans_in_words(table: Table[Any], fighter: Fighter) -> str:
     if not (dice and experience):
         return ""
     on_offer = members.record_of(table, fighter.side).veterans
-    return f"Each new one takes {experience} of the {dice if on_offer is None else on_offer} XP on offer."
+    in_all = f"Roll {dice} for the XP on offer" if on_offer is None else f"{on_offer} XP is on offer"
+    return f"New members need {experience} XP each. {in_all}."
 
 
 def captive_menu(captives: list[Fighter], ask: Send) -> Dialog:

@@ -79,14 +79,15 @@ def draw_members(
     for group, stats in zip(groups, stat_lines, strict=True):
         first = group[0]
         carries = gear.items_listed(table, gear.carried(table, first)) or "no gear"
-        away = ", ".join(dict.fromkeys(filter(None, (overview.absence(table.state, each) for each in group))))
+        absences = dict.fromkeys(filter(None, (overview.absence(table.state, each) for each in group)))
+        away = f"{', '.join(absences)} " if absences else ""
         line = Line(_row_name(group, names - 1), "bold" if members.is_hero(first) else "")
         if wide:
             line.add(clip(f"  {overview.kind_in_words(table, first)}", names - line.width), "dim").pad_to(names)
             line.add("".join(fit(stats[name], size, right=True) for name, size in columns.items()))
-            blocks[first.id] = [line, Line("  ").add(away and f"{away} ", "bad").add(carries, "dim")]
+            blocks[first.id] = [line, Line("  ").add(away, "bad").add(carries, "dim")]
         else:
-            line.pad_to(names).add(away and f"{away} ", "bad").add(carries, "dim")
+            line.pad_to(names).add(away, "bad").add(carries, "dim")
             blocks[first.id] = line.wrapped(width - 1, names)[:2] if roomy else [line]
     stash = gear.items_listed(table, members.record_of(table, side).stash) or "empty"
     blocks[STASH_ROW] = [Line(fit("Stash", 7 if wide else names)).add(stash, "dim")]
