@@ -1,40 +1,40 @@
 """The long forms of the promises that the tests check briefly.
 
-python -m tests.benchmarks.endurance [kills] [hangups] [commands] [keys]
+python -m tests.benchmarks.endurance [kills] [hangups] [commands] [keys] [--short]
+
+`commands` and `keys` fail unless they reach every command, and every kind of screen and dialog. `--short` makes them
+a quarter as long, and only reports what they missed.
 """
 
 import asyncio
 import os
+import pkgutil
 import sys
 import tempfile
 from collections import Counter
 from functools import partial
+from importlib import import_module
 from random import Random
 
-from companion import paths
+from companion import paths, ui
 from companion.referee import campaigns
 from companion.referee.referee import Referee
+from companion.ui.kit.base_screen import BaseScreen
+from companion.ui.kit.dialog import Dialog
+from companion.ui.main_screen import MainScreen
+from companion.ui.play.controls import PlayControls
 from tests.benchmarks.speed import PLAY
+from tests.exchange.test_sharing_a_campaign import SCAVENGERS
 from tests.support.killing import SETUP, SHOT, kill_once
 from tests.support.random_keys import mash
-from tests.support.random_play import prove
+from tests.support.random_play import CLUB, prove, scratch_folder
 from tests.support.screen import GAMES, TOML_GAMES, campaign, playing
 from tests.support.terminal import Terminal
 
-SEEDS = 4
-CLUB = """
-found Graves undead
-hire Vlad side=Graves profile=vampire
-hire Morbius side=Graves profile=necromancer
-hire Shamblers side=Graves profile=zombie count=2
-hire Walkers side=Graves profile=zombie count=2
-hire Warlock side=Graves profile=warlock
-found Reik reikland
-hire Boss side=Reik profile=captain
-hire Bows side=Reik profile=marksman count=2
-hire Slings side=Reik profile=marksman count=2
-buy Bows-1 bow
-"""
+SHORT = "--short" in sys.argv
+SEEDS = 1 if SHORT else 4
+BURSTS = 50 if SHORT else 200
+LEAST_SHARE = 0.7  # of commands that go through; fewer would only be testing the refusals
 
 
 def kills():
@@ -59,10 +59,19 @@ def hangups():
 
 
 def _campaigns(seed):
-    """Each demo, an empty campaign of each game written in TOML, and a club whose warbands are on lists."""
+    """Each demo, an empty campaign of each game written in TOML, a Coreheim club, and one with house lists."""
     yield from (campaigns.copy_example(campaigns.example(game)) for game in GAMES)
     yield from (campaign(game, name=f"{game} {seed}") for game in TOML_GAMES)
     yield campaign("coreheim", CLUB, f"Club {seed}")
+    house = paths.data_folder() / "scavengers.toml"
+    house.write_text(f'extends = "flesh-wound"\n{SCAVENGERS}', encoding="utf-8")
+    yield campaign(str(house), "found Rust scavengers\nfound Dust scavengers", f"Scavengers {seed}")
+
+
+def _require(what, missed):
+    print(f"{what}: {', '.join(sorted(missed)) or 'none'}")
+    if missed and not SHORT:
+        sys.exit("Random play must reach these too: lead it there in tests/support.")
 
 
 def commands():
@@ -73,28 +82,42 @@ def commands():
             outcomes, went_through = outcomes + player.outcomes, went_through + player.went_through
             offered |= {each.name for each in player.commands}
             battles += player.went_through["finish"]
-    print(f"{outcomes.total():,} random commands, {outcomes['ok'] / outcomes.total():.0%} of which went through")
-    never = ", ".join(sorted(offered - set(went_through))) or "none"
-    print(f"{battles:,} battles finished. Of {len(offered)} commands, these never went through: {never}")
+    share = outcomes["ok"] / outcomes.total()
+    print(f"{outcomes.total():,} random commands, {share:.0%} of which went through. {battles:,} battles finished")
+    _require(f"Of {len(offered)} commands, these never went through", offered - set(went_through))
+    assert share >= LEAST_SHARE
+
+
+def _kinds_of(base):
+    return {kind for each in base.__subclasses__() for kind in (each, *_kinds_of(each))}
+
+
+def _every_screen_and_dialog():
+    for module in pkgutil.walk_packages(ui.__path__, "companion.ui."):
+        if not module.name.endswith("_driver"):
+            import_module(module.name)
+    return (_kinds_of(BaseScreen) | _kinds_of(Dialog)) - {MainScreen, PlayControls}  # these two are only built on
 
 
 def keys():
     async def run(folder, seed):
         async with playing(folder) as player:
-            return await mash(player, seed, bursts=100)
+            return await mash(player, seed, BURSTS)
 
-    runs = [asyncio.run(run(folder, 100)) for folder in _campaigns("keys")]
-    seen = ", ".join(sorted(set().union(*runs) - {"NoneType"}))
-    print(f"{2000 * len(runs):,} random keys and {100 * len(runs):,} clicks reached: {seen}")
+    runs = [asyncio.run(run(folder, seed)) for seed, folder in enumerate(_campaigns("keys"))]
+    every, clicks = _every_screen_and_dialog(), BURSTS * len(runs)
+    print(f"{20 * clicks:,} random keys and {clicks:,} clicks")
+    missed = {kind.__name__ for kind in every - set().union(*runs)}
+    _require(f"Of {len(every)} kinds of screen and dialog, these were never reached", missed)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["COMPANION_HOME"] = home
         # Random keys can export files, which land in the current folder.
-        os.chdir(home)
+        os.chdir(scratch_folder())
         for run in (kills, hangups, commands, keys):
-            if run.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            if run.__name__ in sys.argv[1:] or sys.argv[1:] in ([], ["--short"]):
                 try:
                     run()
                 finally:

@@ -3,23 +3,8 @@ import zipfile
 
 import pytest
 
+from tests.support.army_list import ARMY, SPARK_GUN, VAGUE_ARMY
 from tests.support.screen import campaign, playing
-
-
-def profile(name, kind, **values):
-    cells = "".join(f'<characteristic name="{key}">{value}</characteristic>' for key, value in values.items())
-    return f'<profile name="{name}" typeName="{kind}"><characteristics>{cells}</characteristics></profile>'
-
-
-SCOUT = profile("Scout", "Unit", WS=3, BS=3, S=3, T=3, W=1, I=3, A=1, Ld=7, Save="5+")
-SPARK_GUN = profile("Spark gun", "Weapon", Range='18"', Strength=3, AP=6, Type="Assault 2")
-ARMY = f"""<?xml version="1.0" encoding="UTF-8"?>
-<roster name="Outriders" gameSystemName="Warhammer 40,000 7th Edition" battleScribeVersion="2.03">
-<forces><force name="Patrol"><selections>
-  <selection name="Scouts" type="model" number="5"><profiles>{SCOUT}</profiles><selections>
-    <selection name="Spark gun" type="upgrade" number="5"><profiles>{SPARK_GUN}</profiles></selection>
-  </selections></selection>
-</selections></force></forces></roster>"""
 
 
 def test_an_army_list_joins_under_its_own_name_with_its_weapons_as_one_undo_step(players, sheet):
@@ -69,9 +54,8 @@ def test_another_programs_file_is_refused_as_what_it_is(players, sheet, what):
 
 @pytest.mark.parametrize("size", [(80, 24), (140, 40)])
 async def test_the_guesses_come_first_and_each_correction_is_a_step_to_undo(sheet, size):
-    vague = ARMY.replace('"upgrade" number="5"', '"upgrade" number="1"').replace('18"', "Unlimited")
     async with playing(campaign("fluffhammer"), size=size) as player:
-        await player.command(f"import {sheet(vague, 'army.ros')} side=Red")
+        await player.command(f"import {sheet(VAGUE_ARMY, 'army.ros')} side=Red")
         assert "2 guesses to check" in player.text
         await player.keys("<enter>many<enter>")
         assert "many" in player.dialog.problem

@@ -1,4 +1,6 @@
+import shutil
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -9,7 +11,7 @@ from companion.commands.completion import complete
 from companion.errors import CompanionError
 from companion.referee import campaigns
 from companion.referee.referee import Referee
-from tests.support.random_play import prove
+from tests.support.random_play import CLUB, prove
 from tests.support.screen import GAMES, TOML_GAMES
 
 WORDS = [
@@ -61,6 +63,24 @@ def test_random_commands_never_break_a_game_written_in_toml(players, game):
     outcomes = prove(lambda: Referee.open(table.folder, seed=1), seed=1, count=250).outcomes
     assert outcomes["ok"] > 150
     assert outcomes["rule"] > 5
+
+
+def test_random_commands_in_a_club_reach_captives_merging_and_files(players):
+    table = players("coreheim")
+    table.do(f"{CLUB}\nsetting rout_tests=false\nstart\nset Boss out=true\nfinish stepwise\nstep injuries dice=1,5")
+    files = {name for name, each in table.referee.commands.items() if each.family == "Files"}
+    table.close()
+    missing = {"captive", "merge", *files}
+    # Any new command shifts what a seed plays, so a second or third gets its turn if it must.
+    for seed in range(1, 4):
+        if missing:
+            copy = shutil.copytree(table.folder, table.folder.with_name(f"club-{seed}"))
+            missing -= set(prove(partial(Referee.open, copy, seed=seed), seed, 100, {"remove", *files}).went_through)
+    assert missing == set()
+
+
+def test_every_shipped_ruleset_is_played():
+    assert {path.stem for path in paths.toml_files(paths.shipped("rulesets"))} == {*GAMES, *TOML_GAMES}
 
 
 def test_random_text_is_a_command_or_a_clear_error(table_with):

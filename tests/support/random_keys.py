@@ -1,9 +1,12 @@
-"""Random keys, clicks and resizes on whichever screen is up."""
+"""Random keys, clicks and resizes on whichever screen is up. The caller works from a scratch folder."""
 
 import string
 from random import Random
 
+from companion.engine.syntax import quote
 from companion.ui.play.screen import PlayScreen
+from companion.ui.screens.home import HomeScreen
+from tests.support.random_play import RandomPlayer, scratch_folder
 
 NAMED = (
     ["enter"] * 8 + ["escape"] * 3 + ["down"] * 3 + ["up", "left", "right", "tab", "shift+tab", "backspace", "delete"]
@@ -13,6 +16,8 @@ NAMED += ["pageup", "pagedown", "home", "end", "f1"]
 LETTERS = (
     (string.ascii_letters + string.digits * 2 + string.punctuation + "sssnnn   é斥").replace("q", "").replace("<", "")
 )
+# A typed path that has none of these stays in the current folder.
+LEAVE_THE_FOLDER = set("/\\~.:")
 SIZES = [(80, 24), (140, 40), (72, 20), (100, 30), (120, 34)]
 
 
@@ -20,13 +25,18 @@ async def mash(player, seed, bursts):
     """Returns the kinds of screen and dialog that were reached."""
     random, seen = Random(seed), set()
     for _ in range(bursts):
+        if random.random() < 0.5:
+            await _jump(player, random)
+            seen |= _showing(player)
         for _ in range(20):
             key = random.choice(NAMED) if random.random() < 0.5 else random.choice(LETTERS)
             stage = player.app.screen
+            if key in LEAVE_THE_FOLDER and stage.dialog and stage.dialog.takes_text:
+                continue
             if isinstance(stage, PlayScreen):
                 stage.keymap.actions.pop("quit", None)
             stage.do(lambda stage=stage, key=key: stage.press(key))
-            seen |= {type(player.app.screen).__name__, type(player.dialog).__name__}
+            seen |= _showing(player)
             if player.app.screen is not stage:
                 await player.pilot.pause()
         await player.keys("")
@@ -35,3 +45,37 @@ async def mash(player, seed, bursts):
         if random.random() < 0.1:
             await player.resize(*random.choice(SIZES))
     return seen
+
+
+def _showing(player):
+    return {type(each) for each in (player.app.screen, player.dialog) if each}
+
+
+async def _jump(player, random):
+    """Keys alone seldom get far, so this picks from the palette, or plays on as a player would."""
+    stage = player.app.screen
+    if isinstance(stage, HomeScreen) and random.random() < 0.5:
+        stage.dialogs.clear()
+        await player.keys(f"amy own<enter><enter>game {random.randrange(10**6)}<enter>")
+        return
+    for _ in range(4):
+        if not isinstance(stage, PlayScreen):
+            await player.keys("<escape>" if len(player.app.screen_stack) > 2 or stage.dialog else "<enter>")
+            stage = player.app.screen
+    if not isinstance(stage, PlayScreen):
+        return
+    if random.random() < 0.5:
+        action = random.choice([name for name in stage.keymap.actions if name != "quit"])
+        stage.do(lambda: stage.run_instead(action))
+    elif random.random() < 0.25:
+        _give(stage, f"import {quote(str(scratch_folder() / 'army.ros'))} side=red")
+    else:
+        lines = RandomPlayer(stage.referee, random.random())
+        for _ in range(random.randint(1, 8)):
+            _give(stage, lines.likely_line())
+    await player.pilot.pause()
+
+
+def _give(stage, line):
+    stage.conductor.cancel()
+    stage.do(lambda: stage.conductor.run(stage.referee.read(line)))

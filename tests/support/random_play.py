@@ -1,12 +1,19 @@
-"""Random table commands for any game, made from what its commands declare, and what must hold after each."""
+"""Random table commands for any game, made from what its commands declare, and what must hold after each.
 
+Files are read and written only under COMPANION_HOME, which the caller points at a scratch folder.
+"""
+
+import os
 from collections import Counter
 from contextlib import suppress
+from itertools import combinations, permutations
 from random import Random
 
+from companion import paths
 from companion.asks import Number, Pick, Roll
 from companion.commands.corrections import fighter_slots, table_slots
 from companion.commands.declaration import Declaration
+from companion.commands.exchange import FilePath
 from companion.commands.suggestions import Suggestions, call_for, sides_left
 from companion.engine.kinds import Distance, Flag, ListOf, Name, Pairs, Scope, Text, Whole
 from companion.engine.syntax import quote
@@ -15,6 +22,8 @@ from companion.referee.attempt import Question
 from companion.referee.faces import GivenFaces
 from companion.referee.validation import check_state
 from companion.rulebook.checking import profile_keys, setting_keys, weapon_keys
+from companion.warbands import members
+from tests.support.army_list import VAGUE_ARMY
 
 WEIGHTS = {"shoot": 10, "fight": 3, "add": 3, "set": 4, "undo": 4, "redo": 20, "amend": 15, "reroll": 8, "heal": 2}
 NAMES = ["Al", "Bea", '"[/]"', '"Zoë O\'Neil"', '"=1+1"', "斥候", '"cover"', '"7"', "Cid", "Dot"]
@@ -28,21 +37,59 @@ EFFECTS = [
     "stat=health add=-1",
 ]
 MOST_FIGHTERS = 14
+MOST_RETRIES = 6
+# Commands that go through only after another.
+TWO_STEPS = {
+    "leave": ["join {one} {other} force", "leave {one}"],
+    "supply": ["equip {one} hand-grenade", "supply {one} hand-grenade"],
+    "bring": ["prepare Wave {one}", "bring Wave"],
+}
+REPEATS = {"shoot": 0.2, "fight": 0.2, "activate": 0.5, "start": 0.5}  # the chance of trying it twice running
+ADDING = ("add", "copy", "import", "recruit")
+CLUB = """
+found Graves undead
+hire Vlad side=Graves profile=vampire
+hire Morbius side=Graves profile=necromancer
+hire Shamblers side=Graves profile=zombie count=2
+hire Walkers side=Graves profile=zombie count=2
+hire Warlock side=Graves profile=warlock
+found Reik reikland
+hire Boss side=Reik profile=captain
+hire Bows side=Reik profile=marksman count=2
+hire Slings side=Reik profile=marksman count=2
+buy Bows-1 bow
+"""
+
+
+def scratch_folder():
+    """It starts with a list to import, a sheet that any game can read, and a file that is neither."""
+    assert os.environ.get("COMPANION_HOME"), "random play must not touch the players' own files"
+    folder = paths.data_folder() / "scratch"
+    if not folder.exists():
+        folder.mkdir(parents=True)
+        (folder / "army.ros").write_text(VAGUE_ARMY, encoding="utf-8")
+        (folder / "pair.csv").write_text("Name;Side;Kit\nZoë;red;rope\n=1+1;blue;\n", encoding="utf-8")
+        (folder / "picture.png").write_bytes(b"\x89PNG\r\n")
+    return folder
 
 
 class RandomPlayer:
-    def __init__(self, referee, seed):
+    def __init__(self, referee, seed, only=()):
+        """`only` narrows the commands that are picked blindly."""
         self.referee = referee
         self.random = Random(seed)
         self.outcomes = Counter()
         self.went_through = Counter()  # by command
-        self.commands = [each for each in referee.commands.values() if each.family != "Files" and each.name != "rules"]
-        self._last = ""
+        self.commands = [each for name, each in referee.commands.items() if name in only or not only]
+        self._last = ""  # the last command, if it went through
+        self._last_line = ""
+        self._retries = Counter()
+        self._planned = []
 
     def play(self, count):
         for _ in range(count):
-            line = self.likely_line() if self.random.random() < 0.5 else self.line()
-            before, self._last = self.referee.state, ""
+            line = self._follow_up() or (self.likely_line() if self.random.random() < 0.5 else self.line())
+            before, self._last, self._last_line = self.referee.state, "", line
             try:
                 self._attend(line) if self.random.random() < 0.3 else self.referee.run(line)
                 self.outcomes["ok"] += 1
@@ -54,12 +101,34 @@ class RandomPlayer:
                 self.outcomes[error.kind] += 1
             check_counters(self.referee.state, line)
 
+    def _follow_up(self):
+        """The last command once more or, if it has never gone through, another try."""
+        name = self._last_line.partition(" ")[0]
+        if self._planned:
+            return self._planned.pop(0)
+        if self.random.random() < REPEATS.get(self._last, 0):
+            return self._last_line.removesuffix(" force")  # which the rules mostly forbid
+        if name and not self.went_through[name] and self._retries[name] < MOST_RETRIES and self._fits_the_moment(name):
+            self._retries[name] += 1
+            return self._another_try(name)
+        return ""
+
+    def _another_try(self, name):
+        friends = [pair for pair in permutations(self.referee.state.in_play(), 2) if pair[0].side == pair[1].side]
+        if name not in TWO_STEPS or not friends:
+            return self.line(self.referee.commands[name])
+        one, other = (quote(each.name) for each in self.random.choice(friends))
+        first, *self._planned = (line.format(one=one, other=other) for line in TWO_STEPS[name])
+        return first
+
     def likely_line(self):
         """What a player would do now, so that play gets deep into battles and what follows them."""
         table, random = self.referee.view(), self.random
         state = table.state
         if table.rules.settings.enforce == "warn" and random.random() < 0.1:
             return "setting enforce=strict"  # or nothing would be refused for the rest of the run
+        if members.warbands(table) and random.random() < 0.3 and (line := self._club_line(table)):
+            return line
         if state.turn is None and state.aftermath:
             return "step" if random.random() < 0.85 else "skip"
         if state.turn is None:
@@ -80,6 +149,21 @@ class RandomPlayer:
             if random.random() < 0.15:
                 words["result"] = random.choice(["0", "1", "3"])
         return f"{command.name} {self._words(command.params, 0, command.name, words)}"
+
+    def _club_line(self, table):
+        """Captives and merging need several things to have happened first, which chance alone seldom brings."""
+        state, pick = table.state, self.random.choice
+        listed = [each for side in members.warbands(table) for each in members.living(table, side)]
+        heroes = [each for each in listed if members.is_hero(each) and each.in_play]
+        if state.turn:
+            return f"set {quote(pick(heroes).name)} out=true" if heroes and self.random.random() < 0.3 else ""
+        if "injuries" in state.aftermath:
+            return "step injuries dice=1,5"
+        if captives := [each for each in listed if members.is_captive(state, each)]:
+            return f"captive {quote(pick(captives).name)} {pick(['free', 'free gear', 'kill', 'ransom gold=5'])}"
+        leads = [group[0] for group in members.groups(table, listed) if members.GROUP.get(group[0])]
+        alike = [pair for pair in combinations(leads, 2) if len({(each.side, each.profile) for each in pair}) == 1]
+        return f"merge {' '.join(quote(each.name) for each in pick(alike))} force" if alike else ""
 
     def _between_battles(self, table):
         state, random = table.state, self.random
@@ -112,7 +196,7 @@ class RandomPlayer:
         if self.random.random() < 0.9:
             commands = [each for each in commands if self._fits_the_moment(each.name)]
         command = command or self.random.choices(commands, [WEIGHTS.get(each.name, 1) for each in commands])[0]
-        if command.name in ("add", "copy") and len(self.referee.state.fighters) > MOST_FIGHTERS:
+        if command.name in ADDING and len(self.referee.state.fighters) > MOST_FIGHTERS:
             command = self.referee.commands["remove"]
         if command.name == "amend":
             options = [param for param in self.referee.commands["shoot"].params if not param.positional]
@@ -153,12 +237,22 @@ class RandomPlayer:
             return pick(["1", "1", "2", "ones", "failures"])
         if isinstance(kind, Text):
             return pick(["2d6+1", "d66", "1", "4d6kh3", "2"])
+        if isinstance(kind, FilePath):
+            return quote(str(self._file(command)))
         if isinstance(kind, Name):
             return pick(NAMES)
         if isinstance(kind, ListOf):
             values = [self._value(kind.kind, scope, command) for _ in range(pick([1, 1, 1, 1, 1, 1, 2, 2, 3, 0]))]
             return kind.separator.join(values) or "-"
         return pick([choice.key for choice in kind.choices(scope)] or ["red", "blue"])
+
+    def _file(self, command):
+        folder = scratch_folder()
+        if command != "import":
+            return folder / self.random.choice(["out", "Zoë's side", "斥候"])
+        return self.random.choice(
+            [*sorted(folder.iterdir()), *paths.toml_files(paths.warbands_folder())[:2], folder / "no"]
+        )
 
     def _pair(self, scope, command):
         table, schema = scope.table, scope.table.game.schema
@@ -224,14 +318,14 @@ def undo_everything(referee):
     return len([referee.run("undo") for _ in list(referee.store.steps())])
 
 
-def prove(open_referee, seed, count):
+def prove(open_referee, seed, count, only=()):
     """Plays at random, then checks that reopening gives the same state and that undo leads back to the start."""
     with open_referee() as referee:
         steps = undo_everything(referee)
         start = referee.state
         for _ in range(steps):
             referee.run("redo")
-        player = RandomPlayer(referee, seed)
+        player = RandomPlayer(referee, seed, only)
         player.play(count)
         end = referee.state
         check_state(end)

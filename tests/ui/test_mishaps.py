@@ -93,4 +93,4 @@ async def test_a_fault_on_screen_names_the_log_file_and_the_app_goes_on(monkeypa
 async def test_random_keys_and_clicks_break_nothing(game, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     async with demo(game) as player:
-        assert len(await mash(player, seed=GAMES.index(game), bursts=25)) >= 6
+        assert len(await mash(player, seed=GAMES.index(game), bursts=20)) >= 6
