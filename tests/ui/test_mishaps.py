@@ -94,3 +94,9 @@ async def test_random_keys_and_clicks_break_nothing(game, tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
     async with demo(game) as player:
         assert len(await mash(player, seed=GAMES.index(game), bursts=20)) >= 6
+
+
+async def test_a_profile_can_be_changed_in_a_ruleset_that_has_no_defaults():
+    async with playing(campaign("tracker")) as player:
+        await player.keys("P1")
+        assert "Name" in player.text and not player.dialog.problem

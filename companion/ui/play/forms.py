@@ -135,7 +135,8 @@ def house_rule_menu(table: Table[Any], what: str, send: Send, show: Callable[[Di
     def edit(picked: list[str]) -> None:
         key, rules = picked[0], effective(table.state)
         keys = (weapon_keys if what == "weapon" else profile_keys)(type(table.rules))
-        values = (rules["defaults"] if what == "profile" else {}) | rules[f"{what}s"].get(key, {})
+        defaults = table.rules.declared_stats() | rules.get("defaults", {}) if what == "profile" else {}
+        values = defaults | rules.get(f"{what}s", {}).get(key, {})
         name = listed_names(table.rules, what).get(key, "")
         ending = ", and keeps this one." if name else "."
         line = LineField(table, "weapon" if what == "weapon" else "stats")
