@@ -36,6 +36,15 @@ def test_the_row_under_the_cursor_is_whole_and_a_cut_detail_says_so():
     assert lines[-1].text.endswith("…")
 
 
+def test_rows_that_are_cut_still_differ():
+    items = [
+        MenuItem(name, f"Intercessor Assault Squad {name}", aside="Ultramarines") for name in ("A", "Beta", "Gamma")
+    ]
+    *_, beta, gamma = Menu("Several", "Who?", items, print).draw(41, 12)
+    assert "Beta" in beta.text
+    assert "Gamma" in gamma.text
+
+
 def test_a_long_result_starts_at_its_outcome():
     before = [Entry("change", f"burning {number}") for number in range(9)]
     dice = [Entry("note", f"roll {number}") for number in range(9)]

@@ -97,6 +97,14 @@ async def test_next_passes_the_selected_fighter_and_space_finishes_a_battle_that
         assert player.state.battles[0].winner == "red"
 
 
+async def test_esc_at_a_steps_question_returns_to_the_steps():
+    async with demo("coreheim") as player:
+        await player.keys("dB<enter> ")
+        assert "Your dice" in player.text
+        await player.keys("<escape>")
+        assert player.dialog.title == "After battle 1"
+
+
 async def test_next_gives_no_warning_about_those_who_were_passed_over():
     async with playing(campaign("fluffhammer", ASSAULT.replace("assault", "shooting"))) as player:
         await player.keys("//n")

@@ -53,8 +53,9 @@ def clip_names(names: Iterable[str], width: int) -> dict[str, str]:
         word = shared.rfind(" ") + 1
         skipped = word if len(shared) - word <= SHORTEST_START else len(shared)
         ends = clip_names((name[skipped:] for name in group), width - SHORTEST_START)
-        start = width - max(map(cell_len, ends.values()))
-        drawn |= {name: fit(name, start) + ends[name[skipped:]] for name in group}
+        for name in group:
+            end = ends[name[skipped:]]
+            drawn[name] = fit(name, width - cell_len(end)) + end
     return drawn
 
 

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from companion.text import fold, shorten
 from companion.ui.kit.dialog import Dialog, Hint
-from companion.ui.kit.line import Line, at_most, clip, clip_name, exactly, fit, mark_hidden_rows, paragraph, window
+from companion.ui.kit.line import Line, at_most, clip, clip_names, exactly, fit, mark_hidden_rows, paragraph, window
 
 STEPS = {"up": -1, "down": 1, "pageup": -8, "pagedown": 8, "home": -(10**6), "end": 10**6}
 NUMBERED = 9  # the first items can be picked by a digit
@@ -162,11 +162,11 @@ class Menu(Dialog):
         footer = self._footer(width, max(least, room - len(shown) - len(current[1:])))
         rows = window(len(shown), self._cursor, room - len(footer) - len(current[1:]))
         self.scrolls = len(rows) < len(shown)
-        lines = []
+        labels, lines = {shown[at].label for at in rows}, []
         for at in rows:
             if headings and (at == rows.start or shown[at].heading != shown[at - 1].heading):
                 lines.append(Line(shown[at].heading, "dim"))
-            lines += current if at == self._cursor else [self._row(shown[at], at, width)]
+            lines += current if at == self._cursor else [self._row(shown[at], at, width, labels)]
         mark_hidden_rows(lines, rows, len(shown), width)
         return [*header, *lines, *footer]
 
@@ -187,11 +187,12 @@ class Menu(Dialog):
             line.add("[x] " if self._ticked(item) else "[ ] ", "bold" if self._ticked(item) else "dim")
         return line
 
-    def _row(self, item: MenuItem, at: int, width: int) -> Line:
-        """The last two cells are left for the arrows."""
+    def _row(self, item: MenuItem, at: int, width: int, labels: Iterable[str] = ()) -> Line:
+        """A label that is cut still differs from the other `labels` in view. The last two cells are for the arrows."""
         line, aside = self._start(item, at), clip(item.aside, width // 2)
         room = width - 2 - line.width - (cell_len(aside) + 1 if aside else 0)
-        return line.add(fit(clip_name(item.label, room), room)).add(f" {aside}".rstrip(), "dim")
+        label = item.label if cell_len(item.label) <= room else clip_names({item.label, *labels}, room)[item.label]
+        return line.add(fit(label, room)).add(f" {aside}".rstrip(), "dim")
 
     def _whole_row(self, item: MenuItem, width: int) -> list[Line]:
         """The row under the cursor wraps where another would be cut."""

@@ -9,7 +9,7 @@ from companion.rulebook.checking import stat_keys
 from companion.rulebook.effect_words import ending_in_words, meaning_of
 from companion.text import count_of, listing, shown_value, stat_title
 from companion.ui.kit.ink import side_ink
-from companion.ui.kit.line import Line, clip_name, flow, paragraph
+from companion.ui.kit.line import Line, flow, paragraph
 from companion.ui.panels.standing import badge_words, health_bar, health_text, state_words
 
 MOST_LISTED = 40
@@ -73,9 +73,7 @@ def stat_lines(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
 
 
 def card(table: Table[Any], fighter: Fighter, width: int) -> list[Line]:
-    name = Line(clip_name(fighter.name, width // 2), "bold").add(
-        f" {fighter.side}", side_ink(table.state.sides(), fighter.side)
-    )
+    name = Line(fighter.name, "bold").add(f" {fighter.side}", side_ink(table.state.sides(), fighter.side))
     health = health_bar(table, fighter, 10).add(f" {health_text(table, fighter)}")
     lines = [*flow([name, health, *state_words(table, fighter)], width), *stat_lines(table, fighter, width)]
     for source in table.rules.sources(fighter):

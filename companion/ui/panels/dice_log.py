@@ -16,6 +16,7 @@ MARK_INKS: dict[Mark, str] = {
     "fail": "bad",
     "dropped": "dim",
 }
+CHANGE_MARK = "  ▸ "
 TONE_INKS = {"hit": "on-good", "miss": "on-plain", "": "bold"}
 
 
@@ -40,7 +41,7 @@ def _entry(entry: Entry, width: int) -> list[Line]:
                 line.add(text.replace(" ", "\xa0"), MARK_INKS[die.mark] + (" caret" if die.apart else "")).add(" ")
             return line.add(entry.outcome).wrapped(width, 4)
         case "change":
-            return Line("  ▸ ", "warn").add(entry.plain()).wrapped(width, 4)
+            return Line(CHANGE_MARK, "warn").add(entry.plain()).wrapped(width, 4)
         case "warning":
             return Line(f"  ! {entry.plain()}", "warn").wrapped(width, 4)
     return Line(f"  {entry.plain()}", "dim" if entry.kind == "modifier" else "").wrapped(width, 4)
@@ -77,7 +78,7 @@ class DiceLog:
         self._back: int | None = None  # lines scrolled back from the end; None follows the newest command
         self._resting = 0
         self._height = 1
-        self.upshot = ""  # who was harmed by the newest command. It shows while the end of that command doesn't
+        self.upshot = ""  # who was harmed by the newest command. It shows while some of its changes don't
 
     def follow(self, story: Iterator[tuple[int, Event]]) -> None:
         self._story, self._read, self._back, self.upshot = story, [], None, ""
@@ -123,8 +124,9 @@ class DiceLog:
         if newest and newest > room:
             # A command too long for the panel shows from its outcome, with the harm that it did below.
             newest -= len(entry_lines(_before_outcome(self._read[0][1].entries), width))
-            if newest > room and self._back is None:
-                upshot = at_most(_entry(Entry("change", self.upshot), width), room // 3) if self.upshot else []
+            hidden = lines[len(lines) - newest + room :]
+            if self.upshot and self._back is None and any(line.text.startswith(CHANGE_MARK) for line in hidden):
+                upshot = at_most(_entry(Entry("change", self.upshot), width), room // 3)
                 messages = [*upshot, *messages]
                 room = self._height = room - len(upshot)
             self._resting = max(0, newest - room)
