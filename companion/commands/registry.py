@@ -1,6 +1,6 @@
 """Every command of one game by name, and its key.
 
-The first frame names keys and runs nothing. So the shared commands' keys stand here, and their code loads on first use.
+The first frame names keys and runs nothing. So keys stand apart from their commands, which load on first use.
 """
 
 from functools import cache
@@ -63,8 +63,7 @@ def ruleset_commands(game: Game[Any]) -> dict[str, Command]:
 
 def keys_for(game: Game[Any]) -> dict[str, str]:
     """The usual key of each command that has one."""
-    keys = {name: key for name, key in SHARED_KEYS.items() if name != "fight" or game.melee}
-    return keys | {command.name: command.key for command in game.commands if command.key}
+    return {**SHARED_KEYS, **game.keys}
 
 
 def every_command_name() -> set[str]:

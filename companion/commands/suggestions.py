@@ -131,15 +131,20 @@ class Suggestions:
 
     # The footer and the menu
 
-    def possible_commands(self, fighter: Fighter | None) -> list[str]:
-        """What this fighter can do at this point of a battle, the most likely first."""
+    def possible_commands(self, fighter: Fighter | None, *, keyless: bool = False) -> list[str]:
+        """What this fighter can do at this point of a battle, the most likely first.
+
+        The game's commands that have no key are left out unless `keyless`, since finding them loads their code.
+        """
         table, turn = self.table, self.table.state.turn
         if turn is None or fighter is None or not fighter.in_play:
             return []
         states = {weapon.state for weapon in fighter.weapons}
         has_gun = any(table.rules.weapon(weapon).ranged for weapon in fighter.weapons)
         useful = {"clear": "jammed" in states, "reload": has_gun}
-        others = [each.name for each in game_at(table).commands if useful.get(each.name, True)]
+        game = game_at(table)
+        own = [each.name for each in game.commands] if keyless else game.keys
+        others = [name for name in own if useful.get(name, True)]
         if "empty" in states:
             others.insert(0, "reload")
         if turn.phase:
@@ -149,7 +154,7 @@ class Suggestions:
             others += ["move", "fight"]
         deeds = table.rules.turn.deeds
         allowed = [name for name in others if name in deeds and not table.turn.refusal(fighter, name)]
-        offered = [name for name in allowed if game_at(table).is_worth_offering(table, fighter, name)]
+        offered = [name for name in allowed if game.is_worth_offering(table, fighter, name)]
         return list(dict.fromkeys([*(each.command for each in self.due_of(fighter)), *offered]))
 
     def likely_actions(self, fighter: Fighter | None) -> list[str]:

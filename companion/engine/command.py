@@ -1,4 +1,4 @@
-"""How a command is declared. One declaration feeds the parser, completion, the keys, the palette and help."""
+"""How a command is declared. One declaration feeds the parser, completion, the menu, the palette and help."""
 
 from __future__ import annotations
 
@@ -67,7 +67,6 @@ class Command(Struct, frozen=True):
     help: str
     params: tuple[Param, ...]
     run: Callable[..., Any]
-    key: str = ""  # of a game's own command; the shared ones have theirs in `commands/registry.py`
     family: str = "This game"
     only_looks: bool = False  # it is no undo step, and isn't saved
 
@@ -88,6 +87,6 @@ class Command(Struct, frozen=True):
 
 
 def command(
-    name: str, help: str, *params: Param, key: str = "", family: str = "This game", only_looks: bool = False
+    name: str, help: str, *params: Param, family: str = "This game", only_looks: bool = False
 ) -> Callable[[Callable[..., Any]], Command]:
-    return lambda run: Command(name, help, params, run, key, family, only_looks)
+    return lambda run: Command(name, help, params, run, family, only_looks)

@@ -1,15 +1,16 @@
 """The seam between the shared engine and one game. A game overrides only what its rules add."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar, Generic
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from msgspec import Struct
 
 from companion.asks import Steps
 from companion.engine.army_list import ArmyList, Conversion
-from companion.engine.attack import Attack
 from companion.engine.board import R
-from companion.engine.command import Command
 from companion.engine.display import RosterColumn, WeaponColumn
 from companion.engine.due import Due, usual_done, usual_due
 from companion.engine.hooks import Gauge, Hooks
@@ -18,6 +19,10 @@ from companion.errors import InputError
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter, WeaponState
 from companion.rulebook.schema import Topic
+
+if TYPE_CHECKING:
+    from companion.engine.attack import Attack
+    from companion.engine.command import Command
 
 
 class AftermathStep(Struct, frozen=True):
@@ -34,16 +39,35 @@ class Game(Hooks[Table[R]], Generic[R]):
     """What a game declares, and the defaults of a plain one. `Hooks` says when each hook is called.
 
     It holds no state. Its rules help is `reference.toml`, in the folder of the module that defines it.
+
+    The first frame reads none of `shooting`, `melee`, `commands` and `aftermath`. A game gives each as a plain
+    attribute or, to start sooner, as a cached property that imports its code.
     """
 
     schema: type[R]
-    shooting: Attack[Any, Any]
-    melee: Attack[Any, Any] | None = None
-    commands: ClassVar[tuple[Command, ...]] = ()  # one with a shared command's name replaces it
+    keys: Mapping[str, str] = {}  # of its own commands, by name
     ruleset_commands: ClassVar[tuple[Command, ...]] = ()  # named by a player, so `do-NAME` where the name is taken
-    aftermath: ClassVar[tuple[AftermathStep, ...]] = ()
     roster_columns: ClassVar[tuple[RosterColumn, ...]] = ()  # the most useful first, here and below
     weapon_columns: ClassVar[tuple[WeaponColumn, ...]] = ()
+
+    @property
+    @abstractmethod
+    def shooting(self) -> Attack[Any, Any]:
+        """What `shoot` and `odds` run."""
+
+    @property
+    def melee(self) -> Attack[Any, Any] | None:
+        """What `fight` runs. Without it there is no such command."""
+        return None
+
+    @property
+    def commands(self) -> tuple[Command, ...]:
+        """Its own. One with a shared command's name replaces that."""
+        return ()
+
+    @property
+    def aftermath(self) -> tuple[AftermathStep, ...]:
+        return ()
 
     @property
     def attacks(self) -> dict[str, Attack[Any, Any]]:

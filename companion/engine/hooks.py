@@ -165,6 +165,10 @@ class Hooks(ABC, Generic[T]):
         """As the screen opens a campaign: a command that the players may want first, and a question that says why."""
         return None
 
+    def stat_line(self, table: T, fighter: Fighter) -> dict[str, str] | None:
+        """Where there are warband lists: its stats by title, for its card and sheet. None keeps the ruleset's."""
+        return None
+
     def needless(self, table: T, fighter: Fighter) -> set[str]:
         """The stats and counters that mean nothing for this fighter, which its card leaves out."""
         return set()

@@ -78,6 +78,13 @@ class Results:
         return str(self.low) if self.low == self.high else f"{self.low}-{self.high}"
 
 
+def shown_stat(stat: object) -> str:
+    """A roll to reach is `9+`, or `-` where there is none."""
+    if isinstance(stat, Needed):
+        return f"{stat}+" if stat else "-"
+    return str(stat)
+
+
 def find_trait(traits: Iterable[Trait], key: str) -> Trait | None:
     return next((trait for trait in traits if trait.key == key), None)
 

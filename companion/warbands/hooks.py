@@ -1,5 +1,6 @@
-"""Where a game has its say between battles. A game that needs one of these inherits from `WarbandHooks` too."""
+"""Where a game has its say between battles. A game that needs one of these is a `WarbandGame` too."""
 
+from abc import ABC, abstractmethod
 from typing import Any
 
 from companion.asks import Steps
@@ -21,10 +22,6 @@ class WarbandHooks:
         """Once it has left the roster."""
         return None
 
-    def stat_line(self, table: Table[Any], fighter: Fighter) -> dict[str, str] | None:
-        """Its stats by title, for the warband's screen and sheet. None takes each as the ruleset has it."""
-        return None
-
     def sheet_reminders(self, table: Table[Any], fighter: Fighter) -> dict[str, str]:
         """By name, what its sheet should explain besides its traits, conditions and gear."""
         return {}
@@ -39,5 +36,11 @@ class WarbandHooks:
             XP.set(fighter, XP.get(fighter) + amount)
 
 
+class WarbandGame(ABC):
+    @property
+    @abstractmethod
+    def warband_hooks(self) -> WarbandHooks: ...
+
+
 def hooks_at(table: Table[Any]) -> WarbandHooks:
-    return table.game if isinstance(table.game, WarbandHooks) else WarbandHooks()
+    return table.game.warband_hooks if isinstance(table.game, WarbandGame) else WarbandHooks()

@@ -10,7 +10,7 @@ from companion.engine.effects import Effects
 from companion.engine.table import Table
 from companion.model.fighter import Fighter
 from companion.rulebook.effects import as_name
-from companion.rulebook.values import Needed
+from companion.rulebook.values import shown_stat
 from companion.text import count_of, listing, stat_title
 from companion.warbands import gear
 from companion.warbands.away import playing_refusal
@@ -99,14 +99,11 @@ def stat_changes(table: Table[Any], fighter: Fighter, key: str) -> list[StatChan
         return []
     equipped = msgspec.structs.replace(fighter, kit=[*fighter.kit, key])
     before, after = (msgspec.structs.asdict(table.rules.stats(each)) for each in (fighter, equipped))
-    return [StatChange(stat, shown(before[stat]), shown(after[stat])) for stat in before if before[stat] != after[stat]]
-
-
-def shown(stat: object) -> str:
-    """A roll to reach is `9+`, or `-` where there is none."""
-    if isinstance(stat, Needed):
-        return f"{stat}+" if stat else "-"
-    return str(stat)
+    return [
+        StatChange(stat, shown_stat(before[stat]), shown_stat(after[stat]))
+        for stat in before
+        if before[stat] != after[stat]
+    ]
 
 
 def needs_finding(table: Table[Any], side: str, key: str) -> bool:

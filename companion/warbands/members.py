@@ -13,6 +13,8 @@ HERO, LEADER, HIRED_SWORD = "hero", "leader", "hired-sword"
 CAPTURED = "captured"  # the condition, in a game that takes prisoners
 
 XP = Tracker("xp", 0, "lasting", "Experience")
+# A game that lays warriors up keeps the count under this name.
+MISSES = Tracker("misses", 0, "lasting", "Battles that it must still sit out")
 GROUP = Tracker("group", "", "lasting")  # the name of its group of henchmen
 LISTED = Tracker("listed", False, "lasting", "It plays by its warband's list, so its kit counts")
 OFF_LIST = Tracker("off-list", False, "lasting")  # it joined by a rule, so the list needn't have its profile

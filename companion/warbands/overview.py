@@ -7,25 +7,21 @@ from companion.engine.game import game_at
 from companion.engine.table import Table
 from companion.model.campaign import Campaign
 from companion.model.fighter import Fighter, WeaponState
-from companion.model.tracker import Tracker
 from companion.rulebook.checking import stat_keys
+from companion.rulebook.values import shown_stat
 from companion.rulebook.warbands import WarbandRules
 from companion.text import count_of, stat_title
-from companion.warbands import gear, hiring, list_limits, market, members
+from companion.warbands import gear, hiring, list_limits, members
 from companion.warbands.away import is_away
-from companion.warbands.hooks import hooks_at
 from companion.warbands.members import CAPTURED
-
-# A game that lays warriors up keeps the count under this name.
-MISSES = Tracker("misses", 0, "lasting", "Battles that it must still sit out")
 
 
 def stat_line(table: Table[Any], fighter: Fighter) -> dict[str, str]:
     """By title, with what its gear and traits do to them."""
-    if own := hooks_at(table).stat_line(table, fighter):
+    if own := table.game.stat_line(table, fighter):
         return own
     stats = table.rules.stats(fighter)
-    return {stat_title(name): market.shown(getattr(stats, name)) for name in stat_keys(table.game.schema)}
+    return {stat_title(name): shown_stat(getattr(stats, name)) for name in stat_keys(table.game.schema)}
 
 
 def stat_line_with(table: Table[Any], fighter: Fighter, item: str) -> dict[str, str]:
@@ -59,7 +55,7 @@ def absence(state: Campaign, fighter: Fighter) -> str:
     """Why this living warrior can't be counted on for the next battle. Empty if it can."""
     if members.is_captive(state, fighter):
         return CAPTURED
-    if battles := MISSES.get(fighter):
+    if battles := members.MISSES.get(fighter):
         return misses_in_words(battles)
     return "benched" if fighter.benched and not is_away(fighter) else ""
 

@@ -68,7 +68,7 @@ def test_the_manual_has_every_command_key_and_option(game):
     own = read(ROOT / "docs" / f"{game}.md")
     manual, rules = own + read(ROOT / "docs" / "scripting.md"), game_for(game)
     assert [name for name in commands_for(rules) if f"`{name}" not in manual] == []
-    assert [each.key for each in rules.commands if each.key and f"`{each.key}`" not in own] == []
+    assert [key for key in rules.keys.values() if f"`{key}`" not in own] == []
     options = [option for attack in rules.attacks.values() for option in options_of(attack.options)]
     assert [
         o.name for o in options if not any(re.search(rf"[`\[]{word}", own) for word in (o.name, *o.kind.shorthands()))

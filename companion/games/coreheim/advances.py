@@ -12,16 +12,14 @@ from companion.games.coreheim.d12 import STAT_NAMES
 from companion.games.coreheim.leaders import succeed_lost_leaders
 from companion.games.coreheim.ranks import is_better, is_hired_sword, is_listed, stepped, terms_of
 from companion.games.coreheim.schema import D12, SIDES, Rules
-from companion.games.coreheim.warriors import ADVANCES
+from companion.games.coreheim.warriors import ADVANCES, IMPROVED
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
-from companion.model.tracker import Tracker
 from companion.rulebook.schema import row_for
 from companion.warbands import hiring
 from companion.warbands.away import is_away
 from companion.warbands.members import GROUP, HERO, group_name, group_of, heroes, is_hero, is_leader
 
-IMPROVED = Tracker("improved", "", "lasting", "The stats that it has improved as a henchman")
 _MOST_AT_ONCE = 50  # a mistyped count of advances must not hold up the table
 _ROLL_AGAIN = "\0again"
 
@@ -45,7 +43,6 @@ def _preferences(scope: Scope) -> list[str]:
     "Roll an advance that a warrior or its group has earned",
     FIGHTER,
     named("pick", OneOf(_preferences, "stat or skill"), "What to take, if the roll gives a choice"),
-    key="V",
 )
 def advance(table: Table[Rules], fighter: Fighter, pick: str = "") -> Procedure[None]:
     table.log.title(f"{group_name(group_of(table, fighter))} advances")

@@ -1,4 +1,4 @@
-"""The steps, commands and hooks of all that happens between two battles."""
+"""The steps and hooks of all that happens between two battles."""
 
 from companion.asks import Procedure
 from companion.engine.game import AftermathStep
@@ -14,7 +14,6 @@ from companion.games.coreheim import (
     spellbook,
     treasury,
 )
-from companion.games.coreheim.armour import save_in_words
 from companion.games.coreheim.exploration import explore
 from companion.games.coreheim.leaders import succeed_lost_leaders
 from companion.games.coreheim.schema import Rules
@@ -23,7 +22,6 @@ from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
 from companion.warbands import steps
 from companion.warbands.hooks import WarbandHooks
-from companion.warbands.market import shown
 
 
 def _injuries(table: Table[Rules], battle: Battle) -> Procedure[None]:
@@ -33,8 +31,6 @@ def _injuries(table: Table[Rules], battle: Battle) -> Procedure[None]:
     yield from succeed_lost_leaders(table, battle.sides)
 
 
-COMMANDS = (advances.advance, treasury.sell, injuries.pit, captives.captive)
-TRACKERS = (advances.IMPROVED, learning.SKILL_LISTS, injuries.INJURIES)
 STEPS = (
     AftermathStep("exploration", "Heroes still standing search for shards", explore),
     AftermathStep("injuries", "Each warrior who went out rolls for its fate", _injuries),
@@ -67,13 +63,6 @@ class BetweenBattles(WarbandHooks):
 
     def dismissed(self, table: Table[Rules], fighter: Fighter) -> Procedure[None]:
         return succeed_lost_leaders(table, [fighter.side])
-
-    def stat_line(self, table: Table[Rules], fighter: Fighter) -> dict[str, str]:
-        """In the lists' order, and with what a shield adds to the save."""
-        stats = table.rules.stats(fighter)
-        values = {"M": stats.m, "A": stats.a, "W": stats.health, "T": stats.t}
-        values |= {"WS": stats.ws, "BS": stats.bs, "I": stats.i, "Ld": stats.ld}
-        return {name: shown(value) for name, value in values.items()} | {"Save": save_in_words(table, fighter)}
 
     def sheet_reminders(self, table: Table[Rules], fighter: Fighter) -> dict[str, str]:
         reminders = {}

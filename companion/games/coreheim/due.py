@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from companion.engine.due import Due, may_act, may_do, opponents
 from companion.engine.effects import Effects
 from companion.engine.table import Table
-from companion.games.coreheim import psychology
-from companion.games.coreheim.casting import can_cast
+from companion.games.coreheim import psychology, spellbook
+from companion.games.coreheim.guns import ready_to_fire
 from companion.games.coreheim.movement import EXTRA_MOVE, charge_refusal, move_refusal
 from companion.games.coreheim.recovery import is_recovery
 from companion.games.coreheim.schema import Rules
-from companion.games.coreheim.shooting import ready_to_fire
 from companion.games.coreheim.strike_order import melees, strike_order
 from companion.games.coreheim.warriors import MOVED, MOVED_UNMEASURED, is_down
 from companion.model.fighter import Fighter
@@ -48,11 +47,19 @@ def _deeds(table: Table[Rules], warrior: Fighter) -> Iterator[Due]:
     if may_do(table, warrior, "move") and not (warrior.engaged or has_moved or move_refusal(table, warrior)):
         yield Due(warrior, "move")
     if may_do(table, warrior, "shoot"):
-        if can_cast(table, warrior):
+        if _can_cast(table, warrior):
             yield Due(warrior, "cast", warn=True)
         if guns := ready_to_fire(table, warrior):
             every_gun = [each for each in warrior.weapons if table.rules.weapon(each).ranged and each.state == "ready"]
             yield Due(warrior, "shoot", words={} if guns == every_gun else {"weapon": guns[0].label}, warn=True)
+
+
+def _can_cast(table: Table[Rules], warrior: Fighter) -> bool:
+    if not spellbook.castable(table, warrior):
+        return False
+    from companion.games.coreheim.casting import can_cast  # a warband without a caster starts sooner without it
+
+    return can_cast(table, warrior)
 
 
 def _blows(table: Table[Rules], side: str) -> Iterator[Due]:

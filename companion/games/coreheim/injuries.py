@@ -15,10 +15,9 @@ from companion.games.coreheim.experience import gain
 from companion.games.coreheim.leaders import succeed_lost_leaders
 from companion.games.coreheim.ranks import is_hired_sword, is_listed, is_monster, list_of, stepped
 from companion.games.coreheim.schema import D12, SIDES, Rules
-from companion.games.coreheim.warriors import MISSES, hate
+from companion.games.coreheim.warriors import INJURIES, MISSES, hate
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
-from companion.model.tracker import Tracker
 from companion.rulebook.schema import D66, row_for
 from companion.rulebook.values import Results
 from companion.text import keyword, possessive
@@ -28,7 +27,7 @@ from companion.warbands.purse import earn
 from companion.warbands.standings import record
 
 PIT_FIGHT, IMMORTAL, SHACKLES = "pit-fight", "immortal", "shackles"
-INJURIES = Tracker("injuries", "", "lasting", "Its injuries that a skill or an item could ease, by their keys")
+
 Stands = Callable[[SeriousInjury], bool]
 
 
@@ -202,7 +201,6 @@ def _leave_the_pit(table: Table[Rules], warrior: Fighter, won: bool) -> Procedur
     "Record how a pit fight ended",
     FIGHTER,
     Param("result", OneOf(("won", "lost"), "result"), "How did it end?"),
-    key="F",
 )
 def pit(table: Table[Rules], fighter: Fighter, result: str) -> Procedure[None]:
     table.log.title(f"{fighter.name} fights in the pit", result)

@@ -6,13 +6,12 @@ from companion.games.coreheim import spell_lessons
 from companion.games.coreheim.injuries import miss_battles
 from companion.games.coreheim.ranks import is_listed, list_of, terms_of
 from companion.games.coreheim.schema import Rules
+from companion.games.coreheim.warriors import SKILL_LISTS
 from companion.model.fighter import Fighter
-from companion.model.tracker import Tracker
 from companion.text import keyword, listing, possessive, title
 from companion.warbands import gear
 from companion.warbands.members import living
 
-SKILL_LISTS = Tracker("skill-lists", "", "lasting", "Skill lists that it has gained, besides its profile's")
 _OTHER_SKILL = "other"
 
 

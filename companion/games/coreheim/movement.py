@@ -8,9 +8,9 @@ from companion.engine.names import FighterName, enemies
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.coreheim.d12 import stat_test
+from companion.games.coreheim.guns import fires_after
 from companion.games.coreheim.psychology import feared
 from companion.games.coreheim.schema import Rules
-from companion.games.coreheim.shooting import fires_after
 from companion.games.coreheim.warriors import (
     CHARGED,
     DIVED,
@@ -124,7 +124,6 @@ def charge_refusal(table: Table[Rules], warrior: Fighter) -> str | None:
     named("failed", Flag(), "The charge falls short"),
     named("diving", Flag(), "It jumps down beside the target, for a bonus to hit"),
     named("unseen", Flag(), "The target is out of sight, which takes a test"),
-    key="v",
 )
 def charge(
     table: Table[Rules],

@@ -7,6 +7,7 @@ from companion.games.coreheim.armour import save_in_words
 from companion.games.coreheim.recovery import number_out, rout_test_due
 from companion.games.coreheim.schema import Rules
 from companion.model.fighter import Fighter, WeaponState
+from companion.rulebook.values import shown_stat
 from companion.text import count_of, signed, title
 from companion.warbands.members import rating
 
@@ -38,6 +39,14 @@ WEAPON_COLUMNS = (
     WeaponColumn("AP", lambda table, _, weapon: table.rules.weapon(weapon).ap or ""),
     WeaponColumn("Shots", _shots),
 )
+
+
+def stat_line(table: Table[Rules], warrior: Fighter) -> dict[str, str]:
+    """In the lists' order, and with what a shield adds to the save."""
+    stats = table.rules.stats(warrior)
+    values = {"M": stats.m, "A": stats.a, "W": stats.health, "T": stats.t}
+    values |= {"WS": stats.ws, "BS": stats.bs, "I": stats.i, "Ld": stats.ld}
+    return {name: shown_stat(value) for name, value in values.items()} | {"Save": save_in_words(table, warrior)}
 
 
 def badges(table: Table[Rules], warrior: Fighter) -> list[str]:

@@ -99,7 +99,7 @@ def _flee(table: Table[Rules], side: str, why: str) -> None:
         table.log.note(f"Only {remaining[0]} is left on the field: finish the battle, with it as the winner")
 
 
-@command("rout", "Have this warrior's warband flee by choice", FIGHTER, key="O")
+@command("rout", "Have this warrior's warband flee by choice", FIGHTER)
 def rout(table: Table[Rules], fighter: Fighter) -> None:
     turn, side = table.state.turn, fighter.side
     if turn is None or side not in _on_field(table) or side not in turn.sides:

@@ -5,10 +5,9 @@ from typing import cast
 from companion.asks import Procedure, confirm, pick_one, roll
 from companion.engine.table import Table
 from companion.games.coreheim.campaign_schema import AfterEffect, Stat
-from companion.games.coreheim.injuries import INJURIES
 from companion.games.coreheim.ranks import is_listed, stepped
 from companion.games.coreheim.schema import Rules
-from companion.games.coreheim.warriors import has
+from companion.games.coreheim.warriors import INJURIES, has
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker

@@ -12,6 +12,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.coreheim.d12 import d12
 from companion.games.coreheim.facts import is_coated, shared_facts, takes_the_dose
+from companion.games.coreheim.guns import has_no_bs
 from companion.games.coreheim.odds import odds_against
 from companion.games.coreheim.resolving import apply_wounds, resolve_strikes
 from companion.games.coreheim.schema import MOST_ATTACKS, Rules
@@ -43,7 +44,7 @@ from companion.games.coreheim.warriors import (
     others_on_field,
     reminders,
 )
-from companion.model.fighter import Fighter, WeaponState
+from companion.model.fighter import Fighter
 from companion.text import count_of, listing
 
 _UNSKILLED = 99  # a shot that is forced through without a BS hits only on a 12
@@ -87,7 +88,7 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         else:
             modifiers += [Modifier(0, f"mind: {limit.removesuffix('.')}") for limit in limits]
         objections: list[str] = []
-        if _has_no_bs(table, order.attacker):
+        if has_no_bs(table, order.attacker):
             rules_against = refusals if LISTED.get(order.attacker) else objections
             rules_against.append(f"{order.attacker.name} has no BS, and can't shoot.")
         reaching = shot.in_range(strikes)
@@ -139,33 +140,6 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
 
     def odds(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Odds:
         return odds_against(table, order.targets[0], plan.reaching)
-
-
-def fires_after(table: Table[Rules], shooter: Fighter, gun: WeaponState, inches: float) -> bool:
-    """Whether this weapon can be fired after a move of that length."""
-    if inches > half_move(table, shooter) and not table.rules.weapon(gun).has("assault"):
-        return False
-    effects = Effects(table.rules, shooter, None, gun, {"ranged": True, "moved": inches > 0})
-    return not any(each.effect.refuse for each in effects.at("attack"))
-
-
-def ready_to_fire(table: Table[Rules], shooter: Fighter) -> list[WeaponState]:
-    """The weapons that it could fire now, after what it has done in this turn."""
-    if (
-        shooter.engaged
-        or FAILED_CHARGE.get(shooter)
-        or idle_refusal(table, shooter, "shoot")
-        or _has_no_bs(table, shooter)
-    ):
-        return []
-    inches = MOVED.get(shooter) or (half_move(table, shooter) if MOVED_UNMEASURED.get(shooter) else 0)
-    guns = (each for each in shooter.weapons if table.rules.weapon(each).ranged and each.state == "ready")
-    return [gun for gun in guns if fires_after(table, shooter, gun, inches)]
-
-
-def _has_no_bs(table: Table[Rules], shooter: Fighter) -> bool:
-    """A ruleset with lists writes "no Ballistic Skill" as 0."""
-    return bool(table.rules.lists) and not table.rules.stats(shooter).bs
 
 
 def _inches_moved(order: Order[ShotOptions]) -> float:
@@ -226,7 +200,7 @@ class _ShotPlanner:
         ]
         own = [*self._shooter_modifiers(), *target_modifiers(rules, self._order, target)]
         return plan_strike(
-            effects, d12(_UNSKILLED if _has_no_bs(table, self._shooter) else rules.stats(self._shooter).bs), own, harms
+            effects, d12(_UNSKILLED if has_no_bs(table, self._shooter) else rules.stats(self._shooter).bs), own, harms
         )
 
     def in_range(self, strikes: Sequence[Strike]) -> list[Strike]:

@@ -57,7 +57,6 @@ def _sell(table: Table[Rules], side: str, count: int) -> None:
     "Sell shards for gold",
     Param("side", SideName(), "Which warband sells?"),
     Param("shards", Whole(1, 999), "How many shards?"),
-    key="$",
 )
 def sell(table: Table[Rules], side: str, shards: int) -> None:
     table.log.title(f"{side} sells {count_of(shards, 'shard')}")

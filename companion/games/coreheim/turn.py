@@ -1,26 +1,12 @@
-"""What happens by itself as a phase begins, and the commands of a battle."""
+"""What happens by itself as a phase begins."""
 
 from companion.asks import Procedure
 from companion.engine.table import Table
-from companion.games.coreheim import casting, hazards, movement, psychology, recovery, spellbook, warriors
+from companion.games.coreheim import psychology, recovery, warriors
 from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.spell_effects import end_turn_spells
 from companion.games.coreheim.strike_order import log_strike_order
 from companion.text import keyword
-
-COMMANDS = (
-    movement.charge,
-    recovery.rout,
-    casting.cast,
-    hazards.fall,
-    hazards.jump,
-    hazards.climb,
-    hazards.hazard,
-    psychology.fear,
-    psychology.panic,
-    psychology.stupidity,
-)
-TRACKERS = (warriors.DIVED, warriors.FELL, warriors.HAS_CAST, warriors.COATED, spellbook.EASED)
 
 
 def begin_phase(table: Table[Rules], side: str, phase: str | None) -> Procedure[None]:

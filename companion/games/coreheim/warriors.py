@@ -7,7 +7,7 @@ from companion.games.coreheim.vocabulary import LISTED
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
 from companion.text import keyword, possessive
-from companion.warbands import overview
+from companion.warbands.members import MISSES as MISSES
 from companion.warbands.members import XP as XP
 from companion.warbands.members import is_hero as is_hero
 from companion.warbands.members import is_hired_sword
@@ -29,7 +29,9 @@ HATES = Tracker("hates", "", "lasting")
 DENOUNCED_BY = Tracker("denounced-by", "", "this_battle")  # the id of a Rabble Rouser
 COATED = Tracker("coated", "", "this_battle", "The weapon that it has poisoned for this battle")
 ADVANCES = Tracker("advances", 0, "lasting", "Advances earned and not yet rolled")
-MISSES = overview.MISSES
+IMPROVED = Tracker("improved", "", "lasting", "The stats that it has improved as a henchman")
+SKILL_LISTS = Tracker("skill-lists", "", "lasting", "Skill lists that it has gained, besides its profile's")
+INJURIES = Tracker("injuries", "", "lasting", "Its injuries that a skill or an item could ease, by their keys")
 
 
 def has(table: Table[Rules], warrior: Fighter, *keys: str) -> bool:

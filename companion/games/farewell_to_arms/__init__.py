@@ -1,5 +1,10 @@
 """Farewell to Arms: a d20 trench-war game in which Ammo is scarce and cover, armour and nerves wear down."""
 
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
 from companion.asks import Procedure
 from companion.engine.due import Due
 from companion.engine.game import Game
@@ -19,19 +24,19 @@ from companion.games.farewell_to_arms import (
     status,
     weapons,
 )
-from companion.games.farewell_to_arms.attacks import Melee, Shooting
 from companion.games.farewell_to_arms.checks import stat_pool, stat_test
 from companion.games.farewell_to_arms.due import due
 from companion.games.farewell_to_arms.schema import ABILITIES, Rules
 from companion.model.fighter import Fighter, WeaponState
+
+if TYPE_CHECKING:
+    from companion.engine.attack import Attack
 
 _DONE = {"aim": "aimed", "clear": "cleared", "wield": "drew"}
 
 
 class FarewellToArms(Game[Rules]):
     schema = Rules
-    shooting = Shooting()
-    melee = Melee()
     commands = (
         weapons.aim,
         weapons.wield,
@@ -47,6 +52,17 @@ class FarewellToArms(Game[Rules]):
         gear.supply,
         new_grvnt.grvnt,
     )
+    keys = {
+        "aim": "i",
+        "wield": "w",
+        "clear": "j",
+        "cover": "p",
+        "watch": "o",
+        "loot": "l",
+        "rest": "z",
+        "dawn": "Z",
+        "grvnt": "X",
+    }
     aftermath = camp.AFTERMATH
     trackers = (status.AIM, status.IN_HAND, status.FREE_ATTACKS, status.SEARCHED, status.OMENS)
     self_timed = (status.BURNING,)
@@ -54,6 +70,18 @@ class FarewellToArms(Game[Rules]):
     counters = ("shock", "ammo")
     roster_columns = panels.ROSTER_COLUMNS
     weapon_columns = panels.WEAPON_COLUMNS
+
+    @cached_property
+    def shooting(self) -> Attack[Any, Any]:
+        from companion.games.farewell_to_arms.attacks import Shooting
+
+        return Shooting()
+
+    @cached_property
+    def melee(self) -> Attack[Any, Any] | None:
+        from companion.games.farewell_to_arms.attacks import Melee
+
+        return Melee()
 
     def opening_side(self, table: Table[Rules]) -> str | None:
         return rounds.watching_side(table)

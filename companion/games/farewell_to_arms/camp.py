@@ -37,7 +37,6 @@ def can_search(table: Table[Rules], fighter: Fighter) -> bool:
         "Whose body?",
         without="No body is left to search.",
     ),
-    key="l",
 )
 def loot(table: Table[Rules], fighter: Fighter, body: Fighter) -> Procedure[None]:
     if body is fighter:
@@ -79,7 +78,6 @@ def _search(table: Table[Rules], finder: Fighter, body: Fighter) -> Procedure[st
     "Take a short rest, or sleep the night",
     FIGHTER,
     optional("length", OneOf(_RESTS, "rest"), "For how long?"),
-    key="z",
 )
 def rest(table: Table[Rules], fighter: Fighter, length: str | None = None) -> Procedure[None]:
     heading = table.log.title(f"{fighter.name} rests")
@@ -109,7 +107,7 @@ def _recover(table: Table[Rules], fighter: Fighter, night: bool) -> Procedure[No
         yield from shock.lose(table, fighter, calm)
 
 
-@command("dawn", "A new day: each grvnt with no Ammo rolls for more", key="Z")
+@command("dawn", "A new day: each grvnt with no Ammo rolls for more")
 def dawn(table: Table[Rules]) -> Procedure[None]:
     heading = table.log.title("Dawn")
     supplied = yield from _resupply(table)

@@ -36,7 +36,6 @@ class GrvntProfile(Listed):
     Param("name", Name(), "What is its name?"),
     named("side", SideName(or_new=True), "For which side?"),
     named("profile", GrvntProfile(), "With whose weapons and armour?", prompted=True, without="Unarmed"),
-    key="X",
     family="Roster",
 )
 def grvnt(table: Table[Rules], name: str, side: str = "", profile: str = "") -> Procedure[None]:

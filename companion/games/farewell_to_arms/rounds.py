@@ -13,7 +13,7 @@ from companion.model.fighter import Fighter
 from companion.text import listing, possessive
 
 
-@command("watch", "Go On Watch, or stand down", FIGHTER, named("off", Flag(), "Stand down"), key="o")
+@command("watch", "Go On Watch, or stand down", FIGHTER, named("off", Flag(), "Stand down"))
 def watch(table: Table[Rules], fighter: Fighter, off: bool = False) -> Procedure[None]:
     if off or (fighter.has(ON_WATCH) and (yield from confirm(f"{fighter.name} is On Watch. Stand down?"))):
         table.log.title(f"{fighter.name} stands down")
@@ -28,7 +28,7 @@ def watch(table: Table[Rules], fighter: Fighter, off: bool = False) -> Procedure
     table.mark(fighter, ON_WATCH, table.rules.glossary.reminder(ON_WATCH))
 
 
-@command("cover", "Record a fighter's cover", FIGHTER, Param("level", CoverLevel(), "What cover is it in?"), key="p")
+@command("cover", "Record a fighter's cover", FIGHTER, Param("level", CoverLevel(), "What cover is it in?"))
 def cover(table: Table[Rules], fighter: Fighter, level: str) -> None:
     table.log.title(f"{fighter.name} is in {'no' if level == 'none' else level} cover")
     harm.set_cover(table, fighter, COVERS.index(level))

@@ -51,7 +51,7 @@ def take_in_hand(table: Table[Rules], fighter: Fighter, wanted: WeaponState) -> 
     IN_HAND.set(fighter, wanted.label)
 
 
-@command("wield", "Take a weapon in hand", FIGHTER, Param("weapon", CarriedWeapon(), "Which weapon?"), key="w")
+@command("wield", "Take a weapon in hand", FIGHTER, Param("weapon", CarriedWeapon(), "Which weapon?"))
 def wield(table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> Procedure[None]:
     slow = slow_change(table, fighter, weapon)
     waived = slow and not table.attended and not slow_by_keyword(table.rules, weapon)
@@ -71,7 +71,6 @@ def wield(table: Table[Rules], fighter: Fighter, weapon: WeaponState) -> Procedu
     "Spend the round aiming, to hit or for damage",
     FIGHTER,
     Param("purpose", OneOf(AIMS, "aim"), "Aim to hit, or for damage?"),
-    key="i",
 )
 def aim(table: Table[Rules], fighter: Fighter, purpose: str) -> Procedure[None]:
     settings = table.rules.settings
@@ -157,7 +156,7 @@ def fumble(
     return row.text
 
 
-@command("clear", "Clear a jammed weapon", FIGHTER, optional("weapon", CarriedWeapon(), "Which weapon?"), key="j")
+@command("clear", "Clear a jammed weapon", FIGHTER, optional("weapon", CarriedWeapon(), "Which weapon?"))
 def clear(table: Table[Rules], fighter: Fighter, weapon: WeaponState | None = None) -> Procedure[None]:
     weapon = weapon or (yield from _jammed_weapon(table, fighter))
     table.log.title(f"{fighter.name} clears {table.rules.weapon_name(weapon)}")

@@ -1,5 +1,10 @@
 """Flesh Wound!: a d10 skirmish game in which guns run dry on equal dice."""
 
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
 from companion.asks import Procedure
 from companion.engine.aftermath import full_recovery
 from companion.engine.display import WeaponColumn, stat_column
@@ -9,10 +14,11 @@ from companion.engine.hooks import Gauge
 from companion.engine.table import Table
 from companion.games.flesh_wound import upkeep
 from companion.games.flesh_wound.checks import stat_check, stat_pool
-from companion.games.flesh_wound.melee import Melee
 from companion.games.flesh_wound.schema import Rules
-from companion.games.flesh_wound.shooting import Shooting
 from companion.model.fighter import Fighter, WeaponState
+
+if TYPE_CHECKING:
+    from companion.engine.attack import Attack
 
 
 def _reach(table: Table[Rules], fighter: Fighter, carried: WeaponState) -> str:
@@ -38,8 +44,6 @@ def _due_of(table: Table[Rules], fighter: Fighter) -> list[Due]:
 
 class FleshWound(Game[Rules]):
     schema = Rules
-    shooting = Shooting()
-    melee = Melee()
     aftermath = (AftermathStep("recovery", "Everyone heals, and all weapons are ready", full_recovery),)
     tested_stats = ("bs", "ws", "luck", "grit")
     roster_columns = (
@@ -56,6 +60,18 @@ class FleshWound(Game[Rules]):
         WeaponColumn("Range", _reach),
         WeaponColumn("Reload", _reload_value),
     )
+
+    @cached_property
+    def shooting(self) -> Attack[Any, Any]:
+        from companion.games.flesh_wound.shooting import Shooting
+
+        return Shooting()
+
+    @cached_property
+    def melee(self) -> Attack[Any, Any] | None:
+        from companion.games.flesh_wound.melee import Melee
+
+        return Melee()
 
     def actions(self, table: Table[Rules], fighter: Fighter) -> dict[str, int]:
         return {"action": table.rules.stats(fighter).actions}

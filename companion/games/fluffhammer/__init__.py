@@ -1,5 +1,10 @@
 """Fluffhammer 40k: a d6 game of units, in which each gun has its own fire modes."""
 
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
 from companion.asks import Procedure
 from companion.engine.aftermath import full_recovery
 from companion.engine.army_list import ArmyList, Conversion
@@ -8,23 +13,31 @@ from companion.engine.game import AftermathStep
 from companion.engine.table import Table
 from companion.engine.units import UnitGame
 from companion.games.fluffhammer import due, harm, joining, orders, panels, units
-from companion.games.fluffhammer.melee import Melee
 from companion.games.fluffhammer.rolls import stat_test
 from companion.games.fluffhammer.schema import Rules
 from companion.games.fluffhammer.shooting import Shooting
 from companion.model.fighter import Fighter, WeaponState
 
+if TYPE_CHECKING:
+    from companion.engine.attack import Attack
+
 
 class Fluffhammer(UnitGame[Rules]):
     schema = Rules
     shooting: Shooting = Shooting()
-    melee = Melee()
     commands = orders.COMMANDS
+    keys = {"brace": "k", "run": "M", "charge": "v", "lost": "K", "join": "J"}
     aftermath = (AftermathStep("recovery", "Every unit returns to full strength", full_recovery),)
     trackers = (units.MOVED, units.RAN, units.FIRED, units.FIRED_SINGLE, units.FOUGHT)
     tested_stats = ("ld", "i", "s", "t", "ws", "bs")
     roster_columns = panels.ROSTER_COLUMNS
     weapon_columns = panels.WEAPON_COLUMNS
+
+    @cached_property
+    def melee(self) -> Attack[Any, Any] | None:
+        from companion.games.fluffhammer.melee import Melee
+
+        return Melee()
 
     def begin_battle(self, table: Table[Rules]) -> None:
         for unit in table.state.fighters.values():

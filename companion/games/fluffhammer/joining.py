@@ -67,7 +67,6 @@ def _friendly_units(fighter: Fighter, scope: Scope) -> bool:
     "Have a character join a unit",
     FIGHTER,
     Param("unit", FighterName(_friendly_units), "Which unit?", without="Its side has no unit to join."),
-    key="J",
 )
 def join(table: Table[Rules], fighter: Fighter, unit: Fighter) -> None:
     state = table.state

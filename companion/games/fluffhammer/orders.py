@@ -53,7 +53,7 @@ def _break_brace(table: Table[Rules], unit: Fighter) -> None:
         table.log.note(f"{unit.does('is')} still engaged: use disengage for a unit that has left the melee")
 
 
-@command("brace", "Spend the Movement phase bracing", FIGHTER, key="k")
+@command("brace", "Spend the Movement phase bracing", FIGHTER)
 def brace(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     table.log.title(fighter.does("braces"))
     yield from table.act(fighter, "brace")
@@ -64,7 +64,7 @@ def brace(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
         table.mark(each, BRACED, table.rules.glossary.reminder(BRACED))
 
 
-@command("run", "Make a second move instead of shooting", FIGHTER, key="M")
+@command("run", "Make a second move instead of shooting", FIGHTER)
 def run(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     table.log.title(fighter.does("runs"))
     yield from table.act(fighter, "run")
@@ -84,7 +84,7 @@ def _enemy_units(fighter: Fighter, scope: Scope) -> bool:
     return enemies(fighter, scope) and not joining.unit_of(scope.table.state, fighter)
 
 
-@command("charge", "Charge into close combat", FIGHTER, Param("target", FighterName(_enemy_units), "At whom?"), key="v")
+@command("charge", "Charge into close combat", FIGHTER, Param("target", FighterName(_enemy_units), "At whom?"))
 def charge(table: Table[Rules], fighter: Fighter, target: Fighter) -> Procedure[None]:
     if fighter is target:
         raise InputError(f"{fighter.name} can't charge itself: name another unit.")
@@ -131,7 +131,6 @@ def close_with(table: Table[Rules], unit: Fighter, target: Fighter) -> None:
     FIGHTER,
     Param("weapon", CarriedWeapon(), "Which weapon did they carry?"),
     optional("count", Whole(0, limits.MODELS), "How many of the fallen carried it?", prompted=True),
-    key="K",
 )
 def lost(table: Table[Rules], fighter: Fighter, weapon: WeaponState, count: int = 1) -> None:
     name, fallen = table.rules.weapon_name(weapon), fighter.full_models - fighter.models

@@ -1,5 +1,10 @@
 """Wrath & Glory: pools of d6 with a Wrath die, measured in metres."""
 
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
 from companion.asks import Procedure
 from companion.engine.due import Due
 from companion.engine.game import AftermathStep, Game
@@ -18,7 +23,6 @@ from companion.games.wrath_and_glory import (
     threats,
     weapon_handling,
 )
-from companion.games.wrath_and_glory.attacks import Melee, Shooting
 from companion.games.wrath_and_glory.complications import RELIABLE_USED, forget_mended
 from companion.games.wrath_and_glory.dying import INJURIES
 from companion.games.wrath_and_glory.glory import GLORY, RUIN, WRATH, is_threat, session_is_due
@@ -27,6 +31,9 @@ from companion.games.wrath_and_glory.skill_tests import test_command
 from companion.games.wrath_and_glory.stats import TESTED_STATS
 from companion.model.fighter import Condition, Fighter, WeaponState
 from companion.text import count_of
+
+if TYPE_CHECKING:
+    from companion.engine.attack import Attack
 
 DONE_WORDS = {
     "sprint": "sprinted",
@@ -39,9 +46,20 @@ DONE_WORDS = {
 
 class WrathAndGlory(Game[Rules]):
     schema = Rules
-    shooting = Shooting()
-    melee = Melee()
     commands = (*weapon_handling.COMMANDS, test_command, *manoeuvres.COMMANDS, *recovery.COMMANDS, *evening.COMMANDS)
+    keys = {
+        "reload": "r",
+        "load": "L",
+        "clear": "j",
+        "aim": "i",
+        "brace": "k",
+        "give": ">",
+        "test": "t",
+        "disengage": "G",
+        "rest": "z",
+        "session": "@",
+        "spend": "y",
+    }
     aftermath = (
         AftermathStep(
             "rest",
@@ -56,6 +74,18 @@ class WrathAndGlory(Game[Rules]):
     pools = (GLORY, RUIN)
     roster_columns = panels.ROSTER_COLUMNS
     weapon_columns = panels.WEAPON_COLUMNS
+
+    @cached_property
+    def shooting(self) -> Attack[Any, Any]:
+        from companion.games.wrath_and_glory.attacks import Shooting
+
+        return Shooting()
+
+    @cached_property
+    def melee(self) -> Attack[Any, Any] | None:
+        from companion.games.wrath_and_glory.attacks import Melee
+
+        return Melee()
 
     def actions(self, table: Table[Rules], fighter: Fighter) -> dict[str, int]:
         return stances.actions(table, fighter)

@@ -18,7 +18,7 @@ from companion.text import count_of, fold, listing, title
 ENCOUNTER = Tracker("encounter", "", "lasting")  # the one that it waits on the bench for
 
 
-@command("session", "Begin an evening: hand out Wrath, and reset Glory and Ruin", key="@")
+@command("session", "Begin an evening: hand out Wrath, and reset Glory and Ruin")
 def session(table: Table[Rules]) -> None:
     table.log.title(f"Session {len(table.state.sessions) + 1} begins")
     glory.begin_session(table)
@@ -30,7 +30,6 @@ def session(table: Table[Rules]) -> None:
     Param("pool", OneOf((GLORY, RUIN), "pool"), "Spend which?"),
     optional("amount", Whole(1, 999), "How much?", prompted=True),
     named("by", FighterName(), "The threat whose own Ruin goes first"),
-    key="y",
 )
 def spend(table: Table[Rules], pool: str, amount: int = 1, by: Fighter | None = None) -> Procedure[None]:
     if by and (pool != RUIN or not glory.is_threat(by)):
@@ -200,7 +199,6 @@ def _regroup_party(table: Table[Rules], able: list[Fighter], party: list[Fighter
     "rest",
     "A Respite: clear a fighter's Wounds and Shock, or everyone's",
     optional("fighter", FighterName(anyone), "Who rests?"),
-    key="z",
 )
 def rest(table: Table[Rules], fighter: Fighter | None = None) -> Procedure[None]:
     # One stray key would otherwise heal a fighter in the middle of a battle.

@@ -70,7 +70,7 @@ def end_turn(table: Table[Rules], fighter: Fighter) -> None:
         WENT_LAST.set(each, each is fighter and table.rules.whole_combat)
 
 
-@command("disengage", "Take a fighter out of its melee", FIGHTER, key="G", family="Combat")
+@command("disengage", "Take a fighter out of its melee", FIGHTER, family="Combat")
 def disengage(table: Table[Rules], fighter: Fighter) -> None:
     table.log.title(f"{fighter.does('disengages')}", "" if fighter.engaged else "it wasn't engaged")
     leave_melee(table, fighter)

@@ -66,7 +66,6 @@ def _actions(scope: Scope) -> list[str]:
     named("mode", PSYCHIC_MODE, "More Wrath dice for a psychic power"),
     named("targets", Whole(1, 99), "How many targets a psychic power has"),
     named("action", OneOf(_actions, "action"), "What it costs in a battle"),
-    key="t",
     family="Table",
 )
 def test_command(

@@ -31,7 +31,6 @@ def _which(
     FIGHTER,
     optional("weapon", CarriedWeapon(), "Which weapon?"),
     named("type", AMMO_TYPE, "The Ammo type to load; the same again if left out"),
-    key="r",
     family="Combat",
 )
 def reload(
@@ -103,14 +102,13 @@ class _FittingAmmo(OneOf):
     FIGHTER,
     Param("weapon", _TakesAmmoTypes(), "Which weapon?"),
     Param("type", _FittingAmmo(lambda _: (), "Ammo type"), "Which Ammo type is in it?"),
-    key="L",
 )
 def load(table: Table[Rules], fighter: Fighter, weapon: WeaponState, type: str) -> None:
     table.log.title(f"{table.weapon_of(fighter, weapon)} holds {ammo.type_name(table.rules, type)} Ammo")
     _put_in(table, fighter, weapon, type)
 
 
-@command("clear", "Clear a jammed weapon", FIGHTER, optional("weapon", CarriedWeapon(), "Which weapon?"), key="j")
+@command("clear", "Clear a jammed weapon", FIGHTER, optional("weapon", CarriedWeapon(), "Which weapon?"))
 def clear(table: Table[Rules], fighter: Fighter, weapon: WeaponState | None = None) -> Procedure[None]:
     if not fighter.weapons:
         raise InputError(f"{fighter.does('carries')} no weapon to clear.")
@@ -127,7 +125,7 @@ def clear(table: Table[Rules], fighter: Fighter, weapon: WeaponState | None = No
     ammo.unjam(table, fighter, weapon)
 
 
-@command("aim", "Take Aim for the next shot this turn", FIGHTER, key="i")
+@command("aim", "Take Aim for the next shot this turn", FIGHTER)
 def aim(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     table.log.title(f"{fighter.does('takes')} Aim")
     table.forbid(f"{fighter.does('is')} engaged, and can't Aim." if fighter.engaged else None)
@@ -135,7 +133,7 @@ def aim(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     stances.AIMING.set(fighter, True)
 
 
-@command("brace", "Brace a Heavy weapon, until the fighter moves", FIGHTER, key="k")
+@command("brace", "Brace a Heavy weapon, until the fighter moves", FIGHTER)
 def brace(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
     table.log.title(f"{fighter.does('braces')}")
     yield from act(table, fighter, "brace")
@@ -155,7 +153,6 @@ def _friends(fighter: Fighter, scope: Scope) -> bool:
     FIGHTER,
     Param("other", FighterName(_friends), "To whom?"),
     optional("amount", Whole(1, 999), "How much Ammo?", prompted=True),
-    key=">",
 )
 def give(table: Table[Rules], fighter: Fighter, other: Fighter, amount: int = 1) -> None:
     if fighter is other:

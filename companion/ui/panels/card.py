@@ -38,9 +38,7 @@ def _stats(table: Table[Any], fighter: Fighter) -> dict[str, Any]:
         else:
             shown[key.label] = getattr(stats, name)
     if table.rules.lists:
-        from companion.warbands.hooks import hooks_at  # a game without lists starts sooner without it
-
-        shown = hooks_at(table).stat_line(table, fighter) or shown
+        shown = table.game.stat_line(table, fighter) or shown
     counts = {counter: getattr(fighter, counter) for counter in table.game.counters}
     for tracker in table.game.trackers:
         if tracker.lifetime == "lasting" and type(tracker.default) is int and tracker.get(fighter):

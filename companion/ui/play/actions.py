@@ -92,7 +92,7 @@ def open_menu(screen: PlayControls) -> None:
     """Everything that can be done, with what fits the moment first."""
     table = screen.referee.view()
     if table.in_battle:
-        likely = [*screen.suggestions.possible_commands(screen.fighter), "next"]
+        likely = [*screen.suggestions.possible_commands(screen.fighter, keyless=True), "next"]
         families = ("Table", "This game", "Combat")
     elif screen.fighter:
         likely, families = ["add", "set", "equip", "start"], ("Roster", "Files", "This game")

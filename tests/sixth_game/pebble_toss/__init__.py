@@ -74,7 +74,7 @@ class Throw(Attack):
         )
 
 
-@command("duck", "Be harder to hit for a turn", FIGHTER, key="z")
+@command("duck", "Be harder to hit for a turn", FIGHTER)
 def duck(table, fighter):
     table.log.title(f"{fighter.name} ducks")
     yield from table.act(fighter, "duck")
@@ -85,6 +85,7 @@ class PebbleToss(Game):
     schema = Rules
     shooting = Throw()
     commands = (duck,)
+    keys = {"duck": "z"}
     roster_columns = (stat_column("Aim", "aim", "+"),)
     weapon_columns = (WeaponColumn("Sting", lambda table, _, weapon: table.rules.weapon(weapon).sting),)
 
