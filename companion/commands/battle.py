@@ -17,6 +17,7 @@ from companion.errors import InputError, RuleRefusal
 from companion.model.campaign import Battle, Campaign, Turn, score_in_words
 from companion.model.fighter import Fighter
 from companion.text import count_of, listing, possessive, title
+from companion.verbs import side_does
 from companion.warbands import away, battles
 from companion.warbands.members import warbands
 from companion.warbands.steps import DEALING, every_step, steps_after
@@ -129,7 +130,7 @@ def _ending(table: Table[Any], turn: Turn) -> str:
     if turn.stage == "acting":
         return f"{table.state.fighters[turn.active or ''].does('is')} done"
     if turn.stage == "choosing":
-        return f"{turn.side} passes an activation"
+        return f"{side_does(turn.side, 'passes')} an activation"
     return f"End of {possessive(turn.side)} {title(turn.phase) + ' phase' if turn.phase else 'turn'}"
 
 

@@ -34,7 +34,7 @@ class Reroll(Struct, frozen=True):
         return listing(["failures", *which] if self.failures else which)
 
 
-class Result(NamedTuple):
+class CheckResult(NamedTuple):
     """How one check came out."""
 
     face: int  # its natural face: the die that was kept, or the highest of those added up. 0 without a roll
@@ -80,15 +80,15 @@ class Pool(Struct, frozen=True, cache_hash=True):
             return f"{self.wanted}, re-roll {self._second(by_reroll=False).wanted}"
         return self.wanted
 
-    def results(self) -> Distribution[Result]:
+    def results(self) -> Distribution[CheckResult]:
         return _results(self)
 
-    def judge(self, faces: Sequence[int]) -> Result:
+    def judge(self, faces: Sequence[int]) -> CheckResult:
         """One check's dice, as they lie."""
         if not faces:
-            return Result(0, bool(self.certain))
+            return CheckResult(0, bool(self.certain))
         kept = faces[self._kept(faces)]
-        return Result(max(kept), self._passes(kept))
+        return CheckResult(max(kept), self._passes(kept))
 
     def again(self, faces: Sequence[int]) -> tuple[list[int], "Pool"]:
         """The places of the dice that are rolled again, and the pool that judges the check after that."""
@@ -157,11 +157,11 @@ class Pool(Struct, frozen=True, cache_hash=True):
 
 
 @lru_cache(maxsize=512)
-def _results(pool: Pool) -> Distribution[Result]:
+def _results(pool: Pool) -> Distribution[CheckResult]:
     work = Work()
 
     @cache
-    def thrown(lying: tuple[int, ...], judge: Pool) -> Distribution[Result]:
+    def thrown(lying: tuple[int, ...], judge: Pool) -> Distribution[CheckResult]:
         """`lying` has a 0 for each die that is still to be rolled."""
         work.spend(10 * pool.sides ** lying.count(0))
         parts = []
@@ -187,7 +187,7 @@ class Wording(NamedTuple):
 class Checks(NamedTuple):
     """A roll that has been made."""
 
-    results: list[Result]  # one for each check
+    results: list[CheckResult]  # one for each check
     faces: Landed  # every die as it lies after re-rolls, those not kept too
 
     @property

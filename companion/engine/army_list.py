@@ -56,7 +56,7 @@ class Guess(Struct, frozen=True):
     target: str = ""  # a weapon's key, or the unit's name once it has joined
 
 
-class Recruit(Struct):
+class ConvertedUnit(Struct):
     name: str
     values: dict[str, Any]  # the keys of a profile, as `recruiting.enlist` takes them
     profile: str = ""
@@ -65,7 +65,7 @@ class Recruit(Struct):
 
 
 class Conversion(Struct):
-    recruits: list[Recruit] = []
+    recruits: list[ConvertedUnit] = []
     weapons: dict[str, dict[str, Any]] = {}  # new ruleset weapons, by key
     problems: list[str] = []  # a sentence for each thing that couldn't be converted
     guesses: list[Guess] = []  # about the weapons; each recruit has its own

@@ -6,7 +6,7 @@ from textwrap import wrap
 from typing import TypeVar
 
 from companion import limits
-from companion.engine.army_list import Recruit
+from companion.engine.army_list import ConvertedUnit
 from companion.errors import InputError
 from companion.rulebook.schema import Weapon
 from companion.text import fold, keyword, slug
@@ -14,7 +14,7 @@ from companion.text import fold, keyword, slug
 W = TypeVar("W", bound=Weapon)
 
 
-def add_recruit(recruits: dict[str, Recruit], recruit: Recruit) -> None:
+def add_recruit(recruits: dict[str, ConvertedUnit], recruit: ConvertedUnit) -> None:
     """They are kept by folded name, and a second of one name is numbered."""
     stem = recruit.name[: limits.NAME_LENGTH - 10]
     names = (stem if copy == 1 else f"{stem}-{copy}" for copy in count(1))

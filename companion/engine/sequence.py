@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from companion import limits
 from companion.dice.amount import ONE, Amount
-from companion.dice.pool import Pool, Result, Wording
+from companion.dice.pool import CheckResult, Pool, Wording
 from companion.engine.effects import Effects
 from companion.errors import InputError
 from companion.model.fighter import Fighter
@@ -65,10 +65,10 @@ class Hit(Struct, frozen=True, cache_hash=True):
 
     point: str
     pool: Pool
-    branches: tuple[tuple[frozenset[Result], Branch], ...]  # between them, every result that the pool can give
+    branches: tuple[tuple[frozenset[CheckResult], Branch], ...]  # between them, every result that the pool can give
     tags: frozenset[str] = frozenset()
 
-    def after(self, result: Result) -> Branch:
+    def after(self, result: CheckResult) -> Branch:
         return next(branch for results, branch in self.branches if result in results)
 
 
@@ -100,7 +100,7 @@ def _hit(step: Step, tags: frozenset[str], following: Callable[[frozenset[str]],
     for each in (*on_any, *on_faces):
         for words in _hits_in_words(each):
             effects.note_effect(each, words)
-    alike: dict[tuple[bool, tuple[Acting, ...]], list[Result]] = {}
+    alike: dict[tuple[bool, tuple[Acting, ...]], list[CheckResult]] = {}
     for result in sorted(pool.results().weights):
         set_off = tuple(each for each, faces in waiting if result.face in faces)
         alike.setdefault((result.passed != step.saves, set_off), []).append(result)

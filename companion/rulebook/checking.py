@@ -6,11 +6,9 @@ from typing import Any
 
 from companion import limits
 from companion.rulebook.document import Document, build, split_carried
-from companion.rulebook.effect_checks import effect_faults
 from companion.rulebook.reading import BAD, Key, Reader, entry_type, keys_of, type_of_key
 from companion.rulebook.schema import SKIPPED, Fault, Profile, Rules, unlisted
 from companion.rulebook.values import Trait
-from companion.rulebook.warband_checks import warband_faults
 from companion.text import keyword, nearest, printable, shorten, suggestion
 
 Schema = type[Rules[Any, Any]]
@@ -55,6 +53,10 @@ def without_keys_dropped(document: Document, old: Schema, new: Schema) -> Docume
 
 def check(document: Document, schema: Schema, inherited: Document | None = None) -> tuple[Document, list[Fault]]:
     """The document in its plain spellings, less whatever is faulty, and every fault."""
+    # Loaded late: opening a saved campaign checks nothing.
+    from companion.rulebook.effect_checks import effect_faults
+    from companion.rulebook.warband_checks import warband_faults
+
     faults = list(_size_faults(document, schema))
     if faults:
         return inherited or {}, faults

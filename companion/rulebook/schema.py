@@ -20,7 +20,7 @@ from companion.rulebook.glossary import Glossary, fallback_for
 from companion.rulebook.section import Section as Section
 from companion.rulebook.section import about as about
 from companion.rulebook.section import whole as whole
-from companion.rulebook.values import Results, Trait, find_trait, read_spelled, write_spelled
+from companion.rulebook.values import RollRange, Trait, find_trait, read_spelled, write_spelled
 from companion.rulebook.warbands import Equipment, Item, ItemKind, Recruit, Scenario, WarbandList, WarbandRules
 from companion.text import keyword, listing, suggestion, title
 
@@ -80,7 +80,7 @@ class Profile(Section, kw_only=True):
 class Row(Section, kw_only=True):
     """One row of a table that is rolled on."""
 
-    roll: Annotated[Results, about('The results that it covers: 5, "11-26" or "36+"')]
+    roll: Annotated[RollRange, about('The results that it covers: 5, "11-26" or "36+"')]
     text: Annotated[str, about("What the log says")]
 
 

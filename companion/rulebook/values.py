@@ -53,7 +53,7 @@ class Trait:
         return hash((self.key, self.rating))
 
 
-class Results:
+class RollRange:
     """The results that one row of a table covers: `5`, `"11-26"` or `"36+"`."""
 
     TAKES = 'results, such as 5, "11-26" or "36+"'

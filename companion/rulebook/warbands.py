@@ -8,7 +8,7 @@ from companion import limits
 from companion.rulebook.effects import NUMBER, Point
 from companion.rulebook.expression import Expression
 from companion.rulebook.section import Section, about, whole
-from companion.rulebook.values import Results
+from companion.rulebook.values import RollRange
 
 MOST_GOLD = 999_999
 NO_LIMIT = limits.FIGHTERS
@@ -123,7 +123,7 @@ class Objective(Section, kw_only=True):
 class Scenario(Section, kw_only=True):
     name: Annotated[str, about("The name on screen; the key if left out")] = ""
     also: Annotated[list[str], about("Other names for it")] = []
-    roll: Annotated[Results, about("The results that give it; on one that gives none, the players choose")] | None = (
+    roll: Annotated[RollRange, about("The results that give it; on one that gives none, the players choose")] | None = (
         None
     )
     text: Annotated[str, about("How it is set up, in a few words")] = ""

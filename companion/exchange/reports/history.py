@@ -10,8 +10,8 @@ from companion.model.campaign import Battle, Campaign, id_order, score_in_words
 from companion.model.event import Event, Tally
 from companion.model.identities import BattleLog, Identities, Identity, identities
 from companion.text import count_of
-from companion.warbands.members import CAPTURED
-from companion.warbands.overview import MISSES, absence, misses_in_words
+from companion.warbands.members import CAPTURED, MISSES
+from companion.warbands.overview import absence, misses_in_words
 
 
 class SavedCampaign(Protocol):

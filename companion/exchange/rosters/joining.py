@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion import limits
 from companion.engine import recruiting
-from companion.engine.army_list import Conversion, Guess, Recruit
+from companion.engine.army_list import Conversion, ConvertedUnit, Guess
 from companion.engine.counters import adopt_counters
 from companion.engine.game import Game, game_at
 from companion.engine.names import listed_names, spelled_side
@@ -23,7 +23,7 @@ from companion.warbands.gear import kit_names
 MOST_LINES_LOGGED = 200
 
 
-class Arrival(Recruit):
+class Arrival(ConvertedUnit):
     """A recruit from a file that can say more than a profile does. None leaves a value as the game gives it."""
 
     place: str = ""  # where the file has it, for messages
@@ -110,7 +110,7 @@ def guess_in_words(table: Table[Any], guess: Guess) -> str:
     return f"{name}: {guess.text}"
 
 
-def _arrival(recruit: Recruit) -> Arrival:
+def _arrival(recruit: ConvertedUnit) -> Arrival:
     if isinstance(recruit, Arrival):
         return recruit
     return Arrival(

@@ -9,7 +9,7 @@ import tomli_w
 from msgspec import Meta, Struct
 
 from companion import limits
-from companion.engine.army_list import Recruit
+from companion.engine.army_list import ConvertedUnit
 from companion.engine.game import game_at
 from companion.engine.names import listed_names
 from companion.engine.table import Table
@@ -247,7 +247,7 @@ def _checked(document: Document, source: str) -> _Warband:
 
 def _recruit(
     table: Table[Any], member: _Member, where: str, find_weapon: Callable[[str], str | None], roster: Roster
-) -> Recruit:
+) -> ConvertedUnit:
     if spare := [each.weapon for each in member.wear if each.weapon > len(member.weapons)]:
         raise InputError(f"wear is for weapon {spare[0]}, and it lists {len(member.weapons)}: count them from 1.")
     levels = {keyword(name): level for name, level in member.levels.items()}

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from companion.rulebook.schema import Fault, Section, about, unlisted, whole
-from companion.rulebook.values import Results, Trait
+from companion.rulebook.values import RollRange, Trait
 from companion.text import keyword, title
 
 Inches = Annotated[float, Meta(ge=0, le=1000)]
@@ -58,9 +58,9 @@ class Spell(Section, kw_only=True):
     alone: Annotated[list[str], about("Traits or profiles that must be its only target")] = []
     unengaged: Annotated[bool, about("It doesn't work on a warrior in close combat")] = False
     resisted_by: Annotated[Literal["ld", "i"], about("A test that the target passes to escape it")] | None = None
-    backfires: Annotated[Results, about("The faces of a further d12 on which it wounds the caster instead")] | None = (
-        None
-    )
+    backfires: (
+        Annotated[RollRange, about("The faces of a further d12 on which it wounds the caster instead")] | None
+    ) = None
 
     attacks: Annotated[int, whole(0, 20, "Attack dice at each target")] = 0
     needs: Annotated[int, whole(0, 99, "What they need on a d12; 0 to hit without a roll")] = 0

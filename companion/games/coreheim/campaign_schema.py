@@ -8,7 +8,7 @@ from companion.rulebook import warbands
 from companion.rulebook.effects import NUMBER, Point
 from companion.rulebook.expression import Expression
 from companion.rulebook.schema import Row, Section, about, whole
-from companion.rulebook.values import Results
+from companion.rulebook.values import RollRange
 
 STAT_LIMIT = 99
 
@@ -25,7 +25,7 @@ class Find(Section, kw_only=True):
     """One thing that can come of exploring a place."""
 
     lists: Annotated[list[str], about("The lists that it is for; without any, those that no other find names")] = []
-    roll: Annotated[Results, about("The results of a d6 that give it")] | None = None
+    roll: Annotated[RollRange, about("The results of a d6 that give it")] | None = None
     when: (
         Annotated[
             Literal["passed", "failed", "won", "lost"],
@@ -66,7 +66,7 @@ class Exploration(Section, kw_only=True):
 
 
 class Market(Section, kw_only=True):
-    warriors: Annotated[Results, about('The sizes of warband that get these prices: "4-6" or "13+"')]
+    warriors: Annotated[RollRange, about('The sizes of warband that get these prices: "4-6" or "13+"')]
     gold: Annotated[
         list[Annotated[int, Meta(ge=0, le=99_999)]],
         Meta(min_length=1, description="Gold for selling one shard, two shards and so on"),
@@ -127,7 +127,7 @@ class WarbandList(warbands.WarbandList, kw_only=True):
     rout: Annotated[int, whole(1, 999, "It tests with this many out, in place of rout.out")] | None = None
     skills: Annotated[dict[str, list[str]], about("More skill lists for a profile")] = {}
     promoted_skills: Annotated[list[str], about("More skill lists for its promoted henchmen")] = []
-    hired_swords_die: Annotated[Results, about("The only injury rolls that kill its hired swords")] | None = None
+    hired_swords_die: Annotated[RollRange, about("The only injury rolls that kill its hired swords")] | None = None
 
 
 class Recruit(warbands.Recruit, kw_only=True):
@@ -142,7 +142,7 @@ class Recruit(warbands.Recruit, kw_only=True):
 class AfterEffect(Section, kw_only=True):
     """An item that is used up by one battle, and what comes of it."""
 
-    risk: Annotated[Results, about("The results of 2d6 on which the condition follows")] | None = None
+    risk: Annotated[RollRange, about("The results of 2d6 on which the condition follows")] | None = None
     condition: Annotated[str, about("A condition for the next battle")] = ""
     worsens: Annotated[
         dict[str, Positive], about("By how much each stat worsens for good, if the warrior went out")
@@ -152,7 +152,7 @@ class AfterEffect(Section, kw_only=True):
 class Study(Section, kw_only=True):
     """An item that a hero uses up on getting it."""
 
-    lost: Annotated[Results, about("The results of a d6 on which the hero only misses a battle")] | None = None
+    lost: Annotated[RollRange, about("The results of a d6 on which the hero only misses a battle")] | None = None
     skill: Annotated[str, about("A skill that it teaches")] = ""
     skill_list: Annotated[str, about("A skill list that it opens")] = ""
     lore: Annotated[str, about("It teaches a random spell: of this lore, to one who has none")] = ""

@@ -19,7 +19,7 @@ from companion.games.coreheim.warriors import INJURIES, MISSES, hate
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
 from companion.rulebook.schema import D66, row_for
-from companion.rulebook.values import Results
+from companion.rulebook.values import RollRange
 from companion.text import keyword, possessive
 from companion.warbands import gear
 from companion.warbands.members import is_hero, mounts
@@ -60,7 +60,7 @@ def _rows(table: Table[Rules], warrior: Fighter) -> list[SeriousInjury]:
         return list(table.rules.heroes.injuries.values())
     own_list = list_of(table, warrior.side)
     if own_list and (fatal := own_list.hired_swords_die) and is_hired_sword(table, warrior):
-        lives = [Results(1, fatal.low - 1), Results((fatal.high or SIDES) + 1, SIDES)]
+        lives = [RollRange(1, fatal.low - 1), RollRange((fatal.high or SIDES) + 1, SIDES)]
         recoveries = (SeriousInjury(roll=span, text="recovers") for span in lives)
         return [SeriousInjury(roll=fatal, text="dead", fate="dead"), *recoveries]
     return list(table.rules.henchmen.injuries.values())
@@ -115,7 +115,7 @@ def _enemy_of(table: Table[Rules], warrior: Fighter, battle: Battle) -> str:
 def multiple_injuries(table: Table[Rules], why: str) -> SeriousInjury:
     """In a ruleset that has no such row, the warrior recovers."""
     rows = table.rules.heroes.injuries.values()
-    row = next((each for each in rows if each.rolls), SeriousInjury(roll=Results(0, 0), text="recovers"))
+    row = next((each for each in rows if each.rolls), SeriousInjury(roll=RollRange(0, 0), text="recovers"))
     table.log.note(f"That counts as {row.text} ({why})")
     return row
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from companion.dice.amount import ONE
 from companion.dice.distribution import Work
-from companion.dice.pool import Pool, Result
+from companion.dice.pool import CheckResult, Pool
 from companion.engine.attack import Odds
 from companion.engine.sequence import Branch, Hit, Wound
 from companion.engine.sequence_odds import Volley, chance_of_any, damage_dealt
@@ -37,10 +37,10 @@ def odds_against(table: Table[Rules], victim: Fighter, strikes: Iterable[Strike]
 def _tree(strike: Strike, harm: Wounding) -> Hit | Wound:
     """The whole of a strike as one victim sees it. Whether a hit lands on that victim is a step of its own."""
     sides = len(strike.victims)
-    others = frozenset(Result(face, False) for face in range(1, sides))
+    others = frozenset(CheckResult(face, False) for face in range(1, sides))
 
     def landing(tags: frozenset[str]) -> tuple[int, Hit]:
-        here = frozenset({Result(sides, True)}), Branch(((ONE, harm.whole(tags)),))
+        here = frozenset({CheckResult(sides, True)}), Branch(((ONE, harm.whole(tags)),))
         return 1, Hit(_LANDS, Pool(sides, sides), (here, (others, Branch())) if others else (here,))
 
     return grafted(strike.to_hit, landing)

@@ -14,7 +14,7 @@ from companion.rulebook import schema
 from companion.rulebook.effects import Effect, Faces, Role
 from companion.rulebook.expression import Expression
 from companion.rulebook.schema import Fault, Section, about, whole
-from companion.rulebook.values import Results
+from companion.rulebook.values import RollRange
 from companion.text import keyword
 
 Kind = Literal["number", "roll", "dice", "bands"]
@@ -163,7 +163,7 @@ class TestRule(RollRule, kw_only=True):
 
 
 class RowRule(ResultRule, kw_only=True):
-    roll: Annotated[Results, about('The totals that it covers: 5, "3-5" or "9+"')]
+    roll: Annotated[RollRange, about('The totals that it covers: 5, "3-5" or "9+"')]
     shows: Annotated[
         dict[str, Annotated[int, Meta(ge=0, le=99)]], about("Symbols, which later steps add up as TABLE.SYMBOL")
     ] = {}

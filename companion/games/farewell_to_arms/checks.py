@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from companion.asks import Procedure
 from companion.dice.distribution import Distribution
 from companion.dice.notation import Dice
-from companion.dice.pool import Keep, Pool, Reroll, Result, Wording, roll_check
+from companion.dice.pool import CheckResult, Keep, Pool, Reroll, Wording, roll_check
 from companion.engine.attack_effects import with_marking_faces
 from companion.engine.effects import Effects
 from companion.engine.table import Table
@@ -66,14 +66,14 @@ def _opposite(face: int) -> int:
     return D20 + 1 - face
 
 
-def as_attackers(result: Result, defended: bool) -> Result:
+def as_attackers(result: CheckResult, defended: bool) -> CheckResult:
     """A defence as the attacker's own roll would have shown it."""
     if not defended:
         return result
-    return Result(_opposite(result.face) if result.face else 0, not result.passed)
+    return CheckResult(_opposite(result.face) if result.face else 0, not result.passed)
 
 
-def verdict_of(result: Result) -> Verdict:
+def verdict_of(result: CheckResult) -> Verdict:
     if result.passed:
         return "doubled" if result.face == D20 else "hit"
     return "botched" if result.face == 1 else "miss"

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from companion.asks import Procedure, confirm, pick_one, with_rolls
 from companion.dice.amount import Amount, roll_amounts
-from companion.dice.pool import Pool, Reroll, Result, Wording, roll_checks
+from companion.dice.pool import CheckResult, Pool, Reroll, Wording, roll_checks
 from companion.engine.attack import Outcome
 from companion.engine.attack_effects import marks_on_faces
 from companion.engine.conditions import inflict
@@ -24,7 +24,12 @@ from companion.games.farewell_to_arms.weapons import fumble
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import possessive
 
-_RESULTS = {"doubled": Result(D20, True), "hit": Result(0, True), "miss": Result(0, False), "botched": Result(1, False)}
+_RESULTS = {
+    "doubled": CheckResult(D20, True),
+    "hit": CheckResult(0, True),
+    "miss": CheckResult(0, False),
+    "botched": CheckResult(1, False),
+}
 _ATTACK: dict[Verdict, str] = {"doubled": "critical hit", "hit": "hit", "miss": "miss", "botched": "fumble"}
 _DEFENCE: dict[Verdict, str] = {"doubled": "fumbled defence", "hit": "hit", "miss": "dodged", "botched": "dodged"}
 
@@ -37,7 +42,7 @@ class Resolution:
     attacker: Fighter
     carried: WeaponState | None
     plan: AttackPlan
-    result: Result = field(default=_RESULTS["miss"])  # as the attacker's, whoever rolled
+    result: CheckResult = field(default=_RESULTS["miss"])  # as the attacker's, whoever rolled
     fumbled: FumbleRow | None = None  # where the players have said which
     reported: bool = False
     remarks: list[str] = field(default_factory=list)
@@ -64,7 +69,7 @@ class Resolution:
             result = yield from self._roll_d20(pool, f"{purpose} again", roller)
         self.result = as_attackers(result, plan.defended)
 
-    def _roll_d20(self, pool: Pool, purpose: str, roller: Fighter) -> Procedure[Result]:
+    def _roll_d20(self, pool: Pool, purpose: str, roller: Fighter) -> Procedure[CheckResult]:
         rolling = roll_checks(self.table.log, [pool], Wording(purpose, label=f"{roller.name}, {purpose},"), roller)
         checks = yield from with_rolls(rolling, about=self._weapon_name)
         return checks.results[0]

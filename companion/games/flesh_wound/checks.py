@@ -1,7 +1,7 @@
 """The d10 check that everything else is made of."""
 
 from companion.asks import Procedure
-from companion.dice.pool import Keep, Pool, Result, Wording, roll_check
+from companion.dice.pool import CheckResult, Keep, Pool, Wording, roll_check
 from companion.engine.modifier import Modifier
 from companion.engine.table import Table
 from companion.games.flesh_wound.schema import SIDES, Rules
@@ -16,7 +16,7 @@ def d10(rules: Rules, score: int, keep: Keep = "") -> Pool:
     return Pool(SIDES, rules.settings.check_target - score, keep=keep)
 
 
-def margin(pool: Pool, result: Result) -> int:
+def margin(pool: Pool, result: CheckResult) -> int:
     """By how much a check failed: 0 for a pass, and 1 where only an effect made it fail."""
     if result.passed:
         return 0

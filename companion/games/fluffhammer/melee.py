@@ -20,7 +20,7 @@ from companion.games.fluffhammer.orders import close_with
 from companion.games.fluffhammer.results import RESULT_QUESTION, most_wounds, take_result
 from companion.games.fluffhammer.rolls import d6
 from companion.games.fluffhammer.schema import Rules
-from companion.games.fluffhammer.strikes import Strike, odds_of, plan_strike, roll_backfires, roll_hits
+from companion.games.fluffhammer.strikes import WeaponAttack, odds_of, plan_strike, roll_backfires, roll_hits
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of
 
@@ -39,7 +39,7 @@ class WeaponGroup(NamedTuple):
 
     weapon: str
     blows: int
-    strike: Strike
+    strike: WeaponAttack
 
     @property
     def volley(self) -> Volley:

@@ -18,7 +18,7 @@ from companion.games.fluffhammer.joining import models_with_characters, sheltere
 from companion.games.fluffhammer.results import most_wounds
 from companion.games.fluffhammer.rolls import d6, rated, top_rating
 from companion.games.fluffhammer.schema import Rules, Weapon
-from companion.games.fluffhammer.strikes import Strike, plan_strike
+from companion.games.fluffhammer.strikes import WeaponAttack, plan_strike
 from companion.games.fluffhammer.values import MODE_KINDS, FireMode, Save
 from companion.model.fighter import Fighter
 from companion.text import count_of, listing
@@ -86,9 +86,9 @@ class ShotPlan(Plan):
     scatter: Pool | None  # a blast's die
     strength: int
     cover: int | None
-    strike: Strike | None = None  # at the target
+    strike: WeaponAttack | None = None  # at the target
 
-    def strike_with(self, rules: Rules, effects: Effects, on_characters: Sequence[Effects] = ()) -> Strike:
+    def strike_with(self, rules: Rules, effects: Effects, on_characters: Sequence[Effects] = ()) -> WeaponAttack:
         """At the target of these effects."""
         to_hit = None if self.weapon.template or self.weapon.blast else rated(rules, self.bs)
         return plan_strike(rules, effects, to_hit, self.strength, self.weapon.piercing, self.cover, on_characters)

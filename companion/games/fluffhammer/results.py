@@ -11,13 +11,13 @@ from companion.engine.sequence import Branch, Hit, Wound, plain_path
 from companion.engine.table import Table
 from companion.games.fluffhammer.harm import Casualties, take_wounds
 from companion.games.fluffhammer.schema import Rules
-from companion.games.fluffhammer.strikes import Strike, share_wounds, suffer
+from companion.games.fluffhammer.strikes import WeaponAttack, share_wounds, suffer
 from companion.text import count_of
 
 RESULT_QUESTION = "How many unsaved wounds got through"
 
 
-def most_wounds(volleys: Iterable[tuple[int, Strike]]) -> int | None:
+def most_wounds(volleys: Iterable[tuple[int, WeaponAttack]]) -> int | None:
     """One for each die, unless an effect can turn a hit into several."""
     total = 0
     for dice, strike in volleys:
@@ -38,14 +38,14 @@ def _branches(first: Hit | Wound) -> Iterator[Branch]:
                 waiting += [following for _, following in branch.onward]
 
 
-def take_result(table: Table[Rules], strikes: list[Strike], count: int) -> Procedure[Outcome]:
+def take_result(table: Table[Rules], strikes: list[WeaponAttack], count: int) -> Procedure[Outcome]:
     """The strikes are those of each weapon, on one unit. Saves and Feel No Pain have been rolled."""
     attacker, victim = strikes[0].effects.attacker, strikes[0].victim
     casualties = Casualties(table)
     casualties.watch(victim)
     # The commonest weapon comes last, and deals whatever the players don't put down to another.
     usual = _wounds(strikes[-1])
-    shares: list[tuple[Strike, int]] = []
+    shares: list[tuple[WeaponAttack, int]] = []
     left = count
     for strike in strikes[:-1]:
         if _wounds(strike) != usual and left and strike.effects.carried:
@@ -63,7 +63,7 @@ def take_result(table: Table[Rules], strikes: list[Strike], count: int) -> Proce
     return Outcome(min(count, 1), summary, 0, 0, struck=[victim] if count else [])
 
 
-def _suffer_shares(table: Table[Rules], shares: list[tuple[Strike, int]]) -> Procedure[None]:
+def _suffer_shares(table: Table[Rules], shares: list[tuple[WeaponAttack, int]]) -> Procedure[None]:
     """Each share is a weapon and its number of unsaved wounds."""
     first = shares[0][0]
     if not first.hit_last:
@@ -74,12 +74,12 @@ def _suffer_shares(table: Table[Rules], shares: list[tuple[Strike, int]]) -> Pro
             yield from suffer(table, taker, [_wound(taker)] * len(wounds))
 
 
-def _wounds(strike: Strike) -> list[Wound]:
+def _wounds(strike: WeaponAttack) -> list[Wound]:
     """On the unit, and on each of its characters."""
     return [_wound(each) for each in (strike, *strike.hit_last)]
 
 
-def _wound(strike: Strike) -> Wound:
+def _wound(strike: WeaponAttack) -> Wound:
     """What an ordinary unsaved wound does. The table may report one even where the app sees no way through."""
     *_, last = plain_path(strike.first)
     return replace(last, shrug=None, tags=frozenset()) if isinstance(last, Wound) else Wound()

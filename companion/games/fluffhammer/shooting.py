@@ -14,7 +14,7 @@ from companion.games.fluffhammer.joining import characters_in
 from companion.games.fluffhammer.planning import ShotOptions, ShotPlan, plan_shot, shot_facts
 from companion.games.fluffhammer.results import RESULT_QUESTION, take_result
 from companion.games.fluffhammer.schema import Rules
-from companion.games.fluffhammer.strikes import Strike, odds_of, roll_backfires, roll_harm, roll_hits
+from companion.games.fluffhammer.strikes import WeaponAttack, odds_of, roll_backfires, roll_harm, roll_hits
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import count_of, listing
 
@@ -94,7 +94,7 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         damage, out = harm_done([volley], models_of(table.rules, target))
         return Odds(hit, out, damage)
 
-    def _strike(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan, unit: Fighter) -> Strike:
+    def _strike(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan, unit: Fighter) -> WeaponAttack:
         on_characters = [self.effects(table, order, each, order.weapon) for each in characters_in(table.state, unit)]
         if plan.strike and plan.strike.victim is unit and not on_characters:
             return plan.strike
@@ -143,7 +143,7 @@ def _can_fire(table: Table[Rules], unit: Fighter, weapon: WeaponState) -> bool:
     return steady and free > 0 and weapon.state == "ready"
 
 
-def _volley(table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan, strike: Strike) -> Procedure[Outcome]:
+def _volley(table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan, strike: WeaponAttack) -> Procedure[Outcome]:
     casualties = Casualties(table)
     casualties.watch(strike.victim)
     hits, backfires = yield from roll_hits(table, strike, plan.shots)

@@ -27,7 +27,7 @@ BEST_COVER = 2
 
 
 @dataclass(frozen=True)
-class Strike:
+class WeaponAttack:
     """One weapon against one unit, planned from its first roll to its wounds."""
 
     victim: Fighter
@@ -35,7 +35,7 @@ class Strike:
     steps: list[Step]
     first: Hit | Wound
     wound: Callable[[frozenset[str]], Wound]  # what an unsaved wound with these tags does
-    hit_last: "list[Strike]" = field(default_factory=list)  # the same weapon against each character in the unit
+    hit_last: "list[WeaponAttack]" = field(default_factory=list)  # the same weapon against each character in the unit
 
     @property
     def chain(self) -> str:
@@ -55,7 +55,7 @@ def plan_strike(
     pen: int,
     cover: int | None,
     on_characters: Sequence[Effects] = (),
-) -> Strike:
+) -> WeaponAttack:
     """`to_hit` is None under a blast or template. `cover` is 0 in the open, and None where no cover can count."""
     victim = effects.target
     assert victim
@@ -72,7 +72,7 @@ def plan_strike(
         return _wound(rules, victim, strength, effects.tagged(tags))
 
     hit_last = [plan_strike(rules, each, None, strength, pen, cover) for each in on_characters]
-    return Strike(victim, effects, steps, plan_hit(steps, unsaved), unsaved, hit_last)
+    return WeaponAttack(victim, effects, steps, plan_hit(steps, unsaved), unsaved, hit_last)
 
 
 def _strength(rules: Rules, strength: int, effects: Effects) -> int:
@@ -120,7 +120,7 @@ def _wound(rules: Rules, victim: Fighter, strength: int, effects: Effects) -> Wo
     return Wound(damage, spread, shrug if shrug.chance else None)
 
 
-def roll_hits(table: Table[Rules], strike: Strike, dice: int) -> Procedure[tuple[int, int]]:
+def roll_hits(table: Table[Rules], strike: WeaponAttack, dice: int) -> Procedure[tuple[int, int]]:
     """From the dice to hit to the casualties. Returns the hits, and the wounds that came back on the attacker."""
     refuse_too_many(dice, "to hit")
     passed = yield from roll_step(table, strike.steps[0], [strike.first] * dice)
@@ -128,7 +128,7 @@ def roll_hits(table: Table[Rules], strike: Strike, dice: int) -> Procedure[tuple
     return len(passed.onward), passed.backfires
 
 
-def roll_harm(table: Table[Rules], strike: Strike, hits: Sequence[Hit | Wound]) -> Procedure[None]:
+def roll_harm(table: Table[Rules], strike: WeaponAttack, hits: Sequence[Hit | Wound]) -> Procedure[None]:
     """From the dice to wound to the casualties."""
     steps = [step for step in strike.steps if step.point != "hit"]
     if not strike.hit_last:
@@ -142,8 +142,8 @@ def roll_harm(table: Table[Rules], strike: Strike, hits: Sequence[Hit | Wound]) 
 
 
 def share_wounds(
-    table: Table[Rules], strike: Strike, wounds: list[frozenset[str]]
-) -> Iterator[tuple[Strike, list[frozenset[str]]]]:
+    table: Table[Rules], strike: WeaponAttack, wounds: list[frozenset[str]]
+) -> Iterator[tuple[WeaponAttack, list[frozenset[str]]]]:
     """Who takes the next few wounds, each known by its tags. The caller settles those before it asks for more.
 
     While a character waits behind it, nobody is given more than it is sure to outlast or fall to.
@@ -164,7 +164,7 @@ def share_wounds(
             wounds = wounds[count:]
 
 
-def suffer(table: Table[Rules], strike: Strike, wounds: Sequence[Wound]) -> Procedure[None]:
+def suffer(table: Table[Rules], strike: WeaponAttack, wounds: Sequence[Wound]) -> Procedure[None]:
     """From the unsaved wounds to the casualties."""
     victim = strike.victim
     felt = yield from roll_damage(

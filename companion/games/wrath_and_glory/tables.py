@@ -7,7 +7,7 @@ from msgspec import Meta
 from companion.dice.notation import Dice
 from companion.rulebook.expression import Expression
 from companion.rulebook.schema import Row, Section, about, whole
-from companion.rulebook.values import Results
+from companion.rulebook.values import RollRange
 
 REMEDY_NAMES = ("level", "hurt", "oneself")
 
@@ -44,7 +44,7 @@ class Critical(Row, kw_only=True):
     lasting: Annotated[bool, about("Whether those conditions outlive the battle")] = False
     level: Annotated[int, whole(1, 99, "The level of those conditions")] = 1
     glory: Annotated[CriticalGlory, about("What each Glory that is spent adds")] | None = None
-    memorable: Annotated[Results, about("The results that also give a Memorable Injury")] | None = None
+    memorable: Annotated[RollRange, about("The results that also give a Memorable Injury")] | None = None
     topples: Annotated[int, whole(0, 99, "The DN of Agility for those engaged with the victim, or they go Prone")] = 0
     explosives: Annotated[Dice, about("More Mortal Wounds for a victim that carries explosives")] | None = None
     limb: Annotated[bool, about("A d6 is rolled, and on an even face the attacker picks the limb")] = False

@@ -8,7 +8,7 @@ from typing import Any
 
 from companion import limits
 from companion.engine import list_names as names
-from companion.engine.army_list import ArmyList, Conversion, Guess, Recruit, Selection
+from companion.engine.army_list import ArmyList, Conversion, ConvertedUnit, Guess, Selection
 from companion.engine.list_conversion import add_recruit, notes_as_kit, refuse_too_many_models
 from companion.errors import InputError
 from companion.games.custom.importing.abilities import Abilities
@@ -36,7 +36,7 @@ class _AlikeModels:
 def convert(rules: Rules, army: ArmyList) -> Conversion:
     profiles = Profiles(rules)
     armoury = Armoury(rules, profiles)
-    recruits: dict[str, Recruit] = {}
+    recruits: dict[str, ConvertedUnit] = {}
     remarks: list[str] = []
     for root in filter(lambda selection: selection.number, army.selections):
         if sum(1 + len(each.lines) + len(each.rules) for each in root.walk()) > limits.ENTRIES_PER_UNIT:
@@ -79,7 +79,7 @@ def _alike_models(rules: Rules, profiles: Profiles, unit: Unit) -> list[_AlikeMo
 
 def _recruits(
     root: Selection, unit: Unit, kinds: list[_AlikeModels], armoury: Armoury, remarks: list[str]
-) -> Iterator[Recruit]:
+) -> Iterator[ConvertedUnit]:
     main = max(kinds, key=lambda alike: alike.models)
     # The unit's name goes to the model that bears it, or to a lone hero listed before its escort, or to the most.
     named = next((alike for alike in kinds if names.words(alike.groups[0].name) == names.words(root.name)), main)
@@ -106,7 +106,7 @@ def _recruits(
             "traits": traits,
             "weapons": weapon_entries(shares, alike.models),
         }
-        recruit = Recruit(name, values, guesses=list(dict.fromkeys(alike.guesses)))
+        recruit = ConvertedUnit(name, values, guesses=list(dict.fromkeys(alike.guesses)))
         if alike is named:
             recruit.guesses[:0] = dict.fromkeys(unit.guesses)
             recruit.kit = notes_as_kit(each.notes for each in root.walk() if each.notes) or None

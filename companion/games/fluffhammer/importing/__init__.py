@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from companion.engine.army_list import ArmyList, Conversion, Guess, Recruit
+from companion.engine.army_list import ArmyList, Conversion, ConvertedUnit, Guess
 from companion.engine.list_conversion import add_recruit, notes_as_kit, refuse_too_many_models
 from companion.errors import InputError
 from companion.games.fluffhammer.importing.arming import SquadPart, arm, weapon_entries
@@ -23,7 +23,7 @@ def convert(rules: Rules, army: ArmyList) -> Conversion:
     remarks: list[str] = []
     reminders: list[str] = []
     weapons = WeaponKeys(rules, remarks)
-    recruits: dict[str, Recruit] = {}
+    recruits: dict[str, ConvertedUnit] = {}
     for squad in squads_in(army):
         for recruit in _recruits(rules, squad, weapons, remarks):
             add_recruit(recruits, recruit)
@@ -39,7 +39,7 @@ def convert(rules: Rules, army: ArmyList) -> Conversion:
     return Conversion(list(recruits.values()), weapons.added, problems, list(dict.fromkeys(weapons.guesses)))
 
 
-def _recruits(rules: Rules, squad: Squad, weapons: WeaponKeys, remarks: list[str]) -> Iterator[Recruit]:
+def _recruits(rules: Rules, squad: Squad, weapons: WeaponKeys, remarks: list[str]) -> Iterator[ConvertedUnit]:
     remarks += squad.remarks
     if not squad.members:
         remarks += [f"{gear.line.name} is left out: no model of {squad.name} carries it." for gear in squad.shared]
@@ -57,7 +57,7 @@ def _recruits(rules: Rules, squad: Squad, weapons: WeaponKeys, remarks: list[str
     for name, part in zip(names, parts, strict=True):
         refuse_too_many_models(name, part.models)
         entries = weapon_entries(name, part, weapons, remarks)
-        recruit = Recruit(name, part.stats | {"models": part.models, "weapons": entries})
+        recruit = ConvertedUnit(name, part.stats | {"models": part.models, "weapons": entries})
         guesses = [guess for member in part.members for guess in member.guesses] + part.guesses
         if not entries and not any(guess.command == "equip" for guess in guesses):
             guesses.append(Guess("is unarmed, as the list gives it no weapon's profile.", command="equip"))
