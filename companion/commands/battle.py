@@ -115,7 +115,11 @@ def activate(table: Table[Any], fighter: Fighter) -> Procedure[None]:
 def next_step(table: Table[Any], phase: str | None = None) -> Procedure[None]:
     turn = current_turn(table)
     heading = table.log.title(_ending(table, turn), routine=True)
+    this_round = turn.round
+    may_pass = table.turn.machine.waiting(turn.side) if turn.stage == "choosing" and not table.turn.time_is_up else []
     yield from (table.turn.machine.advance_to(phase) if phase else table.turn.machine.advance())
+    if passer := next((each for each in may_pass if each.went == this_round), None):
+        heading.text = passer.does("passes")
     if table.turn.time_is_up:
         return
     if turn.stage == "choosing" and table.log.entries[-1] is heading:

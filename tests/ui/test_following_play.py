@@ -92,6 +92,7 @@ async def test_next_passes_the_selected_fighter_and_space_finishes_a_battle_that
     async with playing(campaign("flesh-wound", script)) as player:
         await player.keys("/bn")
         assert (player.dialog, player["Ada"].went, player["Bo"].went) == (None, 0, 1)
+        assert "Bo passes: blue to go" in player.text
         await player.command("damage Cy 99")
         await player.keys(" <enter>")
         assert player.state.battles[0].winner == "red"
