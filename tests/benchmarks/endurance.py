@@ -21,8 +21,6 @@ from companion.referee import campaigns
 from companion.referee.referee import Referee
 from companion.ui.kit.base_screen import BaseScreen
 from companion.ui.kit.dialog import Dialog
-from companion.ui.main_screen import MainScreen
-from companion.ui.play.controls import PlayControls
 from tests.benchmarks.speed import PLAY
 from tests.exchange.test_sharing_a_campaign import SCAVENGERS
 from tests.support.killing import SETUP, SHOT, kill_once
@@ -96,7 +94,7 @@ def _every_screen_and_dialog():
     for module in pkgutil.walk_packages(ui.__path__, "companion.ui."):
         if not module.name.endswith("_driver"):
             import_module(module.name)
-    return (_kinds_of(BaseScreen) | _kinds_of(Dialog)) - {MainScreen, PlayControls}  # these two are only built on
+    return _kinds_of(BaseScreen) | _kinds_of(Dialog)
 
 
 def keys():
@@ -107,7 +105,7 @@ def keys():
     runs = [asyncio.run(run(folder, seed)) for seed, folder in enumerate(_campaigns("keys"))]
     every, clicks = _every_screen_and_dialog(), BURSTS * len(runs)
     print(f"{20 * clicks:,} random keys and {clicks:,} clicks")
-    missed = {kind.__name__ for kind in every - set().union(*runs)}
+    missed = {kind.__name__ for kind in every - {base for kind in set().union(*runs) for base in kind.__mro__}}
     _require(f"Of {len(every)} kinds of screen and dialog, these were never reached", missed)
 
 

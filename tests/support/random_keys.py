@@ -5,7 +5,6 @@ from random import Random
 
 from companion.engine.syntax import quote
 from companion.ui.play.screen import PlayScreen
-from companion.ui.screens.home import HomeScreen
 from tests.support.random_play import RandomPlayer, scratch_folder
 
 NAMED = (
@@ -54,25 +53,29 @@ def _showing(player):
 async def _jump(player, random):
     """Keys alone seldom get far, so this picks from the palette, or plays on as a player would."""
     stage = player.app.screen
-    if isinstance(stage, HomeScreen) and random.random() < 0.5:
-        stage.dialogs.clear()
-        await player.keys(f"amy own<enter><enter>game {random.randrange(10**6)}<enter>")
-        return
     for _ in range(4):
         if not isinstance(stage, PlayScreen):
             await player.keys("<escape>" if len(player.app.screen_stack) > 2 or stage.dialog else "<enter>")
             stage = player.app.screen
     if not isinstance(stage, PlayScreen):
         return
-    if random.random() < 0.5:
+    if random.random() < 0.04:
+        stage.do(lambda: stage.run_instead("home"))
+        await player.keys("")
+        await player.keys(f"amy own<enter><enter>game {random.randrange(10**6)}<enter>")
+    elif random.random() < 0.5:
         action = random.choice([name for name in stage.keymap.actions if name != "quit"])
         stage.do(lambda: stage.run_instead(action))
     elif random.random() < 0.25:
         _give(stage, f"import {quote(str(scratch_folder() / 'army.ros'))} side=red")
+    elif stage.referee.state.turn and random.random() < 0.25:
+        _give(stage, "finish stepwise")
     else:
         lines = RandomPlayer(stage.referee, random.random())
         for _ in range(random.randint(1, 8)):
             _give(stage, lines.likely_line())
+            if stage.conductor.draft:  # it asks something, which is for the keys to answer
+                break
     await player.pilot.pause()
 
 

@@ -58,6 +58,8 @@ hire Boss side=Reik profile=captain
 hire Bows side=Reik profile=marksman count=2
 hire Slings side=Reik profile=marksman count=2
 buy Bows-1 bow
+set Boss traits+=rabble-rouser
+set Vlad traits+=rabble-rouser
 """
 
 
