@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 from companion.errors import CompanionError
-from companion.referee import campaigns
+from companion.referee import campaigns, demos
 from companion.referee.referee import Referee
 from companion.storage import files
 from companion.storage.migrations import FORMAT
@@ -113,7 +113,7 @@ def freeze(fixtures: Path) -> Path:
     if target.exists():
         sys.exit(f"{target} exists, and a frozen format is never rebuilt. To change the format, raise FORMAT.")
     with files.staged_folder(fixtures) as draft:
-        for game in (*campaigns.examples(), *STARTERS):
+        for game in (*demos.examples(), *STARTERS):
             freeze_game(game, draft / game)
         draft.rename(target)
     return target

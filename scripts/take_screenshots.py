@@ -9,8 +9,9 @@ import re
 import tempfile
 from pathlib import Path
 
-from companion.referee import campaigns
+from companion.referee import demos
 from companion.referee.referee import Referee
+from companion.storage import library
 from companion.ui.app import CompanionApp
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
@@ -30,7 +31,7 @@ PICTURES = {
 async def take(game: str, size: tuple[int, int], keys: str) -> str:
     with tempfile.TemporaryDirectory() as home:
         os.environ["COMPANION_HOME"] = home
-        app = CompanionApp(Referee.open(campaigns.copy_example(campaigns.example(game)), seed=3))
+        app = CompanionApp(Referee.open(library.adopt_example(demos.example(game)), seed=3))
         async with app.run_test(size=size) as pilot:
             await pilot.press(*keys.split())
             await pilot.pause()

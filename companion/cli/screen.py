@@ -25,11 +25,11 @@ def play(arguments: Namespace) -> int:
 
 
 def demo(arguments: Namespace) -> int:
-    from companion.referee import campaigns
+    from companion.referee import demos
 
-    example = campaigns.example(arguments.ruleset)
+    example = demos.example(arguments.ruleset)
     _require_terminal()
-    return _show(campaigns.demo_copy(example), arguments.seed, demo=True)
+    return _show(demos.demo_copy(example), arguments.seed, demo=True)
 
 
 def _require_terminal() -> None:

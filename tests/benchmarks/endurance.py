@@ -17,8 +17,9 @@ from importlib import import_module
 from random import Random
 
 from companion import paths, ui
-from companion.referee import campaigns
+from companion.referee import demos
 from companion.referee.referee import Referee
+from companion.storage import library
 from companion.ui.kit.base_screen import BaseScreen
 from companion.ui.kit.dialog import Dialog
 from tests.benchmarks.speed import PLAY
@@ -58,7 +59,7 @@ def hangups():
 
 def _campaigns(seed):
     """Each demo, an empty campaign of each game written in TOML, a Coreheim club, and one with house lists."""
-    yield from (campaigns.copy_example(campaigns.example(game)) for game in GAMES)
+    yield from (library.adopt_example(demos.example(game)) for game in GAMES)
     yield from (campaign(game, name=f"{game} {seed}") for game in TOML_GAMES)
     yield campaign("coreheim", CLUB, f"Club {seed}")
     house = paths.data_folder() / "scavengers.toml"

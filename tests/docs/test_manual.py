@@ -9,7 +9,7 @@ from companion.cli import main
 from companion.commands.registry import commands_for
 from companion.engine.attack import options_of
 from companion.games import game_for
-from companion.referee import campaigns
+from companion.referee import campaigns, demos
 from companion.storage.store import peek
 from scripts import build_examples, write_key_reference
 from tests.support.screen import GAMES, demo
@@ -87,6 +87,6 @@ def test_the_key_reference_is_up_to_date():
 @pytest.mark.parametrize("game", GAMES)
 def test_each_example_is_what_its_script_plays(tmp_path, game):
     build_examples.build(build_examples.SAVES / "scripts" / f"{game}.txt", tmp_path / "built")
-    built, shipped = peek(tmp_path / "built"), peek(campaigns.example(game))
+    built, shipped = peek(tmp_path / "built"), peek(demos.example(game))
     assert (built.state.fighters, built.state.rules) == (shipped.state.fighters, shipped.state.rules)
     assert [event.entries for _, event in built.story()] == [event.entries for _, event in shipped.story()]

@@ -12,7 +12,7 @@ from companion.errors import InputError
 from companion.exchange.reports.luck import FaceCounts, SideLuck
 from companion.exchange.reports.outline import bars, charted, other_dice
 from companion.exchange.reports.report import battle_report, save_report
-from companion.referee import campaigns
+from companion.referee import demos
 from companion.storage.store import peek
 
 NAMES = ["<b>", "[/]", "a|b", "*x*", "=1+1", "影の狼", "1. _a_ `b` &lt;", "[x](y)", "# ~~z~~ \\", '"><script>']
@@ -124,9 +124,9 @@ def test_a_saved_report_leaves_the_earlier_one(table):
     assert "A draw" in second.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("example", campaigns.examples())
+@pytest.mark.parametrize("example", demos.examples())
 def test_each_example_has_a_report(example):
-    store = peek(campaigns.examples()[example])
+    store = peek(demos.examples()[example])
     text = Page(battle_report(store, None, "html"), "html").text
     assert re.search("Luck.*expected.*Round 1", text, re.DOTALL)
 

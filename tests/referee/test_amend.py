@@ -1,8 +1,9 @@
 import pytest
 
 from companion.engine.syntax import quote
-from companion.referee import campaigns
+from companion.referee import demos
 from companion.referee.referee import Referee
+from companion.storage import library
 from companion.text import keyword
 from tests.support.screen import GAMES
 
@@ -169,7 +170,7 @@ def test_a_test_is_rerolled_across_a_shot_and_the_shot_amended_across_that(table
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_games_test_says_which_faces_fail(game):
-    with Referee.open(campaigns.copy_example(campaigns.example(game)), seed=1) as referee:
+    with Referee.open(library.adopt_example(demos.example(game)), seed=1) as referee:
         name, stat = quote(referee.state.in_play()[0].name), keyword(referee.game.tested_stats[1])
         first = next(
             reply.rolls[0] for _ in range(50) if not (reply := referee.run(f"test {name} {stat}")).result["passed"]

@@ -12,9 +12,10 @@ from companion.asks import Number, Pick
 from companion.engine.syntax import quote
 from companion.errors import InputError, RuleRefusal
 from companion.model.event import Call
-from companion.referee import campaigns
+from companion.referee import demos
 from companion.referee.attempt import Question
 from companion.referee.referee import Referee
+from companion.storage import library
 from tests.support.random_play import RandomPlayer
 from tests.support.screen import GAMES
 
@@ -120,7 +121,7 @@ class Trials:
 @pytest.mark.parametrize("game", GAMES)
 def test_an_accepted_amendment_equals_doing_it_right_the_first_time(game, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: None)
-    with Referee.open(campaigns.copy_example(campaigns.example(game)), seed=1) as referee:
+    with Referee.open(library.adopt_example(demos.example(game)), seed=1) as referee:
         trials = Trials(referee, seed=1)
         trials.make_frail()
         start = next(referee.store.steps())[0]

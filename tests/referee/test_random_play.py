@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from companion import paths
 from companion.commands.completion import complete
 from companion.errors import CompanionError
-from companion.referee import campaigns
+from companion.referee import demos
 from companion.referee.referee import Referee
+from companion.storage import library
 from tests.support.random_play import CLUB, prove
 from tests.support.screen import GAMES, TOML_GAMES
 
@@ -47,7 +48,7 @@ WORDS = [
 
 @pytest.mark.parametrize("game", GAMES)
 def test_random_commands_never_break_a_campaign(players, game):
-    folder = campaigns.copy_example(campaigns.example(game))
+    folder = library.adopt_example(demos.example(game))
     outcomes = prove(lambda: Referee.open(folder, seed=1), seed=1, count=500).outcomes
     assert outcomes["ok"] > 320
     assert outcomes["rule"] > 10

@@ -7,8 +7,9 @@ from rich.cells import cell_len
 from textual import events
 
 from companion import paths
-from companion.referee import campaigns
+from companion.referee import campaigns, demos
 from companion.referee.referee import Referee
+from companion.storage import library
 from companion.ui.app import CompanionApp
 
 GAMES = ("flesh-wound", "wrath-and-glory", "coreheim", "fluffhammer", "farewell-to-arms")
@@ -90,7 +91,7 @@ async def playing(folder=None, size=(80, 24), seed=1, faults_expected=False):
 
 
 def demo(game="flesh-wound", **options):
-    return playing(campaigns.copy_example(campaigns.example(game)), **options)
+    return playing(library.adopt_example(demos.example(game)), **options)
 
 
 def campaign(ruleset, script="", name="Test"):

@@ -7,12 +7,12 @@ from tests.support.screen import GAMES
 
 FIRST_FRAMES = """
 import asyncio, sys
-from companion.referee import campaigns
+from companion.referee import demos
 from companion.referee.referee import Referee
 from companion.ui.app import CompanionApp, PlayScreen
 
 async def draw(game):
-    app = CompanionApp(Referee.open(campaigns.demo_copy(campaigns.example(game))), demo=True)
+    app = CompanionApp(Referee.open(demos.demo_copy(demos.example(game))), demo=True)
     async with app.run_test() as pilot:
         await pilot.pause()
 

@@ -1,6 +1,6 @@
 import os
 
-from companion.referee import campaigns
+from companion.referee import demos
 from companion.referee.referee import Referee
 from tests.support.screen import campaign, playing
 
@@ -66,15 +66,15 @@ async def test_help_explains_its_panel_first_and_can_be_searched():
 
 
 def test_a_demo_is_copied_again_only_when_its_copies_are_played_in_or_open():
-    example = campaigns.example("flesh-wound")
-    first = campaigns.demo_copy(example)
+    example = demos.example("flesh-wound")
+    first = demos.demo_copy(example)
     with Referee.open(first):
-        second = campaigns.demo_copy(example)
-    assert campaigns.demo_copy(example) == first != second
+        second = demos.demo_copy(example)
+    assert demos.demo_copy(example) == first != second
     with Referee.open(first) as referee:
         referee.run("note mine")
-    assert campaigns.demo_copy(example) == second
+    assert demos.demo_copy(example) == second
     with Referee.open(second) as referee:
         referee.run("note mine")
         referee.run("undo")
-    assert campaigns.demo_copy(example) not in (first, second)
+    assert demos.demo_copy(example) not in (first, second)

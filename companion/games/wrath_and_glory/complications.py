@@ -1,23 +1,27 @@
 """What a 1 on the Wrath die does."""
 
+from __future__ import annotations
+
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from companion.asks import Procedure, pick_one, roll_one
 from companion.dice.amount import roll_amounts
-from companion.engine.attack import Order
 from companion.engine.conditions import inflict
 from companion.engine.table import Table
 from companion.games.wrath_and_glory.ammo import jam, run_empty
 from companion.games.wrath_and_glory.harm import suffer
 from companion.games.wrath_and_glory.icon_odds import icon_results
-from companion.games.wrath_and_glory.plan import AttackPlan, Backlash
 from companion.games.wrath_and_glory.schema import ROLL_FOR_IT, Rules, Weapon
 from companion.games.wrath_and_glory.tables import Complication, GmComplication
 from companion.model.fighter import Fighter, WeaponState
 from companion.model.tracker import Tracker
 from companion.rulebook.schema import D66
 from companion.text import listing, title
+
+if TYPE_CHECKING:
+    from companion.engine.attack import Order
+    from companion.games.wrath_and_glory.plan import AttackPlan, Backlash
 
 RELIABLE_USED = Tracker("reliable-used", False, "this_battle")
 DISABLED = Tracker("disabled-by", "", "this_battle")

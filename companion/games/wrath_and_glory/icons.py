@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from companion.asks import Procedure, roll
 from companion.engine.effects import Effects
+from companion.engine.kinds import OneOf
 from companion.engine.modifier import Modifier
 from companion.games.wrath_and_glory.vocabulary import SIDES
 from companion.model.fighter import Fighter
@@ -15,6 +16,8 @@ from companion.text import count_of
 COMPLICATION_FACE = 1
 USUAL_SCORES = (0, 0, 0, 1, 1, 2)
 Scores = tuple[int, ...]  # the Icons of each face
+WRATH_DICE_BY_MODE = {"unbound": 1, "transcendent": 2}
+PSYCHIC_MODE = OneOf(WRATH_DICE_BY_MODE, "mode", bare=True)
 
 
 class IconDice(NamedTuple):

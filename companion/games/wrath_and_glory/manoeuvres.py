@@ -13,11 +13,11 @@ from companion.engine.table import Table
 from companion.errors import InputError, RuleRefusal
 from companion.games.wrath_and_glory import ammo, glory, stances
 from companion.games.wrath_and_glory.actions import act, barred, need_whole_combat, refusals_by, refuse_barred
+from companion.games.wrath_and_glory.attack_limits import outside_its_melee, second_attack, unusable
 from companion.games.wrath_and_glory.complications import disabled_by
 from companion.games.wrath_and_glory.harm import half_up
 from companion.games.wrath_and_glory.icon_tests import IconTest, announce, plan_test, take_test
 from companion.games.wrath_and_glory.icons import IconDice, roll_icons
-from companion.games.wrath_and_glory.refusals import outside_its_melee, second_attack, unusable
 from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.skills import Skill, rating
 from companion.games.wrath_and_glory.stances import FREE_BLOW, FULL_DEFENCE, PINNED, PRONE

@@ -9,14 +9,13 @@ from companion.engine.names import Fighters, ForSome, Some
 from companion.engine.table import Table
 from companion.games.wrath_and_glory import glory
 from companion.games.wrath_and_glory.ammo import as_loaded
+from companion.games.wrath_and_glory.icons import PSYCHIC_MODE
 from companion.games.wrath_and_glory.schema import ROLL_FOR_IT, Rules, Weapon
 from companion.games.wrath_and_glory.stances import BRACED, FREE_BLOW
 from companion.model.fighter import Fighter
 from companion.rulebook.effects import Source
 
 AIM_DIE, AIM_SAFE = "die", "safe"
-WRATH_DICE_BY_MODE = {"unbound": 1, "transcendent": 2}
-PSYCHIC_MODE = OneOf(WRATH_DICE_BY_MODE, "mode", bare=True)
 
 
 def too_big_to_dodge(rules: Rules, weapon: Weapon) -> bool:

@@ -3,11 +3,11 @@
 from companion.engine.display import RosterColumn, WeaponColumn, stat_column
 from companion.engine.table import Table
 from companion.games.wrath_and_glory import ammo
+from companion.games.wrath_and_glory.attack_limits import throwing_reach
 from companion.games.wrath_and_glory.complications import RELIABLE_USED, disabled_by
 from companion.games.wrath_and_glory.dying import DYING, INJURIES, fatal_injuries
 from companion.games.wrath_and_glory.glory import WRATH, is_threat, own_ruin, point_name
 from companion.games.wrath_and_glory.harm import half_up, is_mob
-from companion.games.wrath_and_glory.refusals import throwing_reach
 from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.skills import skill_dice
 from companion.games.wrath_and_glory.stances import AIMING

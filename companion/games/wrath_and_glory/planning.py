@@ -7,7 +7,8 @@ from companion.errors import InputError
 from companion.games.wrath_and_glory.actions import need_whole_combat
 from companion.games.wrath_and_glory.ammo import as_loaded
 from companion.games.wrath_and_glory.facts import aim_taken, farthest, range_band
-from companion.games.wrath_and_glory.options import AIM_SAFE, WRATH_DICE_BY_MODE, BlowOptions, ShotOptions
+from companion.games.wrath_and_glory.icons import WRATH_DICE_BY_MODE
+from companion.games.wrath_and_glory.options import AIM_SAFE, BlowOptions, ShotOptions
 from companion.games.wrath_and_glory.plan import AttackPlan
 from companion.games.wrath_and_glory.planner import EffectsOn, Planner
 from companion.games.wrath_and_glory.refusals import at_one_mob, blow_refusals, shot_refusals

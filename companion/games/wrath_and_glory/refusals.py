@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from companion.engine.attack import Order
-from companion.engine.due import opponents
 from companion.engine.effects import Effects
 from companion.engine.table import Table
 from companion.games.wrath_and_glory import glory
 from companion.games.wrath_and_glory.actions import refusals_by
 from companion.games.wrath_and_glory.ammo import shortage
-from companion.games.wrath_and_glory.complications import DROPPED, disabled_by
+from companion.games.wrath_and_glory.attack_limits import outside_its_melee, second_attack, throwing_reach, unusable
 from companion.games.wrath_and_glory.harm import is_mob
 from companion.games.wrath_and_glory.options import (
     AttackOptions,
@@ -22,17 +21,10 @@ from companion.games.wrath_and_glory.options import (
 )
 from companion.games.wrath_and_glory.plan import AttackPlan
 from companion.games.wrath_and_glory.schema import Rules, Weapon
-from companion.games.wrath_and_glory.stances import MULTI_ACTION, PRONE, forfeit_refusal
-from companion.model.fighter import Fighter, WeaponState
-from companion.text import listing
+from companion.games.wrath_and_glory.stances import PRONE, forfeit_refusal
 
 # No script of the first release has these, so a script that uses one is refused like a player.
 _LATER_OPTIONS = ("called", "disarm", "charge", "all_out", "reflexive", "sprint", "sweep", "supercharge")
-ATTACK_DEEDS = {"shoot", "fight", "pin", "interact"}
-
-
-def throwing_reach(rules: Rules, fighter: Fighter) -> int:
-    return rules.stats(fighter).strength * rules.numbers.throw_per_strength
 
 
 def at_one_mob(order: Order[ShotOptions]) -> bool:
@@ -69,29 +61,6 @@ def _costs(table: Table[Rules], order: Order[Any]) -> Iterator[str | None]:
     for target in order.targets:
         if options.determination and target in options.determination and not is_mob(target):
             yield glory.determination_shortage(table, target)
-
-
-def second_attack(table: Table[Rules], attacker: Fighter) -> list[str]:
-    if table.rules.whole_combat and attacker.has(MULTI_ACTION) and ATTACK_DEEDS.intersection(attacker.did):
-        return ["A Multi-Action has one attack at most."]
-    return []
-
-
-def outside_its_melee(table: Table[Rules], attacker: Fighter, targets: list[Fighter]) -> list[str]:
-    foes = opponents(table, attacker)
-    if foes and any(target.id not in attacker.engaged for target in targets):
-        return [f"{attacker.does('is')} engaged, and may attack only {listing((foe.name for foe in foes), 'or')}."]
-    return []
-
-
-def unusable(table: Table[Rules], attacker: Fighter, carried: WeaponState) -> list[str]:
-    fault = disabled_by(attacker, carried)
-    if not fault:
-        return []
-    name = table.weapon_of(attacker, carried)
-    if fault == DROPPED:
-        return [f"{name} has been dropped: pick it up first (recover)."]
-    return [f"{name} can't be used ({fault.replace('-', ' ')}): put that right first (recover)."]
 
 
 def _objections(table: Table[Rules], order: Order[Any], plan: AttackPlan) -> Iterator[str]:

@@ -18,8 +18,7 @@ from companion.games.wrath_and_glory.icon_tests import (
     plan_test,
     take_test,
 )
-from companion.games.wrath_and_glory.icons import modifier
-from companion.games.wrath_and_glory.options import PSYCHIC_MODE, WRATH_DICE_BY_MODE
+from companion.games.wrath_and_glory.icons import PSYCHIC_MODE, WRATH_DICE_BY_MODE, modifier
 from companion.games.wrath_and_glory.recovery import pick_patient
 from companion.games.wrath_and_glory.schema import Rules
 from companion.games.wrath_and_glory.skills import FIRST_TESTED, Skill

@@ -9,7 +9,7 @@ from pathlib import Path
 from textual.app import ComposeResult
 
 from companion.errors import InputError
-from companion.referee import campaigns
+from companion.referee import campaigns, demos
 from companion.rulebook.files import Ruleset
 from companion.storage import backups, library, restoring
 from companion.storage.library import Summary
@@ -194,7 +194,7 @@ class HomeScreen(MainScreen):
         self.open(Menu(_OWN_GAME.label, "Start from a copy of which?", items, name_it))
 
     def _demo(self) -> None:
-        states = {key: (folder, library.example_state(folder)) for key, folder in campaigns.examples().items()}
+        states = {key: (folder, library.example_state(folder)) for key, folder in demos.examples().items()}
         items = [
             MenuItem(key, state.rules["name"], f"Opens your own copy of {state.name}.")
             for key, (_, state) in states.items()
@@ -204,7 +204,7 @@ class HomeScreen(MainScreen):
                 "Demo",
                 "Which game?",
                 items,
-                lambda keys: self.companion.play(campaigns.demo_copy(states[keys[0]][0]), demo=True),
+                lambda keys: self.companion.play(demos.demo_copy(states[keys[0]][0]), demo=True),
             )
         )
 
