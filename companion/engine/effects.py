@@ -282,7 +282,13 @@ class Effects:
                 always |= faces
             elif each.effect.result == "fail":
                 always, never = always - faces, never | faces
-            self.note_effect(each, f"on {_faces_in_words(faces, pool.sides)} {self._points[point].unit or 'to hit'}")
+            roll = f"{_faces_in_words(faces, pool.sides)} {self._points[point].unit or 'to hit'}"
+            if each.effect.backfire:
+                self.note_effect(each, f"{roll} backfires")
+            elif each.effect.result:
+                self.note_effect(each, f"{roll} {'passes' if each.effect.result == 'pass' else 'fails'}")
+            else:
+                self.note_effect(each, f"on {roll}")
         return replace(pool, always=always, never=never)
 
     def _note_numbers(self, point: str, acting: list[Acting]) -> None:
