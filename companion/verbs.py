@@ -32,10 +32,15 @@ def is_plural(name: str, models: int) -> bool:
 
 
 def side_does(side: str, verb: str) -> str:
-    """As in "Reikland scores", "Witch Hunters score". Any team can take a plural, so a doubtful name does."""
+    """As in "Reikland scores", "Witch Hunters score"."""
+    return f"{side} {side_verb(side, verb)}"
+
+
+def side_verb(side: str, verb: str) -> str:
+    """Any team can take a plural, so a doubtful name does."""
     word = _head_word(side)
     is_many = word.endswith(("s", "z", "men", "folk")) and not word.endswith(("ss", "us", "os"))
-    return f"{side} {plural(verb) if is_many else verb}"
+    return plural(verb) if is_many else verb
 
 
 def _head_word(name: str) -> str:

@@ -71,13 +71,15 @@ def start(
         if not fighter.fielded:
             table.disengage(fighter)
     if absent := [side for side in sides or () if not state.in_play(side)]:
-        raise InputError(f"{absent[0]} has nobody who can take the field: leave it out of sides=.")
+        raise InputError(f"Nobody in {absent[0]} can take the field: leave that side out of sides=.")
     sides = state.sides_in_play()
     if not sides:
         raise InputError("Nobody can take the field: add fighters, or bring some off the bench.")
     if first and first not in sides:
-        raise InputError(f"{first} has nobody on the field: name {listing(sides, 'or')} to go first.")
-    table.forbid(None if len(sides) > 1 else f"A battle needs two sides, and only {sides[0]} has taken the field.")
+        raise InputError(f"{side_does(first, 'has')} nobody on the field: name {listing(sides, 'or')} to go first.")
+    table.forbid(
+        None if len(sides) > 1 else f"A battle needs two sides, and only {side_does(sides[0], 'has')} taken the field."
+    )
     fielded = [fighter.id for fighter in state.in_play()]
     state.battles.append(
         Battle(number, title, date.today().isoformat(), list(sides), fielded=fielded, round_limit=rounds)

@@ -18,6 +18,7 @@ from companion.rulebook.checking import recruit_keys
 from companion.rulebook.document import Document
 from companion.rulebook.schema import LineKind
 from companion.text import fold, keyword, listing
+from companion.verbs import side_does
 from companion.warbands.gear import give, item_name, take
 from companion.warbands.members import list_of
 
@@ -138,7 +139,7 @@ def rename_side(table: Table[Any], side: str, name: str) -> None:
             f'This campaign has, or had, a side called "{name}": choose another name, '
             "or move fighters there with set NAME side=SIDE."
         )
-    table.log.title(f"{side} is now {name}")
+    table.log.title(f"{side_does(side, 'is')} now {name}")
     sides.rename_side(table.state, side, name)
 
 
@@ -174,7 +175,7 @@ def equip(table: Table[Any], fighter: Fighter, weapon: str) -> None:
         table.log.title(f"{fighter.does('takes')} {item_name(table, item)}")
         give(table, fighter, item)
         if not list_of(table, fighter.side):
-            table.log.note(f"{fighter.side} isn't on a list, so this may be only a note: set the stat that it changes")
+            table.log.note("Off a warband list this may be only a note: set the stat that it changes")
         return
     carried = recruiting.equip(table, fighter, weapon)
     table.log.title(f"{fighter.does('takes')} {table.rules.weapon_name(carried)}")

@@ -11,6 +11,7 @@ from companion.engine.syntax import quote, unquote
 from companion.engine.table import Table
 from companion.model.campaign import Points
 from companion.text import count_of, match
+from companion.verbs import side_does
 
 MOST_POINTS = 9999
 
@@ -37,7 +38,7 @@ def score(table: Table[Any], side: str, points: int, objective: str = "") -> Non
     battle, before = current_battle(table), table.state.scores()[side]
     battle.points.append(Points(side, points, current_turn(table).round, objective))
     verb = "loses" if points < 0 else "scores"
-    table.log.title(f"{side} {verb} {count_of(abs(points), 'point')}", objective)
+    table.log.title(f"{side_does(side, verb)} {count_of(abs(points), 'point')}", objective)
     table.log.change(f"{side}: score", before, before + points)
 
 

@@ -15,6 +15,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Fighter
 from companion.text import count_of
+from companion.verbs import side_does
 from companion.warbands import (
     founding,
     gear,
@@ -60,13 +61,13 @@ def hire(
     table: Table[Any], side: str, profile: str, name: str = "", count: int | None = None, gear: Sequence[str] = ()
 ) -> Procedure[None]:
     whom = name or members.profile_name(table, profile)
-    table.log.title(f"{side} hires {whom}" + (f" ×{count}" if count else ""))
+    table.log.title(f"{side_does(side, 'hires')} {whom}" + (f" ×{count}" if count else ""))
     yield from hiring.hire(table, side, profile, name, count, gear)
 
 
 @command("dismiss", "Let a warrior go; its gear goes to the stash", FIGHTER, REFUND, family=FAMILY)
 def dismiss(table: Table[Any], fighter: Fighter, refund: bool = False) -> Procedure[None]:
-    table.log.title(f"{fighter.side} dismisses {fighter.name}")
+    table.log.title(f"{side_does(fighter.side, 'dismisses')} {fighter.name}")
     if refund:
         trading.refund_warrior(table, fighter)
     yield from hiring.dismiss(table, fighter)
@@ -80,7 +81,7 @@ def dismiss(table: Table[Any], fighter: Fighter, refund: bool = False) -> Proced
     family=FAMILY,
 )
 def reinforce(table: Table[Any], fighter: Fighter, count: int = 1) -> Procedure[None]:
-    table.log.title(f"{fighter.side} reinforces {grouping.name_for_group(table, fighter)}")
+    table.log.title(f"{side_does(fighter.side, 'reinforces')} {grouping.name_for_group(table, fighter)}")
     yield from grouping.reinforce(table, fighter, count)
 
 
@@ -93,8 +94,8 @@ def merge(table: Table[Any], fighter: Fighter, other: Fighter) -> None:
 @command("upkeep", "Pay the hired swords who are still owed, or let them go", _WARBAND, family=FAMILY)
 def pay_upkeep(table: Table[Any], side: str) -> Procedure[None]:
     if not upkeep.unpaid(table, side):
-        raise InputError(f"{side} owes no upkeep: it falls due to hired swords after each battle.")
-    table.log.title(f"{side} settles its upkeep")
+        raise InputError(f"{side_does(side, 'owes')} no upkeep: it falls due to hired swords after each battle.")
+    table.log.title(f"{side_does(side, 'settles')} the upkeep")
     yield from upkeep.settle_upkeep(table, side)
 
 

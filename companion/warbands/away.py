@@ -6,6 +6,7 @@ from companion.engine.table import Table
 from companion.model.campaign import Campaign
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
+from companion.verbs import side_does
 
 _RETURNS_TO = Tracker("away", "", "this_battle")  # "field" or "bench"
 
@@ -36,4 +37,6 @@ def is_playing(table: Table[Any], side: str) -> bool:
 
 
 def playing_refusal(table: Table[Any], side: str) -> str | None:
-    return f"{side} is in a battle: it hires and trades once that is over." if is_playing(table, side) else None
+    return (
+        f"{side_does(side, 'is')} in a battle: hire and trade once that is over." if is_playing(table, side) else None
+    )

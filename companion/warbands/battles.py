@@ -6,6 +6,7 @@ from companion.asks import Procedure, pick_one
 from companion.engine.table import Table
 from companion.model.campaign import Battle
 from companion.text import count_of, listing
+from companion.verbs import side_does
 from companion.warbands import hiring
 from companion.warbands.hooks import hooks_at
 from companion.warbands.list_limits import problems
@@ -23,7 +24,7 @@ def prepare(table: Table[Any], battle: Battle, scenario: str) -> Procedure[None]
         for problem in problems(table, side):
             table.log.warning(problem)
         if owed := unpaid(table, side):
-            table.log.warning(f"{side} has paid no upkeep to {listing(each.name for each in owed)}")
+            table.log.warning(f"{side_does(side, 'has')} paid no upkeep to {listing(each.name for each in owed)}")
         record = table.state.side_record(side)
         record.finds, record.searchers, record.upkeep_due, record.veterans = [], [], [], None
     if listed:
@@ -52,13 +53,15 @@ def _help_underdog(table: Table[Any], battle: Battle, side: str) -> Procedure[No
     """A script spends nothing, and can use `award`."""
     points = underdog_points(table, battle.ratings, side)
     if points:
-        table.log.note(f"{side} is the underdog, with {count_of(points, 'point')}: each is 1 XP or a hired sword")
+        table.log.note(
+            f"{side_does(side, 'is')} the underdog, with {count_of(points, 'point')}: each is 1 XP or a hired sword"
+        )
     for point in range(1, points + 1):
         learners = {f"\0{hero.id}": hero for hero in heroes(table, side)}
         choices = [(key, f"1 XP for {hero.name}") for key, hero in learners.items()]
         choices += [(key, f"{name}, free for this battle") for key, name in free_hired_swords(table, side).items()]
         choices.append((_NOTHING, "Nothing"))
-        prompt = f"{side} is the underdog. What does it take for point {point} of {points}?"
+        prompt = f"{side_does(side, 'is')} the underdog. What is point {point} of {points} spent on?"
         key = yield from pick_one(prompt, choices, choices[0][0] if table.attended else _NOTHING)
         if key in learners:
             hooks_at(table).award(table, [learners[key]], 1, "underdog")

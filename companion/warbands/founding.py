@@ -5,6 +5,7 @@ from typing import Any
 from companion.engine import recruiting
 from companion.engine.table import Table
 from companion.model.fighter import Fighter
+from companion.verbs import side_does
 from companion.warbands.hiring import variant_of
 from companion.warbands.list_limits import problems
 from companion.warbands.members import list_name, list_of, living, mark_listed, record_of
@@ -16,9 +17,11 @@ def found(table: Table[Any], side: str, key: str) -> None:
     state, name = table.state, list_name(table, key)
     currency = table.rules.warband.currency
     is_new = side not in state.known_sides()
-    table.log.title(f"{side} is founded" if is_new else f"{side} is put on a list", name)
+    table.log.title(f"{side_does(side, 'is')} founded" if is_new else f"{side_does(side, 'is')} put on a list", name)
     if list_of(table, side):
-        table.forbid(f"{side} is on a list already, {list_name(table, record_of(table, side).warband_list)}.")
+        table.forbid(
+            f"{side_does(side, 'is')} on a list already, {list_name(table, record_of(table, side).warband_list)}."
+        )
     state.side_record(side).warband_list = key
     mark_listed(table)
     if is_new or currency not in table.purse(side):

@@ -5,6 +5,7 @@ from typing import Any
 
 from companion.engine.table import Table
 from companion.text import count_of, keyword, possessive
+from companion.verbs import side_does
 from companion.warbands import members
 from companion.warbands.gear import gear_faults, own_gear
 from companion.warbands.members import GROUP, OFF_LIST, is_a, list_of, living, profile_name, terms_of
@@ -56,7 +57,7 @@ def group_refusal(table: Table[Any], size: int) -> str | None:
 def list_refusal(table: Table[Any], side: str, profile: str) -> str | None:
     chosen = list_of(table, side)
     if not chosen:
-        return f"{side} is on no list: put it on one with found, or use add, which is free."
+        return f"{side_does(side, 'is')} on no list: choose one with found, or use add, which is free."
     if set(table.rules.profile_lineage(profile)).intersection(chosen.warriors):
         return None
     name = members.list_name(table, members.record_of(table, side).warband_list)
@@ -69,7 +70,7 @@ def leader_fault(table: Table[Any], side: str) -> str | None:
         return None
     if any(members.is_leader(each) or is_a(table, each, chosen.leader) for each in living(table, side)):
         return None
-    return f"{side} has no leader: hire its {profile_name(table, chosen.leader)}."
+    return f"{side_does(side, 'has')} no leader: hire the {profile_name(table, chosen.leader)}."
 
 
 def problems(table: Table[Any], side: str) -> list[str]:

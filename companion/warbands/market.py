@@ -12,6 +12,7 @@ from companion.model.fighter import Fighter
 from companion.rulebook.effects import as_name
 from companion.rulebook.values import shown_stat
 from companion.text import count_of, listing, stat_title
+from companion.verbs import side_does
 from companion.warbands import gear
 from companion.warbands.away import playing_refusal
 from companion.warbands.hiring import room_refusals
@@ -121,13 +122,13 @@ def stock_refusals(table: Table[Any], side: str, key: str, count: int) -> list[s
     if item.price is None:
         return [f"{name} has no price, and isn't sold."]
     if not list_of(table, side):
-        return [f"{side} is on no list: put it on one with found, or use equip, which is free."]
+        return [f"{side_does(side, 'is')} on no list: choose one with found, or use equip, which is free."]
     if unique := _unique_refusal(table, side, key):
         return [unique]
     if record(table, side).played < (wait := table.rules.kind_of(key).after_battles):
         return [f"{name} is sold only to a warband that has fought {count_of(wait, 'battle')}."]
     if needs_finding(table, side, key) and (found := record_of(table, side).finds.count(key)) < count:
-        so_far = f", and {side} has found {found} of {count}" if count > 1 else ""
+        so_far = f", and {side_does(side, 'has')} found {found} of {count}" if count > 1 else ""
         return [f"{name} is rare ({item.rare}): a hero must find it with search after a battle{so_far}."]
     return []
 

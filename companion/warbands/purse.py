@@ -6,6 +6,7 @@ from companion.asks import Procedure, roll
 from companion.engine.table import Table
 from companion.model.fighter import Fighter
 from companion.rulebook.expression import Expression
+from companion.verbs import side_does, side_verb
 
 
 def gold_of(table: Table[Any], side: str) -> int:
@@ -19,7 +20,9 @@ def in_gold(table: Table[Any], amount: int | str) -> str:
 def too_dear(table: Table[Any], side: str, price: int, what: str) -> str | None:
     """The refusal, if the side can't pay."""
     gold = gold_of(table, side)
-    return f"{side} has {in_gold(table, gold)}, and needs {price} for {what}." if price > gold else None
+    if price <= gold:
+        return None
+    return f"{side_does(side, 'has')} {in_gold(table, gold)}, and {side_verb(side, 'needs')} {price} for {what}."
 
 
 def earn(table: Table[Any], side: str, amount: int, why: str) -> None:
@@ -29,7 +32,7 @@ def earn(table: Table[Any], side: str, amount: int, why: str) -> None:
 def pay(table: Table[Any], side: str, price: int, why: str) -> None:
     """A purse is never below 0, so a forced purchase takes all that there is."""
     if (short := price - gold_of(table, side)) > 0:
-        table.log.warning(f"{side} is {in_gold(table, short)} short, and pays all that it has")
+        table.log.warning(f"{side_does(side, 'is')} {in_gold(table, short)} short: the purse is emptied")
     earn(table, side, -price, why)
 
 

@@ -7,6 +7,7 @@ from companion.engine.table import Table
 from companion.model.campaign import Battle
 from companion.rulebook.warbands import Scenario
 from companion.text import listing, title
+from companion.verbs import side_does
 from companion.warbands.hooks import hooks_at
 from companion.warbands.members import groups, is_hero, is_hired_sword, living, rating, warbands
 from companion.warbands.purse import roll_total
@@ -38,7 +39,8 @@ def choose_scenario(table: Table[Any], battle: Battle, given: str) -> Procedure[
     if given == ROLL and every:
         lowest = min(battle.sides, key=lambda side: rating(table, side))
         dice, roller = table.rules.warband.scenario_roll, living(table, lowest)[0]
-        total = yield from roll_total(table, dice, "for the scenario", roller, f"{lowest} rolls for the scenario")
+        label = f"{side_does(lowest, 'rolls')} for the scenario"
+        total = yield from roll_total(table, dice, "for the scenario", roller, label)
         given = next((key for key, each in every.items() if each.roll and total in each.roll), "")
         if not given:
             given = yield from pick_one(f"{total} is a free choice. Which scenario?", choices, choices[0][0])

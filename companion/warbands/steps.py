@@ -9,6 +9,7 @@ from companion.engine.table import Table
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
 from companion.text import capitalised
+from companion.verbs import side_does
 from companion.warbands import gear, grouping, hiring, market, scenarios, searching, trading, upkeep
 from companion.warbands.members import XP, group_name, groups, is_captive, is_hired_sword, living, record_of, warbands
 from companion.warbands.purse import gold_of, in_gold
@@ -80,7 +81,7 @@ def _pick_holder(table: Table[Any], prompt: str, holders: list[Holder]) -> Proce
 
 
 def _purses(table: Table[Any], sides: list[str]) -> str:
-    return ", ".join(f"{side} has {in_gold(table, gold_of(table, side))}" for side in sides)
+    return ", ".join(f"{side_does(side, 'has')} {in_gold(table, gold_of(table, side))}" for side in sides)
 
 
 def _saleable(table: Table[Any], side: str, fighter: Fighter | None) -> list[str]:

@@ -7,6 +7,7 @@ from companion.engine.table import Table
 from companion.errors import InputError
 from companion.model.fighter import Fighter
 from companion.text import possessive
+from companion.verbs import side_does
 from companion.warbands import gear, market
 from companion.warbands.away import playing_refusal
 from companion.warbands.hiring import hire_price, take_on
@@ -95,7 +96,7 @@ def _collect(table: Table[Any], side: str, fighter: Fighter | None, key: str, mo
 
 
 def refund_refusal(table: Table[Any], side: str) -> str | None:
-    return f"{side} has fought, so it gets no refunds." if record(table, side).played else None
+    return f"{side_does(side, 'has')} fought, so there are no refunds." if record(table, side).played else None
 
 
 def sell(table: Table[Any], side: str, fighter: Fighter | None, key: str, *, refund: bool = False) -> None:

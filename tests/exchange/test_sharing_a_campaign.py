@@ -80,7 +80,7 @@ def test_a_sheet_has_the_figures_the_stat_lines_and_what_is_wrong(club):
     assert "**Bows-2** Marksman | 7 | 1 | 1 | 0 | 7+" in warband_sheet(club.referee.view(), "Reik", "md")
     club.do("hire Seer side=Rats profile=sorcerer\nset Seer traits+=skitterleap")
     assert '- **Skitterleap (Seer)** 6+, 30", a friend' in warband_sheet(club.referee.view(), "Rats", "md")
-    with pytest.raises(InputError, match="Nuns has no warriors"):
+    with pytest.raises(InputError, match="Nuns have no warriors"):
         warband_sheet(club.referee.view(), "Nuns", "html")
 
 

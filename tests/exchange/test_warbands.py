@@ -59,7 +59,7 @@ def test_trackers_and_the_purse_travel_but_a_side_keeps_its_own_purse(table, pla
     other.do("recruit Reavers")
     assert other.referee.state.purses == {"Reavers": {"gold": 40}}
     assert other.referee.state.fighters[other.id_of("Vex")].lasting == {"xp": 7}
-    assert "keeps its own purse. The warband's was 40 gold" in other.log("recruit Reavers")
+    assert "The purse of Reavers stays. The warband's was 40 gold" in other.log("recruit Reavers")
     assert other.referee.state.purses == {"Reavers": {"gold": 40}}
 
 

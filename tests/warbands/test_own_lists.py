@@ -19,7 +19,7 @@ def test_a_campaign_in_credits(players):
     assert "2 hands slots" in table.forbidden("buy Vex carbine")
     table.do("found Cats scav\nhire side=Cats profile=trooper\nset Trooper traits=haggler\nbuy Trooper carbine")
     assert table.shown["purses"]["Cats"] == {"credits": 240}
-    assert "Cats has no leader" in table.log("start first=Dogs scenario=roll dice=3,4")
+    assert "Cats have no leader" in table.log("start first=Dogs scenario=roll dice=3,4")
     table.do("finish winner=Dogs stepwise")
     assert table.shown["aftermath"][-5:] == ["objectives", "selling", "searching", "buying", "hiring"]
     health = table["Vex"]["stats"]["health"]
@@ -36,7 +36,7 @@ def test_a_game_written_in_toml_can_have_lists(players):
     table = players("tracker", lists + "items.flag.price = 5")
     table.do("found Dogs gang\nhire Rex side=Dogs profile=thug count=2\nbuy Rex-1 flag")
     assert (table.shown["purses"]["Dogs"]["gold"], table["Rex-1"]["kit"]) == (35, ["flag"])
-    assert "needs 60" in table.forbidden("hire side=Dogs profile=thug count=2")
+    assert "need 60" in table.forbidden("hire side=Dogs profile=thug count=2")
 
 
 def test_a_ruleset_without_lists_says_so(players):

@@ -8,6 +8,7 @@ from companion.errors import InputError
 from companion.model.fighter import Fighter
 from companion.rulebook.effect_words import meaning_of
 from companion.text import count_of, listing, title
+from companion.verbs import side_does
 from companion.warbands import gear, list_limits, members, overview, standings, upkeep
 from companion.warbands.hooks import hooks_at
 
@@ -44,7 +45,7 @@ class Sheet:
 def sheet_of(table: Table[Any], side: str) -> Sheet:
     living = members.living(table, side)
     if not living:
-        raise InputError(f"{side} has no warriors to put on a sheet: hire or add some first.")
+        raise InputError(f"{side_does(side, 'has')} no warriors to put on a sheet: hire or add some first.")
     about = [table.state.name, table.rules.name]
     if members.list_of(table, side):
         about.insert(0, members.list_name(table, members.record_of(table, side).warband_list))

@@ -181,7 +181,7 @@ def _hand_over_purse(table: Table[Any], roster: Roster, side: str, is_new: bool)
         for item, amount in roster.purse.items():
             table.set_purse(side, item, amount, "the warband's purse")
     elif owned := [f"{amount} {item}" for item, amount in roster.purse.items() if amount]:
-        table.log.note(f"{side} keeps its own purse. The warband's was {listing(owned)}: add it with adjust")
+        table.log.note(f"The purse of {side} stays. The warband's was {listing(owned)}: add it with adjust")
 
 
 def _in_words(table: Table[Any], fighter: Fighter, with_side: bool) -> str:

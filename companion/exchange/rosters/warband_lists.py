@@ -11,6 +11,7 @@ from companion.model.campaign import Record
 from companion.model.fighter import Fighter, Value
 from companion.rulebook.document import Document, difference, effective, split_carried
 from companion.text import fold, keyword, listing, shorten
+from companion.verbs import side_does
 from companion.warbands import gear, list_limits, members, standings
 
 PARTS = ("lists", "recruits", "profiles", "equipment", "item_kinds", "items")
@@ -131,14 +132,16 @@ def hand_over(table: Table[Any], brought: Belongings, side: str, is_new: bool) -
     if is_new and not standings.record(table, side).played:
         record.earlier = brought.record
         if brought.record.played:
-            table.log.note(f"{side} brings its record: {brought.record}")
+            table.log.note(f"{side_does(side, 'brings')} a record: {brought.record}")
     elif brought.record.played:
-        table.log.note(f"{side} keeps its own record. The warband's was {brought.record}")
+        table.log.note(f"The record of {side} stays. The warband's was {brought.record}")
     if brought.warband_list in table.rules.lists:
         if is_new:
             record.warband_list = brought.warband_list
         elif not record.warband_list:
-            problems.append(f"{side} is on no list, and the warband was on {brought.warband_list}: use found.")
+            problems.append(
+                f"{side_does(side, 'is')} on no list, and the warband was on {brought.warband_list}: use found."
+            )
     elif brought.warband_list:
         problems.append(
             f'There is no list "{shorten(brought.warband_list)}" in this campaign, so its limits and prices don\'t '

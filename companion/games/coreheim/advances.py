@@ -16,6 +16,7 @@ from companion.games.coreheim.warriors import ADVANCES, IMPROVED
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
 from companion.rulebook.schema import row_for
+from companion.verbs import side_does
 from companion.warbands import hiring
 from companion.warbands.away import is_away
 from companion.warbands.members import GROUP, HERO, group_name, group_of, heroes, is_hero, is_leader
@@ -105,7 +106,7 @@ def _obstacle(table: Table[Rules], warrior: Fighter, row: Advance, talent: bool)
             return "no more talent this time"
         if _has_room_for_a_hero(table, warrior.side) or is_listed(table, warrior):
             return None
-        return f"{warrior.side} has {len(heroes(table, warrior.side))} heroes"
+        return f"{side_does(warrior.side, 'has')} {len(heroes(table, warrior.side))} heroes"
     if row.grants or not row.improves or _open_stats(table, warrior, row):
         return None
     return "that can improve no further"
@@ -119,10 +120,10 @@ def _promote(table: Table[Rules], group: list[Fighter], preferred: str) -> Proce
     side = group[0].side
     if not _has_room_for_a_hero(table, side):
         choices = [(hero.id, f"Dismiss {hero.name}") for hero in heroes(table, side) if not is_leader(hero)]
-        prompt = f"{group_name(group)} has talent, and {side} has no room for another hero."
+        prompt = f"{group_name(group)} has talent, and {side_does(side, 'has')} no room for another hero."
         key = yield from pick_one(prompt, [(_ROLL_AGAIN, "Roll again"), *choices], _ROLL_AGAIN)
         if key == _ROLL_AGAIN:
-            table.log.note(f"Rolled again: {side} has {len(heroes(table, side))} heroes")
+            table.log.note(f"Rolled again: {side_does(side, 'has')} {len(heroes(table, side))} heroes")
             yield from _roll_advance(table, group, preferred, talent=False)
             return
         table.log.effect(f"{table.state.fighters[key].name} is dismissed")

@@ -12,6 +12,7 @@ from companion.games.coreheim.leaders import succeed_lost_leaders
 from companion.games.coreheim.schema import Rules
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
+from companion.verbs import side_does
 from companion.warbands import gear
 from companion.warbands.members import heroes
 from companion.warbands.purse import earn, gold_of, pay, too_dear
@@ -51,7 +52,7 @@ def _settle(
 
 
 def _execute(table: Table[Rules], warrior: Fighter, captor: str) -> Procedure[None]:
-    losses.release(table, warrior, f"{captor} kills it")
+    losses.release(table, warrior, f"{side_does(captor, 'kills')} it")
     if killers := [hero for hero in heroes(table, captor) if not hero.has(losses.CAPTURED)]:
         killer = yield from pick_fighter(f"Who kills {warrior.name}?", killers)
         gain(table, [killer], table.rules.experience.captive_killed, f"killed {warrior.name}")
@@ -77,6 +78,6 @@ def captive(
         raise InputError(f"No warband holds {fighter.name}. For a captive of no list, unmark captured frees it.")
     if (gold is not None) != (fate == "ransom") and (gold is not None or not table.attended):
         raise InputError("A ransom needs gold=N, and nothing else takes it.")
-    table.log.title(f"{captor} deals with {fighter.name}", fate)
+    table.log.title(f"{side_does(captor, 'deals')} with {fighter.name}", fate)
     yield from _settle(table, fighter, fate, gold, gear)
     yield from succeed_lost_leaders(table, [fighter.side])

@@ -20,6 +20,7 @@ from companion.model.fighter import Fighter
 from companion.model.log import Die
 from companion.rulebook.schema import row_for
 from companion.text import count_of, listing
+from companion.verbs import side_does, side_verb
 from companion.warbands.members import is_hero, living, record_of
 
 
@@ -59,12 +60,12 @@ def _explore(
         count += rules.winner_dice + (scenario.winner_dice if listed else 0)
         reasons.append("the win")
     if listed and scenario.dice_for:
-        prompt = f"How many {scenario.dice_for} does {side} have? Each is one more die."
+        prompt = f"How many {scenario.dice_for} {side_verb(side, 'does')} {side} have? Each is one more die."
         if earned := (yield from ask_number(prompt, 0, scenario.most_dice, 0)):
             count += earned
             reasons.append(f"{earned} from the scenario")
     if not count:
-        table.log.note(f"{side} has no hero standing, and finds nothing")
+        table.log.note(f"{side_does(side, 'has')} no hero standing, so nothing is found")
         return
     spare = _spare_dice(table, side, standing) if listed else 0
     if spare:

@@ -12,6 +12,7 @@ from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.treasury import add_shards
 from companion.model.fighter import Fighter
 from companion.text import count_of, title
+from companion.verbs import side_does
 from companion.warbands import gear, hiring, members, trading
 from companion.warbands.battles import free_hired_swords
 from companion.warbands.list_limits import list_refusal
@@ -27,7 +28,7 @@ def place_name(table: Table[Rules], key: str) -> str:
 def visit(table: Table[Rules], side: str, key: str, explorers: list[Fighter]) -> Procedure[None]:
     """Where a hero would have to volunteer, a script sends nobody."""
     place, name = table.rules.exploration.places[key], place_name(table, key)
-    table.log.effect(f"{side} finds: {name} ({place.dice} dice of {place.face})")
+    table.log.effect(f"{side_does(side, 'finds')}: {name} ({place.dice} dice of {place.face})")
     own_list = members.record_of(table, side).warband_list
     finds = [find for find in place.finds if own_list in find.lists] or [find for find in place.finds if not find.lists]
     outcomes: set[str | None] = {None}
@@ -81,7 +82,9 @@ def _collect(table: Table[Rules], side: str, find: Find, hero: Fighter | None, p
         yield from _take_henchman(table, side, find.henchman_worth)
     if find.extra_dice:
         table.state.side_record(side).extra_dice += find.extra_dice
-        table.log.effect(f"{side} explores with {count_of(find.extra_dice, 'die', 'dice')} to spare next time")
+        table.log.effect(
+            f"{side_does(side, 'explores')} with {count_of(find.extra_dice, 'die', 'dice')} to spare next time"
+        )
     if hero:
         injuries.miss_battles(table, hero, find.misses)
         if find.robbed:
@@ -128,7 +131,7 @@ def _take_henchman(table: Table[Rules], side: str, worth: int) -> Procedure[None
     fitting = [each for each in offers if not hiring.room_refusals(table, side, each.profile)]
     choices = [(each.profile, each.name) for each in sorted(fitting, key=lambda each: -each.price)]
     if not choices:
-        table.log.note(f"{side} has no room for a henchman")
+        table.log.note(f"{side_does(side, 'has')} no room for a henchman")
         return
     profile = yield from pick_one(f"Who joins {side}, for nothing?", [*choices, (_NOBODY, "Nobody")], choices[0][0])
     if profile != _NOBODY:

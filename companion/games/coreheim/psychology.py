@@ -23,6 +23,7 @@ from companion.games.coreheim.warriors import (
 from companion.model.fighter import Fighter
 from companion.model.tracker import Tracker
 from companion.text import listing, possessive
+from companion.verbs import side_does
 from companion.warbands.members import HIRED_SWORD
 
 AFRAID, PANICKED = "afraid", "panicked"
@@ -191,7 +192,7 @@ def stupidity(
     standing = (each for each in table.state.in_play(fighter.side) if is_hero(each) and not is_down(each))
     heroes = [each.name for each in standing if not has(table, each, "stupidity", HIRED_SWORD)]
     if not heroes and not skip:
-        table.log.note(f"{fighter.side} has no standing hero to steer it")
+        table.log.note(f"{side_does(fighter.side, 'has')} no standing hero to steer it")
         alone = True
     elif alone is None and not skip:
         prompt = f"Is {fighter.name} within {table.rules.distance(_NEAR)} of {listing(heroes, 'or')}?"

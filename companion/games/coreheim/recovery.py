@@ -11,6 +11,7 @@ from companion.games.coreheim.vocabulary import LISTED
 from companion.games.coreheim.warriors import KNOCKED_DOWN, STOOD_UP, STUNNED, has, is_down, is_leader
 from companion.model.fighter import Fighter
 from companion.text import possessive
+from companion.verbs import side_does
 from companion.warbands.members import is_hired_sword, record_of
 
 
@@ -92,24 +93,26 @@ def _rout_test(table: Table[Rules], side: str, reason: str) -> Procedure[None]:
 def _flee(table: Table[Rules], side: str, why: str) -> None:
     assert table.state.turn is not None
     table.state.turn.withdrawn.append(side)
-    table.log.warning(f"{side} routs, and leaves the battle ({why})")
+    table.log.warning(f"{side_does(side, 'routs')} from the battle ({why})")
     for warrior in table.state.of_side(side):
         table.disengage(warrior)
     if len(remaining := _on_field(table)) == 1:
-        table.log.note(f"Only {remaining[0]} is left on the field: finish the battle, with it as the winner")
+        table.log.note(f"Only {side_does(remaining[0], 'is')} left on the field: finish the battle")
 
 
 @command("rout", "Have this warrior's warband flee by choice", FIGHTER)
 def rout(table: Table[Rules], fighter: Fighter) -> None:
     turn, side = table.state.turn, fighter.side
     if turn is None or side not in _on_field(table) or side not in turn.sides:
-        raise RuleRefusal(f"{side} is in no battle to flee from.", forceable=False)
-    table.log.title(f"{side} flees")
+        raise RuleRefusal(f"{side_does(side, 'is')} in no battle to flee from.", forceable=False)
+    table.log.title(f"{side_does(side, 'flees')}")
     out, needed = number_out(table, side), table.rules.rout.voluntary
     in_time = turn.side == side and is_recovery(table, turn.phase)
     battered = out >= needed or rout_test_due(table, side)
     table.forbid(
         None if in_time else "A warband chooses to rout in its own Recovery phase.",
-        None if battered else f"A warband may choose to rout with {needed} warriors out, and {side} has {out}.",
+        None
+        if battered
+        else f"A warband may choose to rout with {needed} warriors out, and {side_does(side, 'has')} {out}.",
     )
     _flee(table, side, "by choice")

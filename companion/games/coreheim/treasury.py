@@ -10,6 +10,7 @@ from companion.games.coreheim.ranks import list_of
 from companion.games.coreheim.schema import Rules
 from companion.model.campaign import Battle
 from companion.text import count_of
+from companion.verbs import side_does
 from companion.warbands import members
 from companion.warbands.away import is_away
 from companion.warbands.members import living
@@ -59,13 +60,13 @@ def _sell(table: Table[Rules], side: str, count: int) -> None:
     Param("shards", Whole(1, 999), "How many shards?"),
 )
 def sell(table: Table[Rules], side: str, shards: int) -> None:
-    table.log.title(f"{side} sells {count_of(shards, 'shard')}")
+    table.log.title(f"{side_does(side, 'sells')} {count_of(shards, 'shard')}")
     if shards > (most := len(_prices(table, side))):
         raise InputError(f"The prices go up to {count_of(most, 'shard')}: sell that many or fewer.")
     owned, stays_away = table.purse(side)[SHARDS], any(map(is_away, living(table, side)))
     table.forbid(
         "Shards are sold between battles." if table.in_battle and not stays_away else None,
-        f"{side} has only {count_of(owned, 'shard')}." if shards > owned else None,
+        f"{side_does(side, 'has')} only {count_of(owned, 'shard')}." if shards > owned else None,
     )
     _sell(table, side, shards)
 

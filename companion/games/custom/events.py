@@ -9,6 +9,7 @@ from companion.games.custom.results import ResultApplier
 from companion.games.custom.schema import Rules
 from companion.model.fighter import Fighter
 from companion.text import title
+from companion.verbs import side_does
 
 MOST_TIES = 20
 
@@ -46,7 +47,7 @@ def roll_off(table: Table[Rules], sides: list[str], had_it: str | None) -> Proce
         for side in tied:
             by = next(iter(table.state.in_play(side)), None)
             rolls[side] = yield from roll_one(table.rules.die.sides, "to go first", by)
-            table.log.dice(f"{side} rolls to go first", [rolls[side]])
+            table.log.dice(f"{side_does(side, 'rolls')} to go first", [rolls[side]])
         tied = [side for side in tied if rolls[side] == max(rolls.values())]
         if len(tied) > 1:
             tied = [side for side in tied if side != had_it]
@@ -69,4 +70,4 @@ def choose_opener(table: Table[Rules]) -> Procedure[None]:
         first = sides[(sides.index(turn.side) + 1) % len(sides)] if turn.side in sides else sides[0]
     place = turn.sides.index(first)
     turn.sides = turn.sides[place:] + turn.sides[:place]
-    table.log.note(f"{first} goes first")
+    table.log.note(f"{side_does(first, 'goes')} first")

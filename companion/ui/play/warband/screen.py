@@ -237,7 +237,7 @@ class WarbandScreen(BaseScreen):
     def _settle_captive(self) -> None:
         captives = members.captives_of(self._table, self._side)
         if not captives or dialogs.CAPTIVE not in self.referee.commands:
-            raise InputError(f"{self._side} holds no captive, and none of its own is held.")
+            raise InputError("This warband holds no captive, and none of its own is held.")
         self.open(dialogs.captive_menu(captives, partial(self.conductor.run, guided=True)))
 
     def _share(self) -> None:
