@@ -11,6 +11,7 @@ from companion import limits
 from companion.errors import InputError
 from companion.model.fighter import Ending
 from companion.rulebook.expression import Expression, Lookup, Value
+from companion.rulebook.values import misspelt
 from companion.text import keyword, shorten, suggestion
 
 Role = Literal["attacker", "target"]
@@ -44,7 +45,7 @@ class Faces:
         self.fixed.update(range(int(found[1]), int(found[2] or found[1]) + 1))
 
     def _unreadable(self, part: str) -> InputError:
-        return InputError(f'must be {self.TAKES}, not "{shorten(part)}".')
+        return misspelt(self.TAKES, part)
 
     def on(self, sides: int, lookup: Lookup) -> frozenset[int]:
         if self.lowest:

@@ -9,6 +9,10 @@ from companion.errors import InputError
 from companion.text import capitalised, keyword, shorten, title
 
 
+def misspelt(takes: str, raw: object) -> InputError:
+    return InputError(f'must be {takes}, not "{shorten(str(raw))}".')
+
+
 class Needed(int):
     """A roll to reach, written `9` or `"9+"`."""
 

@@ -172,8 +172,7 @@ def _may_follow(row: SeriousInjury) -> bool:
 
 
 def miss_battles(table: Table[Rules], warrior: Fighter, count: int) -> None:
-    table.log.change(f"{warrior.name}: battles to miss", MISSES.get(warrior), MISSES.get(warrior) + count)
-    MISSES.set(warrior, MISSES.get(warrior) + count)
+    table.set_count(warrior, MISSES, "battles to miss", MISSES.get(warrior) + count)
 
 
 def _sold_to_the_pits(table: Table[Rules], warrior: Fighter) -> Procedure[None]:

@@ -10,8 +10,7 @@ from companion.dice.distribution import Distribution
 from companion.errors import InputError
 from companion.rulebook.expression import Expression, Value
 from companion.rulebook.schema import D66
-from companion.rulebook.values import Needed
-from companion.text import shorten
+from companion.rulebook.values import Needed, misspelt
 
 _NONE = ("-", "–", "—", "n/a", "none")
 
@@ -40,7 +39,7 @@ class DiceValue:
     def parse(cls, raw: object) -> Self:
         text = "".join(str(raw).upper().split())
         if not re.fullmatch(r"[0-9]{1,4}|[0-9]{0,3}D[0-9]{1,4}(\+[0-9]{0,3}D[0-9]{1,4})?([+-][0-9]{1,3})?", text):
-            raise InputError(f'must be {cls.TAKES}, not "{shorten(str(raw))}".')
+            raise misspelt(cls.TAKES, raw)
         return cls(text, Expression.parse(text).value(lambda name: 0))
 
     @property
@@ -70,7 +69,7 @@ class DieType:
     def parse(cls, raw: object) -> Self:
         found = re.fullmatch(r"([1-3]?)d([0-9]{1,3})", str(raw).strip().lower())
         if not found or int(found[2]) < 2:
-            raise InputError(f'must be {cls.TAKES}, not "{shorten(str(raw))}".')
+            raise misspelt(cls.TAKES, raw)
         die = cls(int(found[1] or 1), int(found[2]))
         if die.sides**die.count > limits.WAYS_OF_A_DIE or (die.is_d66 and die.count > 1):
             raise InputError(f"{die} can fall in over {limits.WAYS_OF_A_DIE:,} ways, the limit: use smaller dice.")

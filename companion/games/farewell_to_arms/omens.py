@@ -35,7 +35,7 @@ def pay_for_reroll(table: Table[Rules], fighter: Fighter) -> None:
 
 
 def spend_omen(table: Table[Rules], fighter: Fighter) -> None:
-    _set_omens(table, fighter, max(0, OMENS.get(fighter) - 1), "a re-roll")
+    table.set_count(fighter, OMENS, "Omens", max(0, OMENS.get(fighter) - 1), "a re-roll")
 
 
 def buys_another_roll(table: Table[Rules], fighter: Fighter) -> Procedure[bool]:
@@ -47,12 +47,8 @@ def buys_another_roll(table: Table[Rules], fighter: Fighter) -> Procedure[bool]:
 
 
 def roll_omens(table: Table[Rules], fighter: Fighter) -> Procedure[None]:
-    _set_omens(table, fighter, (yield from roll_amount(table, table.rules.stats(fighter).omen_die, "Omens", fighter)))
-
-
-def _set_omens(table: Table[Rules], fighter: Fighter, count: int, why: str = "") -> None:
-    table.log.change(f"{fighter.name}: Omens", OMENS.get(fighter), count, why)
-    OMENS.set(fighter, count)
+    count = yield from roll_amount(table, table.rules.stats(fighter).omen_die, "Omens", fighter)
+    table.set_count(fighter, OMENS, "Omens", count)
 
 
 @command(

@@ -8,11 +8,10 @@ from typing import Annotated, Literal, Self
 import msgspec
 from msgspec import Meta
 
-from companion.errors import InputError
 from companion.rulebook import schema
 from companion.rulebook.effects import NUMBER, ROLL, Point, Vocabulary
 from companion.rulebook.schema import Fault, about, unlisted, whole
-from companion.text import shorten
+from companion.rulebook.values import misspelt
 
 SIDES = 10
 MOST_CHECKS = 100
@@ -48,7 +47,7 @@ class Reload:
     def parse(cls, raw: object) -> Self:
         found = re.fullmatch(r"\s*([1-9][0-9]?)\s*(\*?)\s*", str(raw))
         if not found:
-            raise InputError(f'must be {cls.TAKES}, from 1 to 99, not "{shorten(str(raw))}".')
+            raise misspelt(f"{cls.TAKES}, from 1 to 99", raw)
         return cls(int(found[1]), bool(found[2]))
 
     def __str__(self) -> str:

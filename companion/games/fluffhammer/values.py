@@ -3,9 +3,8 @@
 import re
 from typing import Self
 
-from companion.errors import InputError
-from companion.rulebook.values import Needed
-from companion.text import fold, shorten
+from companion.rulebook.values import Needed, misspelt
+from companion.text import fold
 
 MODE_KINDS = ("single", "burst", "braced", "spray")
 MOST_STRENGTH = 20
@@ -22,7 +21,7 @@ class FireMode:
     def parse(cls, raw: object) -> Self:
         found = re.fullmatch(r"(single|spray)|(burst|braced)[ _(-]*([1-9][0-9]?)\)?", fold(str(raw)))
         if not found:
-            raise InputError(f'must be {cls.TAKES}, with N from 1 to 99, not "{shorten(str(raw))}".')
+            raise misspelt(f"{cls.TAKES}, with N from 1 to 99", raw)
         return cls(found[1] or found[2], int(found[3] or 0))
 
     @property
@@ -51,7 +50,7 @@ class Strength:
             return cls(0, int(spelled))
         if isinstance(raw, str) and re.fullmatch(r"[-+x][1-9]", spelled):
             return cls(int(spelled[1])) if spelled[0] == "x" else cls(1, int(spelled))
-        raise InputError(f'must be {cls.TAKES}, not "{shorten(str(raw))}".')
+        raise misspelt(cls.TAKES, raw)
 
     def of(self, bearer: int, most: int) -> int:
         return max(0, min(bearer * self.times + self.plus, max(bearer, most))) if self.times else self.plus
@@ -69,5 +68,5 @@ class Save(Needed):
     def parse(cls, raw: object) -> Self:
         found = re.fullmatch(r"\s*(?:([02-6])\s*\+{0,2}|-)\s*", str(raw))
         if not found:
-            raise InputError(f'must be {cls.TAKES}, not "{shorten(str(raw))}".')
+            raise misspelt(cls.TAKES, raw)
         return cls(found[1] or 0)

@@ -44,12 +44,7 @@ def begin_session(table: Table[Rules]) -> None:
 
 def restore_wrath(table: Table[Rules], fighter: Fighter) -> None:
     if not is_threat(fighter) and not fighter.dead:
-        _set_wrath(table, fighter, table.rules.numbers.session_wrath, "")
-
-
-def _set_wrath(table: Table[Rules], fighter: Fighter, points: int, why: str) -> None:
-    table.log.change(f"{fighter.name}: Wrath", WRATH.get(fighter), points, why)
-    WRATH.set(fighter, points)
+        table.set_count(fighter, WRATH, "Wrath", table.rules.numbers.session_wrath)
 
 
 def held(table: Table[Rules], pool: str) -> int:
@@ -123,7 +118,7 @@ def determination_shortage(table: Table[Rules], victim: Fighter) -> str | None:
 
 def pay_point(table: Table[Rules], fighter: Fighter, why: str) -> None:
     if not is_threat(fighter):
-        _set_wrath(table, fighter, max(0, WRATH.get(fighter) - 1), why)
+        table.set_count(fighter, WRATH, "Wrath", max(0, WRATH.get(fighter) - 1), why)
     elif table.state.sessions:
         pay_ruin(table, fighter, 1, why)
 
