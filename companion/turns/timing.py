@@ -6,7 +6,6 @@ from companion.model.campaign import Campaign
 from companion.model.fighter import Fighter
 from companion.rulebook.schema import Deed, TurnRules
 from companion.text import count_of, listing, possessive, title
-from companion.verbs import side_does
 
 Actions = Mapping[str, int]
 
@@ -17,7 +16,7 @@ def out_of_turn(state: Campaign, fighter: Fighter, deed: Deed) -> str | None:
     if turn is None or turn.stage == "opening":
         return None
     if fighter.side in turn.withdrawn:
-        return f"{side_does(fighter.side, 'has')} left the battle."
+        return f"{fighter.side} has left the battle."
     if turn.stage == "acting" and turn.active != fighter.id and not deed.any_side:
         return f"{state.fighters[turn.active or ''].does('is')} acting: end that activation first (next)."
     if turn.stage != "acting" and fighter.side != turn.side and not deed.any_side:

@@ -70,7 +70,8 @@ def leader_fault(table: Table[Any], side: str) -> str | None:
         return None
     if any(members.is_leader(each) or is_a(table, each, chosen.leader) for each in living(table, side)):
         return None
-    return f"{side_does(side, 'has')} no leader: hire the {profile_name(table, chosen.leader)}."
+    # The JSON's `problems` has this sentence, so its wording stays.
+    return f"{side} has no leader: hire its {profile_name(table, chosen.leader)}."
 
 
 def problems(table: Table[Any], side: str) -> list[str]:

@@ -59,7 +59,7 @@ async def test_selling_passing_groups_names_and_the_sheet():
         await player.keys("w1")
         assert "Bows ×4" in (paths.exports_folder() / "reik-sheet.html").read_text(encoding="utf-8")
         await player.keys("<tab><tab>")
-        assert "Nuns have no leader" in player.text
+        assert "Nuns has no leader" in player.text
 
 
 async def test_the_steps_after_a_battle_lead_here_and_history_has_the_standings():

@@ -19,7 +19,7 @@ def test_a_campaign_in_credits(players):
     assert "2 hands slots" in table.forbidden("buy Vex carbine")
     table.do("found Cats scav\nhire side=Cats profile=trooper\nset Trooper traits=haggler\nbuy Trooper carbine")
     assert table.shown["purses"]["Cats"] == {"credits": 240}
-    assert "Cats have no leader" in table.log("start first=Dogs scenario=roll dice=3,4")
+    assert "Cats has no leader" in table.log("start first=Dogs scenario=roll dice=3,4")
     table.do("finish winner=Dogs stepwise")
     assert table.shown["aftermath"][-5:] == ["objectives", "selling", "searching", "buying", "hiring"]
     health = table["Vex"]["stats"]["health"]

@@ -139,9 +139,7 @@ def hand_over(table: Table[Any], brought: Belongings, side: str, is_new: bool) -
         if is_new:
             record.warband_list = brought.warband_list
         elif not record.warband_list:
-            problems.append(
-                f"{side_does(side, 'is')} on no list, and the warband was on {brought.warband_list}: use found."
-            )
+            problems.append(f"{side} is on no list, and the warband was on {brought.warband_list}: use found.")
     elif brought.warband_list:
         problems.append(
             f'There is no list "{shorten(brought.warband_list)}" in this campaign, so its limits and prices don\'t '
