@@ -113,8 +113,10 @@ class Attempt:
         arguments = yield from bind(table, self.command, self.words_used, self.guided)
         outcome = self.command.run(table, **arguments)
         result: Result | None = (yield from outcome) if isinstance(outcome, Generator) else outcome
-        for payer in table.state.by_ids(self.words.get(PAID_BY, "").split()):
-            table.game.pay_for_reroll(table, payer)
+        for payer in self.words.get(PAID_BY, "").split():
+            if payer not in table.state.fighters:
+                raise InputError("That fighter joined after the die was rolled: pick another to pay, or nobody.")
+            table.game.pay_for_reroll(table, table.state.fighters[payer])
         if not table.only_looked:
             yield from table.turn.machine.settle()
             table.game.settle(table)

@@ -73,7 +73,8 @@ class Runner:
 
     def _activation_alone(self, refused: Attempt, table: Table[Any]) -> Attempt | None:
         """A test as a turn starts has happened on the table, even where the deed that began the turn is refused."""
-        if table.activated_with_dice is None or refused.amended:
+        # A dice= holds that test's faces too, and is read from its start when the command is forced or given again.
+        if table.activated_with_dice is None or refused.amended or DICE.name in refused.words:
             return None
         activation = self.begin(Call("activate", {"fighter": quote(table.activated_with_dice.name)}))
         activation.attended, activation.dice_mode = refused.attended, refused.dice_mode

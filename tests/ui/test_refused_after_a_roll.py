@@ -32,3 +32,7 @@ async def test_the_failed_test_is_saved_and_is_not_rolled_again(tmp_path):
         await player.keys("<escape><escape>us5<enter>66<enter>!44<enter>11<enter>")
         assert player["Them"].damage == 2
         assert [each.faces for each in player.last.rolls] == [[4, 4], [1, 1]]
+        await player.keys("uu")
+        await player.command("shoot Us Them 5 dice=5,6,4,4,1,1")
+        await player.keys("!")
+        assert [each.faces for each in player.last.rolls] == [[5, 6], [4, 4], [1, 1]]

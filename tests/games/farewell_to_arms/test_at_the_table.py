@@ -1,5 +1,10 @@
 """What is due, the outcome alone, and what the screen asks."""
 
+import pytest
+
+from companion.errors import InputError
+from companion.model.event import Call
+from companion.referee.attempt import PAID_BY
 from companion.referee.faces import GivenFaces
 
 
@@ -69,3 +74,11 @@ def test_nothing_is_shown_or_offered_that_cannot_matter(table):
     assert not offers_loot("Ana")
     table.do("damage Rot 30")
     assert (offers_loot("Ana"), offers_loot("Gnaw")) == (True, False)
+
+
+def test_one_who_joined_after_a_roll_cannot_pay_for_its_reroll(players):
+    table = players("farewell-to-arms", seed=1)
+    table.do("add Ash side=a\ntest Ash agility\nadd Late side=a\nset Late omens=2")
+    attempt = table.referee.begin(Call("reroll", {"which": "test 1", PAID_BY: table.id_of("Late")}))
+    with pytest.raises(InputError, match="joined after"):
+        table.referee.advance(attempt)
