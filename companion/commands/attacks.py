@@ -63,7 +63,8 @@ def make_order(
     dist: list[float] | None = None,
     **options: Any,
 ) -> Order[Any]:
-    weapons = attack.default_weapons(table, fighter) if weapon is None else weapon
+    unnamed = attack.default_weapons if table.attended else attack.weapons_in_a_script
+    weapons = unnamed(table, fighter) if weapon is None else weapon
     _check_weapons(attack, table, fighter, weapons)
     if any(each is fighter for each in target):
         raise InputError(f"{fighter.name} can't attack itself: name another target, or record harm with damage.")

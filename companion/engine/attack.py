@@ -232,6 +232,10 @@ class Attack(Generic[OptionsT, PlanT]):
         """What is meant where no weapon is named."""
         return self.usable(table, fighter)[:1]
 
+    def weapons_in_a_script(self, table: Table[Any], fighter: Fighter) -> list[WeaponState]:
+        """The same for a script, whose default can't change from one release to the next."""
+        return self.default_weapons(table, fighter)
+
     def usable(self, table: Table[Any], fighter: Fighter) -> list[WeaponState]:
         """The weapons for this attack, with the one that is meant by default first."""
         fitting = [weapon for weapon in fighter.weapons if table.rules.weapon(weapon).ranged == self.ranged]

@@ -140,17 +140,23 @@ def _unique_refusal(table: Table[Any], side: str, key: str) -> str | None:
     return f"{gear.item_name(table, key)} is only for {listing(list_name(table, each) for each in lists)}."
 
 
+def captive_objection(table: Table[Any], fighter: Fighter | None) -> str | None:
+    if fighter and not fighter.dead and is_captive(table.state, fighter):
+        return f"{fighter.name} is a captive, and gets nothing until it is free."
+    return None
+
+
 def receive_refusals(table: Table[Any], fighter: Fighter, keys: list[str]) -> list[str]:
     """Why this warrior and its group may not carry these items too."""
     if fighter.dead:
         return [f"{fighter.name} is dead."]
-    if is_captive(table.state, fighter):
-        return [f"{fighter.name} is a captive, and gets nothing until it is free."]
     group = group_of(table, fighter)
     refusals = next(filter(None, (gear.carry_refusals(table, each, keys) for each in [fighter, *group])), [])
     mounts = sum(table.rules.kind_of(key).counts for key in keys) * len(group)
     if mounts and not is_hired_sword(fighter) and (crowded := size_refusal(table, fighter.side, mounts)):
         refusals.append(f"{crowded} A mount counts as one.")
+    if objection := captive_objection(table, fighter):
+        refusals.insert(0, objection)
     return refusals
 
 

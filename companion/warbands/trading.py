@@ -1,5 +1,6 @@
 """Buying, selling and passing items. A fighter stands for its whole group, and None for the stash."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from companion.asks import Procedure, follow
@@ -25,8 +26,15 @@ def held(table: Table[Any], side: str, fighter: Fighter | None) -> list[str]:
     return gear.carried(table, fighter) if fighter else list(record_of(table, side).stash)
 
 
+def _refuse_receipt(table: Table[Any], taker: Fighter | None, refusals: Iterable[str | None]) -> None:
+    """A script may give gear to a captive, with a note."""
+    objection = market.captive_objection(table, taker)
+    table.forbid(*(each for each in refusals if each != objection))
+    table.object_to(objection)
+
+
 def buy(table: Table[Any], side: str, fighter: Fighter | None, keys: list[str]) -> Procedure[None]:
-    table.forbid(*market.buy_refusals(table, side, fighter, keys))
+    _refuse_receipt(table, fighter, market.buy_refusals(table, side, fighter, keys))
     for key in keys:
         count = market.copies(table, fighter, key)
         yield from pay_for(table, side, fighter, key, count)
@@ -152,7 +160,7 @@ def pass_item(
     if giver and count < len(takers) and key in record_of(table, to_side).stash:
         count += _collect(table, to_side, None, key, len(takers) - count)
     if taker:
-        table.forbid(*market.receive_refusals(table, taker, [key]), short)
+        _refuse_receipt(table, taker, [*market.receive_refusals(table, taker, [key]), short])
         yield from _hand_over(table, takers[:count], key)
     if spare := [key for _ in range(count - len(takers))]:
         table.state.side_record(side if taker else to_side).stash += spare

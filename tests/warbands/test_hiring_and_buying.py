@@ -174,7 +174,9 @@ def test_the_purse_equals_its_log(players):
 
 def test_a_captive_gets_nothing_and_is_offered_no_deal(table):
     table.do("start first=Reik\nset Skrit out=true\nfinish winner=Reik stepwise\nstep injuries dice=1,5")
-    assert "Skrit is a captive" in table.forbidden("buy Skrit sword")
+    with pytest.raises(RuleRefusal, match="Skrit is a captive"):
+        table.asked("buy Skrit sword")
+    assert "Against the rules: Skrit is a captive" in table.log("buy Skrit sword")
     (ask,) = table.asked("step buying", ["\0done"])
     assert [(each.label, each.aside) for each in ask.choices[1:]] == [
         ("Boss", "Reik"),

@@ -46,10 +46,18 @@ class RulesetAttack(Attack[Any, AttackPlan]):
 
         def rank(carried: WeaponState) -> tuple[bool, bool, bool]:
             is_makeshift = not self.ranged and rules.serves(rules.weapon(carried), ranged=True)
-            is_used = fighter.carrying(carried) <= trackers.USED_BY.get(carried)
-            return carried.state != "ready", is_makeshift, is_used
+            return carried.state != "ready", is_makeshift, _is_used(fighter, carried)
 
         return sorted((each for each in fighter.weapons if rules.serves(rules.weapon(each), self.ranged)), key=rank)
+
+    def weapons_in_a_script(self, table: Table[Rules], fighter: Fighter) -> list[WeaponState]:
+        """A weapon with no range keeps its place in the fighter's list, where the screen prefers a blade."""
+
+        def rank(carried: WeaponState) -> tuple[bool, bool, bool, int]:
+            is_gun = weapons.is_gun_in_melee(table.rules.weapon(carried), self.verb)
+            return is_gun, carried.state != "ready", _is_used(fighter, carried), fighter.weapons.index(carried)
+
+        return sorted(self.usable(table, fighter), key=rank)[:1]
 
     def plan(self, table: Table[Rules], order: Order[Any]) -> AttackPlan:
         return plan_attack(table, cast_of(self.verb, order, order.target, order.weapon if order.weapons else None))
@@ -131,6 +139,10 @@ class RulesetMelee(RulesetAttack):
     verb = "fight"
     ranged = False
     answers_odds = True
+
+
+def _is_used(fighter: Fighter, carried: WeaponState) -> bool:
+    return fighter.carrying(carried) <= trackers.USED_BY.get(carried)
 
 
 def _without_overkill(table: Table[Rules], plan: AttackPlan, amount: int) -> Procedure[int]:

@@ -42,7 +42,8 @@ class Fluffhammer(UnitGame[Rules]):
     def begin_battle(self, table: Table[Rules]) -> None:
         for unit in table.state.fighters.values():
             orders.begin_turn(table, unit)
-            units.restock(table, unit, "a new battle")
+            if table.attended:  # a script's weapon stays spent until a battle ends
+                units.restock(table, unit, "a new battle")
 
     def begin_turn(self, table: Table[Rules], fighter: Fighter) -> None:
         orders.begin_turn(table, fighter)

@@ -130,7 +130,7 @@ class WrathAndGlory(Game[Rules]):
         for fighter in table.state.fighters.values():
             harm.settle(table, fighter)
             forget_mended(fighter)
-            if fighter.conditions:
+            if fighter.conditions and table.attended:  # in a script, they last until the battle ends
                 stances.release_lost_holds(table, fighter)
             if fighter.lasting and not fighter.benched:
                 evening.ENCOUNTER.clear(fighter)

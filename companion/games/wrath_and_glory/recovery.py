@@ -189,7 +189,7 @@ def fear(
     table: Table[Rules], fighters: list[Fighter], dn: int, terror: bool | None = None, rating: int | None = None
 ) -> Procedure[None]:
     need_whole_combat(table.rules, "Fear")
-    if not fighters:
+    if not fighters and table.attended:
         raise InputError("Fear needs someone to test: name at least one fighter.")
     table.object_to(*map(table.absence, fighters))
     name, afraid = TERROR if terror else FEAR, []

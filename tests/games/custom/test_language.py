@@ -317,3 +317,9 @@ def test_a_modifier_without_a_reason_is_put_into_words(players, write):
     table = players(write(SMALLEST + far))
     table.do(PAIR)
     assert "-1 to hit distance is over weapon's Range / 2" in table.log("odds Us Them 20")
+
+
+def test_a_script_that_names_no_weapon_fights_with_the_first_that_can(players):
+    table = players("tracker")
+    table.do("add Us side=a weapons=musket,blade\nadd Them side=b\nfight Us Them result=1")
+    assert table.weapon("Us", "musket") == ("empty", 2)

@@ -107,6 +107,9 @@ def test_one_use_only_is_spent_until_the_battle_ends(armed):
     table.do("finish skip=recovery")
     assert table.weapon("Ash", "rifle") == ("ready", 0)
     table.do("shoot Ash Mob rifle 9 dice=1\nstart first=north")
+    assert table.weapon("Ash", "rifle") == ("spent", 0)
+    table.do("undo")
+    table.asked("start first=north")
     assert table.weapon("Ash", "rifle") == ("ready", 0)
 
 

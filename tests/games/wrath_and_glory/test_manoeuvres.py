@@ -19,11 +19,14 @@ def test_the_screen_offers_further_targets_for_the_shifts_of_pinning(table):
     assert [table[name]["conditions"] for name in ("Cy", "Di", "Rats")] == [["pinned"], ["pinned"], []]
 
 
-def test_what_lasts_until_a_fighter_next_acts_ends_as_it_leaves_the_fight(table):
+def test_on_screen_what_lasts_until_a_fighter_next_acts_ends_as_it_leaves_the_fight(table):
     table.do("start first=cult\npin Cy Ada gun dice=4,4,2,2\nnext\nnext\ninteract Di Bo tech hindered dice=4,4,2")
-    assert "no longer pinned (Cy is out of the fight)" in table.log("damage Cy 10")
-    assert table["Bo"]["conditions"] == ["hindered"]
-    table.do("remove Di")
+    table.do("damage Cy 10")
+    assert table["Ada"]["conditions"] == ["pinned"]
+    table.do("undo")
+    table.asked("damage Cy 10")
+    assert (table["Ada"]["conditions"], table["Bo"]["conditions"]) == ([], ["hindered"])
+    table.asked("remove Di")
     assert table["Bo"]["conditions"] == []
 
 
