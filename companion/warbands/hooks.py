@@ -29,6 +29,9 @@ class WarbandHooks:
     def earns_experience(self, table: Table[Any], fighter: Fighter) -> bool:
         return True
 
+    def meets_objectives(self, table: Table[Any], fighter: Fighter) -> bool:
+        return True
+
     def award(self, table: Table[Any], group: list[Fighter], amount: int, why: str) -> None:
         """Gives each member of one group this much experience."""
         table.log.change(f"{group_name(group)}: XP", XP.get(group[0]), XP.get(group[0]) + amount, why)

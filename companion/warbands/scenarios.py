@@ -77,7 +77,7 @@ def award_objectives(table: Table[Any], battle: Battle) -> Procedure[None]:
     """A script names nobody, and can use `award`."""
     hooks, sides = hooks_at(table), warbands(table, battle.sides)
     fielded = [each for each in table.state.by_ids(battle.fielded) if each.side in sides and not each.dead]
-    earners = [each for each in fielded if hooks.earns_experience(table, each)]
+    earners = [each for each in fielded if hooks.earns_experience(table, each) and hooks.meets_objectives(table, each)]
     for objective in (scenario_of(table, battle) or Scenario()).objectives:
         among = list(filter(is_hero, earners)) if objective.heroes_only else earners
         for group in groups(table, (yield from pick_fighters(objective.ask, among))):

@@ -202,3 +202,10 @@ def test_a_hired_sword_counts_each_objective_as_a_hero_does_and_a_group_counts_o
     table.do("hire Scout side=Reik profile=halfling-scout\nstart first=Reik scenario=docks\nfinish stepwise")
     table.asked("step objectives", [table.id_of("Scout"), table.id_of("Bows-1")], 3)
     assert [table[name]["tracked"]["xp"] for name in ("Scout", "Bows-2")] == [3, 1]
+
+
+def test_a_fanatic_is_not_offered_an_objective(table):
+    table.do("found Gobs night-goblins\nhire Nob side=Gobs profile=boss\nhire Loon side=Gobs profile=fanatic")
+    table.do("start first=Reik sides=Reik,Gobs scenario=docks\nfinish stepwise")
+    (ask,) = table.asked("step objectives", [])
+    assert {table.id_of("Nob"), table.id_of("Loon")} & {each.key for each in ask.choices} == {table.id_of("Nob")}

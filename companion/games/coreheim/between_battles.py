@@ -18,6 +18,7 @@ from companion.games.coreheim.exploration import explore
 from companion.games.coreheim.leaders import succeed_lost_leaders
 from companion.games.coreheim.schema import Rules
 from companion.games.coreheim.spell_lessons import choose_starting_spells
+from companion.games.coreheim.warriors import has
 from companion.model.campaign import Battle
 from companion.model.fighter import Fighter
 from companion.warbands import steps
@@ -74,6 +75,9 @@ class BetweenBattles(WarbandHooks):
 
     def earns_experience(self, table: Table[Rules], fighter: Fighter) -> bool:
         return experience.earns_experience(table, fighter)
+
+    def meets_objectives(self, table: Table[Rules], fighter: Fighter) -> bool:
+        return not has(table, fighter, "no-objectives")
 
     def award(self, table: Table[Rules], group: list[Fighter], amount: int, why: str) -> None:
         experience.gain(table, group, amount, why)

@@ -85,16 +85,8 @@ KEYWORDS = (
     *("fear", "stupidity", "immune-to-fear", "immune-to-panic", "immune-to-spells", "fears-elves", "lends-leadership"),
     *("strikes-last", "wizard", "priest", "casts-in-armour", "reads-scrolls", "power-scroll", "ritual-dagger"),
     *("whirlwind", "malice", "animal-trainer", "entangling", "sweeping", "nimble"),
-    *(
-        "veteran",
-        "arms-expert",
-        "shade-fiend",
-        "rabble-rouser",
-        "hired-sword",
-        "immortal",
-        "unscarred",
-        "no-experience",
-    ),
+    *("veteran", "arms-expert", "shade-fiend", "rabble-rouser", "hired-sword", "immortal", "unscarred"),
+    *("no-experience", "no-objectives"),
     *("elven-wine", "shackles", "mordheim-map", "pit-fighter-manual", "tome-of-magic"),
     *("idle", "extra-move", "gleaning-eye", "haloed", "shield-of-faith"),
 )
