@@ -3,10 +3,12 @@
 from typing import Any
 
 from companion.engine.names import find_entry, listed_names
+from companion.engine.recruiting import split_count
 from companion.engine.table import Table
 from companion.errors import InputError
+from companion.model.fighter import Fighter
 from companion.rulebook.document import Document, effective
-from companion.text import free_key, keyword, shorten, slug
+from companion.text import count_of, free_key, keyword, shorten, slug
 
 
 def known_weapons(table: Table[Any], text: str) -> list[str] | None:
@@ -14,14 +16,30 @@ def known_weapons(table: Table[Any], text: str) -> list[str] | None:
     try:
         return [find_entry(table.rules, name.strip(), "weapon") for name in text.split(",") if name.strip()]
     except InputError:
+        count, rest = split_count(text)
+        if count and not any(letter in rest for letter in ",0123456789"):
+            return known_weapons(table, rest)
         if any(letter.isdecimal() for letter in text):
             return None
         raise
 
 
-def weapon_keys_for(table: Table[Any], bearer: str, sheet: Document, arms: list[str]) -> list[str]:
-    """`sheet` has the bearer's stats."""
-    return [key for text in arms for key in known_weapons(table, text) or [_make(table, bearer, sheet, text)]]
+def weapon_entries_for(table: Table[Any], name: str, bearer: Fighter, arms: list[str]) -> list[str]:
+    """As `equip` takes them. `name` tells a new weapon from another of its name."""
+    entries = []
+    for text in arms:
+        keys = known_weapons(table, text) or [_make(table, name, bearer.stats, text)]
+        count, _ = split_count(text)
+        if count is None or split_count(listed_names(table.rules, "weapon")[keys[0]])[0]:
+            entries += keys
+            continue
+        each, rest = divmod(count, bearer.full_models)
+        entries += [keys[0]] * each
+        if rest:
+            entries.append(f"{keys[0]}*{rest}")
+        if each > 1:
+            table.log.note(f"{count}x among {count_of(bearer.full_models, 'model')} gives each {each} of that weapon")
+    return entries
 
 
 def _make(table: Table[Any], bearer: str, sheet: Document, line: str) -> str:

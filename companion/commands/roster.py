@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from companion import limits
-from companion.commands.arming import weapon_keys_for
+from companion.commands.arming import weapon_entries_for
 from companion.commands.trait_hints import hint_at_near_traits
 from companion.engine import recruiting, sides
 from companion.engine.command import FIGHTER, Param, command, named, optional
@@ -84,9 +84,9 @@ def add(
     heading = table.log.title("")
     sheet = line_values(table, "stats", line) | {key: typed_value(key, raw) for key, raw in (values or {}).items()}
     joined = [recruiting.enlist(table, each, side, profile, sheet) for each in names]
-    for key in weapon_keys_for(table, name, joined[0].stats, arms or []):
+    for entry in weapon_entries_for(table, name, joined[0], arms or []):
         for fighter in joined:
-            recruiting.equip(table, fighter, key)
+            recruiting.equip(table, fighter, entry)
     heading.text = f"{they_do(joined, 'joins', most=4)} {side}"
     hint_at_near_traits(table, joined[0].traits, table.rules.profiles.get(profile, {}).get("traits", []))
 

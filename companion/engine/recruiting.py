@@ -1,5 +1,6 @@
 """Puts fighters on the roster and weapons in their hands, whether from a command, a form or a file."""
 
+import re
 from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import Any
@@ -84,6 +85,12 @@ def equip(table: Table[Any], fighter: Fighter, entry: str) -> WeaponState:
     weapon = WeaponState(label=label, kind=kind, carriers=int(carriers) if carriers else None)
     fighter.weapons.append(weapon)
     return weapon
+
+
+def split_count(line: str) -> tuple[int | None, str]:
+    """An army list prints `5x Rifle` where a unit has five in all."""
+    found = re.match(r"\s*([1-9][0-9]{0,2}) ?[xX×]\s+(?=[^\W\d_])", line)
+    return (int(found[1]), line[found.end() :]) if found else (None, line)
 
 
 def unused_name(state: Campaign, name: str, bearer: Fighter | None = None) -> str:

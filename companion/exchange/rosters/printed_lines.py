@@ -11,6 +11,7 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from companion.engine.game import game_at
+from companion.engine.recruiting import split_count
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.exchange.rosters.columns import squashed, vocabulary
@@ -102,6 +103,8 @@ def line_in_words(table: Table[Any], kind: LineKind, printed: Printed) -> str:
 def read_line(table: Table[Any], kind: LineKind, text: str) -> Printed:
     if len(text) > MOST_LETTERS:
         raise InputError(f"A line can have at most {MOST_LETTERS:,} letters: paste one fighter or weapon at a time.")
+    if kind == "weapon":
+        _, text = split_count(text)
     return _LineReader(table, kind, text).read()
 
 

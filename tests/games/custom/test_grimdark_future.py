@@ -132,3 +132,15 @@ def test_a_rule_is_noted_once_beside_one_that_tags_hits(armed):
     log = armed("Rending", "Bane").log("odds Us Them gun 5")
     assert "Bane: re-roll 6s to block" in log
     assert "rolled again" not in log
+
+
+def test_a_count_before_a_weapons_line_says_how_many_the_unit_has(armed):
+    table = armed()
+    table.do('add A side=a models=5 arms="5x Popgun (18"", A1)","2x Lance (A2)","10x Lance"')
+    assert {label: each["carriers"] for label, each in table["A"]["weapons"].items()} == {
+        "popgun": 5,
+        "lance": 2,
+        "lance-2": 5,
+        "lance-3": 5,
+    }
+    assert "Range 12" in table.log('weapon stubber line="3× Stubber (12"", A3)"')
