@@ -106,6 +106,7 @@ class TurnRules(Section, kw_only=True):
     ]
     phases: Annotated[list[str], about("The phases of a side's turn, in order")] = []
     opening: Annotated[str, about("The name of a phase that may come before the first round")] = ""
+    rounds: Annotated[int, whole(0, 99, "The round limit that the screen offers for a first battle; 0 for none")] = 0
     actions: Annotated[dict[str, Annotated[int, Meta(ge=0, le=99)]], about("A fighter's actions per turn")] = {}
     deeds: Annotated[dict[str, Deed], about("The timing and cost of each thing that a fighter can do")] = {}
 

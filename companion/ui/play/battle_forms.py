@@ -61,7 +61,7 @@ def _field_menu(
 ) -> Dialog:
     fighters = table.state.fighters.values()
     living = [fighter for fighter in fighters if not fighter.dead and (playing is None or fighter.side in playing)]
-    last_limit = table.state.battles[-1].round_limit if table.state.battles else 0
+    last_limit = table.state.battles[-1].round_limit if table.state.battles else table.rules.turn.rounds
 
     def start(ticked: list[str]) -> None:
         words = {"bench": ",".join(quote(f.name) for f in living if f.id not in ticked) or NOBODY}

@@ -42,3 +42,10 @@ def test_another_game_starts_without_this_code():
         "Referee.open(pathlib.Path(sys.argv[1])).run('show'); print([m for m in sys.modules if 'games.custom' in m])"
     )
     assert subprocess.check_output([sys.executable, "-c", code, str(folder)], text=True).strip() == "[]"
+
+
+async def test_a_first_battle_is_offered_the_rulesets_round_limit():
+    async with playing(campaign("grimdark-future", "add Us side=a\nadd Them side=b")) as player:
+        await player.keys("b<enter><enter>")
+        await player.accept_offers()
+        assert "It lasts 4 rounds" in player.text
