@@ -13,11 +13,12 @@ from companion.engine.game import game_at
 from companion.engine.table import Table
 from companion.errors import CompanionError
 from companion.model.campaign import Campaign
-from companion.model.change import Change, Misfit, diff, patched
-from companion.model.event import Call, Event
+from companion.model.change import Change, Misfit, copy_of, diff, patched
+from companion.model.event import Call, Event, Rolled, Tally
+from companion.model.log import Entry
 from companion.referee.attempt import Attempt, Unanswered
 from companion.referee.timeline import PastCommand
-from companion.referee.validation import rules_of
+from companion.referee.validation import rules_of, table_of
 
 # These are never run again, since their files may have changed. They depend on nothing that dice decide.
 READ_FILES = ("import", "recruit", "rules")
@@ -37,7 +38,7 @@ def run_again(steps: Iterable[PastCommand], table: Table[Any]) -> Campaign:
         table = Table(table.state, table.game, table.rules)
         try:
             if call and call.name not in READ_FILES and call.name in commands_for(game_at(table)):
-                same = _goes_the_same(step.event, call, table)
+                same = _goes_the_same(step, call, table)
             elif call or not differences or _reads_no_fighter(step.event):
                 table, same = _with_changes(step.event, table), True
             else:
@@ -58,21 +59,26 @@ def give_names(draft: Campaign, names: dict[str, str]) -> dict[str, str]:
     return had
 
 
-def _goes_the_same(event: Event, call: Call, table: Table[Any]) -> bool:
+def _goes_the_same(step: PastCommand, call: Call, table: Table[Any]) -> bool:
+    event = step.event
+    entries = list(event.entries)
+    if event.replaces:
+        del entries[1]  # the note that says that it was amended
+    told = _replayed(event, call, table)
+    if told == (entries, event.rolls, event.tallies):
+        return True
+    # An earlier release may have worded it otherwise, so today's words for the game as it was played decide.
+    return told == _replayed(event, call, table_of(copy_of(step.before)))
+
+
+def _replayed(event: Event, call: Call, table: Table[Any]) -> tuple[list[Entry], list[Rolled], list[Tally]]:
     attempt = Attempt(commands_for(game_at(table))[call.name], dict(call.words), Random())
     attempt.attended, attempt.app_may_roll = event.attended, False
     attempt.keep(event.rolls, event.answers)
     names = give_names(table.state, event.names)
     attempt.run(table)
     give_names(table.state, names)
-    entries = list(event.entries)
-    if event.replaces:
-        del entries[1]  # the note that says that it was amended
-    return (table.log.entries, attempt.dice.rolls, list(table.tallies.values())) == (
-        entries,
-        event.rolls,
-        event.tallies,
-    )
+    return table.log.entries, attempt.dice.rolls, list(table.tallies.values())
 
 
 def _with_changes(event: Event, table: Table[Any]) -> Table[Any]:

@@ -185,3 +185,11 @@ def test_a_wrath_die_that_shows_1_stays_when_the_failures_are_rerolled(players):
     table = players("wrath-and-glory")
     table.do("add Ada side=north strength=4\ntest Ada strength dice=1,1,3,6")
     assert faces(table.do("reroll failures dice=4,5")) == [[1, 4, 5, 6]]
+
+
+def test_a_later_step_that_an_earlier_release_worded_otherwise_still_holds(table, monkeypatch):
+    table.do("start first=north\nshoot Ada Cy burp 5 dice=7,6,1")
+    with monkeypatch.context() as earlier:
+        earlier.setattr("companion.commands.battle._ending", lambda *_: "Other words")
+        assert "Other words" in table.log("next")
+    assert table.hits("amend 20") == 1

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from companion.referee import campaigns
+from companion.referee import campaigns, demos
 from companion.referee.referee import Referee
 from scripts import freeze_format
 from tests.support.frozen import FIXTURES, as_far_as
@@ -65,7 +65,7 @@ def test_its_house_rules_start_a_campaign(frozen):
 
 
 def test_todays_format_can_be_frozen_once(tmp_path, monkeypatch):
-    monkeypatch.setattr(campaigns, "examples", lambda: ["flesh-wound"])
+    monkeypatch.setattr(demos, "examples", lambda: ["flesh-wound"])
     monkeypatch.setattr(freeze_format, "STARTERS", ())
     frozen = freeze_format.freeze(tmp_path / "fixtures") / "flesh-wound"
     test_it_opens_whole_even_from_its_journal_alone(frozen, None, tmp_path / "opened")
