@@ -203,7 +203,10 @@ def fear(
         table.log.note(f"{fighter.does('tests')} Resolve")
         if not (yield from take_test(table, IconTest(fighter, "resolve", dn))).passed:
             rating = rating or (yield from ask_number("What is the Fear rating? It sets the DN to rally.", 1, 99, 1))
-            inflict(table, fighter, [(name, rating, "")])
+            if fighter.in_play:
+                inflict(table, fighter, [(name, rating, "")])
+            else:  # the players have gone ahead against the rules
+                table.mark(fighter, name, level=rating)
             afraid.append(fighter.name)
     heading.outcome = f"{listing(afraid) or 'nobody'} failed"
 

@@ -85,7 +85,7 @@ def release_lost_holds(table: Table[Rules], victim: Fighter) -> None:
     for condition in list(victim.conditions):
         if key := holder_of(condition.name).get(victim):
             holder = table.state.fighters.get(key)
-            if holder is None or not holder.in_play:
+            if holder is None or ((holder.out or holder.dead) and not holder.in_play):
                 _release(table, victim, condition, f"{holder.does('is')} out of the fight" if holder else "")
 
 

@@ -94,3 +94,10 @@ def test_a_weapon_that_was_picked_up_stays_in_hand_when_another_is_dropped(table
     assert "picks it up · Gun" in table.log(f"shoot Ada Cy gun 15 {drop}\nrecover Ada")
     table.do(f"shoot Ada Cy ripper 15 {drop}")
     assert "Against the rules" not in table.log("shoot Ada Cy gun 15 dice=2,2,2,2")
+
+
+def test_what_is_forced_for_a_fighter_on_the_bench_takes_effect(table):
+    table.do("bench Ada")
+    table.asked(f"{TAUNT} force")
+    table.do("fear Ada 2 dice=2,2")
+    assert (table["Ada"]["conditions"], table["Cy"]["conditions"]) == (["fear"], ["vulnerable"])
