@@ -13,7 +13,7 @@ from companion.ui.kit.ink import Inks, contrast
 from companion.ui.kit.line import clip_names
 from companion.ui.kit.menu import Menu, MenuItem
 from companion.ui.panels.dice_log import DiceLog
-from tests.support.screen import campaign, playing
+from tests.support.screen import campaign, demo, playing
 
 
 def test_cut_names_fit_and_differ():
@@ -58,6 +58,18 @@ async def test_a_long_result_shows_its_casualties_without_scrolling():
     async with playing(campaign("flesh-wound", script)) as player:
         await player.command(f"damage {','.join(f'Rat-{number}' for number in range(1, 9))},Ogre 2")
         assert all(text in player.text for text in ("more: PgDn", "Rat-8 out", "Ogre takes 2 damage"))
+
+
+async def test_a_roster_that_scrolls_keeps_its_columns_and_cuts_no_word():
+    script = 'found "Skaven Clan Eshin" eshin\nadd Rat side="Skaven Clan Eshin" profile=clanrat count=14'
+    async with playing(campaign("coreheim", script)) as player:
+        assert "BS  WS Sv" in player.text
+        assert "Skaven Clan Eshin  gold 500  " in player.text
+
+
+async def test_a_long_card_leaves_room_for_the_likely_target():
+    async with demo("wrath-and-glory", size=(140, 40)) as player:
+        assert "Gutrip Raiders" in player.text
 
 
 @pytest.mark.parametrize("name", ["textual-dark", "textual-light"])

@@ -51,3 +51,9 @@ async def test_enemies_and_grvnts_are_offered_sides_of_their_own():
         assert "Enemy marksman" not in player.text
         await player.keys("1")
         assert "Weapons · Pike" in player.text
+
+
+async def test_the_only_die_of_a_roll_needs_no_tick_to_be_rolled_again():
+    async with playing(campaign("farewell-to-arms", f"{ROSTER}shoot Dray Ant pistol dice=2")) as player:
+        await player.keys("R<enter>")
+        assert "Who pays for it?" in player.text

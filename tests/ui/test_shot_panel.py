@@ -179,3 +179,10 @@ async def test_a_phase_opens_on_a_fighter_who_can_act_in_it():
     async with demo("coreheim") as player:
         await player.keys("nn")
         assert (player.state.turn.phase, bool(player.app.screen.fighter.engaged)) == ("combat", True)
+
+
+async def test_where_the_dice_are_left_to_the_table_a_number_is_the_damage():
+    script = "add Hero side=a profile=hero\nadd Foe side=b profile=machine"
+    async with playing(campaign("tracker", script)) as player:
+        await player.keys("s12<enter>f3<enter>")
+        assert player["Foe"].damage == 15

@@ -89,11 +89,22 @@ async def test_a_captive_is_in_view_and_is_ransomed_there():
         await player.keys("Y")
         if "▶Rats" in player.text:
             await player.keys("<shift+tab>")
-        assert "Captives        Snik" in player.text
+        assert "Captives  Snik" in player.text
         await player.keys("h9<tab>")
         assert "Buy for Boss" in player.text  # and not for the hired sword, who buys nothing
-        await player.keys("<escape>c<enter>120<enter>")
+        await player.keys("<escape>c120<enter>")
         assert (gold(player), gold(player, "Rats"), player["Snik"].conditions) == (227 - 15 + 20, 410, [])
+
+
+async def test_a_step_shows_the_warrior_that_it_asks_about_and_the_free_dagger_comes_last():
+    battle = "start sides=Rats,Reik\nset Snik out=true\nfinish winner=Reik stepwise\nskip"
+    async with playing(campaign("coreheim", f"{CLUB}\n{battle}"), size=(140, 40)) as player:
+        await player.keys("<escape>dn<enter>")
+        assert "▶N Snik" in player.text and "Weapons · Snik" in player.text
+        await player.keys("<escape><escape>")
+        assert "1 Sword" in player.text and "2 Dagger" in player.text
+        await player.keys("2")
+        assert "w Dagger" in player.text
 
 
 async def test_any_ruleset_with_lists_has_the_screen(tmp_path):

@@ -54,6 +54,11 @@ def weapon_columns(rules: Rules) -> tuple[WeaponColumn, ...]:
     return (WeaponColumn("Rng", _range), *own, WeaponColumn("Cooldown", _cooldown))
 
 
+def _counter_name(key: str) -> str:
+    """`CP`, `flesh wounds`."""
+    return stat_title(key) if len(key) <= 2 else words_of(key)
+
+
 def badges(table: Table[Rules], fighter: Fighter) -> list[str]:
     if not fighter.in_play:
         return []
@@ -65,7 +70,7 @@ def badges(table: Table[Rules], fighter: Fighter) -> list[str]:
         words.append("moved")
     for key, counter in table.rules.counters.items():
         if counter.owner == "fighter" and (value := counters.value_of(table, fighter, key)):
-            words.append(f"{words_of(key)} {value}")
+            words.append(f"{_counter_name(key)} {value}")
     return words
 
 
@@ -80,7 +85,7 @@ def weapon_badge(table: Table[Rules], fighter: Fighter, carried: WeaponState) ->
 def side_summary(table: Table[Rules], side: str) -> str:
     """Outside a battle, the roster shows a side's counters with the rest of its purse."""
     purse = table.purse(side) if table.in_battle else {}
-    held = [f"{key} {amount}" for key, amount in purse.items() if amount and key in table.rules.counters]
+    held = [f"{_counter_name(key)} {amount}" for key, amount in purse.items() if amount and key in table.rules.counters]
     return "  ".join(filter(None, [_models_left(table, side), *held]))
 
 

@@ -84,15 +84,15 @@ def condition_label(rules: Rules, fighter: Fighter, condition: Condition) -> str
 
 
 def needless(rules: Rules, fighter: Fighter) -> set[str]:
-    """Skills that it lacks, and whatever is as usual."""
+    """Skills that it lacks, whatever is as usual, and the points that its badge shows."""
     stats = rules.stats(fighter)
-    hidden = {name for name in (*SKILLS, "pool", "ruin") if not getattr(stats, name)}
+    hidden = {name for name in (*SKILLS, "pool") if not getattr(stats, name)} | {"wrath", "ruin"}
     usual = {"size": "average", "determination": stats.toughness, "conviction": stats.willpower}
     hidden |= {name for name, value in usual.items() if getattr(stats, name) == value}
     hidden |= {"shock", "max_shock"} if is_mob(fighter) else {"models"}
     if stats.pool:
         hidden |= {"tier", "armour"}
-    return hidden | {"wrath", "rank"} if is_threat(fighter) else hidden | {"wrath"}
+    return hidden | {"rank"} if is_threat(fighter) else hidden
 
 
 def weapon_state(fighter: Fighter, carried: WeaponState) -> str:

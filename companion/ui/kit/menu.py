@@ -43,12 +43,14 @@ class Menu(Dialog):
         chosen: Iterable[str] = (),
         *,
         many: bool = False,
+        takes_none: bool = True,
     ) -> None:
         self.title = title
         self._prompt = prompt
         self._items = items
         self._accept = accept
         self._many = many
+        self._takes_none = takes_none  # of many: whether no tick at all is an answer
         self._chosen = set(chosen)
         self._filter = ""
         self._letters: dict[str, str] = {}
@@ -84,7 +86,7 @@ class Menu(Dialog):
         by_letter = [Hint("A-Z", "tick" if self._many else "pick")] if self._letters else []
         if self._many:
             return [
-                Hint("enter", "done" if self._chosen else "none of them"),
+                Hint("enter", "none of them" if self._takes_none and not self._chosen else "done"),
                 *by_letter,
                 Hint(" ", "tick (or 1-9)"),
                 Hint("*", "all"),
@@ -175,7 +177,8 @@ class Menu(Dialog):
         shown = self._shown
         if self.problem or not any(item.detail for item in shown):
             return self.problem_lines(width)
-        return exactly([Line("─" * width, "dim"), *paragraph(shown[self._cursor].detail, width, "dim")], height)
+        detail = paragraph(shown[self._cursor].detail, width, "dim")
+        return exactly([Line("─" * width, "dim"), *detail] if detail else [], height)
 
     def _start(self, item: MenuItem, at: int) -> Line:
         here = at == self._cursor

@@ -111,7 +111,9 @@ def _side_line(cells: RosterCells, sides: list[str], side: str, width: int) -> L
     counts = [f"{item} {amount}" for item, amount in purse.items() if item in counters or (amount and not turn)]
     notes = ", ".join(filter(None, [gone, cells.summary(side), *counts]))
     if counts and line.width + len(notes) >= width:
-        notes = ", ".join(filter(None, [gone, *counts, cells.summary(side)]))  # the summary is the one to be cut
+        notes = ", ".join(filter(None, [gone, *counts, cells.summary(side)]))  # the summary is the first to go
+    while ", " in notes and line.width + len(notes) >= width:
+        notes = notes.rpartition(", ")[0]
     return line.add(f" {notes}", "dim")
 
 

@@ -13,6 +13,7 @@ from companion.engine.table import Table
 from companion.model.fighter import Fighter
 from companion.ui.kit.line import Line, clip_names, fit, flow
 from companion.ui.panels.standing import badge_words, gauge_bar, state_words
+from companion.ui.panels.weapons import listed_weapons
 
 ROOM_FOR_STATE = 7
 ROOM_FOR_DEEDS = len(" moved fired")
@@ -122,14 +123,16 @@ class Layout:
     def tighten(self, some_wrap: bool) -> bool:
         """Where the roster overflows, the weapons go first, then columns and the second line of a badge.
 
-        The bar goes last, where that saves what a fighter has done from taking a second line.
+        The bar goes last. Where every fighter is down to one line, there is nothing more to gain.
         """
         if self._with_weapons:
             self._with_weapons = False
+        elif not some_wrap:
+            return False
         elif not self._crowded:
             self._crowded = True
             del self._columns[3 if self._width > WIDE else 1 :]
-        elif self._bar and some_wrap:
+        elif self._bar:
             self._bar = 0
         else:
             return False
@@ -172,8 +175,8 @@ class Layout:
         while words and words[0].width < room:
             room -= words[0].width + 1
             line.add(" ").extend(words.pop(0))
-        if self._crowded and len(words) <= len(standing.badges):
-            line.add(" +" if words and room >= 2 else "", "key")
+        if self._crowded and words and len(words) <= len(standing.badges):
+            line.add(fit("+", min(room, 2), right=True), "key")
             words = []
         rows = [line, *flow(words, self._width, indent=4)[:2]]
         if self._with_weapons and fighter.weapons and fighter.in_play:
@@ -182,7 +185,7 @@ class Layout:
 
     def _weapons(self, fighter: Fighter) -> Line:
         line = Line("    ")
-        for place, weapon in enumerate(fighter.weapons):
+        for place, weapon in enumerate(listed_weapons(self._cells.table, fighter)):
             line.add(f"{',' if place else ''} {self._cells.table.rules.weapon_name(weapon)}", "dim")
             state = self._cells.table.game.weapon_state(self._cells.table, fighter, weapon)
             line.add("" if state == "ready" else f" ({state})", "warn")

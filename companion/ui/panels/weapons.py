@@ -18,6 +18,11 @@ WIDE = 70
 STATE_INKS = {"ready": "good", "cooling": "warn bold"}
 
 
+def listed_weapons(table: Table[Any], fighter: Fighter) -> list[WeaponState]:
+    """In the order of their digits. What everyone is issued with comes last."""
+    return sorted(fighter.weapons, key=lambda weapon: weapon.kind in table.rules.warband.issued)
+
+
 def weapon_state(table: Table[Any], fighter: Fighter, weapon: WeaponState) -> Line:
     state = table.game.weapon_state(table, fighter, weapon)
     line = Line(state, STATE_INKS.get(state, "bad bold"))
@@ -65,8 +70,7 @@ def draw_weapons(
     return View([*body, *stats], f"Weapons · {clip_name(fighter.name, width - 14)}", "  ".join(notes))
 
 
-def _start(table: Table[Any], fighter: Fighter, place: int, names: int) -> Line:
-    weapon = fighter.weapons[place]
+def _start(table: Table[Any], weapon: WeaponState, place: int, names: int) -> Line:
     return Line(f"{place + 1} " if place < 9 else "  ", "key").add(
         fit(table.rules.weapon_name(weapon), names) + " ", "bold"
     )
@@ -84,9 +88,9 @@ def _as_list(table: Table[Any], fighter: Fighter, width: int) -> list[list[Line]
     """A weapon takes one line if all of it fits, and otherwise its figures and notes go below its name."""
     blocks: list[list[Line]] = [[]]
     names = _names_width(table, fighter, width // 2)
-    for place, weapon in enumerate(fighter.weapons):
+    for place, weapon in enumerate(listed_weapons(table, fighter)):
         name = cell_len(table.rules.weapon_name(weapon))
-        head = _start(table, fighter, place, max(names, name))
+        head = _start(table, weapon, place, max(names, name))
         # A weapon for close combat is nearly always ready.
         says_state = weapon.state != "ready" or table.rules.weapon(weapon).ranged
         standing = [weapon_state(table, fighter, weapon)] if says_state else []
@@ -106,15 +110,15 @@ def _as_list(table: Table[Any], fighter: Fighter, width: int) -> list[list[Line]
 
 def _as_table(table: Table[Any], fighter: Fighter, width: int) -> list[list[Line]]:
     names = _names_width(table, fighter, width * 2 // 5)
-    columns = []
+    weapons, columns = listed_weapons(table, fighter), []
     for column in game_at(table).weapon_columns:
-        cells = [str(column.cell(table, fighter, weapon)) for weapon in fighter.weapons]
+        cells = [str(column.cell(table, fighter, weapon)) for weapon in weapons]
         if any(cells):
             columns.append((column.title, cells, max(map(cell_len, (column.title, *cells)))))
     heading = Line(" " * (3 + names) + "".join(fit(title, size) + "  " for title, _, size in columns) + "State", "dim")
-    blocks = [[heading] if fighter.weapons else []]
-    for place, weapon in enumerate(fighter.weapons):
-        row = _start(table, fighter, place, names).add(
+    blocks = [[heading] if weapons else []]
+    for place, weapon in enumerate(weapons):
+        row = _start(table, weapon, place, names).add(
             "".join(fit(cells[place], size) + "  " for _, cells, size in columns)
         )
         extras = [weapon_badge(table, fighter, weapon), *_notes(table, fighter, weapon)]

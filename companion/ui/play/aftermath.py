@@ -6,8 +6,8 @@ from typing import Any
 from companion.engine.table import Table
 from companion.model.event import Call
 from companion.text import title
-from companion.ui.kit.dialog import Dialog, Hint, button, with_footer
-from companion.ui.kit.line import Click, Line, flow, paragraph
+from companion.ui.kit.dialog import Dialog, Hint
+from companion.ui.kit.line import Click, Line, at_most, paragraph
 from companion.warbands.steps import DEALING, every_step
 
 COMMANDS = {"enter": "step", " ": "step", "tab": "skip", "u": "undo"}
@@ -47,8 +47,7 @@ class AftermathGuide(Dialog):
                 lines += paragraph(f"  {step.help}", width, indent=2)
             else:
                 lines.append(Line(f"{' ' if step.key in waiting else '✓'} {title(step.key)}", "dim"))
-        buttons = flow((button(self.host, hint) for hint in self.all_hints()), width)
-        footer = [*self.problem_lines(width), *buttons]
+        problem = self.problem_lines(width)
         # Where the steps don't all fit, those that are done give way, bar the last.
-        overflow = len(lines) + len(footer) - height
-        return with_footer([*lines[max(0, min(overflow, due_at - 1)) :], Line()], footer, height)
+        overflow = len(lines) + len(problem) - height
+        return [*at_most(lines[max(0, min(overflow, due_at - 1)) :], height - len(problem)), *problem]

@@ -18,6 +18,7 @@ from companion.referee.attempt import PAID_BY
 from companion.referee.timeline import ATTACK, REROLLABLE, find_last, subject_of
 from companion.referee.validation import table_of
 from companion.ui.kit.menu import Menu, MenuItem
+from companion.ui.panels.weapons import listed_weapons
 from companion.ui.play.command_bar import CommandBar
 from companion.ui.play.controls import PlayControls
 from companion.ui.play.shot_panel import ShotPanel
@@ -59,9 +60,10 @@ def declare(screen: PlayControls, attack: AnyAttack, weapon: WeaponState | None 
 
 def use_weapon(screen: PlayControls, place: int) -> None:
     table, fighter = screen.referee.view(), screen.chosen_fighter()
+    weapons = listed_weapons(table, fighter)
     for attack in game_at(table).attacks.values():
-        if place < len(fighter.weapons) and fighter.weapons[place] in attack.usable(table, fighter):
-            declare(screen, attack, fighter.weapons[place])
+        if place < len(weapons) and weapons[place] in attack.usable(table, fighter):
+            declare(screen, attack, weapons[place])
             return
 
 

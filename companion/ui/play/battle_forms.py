@@ -53,7 +53,8 @@ def start_menu(table: Table[Any], selected: Fighter | None, send: Send, show: Sh
         show(_field_menu(table, selected, playing, send, show))
 
     items = [MenuItem(side, side, str(record(table, side)), f"rating {rating(table, side)}") for side in sides]
-    return Menu("Start a battle", "Who plays? The others are left as they are.", items, pick, many=True)
+    prompt = "Who plays? Tick two or more. The others are left as they are."
+    return Menu("Start a battle", prompt, items, pick, many=True, takes_none=False)
 
 
 def _field_menu(
@@ -85,9 +86,8 @@ def _field_menu(
         chosen = [fighter.id for fighter in living if not fighter.benched or not table.state.in_play(fighter.side)]
     if last_limit:
         chosen.append(LIMIT)
-    return Menu(
-        "Start a battle", "Who takes the field? The last row sets a round limit.", items, start, chosen, many=True
-    )
+    prompt = "Who takes the field? The last row sets a round limit."
+    return Menu("Start a battle", prompt, items, start, chosen, many=True, takes_none=False)
 
 
 def score_form(table: Table[Any], selected: Fighter | None, send: Send) -> Dialog:

@@ -40,6 +40,7 @@ class Conductor:
         self._referee = screen.referee
         self._asking: Dialog | None = None
         self.draft: Table[Any] | None = None  # the table as far as a command that is waiting for an answer has got
+        self.asked_about = ""  # the id of the fighter whom a step after a battle is asking about
         self.unsaved = False  # the last attempt to save failed
 
     def run(
@@ -68,7 +69,7 @@ class Conductor:
         self._advance(attempt)
 
     def _advance(self, attempt: Attempt) -> None:
-        self.draft = None
+        self.draft, self.asked_about = None, ""
         try:
             step = self._referee.advance(attempt)
         except CompanionError as error:
@@ -78,6 +79,8 @@ class Conductor:
             from companion.ui.play.questions import dialog_for  # loaded late, to keep start-up short
 
             self.draft = step.table
+            if attempt.command.name == "step":
+                self.asked_about = _fighter_in(step)
             answer = partial(self._answer, attempt)
             self._ask(attempt, dialog_for(step, _heading(attempt, step), answer, attempt))
         else:
@@ -139,11 +142,20 @@ class Conductor:
     def _dismiss(self) -> None:
         if self._asking:
             self._screen.close(self._asking)
-        self._asking = self.draft = None
+        self._asking, self.draft, self.asked_about = None, None, ""
 
     def cancel(self) -> None:
         self._dismiss()
         self._screen.dialogs.clear()
+
+
+def _fighter_in(question: Question) -> str:
+    """The id of whoever rolls, or else of the one whom the question names: `Old Tom` before `Tom`."""
+    ask = question.ask
+    if isinstance(ask, Roll):
+        return ask.by.id if ask.by else ""
+    named = [each for each in question.table.state.fighters.values() if f" {each.name} " in f" {ask.prompt}"]
+    return max(named, key=lambda each: len(each.name)).id if named else ""
 
 
 def _heading(attempt: Attempt, question: Question) -> str:

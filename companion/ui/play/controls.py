@@ -19,6 +19,7 @@ from companion.ui.kit.line import Click
 from companion.ui.kit.menu import Menu
 from companion.ui.main_screen import MainScreen
 from companion.ui.panels.dice_log import DiceLog
+from companion.ui.panels.weapons import listed_weapons
 from companion.ui.play.conductor import Conductor
 from companion.ui.play.keymap import Action, Keymap
 from companion.ui.preferences import DiceChoice
@@ -76,7 +77,9 @@ class PlayControls(MainScreen):
     @property
     def weapon(self) -> WeaponState | None:
         """The weapon under the cursor, while the Weapons panel has the focus."""
-        weapons = self.fighter.weapons if self.fighter and self.focus_on == "weapons" else []
+        if self.fighter is None or self.focus_on != "weapons":
+            return None
+        weapons = listed_weapons(self.suggestions.table, self.fighter)
         return weapons[self._weapon_place] if self._weapon_place < len(weapons) else None
 
     @property

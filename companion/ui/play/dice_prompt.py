@@ -170,7 +170,7 @@ class DicePrompt(TextPrompt):
             ways = "Type the face."
         else:
             joined = f" or {''.join(example)}" if roll.sides <= 10 else ""
-            ways = f"Type the faces in order, as {' '.join(example)}{joined}; ? is one for the app."
+            ways = f"Type the faces in order, as {' '.join(example)}{joined}.\n? leaves one to the app."
         if roll.sides == 10:
             ways += " 0 is 10."
         if roll.passes and roll.count > 1:

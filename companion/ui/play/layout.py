@@ -74,6 +74,11 @@ class PlayLayout(PlayControls):
             return panel.declared.table
         return self.conductor.draft or self.suggestions.table
 
+    @property
+    def _in_view(self) -> str:
+        """The id of the fighter that the panels are about."""
+        return self.conductor.asked_about or self._selected
+
     def _focus(self, panel: str) -> None:
         self.focus_on = panel
         self.dice_log.rest()
@@ -136,7 +141,7 @@ class PlayLayout(PlayControls):
         marks = Marks(suggested.letters, suggested.by_fighter.keys(), involved=self._involved)
         if panel:
             marks.targets, marks.involved = [target.id for target in panel.declared.targets], []
-        selected = panel.declared.fighter.id if panel else self._selected
+        selected = panel.declared.fighter.id if panel else self._in_view
         if self._roster_cells.table is not self._shown:
             self._roster_cells = RosterCells(self._shown)
         return draw_roster(self._roster_cells, selected, marks, self._click_fighter, self.key_for, width, height)
@@ -146,7 +151,8 @@ class PlayLayout(PlayControls):
         if self.dialog and not self.has_class("large"):
             return self.draw_dialog(width, height)
         cursor = self._weapon_place if self.focus_on == "weapons" and self._weapon_place < self._weapon_places else None
-        return draw_weapons(self.referee.view(), self.fighter, cursor, self._click_weapon, width, height)
+        fighter = self.referee.state.fighters.get(self._in_view)
+        return draw_weapons(self.referee.view(), fighter, cursor, self._click_weapon, width, height)
 
     def _draw_desk(self, width: int, height: int) -> View:
         from companion.ui.panels.desk import draw_desk
@@ -173,6 +179,6 @@ class PlayLayout(PlayControls):
             return View(at_most(card(self._shown, target, width), height), "Target")
         if draft := self.conductor.draft:
             # The last attack's verdict could be taken for this one's.
-            fighter = draft.state.fighters.get(self._selected)
+            fighter = draft.state.fighters.get(self._in_view)
             return View(at_most(card(draft, fighter, width), height) if fighter else [], "Card")
         return draw_verdict(last_outcome(self.referee.state, self.dice_log.events()), width, height)

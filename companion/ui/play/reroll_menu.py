@@ -43,6 +43,8 @@ class RerollMenu(Menu):
         return not self._rolls
 
     def hints(self) -> list[Hint]:
+        if len(self._rolls) == 1:
+            return [Hint("enter", "roll it again")]
         done, *others = super().hints()
         hints = [done, *kind_hints(self._rolls[self._cursor][1])]
         if self._rolls[0] != self._rolls[-1]:
@@ -57,6 +59,8 @@ class RerollMenu(Menu):
                 raise none_to_reroll(KIND_KEYS[key], rolled)
             rows = {row for row, places in self._places.items() if wanted.issuperset(places)}
             self._chosen = self._chosen - rows if rows <= self._chosen else self._chosen | rows
+        elif key == "enter" and len(self._rolls) == 1:
+            self._finish(list(self._places))
         elif key == "tab":
             self._cursor = next((row for row, (start, _) in enumerate(self._rolls) if start > first), 0)
         elif len(key) > 1 or key in " *123456789":  # other letters would search, and so renumber the rows

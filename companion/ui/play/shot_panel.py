@@ -68,6 +68,8 @@ class ShotPanel(Dialog):
             hints.append(Hint("/", "one target"))
         if self._takes_a_distance():
             hints.append(Hint("0-9", "distance"))
+        elif self._takes_the_damage():
+            hints.append(Hint("0-9", "the damage"))
         if self.amending:
             hints.append(Hint("*", f"ask again: {'yes' if self.ask_again else 'no'}"))
         if declared.takes_another_target():
@@ -83,6 +85,14 @@ class ShotPanel(Dialog):
             return self.declared.attack.ranged and self.declared.forecast().plan.measured
         except InputError:
             return self.measures
+
+    def _takes_the_damage(self) -> bool:
+        """Where the game leaves the dice to the table and measures nothing, a number can only be that."""
+        try:
+            plan = self.declared.forecast().plan
+        except InputError:
+            return False
+        return not (plan.has_odds or (self.declared.attack.ranged and plan.measured) or self.amending)
 
     def _enter_does(self) -> str:
         if self.amending:
@@ -109,6 +119,9 @@ class ShotPanel(Dialog):
 
     def press(self, key: str) -> None:
         action = self._hotkey(key)
+        if starts_a_number(key) and self._takes_the_damage():
+            self._fire_and_type(key)
+            return
         if starts_a_number(key) and not self._takes_a_distance() and (self.measures or not self.declared.attack.ranged):
             raise InputError("The distance doesn't matter here. Enter goes on to the dice.")
         if self.measures:
@@ -116,9 +129,7 @@ class ShotPanel(Dialog):
                 return
         elif self.declared.attack.ranged and starts_a_number(key):
             # Starting to type the distance declares the shot, which can't be changed once it is measured.
-            self._fire()
-            if isinstance(self.host.dialog, TextPrompt):
-                self.host.press(key)
+            self._fire_and_type(key)
         if action:
             self._distance.finish()
             target = self.declared.target
@@ -186,6 +197,12 @@ class ShotPanel(Dialog):
 
     def _fire(self, force: bool = False) -> None:
         self._send(self.declared.words() | ({FORCE.name: ""} if force else {}))
+
+    def _fire_and_type(self, key: str) -> None:
+        """The key is already the start of the answer to the attack's first question, unless that is a roll."""
+        self._fire()
+        if isinstance(self.host.dialog, TextPrompt) and not self.host.dialog.enter_rolls:
+            self.host.press(key)
 
     def _take_result(self) -> None:
         self.ask_again = self.amending

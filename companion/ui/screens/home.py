@@ -83,7 +83,10 @@ class HomeScreen(MainScreen):
                 "Archived campaigns", self._toggle_archive, "Campaigns that were put away. Nothing is ever deleted."
             ),
         ]
-        self._rows = [_HomeRow("Back to campaigns", self._toggle_archive)] if self._archive else fixed
+        back = _HomeRow(
+            "Back to campaigns", self._toggle_archive, "To archive a campaign, select it there and press →."
+        )
+        self._rows = [back] if self._archive else fixed
         found = library.campaigns(archived=self._archive)
         rows = [_HomeRow(each.name, partial(self._open, each), campaign=each) for each in found]
         self._rows = [*rows, *self._rows]

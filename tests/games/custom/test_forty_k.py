@@ -178,4 +178,4 @@ def test_a_side_shows_its_command_points_in_a_battle(duel):
     table = duel("forty-k", "range = 24", us="models = 5")
     table.do("start first=a")
     view = table.referee.view()
-    assert [view.game.side_summary(view, side) for side in "ab"] == ["5 models  cp 1", "cp 1"]
+    assert [view.game.side_summary(view, side) for side in "ab"] == ["5 models  CP 1", "CP 1"]

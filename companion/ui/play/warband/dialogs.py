@@ -18,7 +18,6 @@ from companion.ui.play.warband.deals import Deal, pass_call, refund_words, sell_
 from companion.warbands import gear, grouping, hiring, market, members, overview, trading
 from companion.warbands.purse import gold_of, in_gold
 
-CAPTIVE = "captive"  # the command of a game that takes prisoners
 Show = Callable[[Dialog], object]
 
 
@@ -153,7 +152,7 @@ def group_menu(table: Table[Any], fighter: Fighter, send: Send) -> Dialog:
         refusals = " ".join(grouping.reinforcement_refusals(table, fighter, count))
         price = in_gold(table, grouping.reinforcement_price(table, fighter, count))
         label = f"Hire {count_of(count, 'more', 'more')}, with gear"
-        items.append(MenuItem(str(len(calls)), label, refusals, f"{price} ✗" if refusals else f"{price}  "))
+        items.append(MenuItem(str(len(calls)), label, refusals, f"✗ {price}" if refusals else price))
         calls.append(Call("reinforce", {"fighter": name, "count": str(count)}))
     for group in overview.ranked_groups(table, fighter.side):
         if fighter not in group and group[0].profile == fighter.profile and grouping.has_group(table, group[0]):
@@ -174,7 +173,6 @@ def _veterans_in_words(table: Table[Any], fighter: Fighter) -> str:
     return f"New members need {experience} XP each. {in_all}."
 
 
-def captive_menu(captives: list[Fighter], ask: Send) -> Dialog:
-    """`ask` runs the game's own command, which asks for the rest."""
-    items = [MenuItem(quote(each.name), each.name, aside=each.side) for each in captives]
-    return Menu("Captives", "Whose fate is settled?", items, lambda names: ask(Call(CAPTIVE, {"fighter": names[0]})))
+def captive_menu(captives: list[Fighter], settle: Callable[[str], object]) -> Dialog:
+    items = [MenuItem(each.name, each.name, aside=each.side) for each in captives]
+    return Menu("Captives", "Whose fate is settled?", items, lambda names: settle(names[0]))

@@ -11,7 +11,7 @@ from companion.model.fighter import Fighter
 from companion.rulebook.effect_words import meaning_of
 from companion.text import count_of, listing
 from companion.ui.kit.ink import side_ink
-from companion.ui.kit.line import Line, clip, clip_name, fit, flow, paragraph, window
+from companion.ui.kit.line import Line, at_most, clip, clip_name, fit, flow, paragraph, window
 from companion.ui.kit.pane import View
 from companion.ui.play.warband.deals import Deal
 from companion.warbands import gear, list_limits, members, overview, standings
@@ -50,6 +50,7 @@ def draw_figures(table: Table[Any], side: str, choose: Callable[[str], object], 
 
 def _tabs(table: Table[Any], every: list[str], side: str, choose: Callable[[str], object], width: int) -> Line:
     """This warband, and as many of its neighbours as fit."""
+    longest = 24 if sum(cell_len(name) + 2 for name in every) <= width else 12
     for count in range(min(len(every), width // 3), 0, -1):
         tabs = Line()
         for place in window(len(every), every.index(side), count):
@@ -57,7 +58,7 @@ def _tabs(table: Table[Any], every: list[str], side: str, choose: Callable[[str]
             if name == side:
                 tabs.add(f"▶{clip(name, 24)} ", f"on-{side_ink(table.state.sides(), name)}")
             else:
-                tabs.add(f" {clip(name, 12)} ", "dim", partial(choose, name))
+                tabs.add(f" {clip(name, longest)} ", "dim", partial(choose, name))
         if tabs.width <= width:
             return tabs
     return Line(f"▶{clip(side, 24)} ", "bold")
@@ -72,8 +73,9 @@ def draw_members(
     columns = {
         name: max(len(name), *(len(each[name]) for each in stat_lines)) + 2 for name in next(iter(stat_lines), {})
     }
+    longest = max(map(cell_len, ["Captives", *(_row_name(group, width) for group in groups)]))
     wide = width >= WIDE and sum(columns.values()) <= width - 24
-    names = width - 2 - sum(columns.values()) if wide else min(16, width // 2)
+    names = width - 2 - sum(columns.values()) if wide else min(16, width // 2, longest + 2)
     roomy = 2 * len(groups) + 2 <= height
     blocks: dict[str, list[Line]] = {}
     for group, stats in zip(groups, stat_lines, strict=True):
@@ -88,7 +90,7 @@ def draw_members(
             blocks[first.id] = [line, Line("  ").add(away, "bad").add(carries, "dim")]
         else:
             line.pad_to(names).add(away, "bad").add(carries, "dim")
-            blocks[first.id] = line.wrapped(width - 1, names)[:2] if roomy else [line]
+            blocks[first.id] = at_most(line.wrapped(width - 3, names), 2) if roomy else [line]
     stash = gear.items_listed(table, members.record_of(table, side).stash) or "empty"
     blocks[STASH_ROW] = [Line(fit("Stash", 7 if wide else names)).add(stash, "dim")]
     if captives := table.state.by_ids(members.record_of(table, side).captives):
@@ -163,6 +165,8 @@ def stash_card(table: Table[Any], side: str, width: int) -> list[Line]:
     record = members.record_of(table, side)
     lines = _labelled("Holds", gear.items_listed(table, record.stash), width)
     lines += _labelled("Found, and yet to buy:", gear.items_listed(table, record.finds), width)
+    captives = table.state.by_ids(record.captives)
+    lines += _labelled("Captives", listing(f"{each.name} of {each.side}" for each in captives), width)
     return lines or paragraph(
         "Spare gear waits here: what is bought for it, passed to it or left behind.", width, "dim"
     )

@@ -34,6 +34,7 @@ from companion.warbands import members, overview, trading
 from companion.warbands.purse import gold_of, in_gold
 
 LARGE = 120, 34
+CAPTIVE = "captive"  # the command of a game that takes prisoners
 
 
 class WarbandScreen(BaseScreen):
@@ -236,9 +237,16 @@ class WarbandScreen(BaseScreen):
 
     def _settle_captive(self) -> None:
         captives = members.captives_of(self._table, self._side)
-        if not captives or dialogs.CAPTIVE not in self.referee.commands:
+        if not captives or CAPTIVE not in self.referee.commands:
             raise InputError("This warband holds no captive, and none of its own is held.")
-        self.open(dialogs.captive_menu(captives, partial(self.conductor.run, guided=True)))
+
+        def settle(name: str) -> None:
+            self.conductor.run(Call(CAPTIVE, {"fighter": quote(name)}), guided=True)
+
+        if len(captives) == 1:
+            settle(captives[0].name)
+        else:
+            self.open(dialogs.captive_menu(captives, settle))
 
     def _share(self) -> None:
         def write(format: Format) -> None:
@@ -319,7 +327,9 @@ class WarbandScreen(BaseScreen):
         elif fighter:
             name = members.group_name(members.group_of(table, fighter))
             view = View(panels.warrior_card(table, fighter, width), panels.card_title(table, name, fighter))
+        elif self._selected == STASH_ROW:
+            view = View(panels.stash_card(table, self._side, width), "Stash")
         else:
-            view = View(panels.stash_card(table, self._side, width) if self._selected == STASH_ROW else [], "")
+            view = View([])
         news = self.message_lines(width)[: height - 1]
         return View(with_footer(exactly(view.lines, height), news, height), view.title)
