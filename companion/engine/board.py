@@ -200,7 +200,8 @@ class Board(Generic[R]):
         return self.game.purse(self) | counters | self.state.purses.get(side, {})
 
     def set_purse(self, side: str, item: str, value: int, why: str = "") -> None:
-        self.log.change(f"{side}: {item}", self.purse(side).get(item, 0), max(0, value), why)
+        label = item.upper() if len(item) <= 2 else item
+        self.log.change(f"{side}: {label}", self.purse(side).get(item, 0), max(0, value), why)
         self.state.purses[side] = self.purse(side) | {item: max(0, value)}
 
     def mark(

@@ -61,6 +61,7 @@ class Log:
 
     def __init__(self) -> None:
         self.entries: list[Entry] = []
+        self.last_roll_was_idle = False  # then the screen didn't ask for it, and its line says why
 
     def title(self, text: str, outcome: str = "", *, routine: bool = False) -> Entry:
         """What is being done. Set the entry's `outcome` once it is known."""
@@ -78,6 +79,8 @@ class Log:
         if counted := len(given) - len(rolled):
             more = " more" if rolled else ""
             what += f", {counted}{more} {'die' if counted == 1 else 'dice'} counted on the table"
+        if self.last_roll_was_idle:
+            what, self.last_roll_was_idle = f"{what}, can't matter", False
         self._add(Entry("dice", what, rolled, outcome))
 
     def change(self, what: str, before: object, after: object, why: str = "") -> None:

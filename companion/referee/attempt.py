@@ -123,7 +123,10 @@ class Attempt:
         return result or {}
 
     def _reply_to(self, table: Table[Any], ask: Ask) -> Any:
-        return self._roll(ask) if isinstance(ask, Roll) else self._choose(table, ask)
+        if not isinstance(ask, Roll):
+            return self._choose(table, ask)
+        table.log.last_roll_was_idle = ask.idle and self.attended
+        return self._roll(ask)
 
     def _stop_for(self, key: Key, ask: Ask, earlier: Any) -> NoReturn:
         self._waiting_for = key

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from companion.asks import Procedure, ask_number, pick_fighters, pick_one
+from companion.asks import Choice, Procedure, ask_number, pick_fighters, pick_one
 from companion.engine.table import Table
 from companion.model.campaign import Battle
 from companion.rulebook.warbands import Scenario
@@ -31,7 +31,7 @@ def scenario_name(table: Table[Any], key: str) -> str:
 def choose_scenario(table: Table[Any], battle: Battle, given: str) -> Procedure[None]:
     """Where none is given, only the players of warbands on a list are asked, and a script has none."""
     every = table.rules.scenarios
-    choices = [(key, scenario_name(table, key)) for key in every]
+    choices = [Choice(key, scenario_name(table, key), each.win, str(each.roll or "")) for key, each in every.items()]
     if not given and every and warbands(table, battle.sides):
         first = [(ROLL, f"Roll {table.rules.warband.scenario_roll}")] if any(s.roll for s in every.values()) else []
         offered = ROLL if first and table.attended else _NONE

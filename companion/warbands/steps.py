@@ -12,6 +12,7 @@ from companion.text import capitalised
 from companion.verbs import side_does
 from companion.warbands import gear, grouping, hiring, market, scenarios, searching, trading, upkeep
 from companion.warbands.members import XP, group_name, groups, is_captive, is_hired_sword, living, record_of, warbands
+from companion.warbands.overview import stat_line
 from companion.warbands.purse import gold_of, in_gold
 
 DEALING = ("selling", "buying", "hiring")  # the steps whose work the warband screen can do too
@@ -152,7 +153,7 @@ def _in_stash_for(table: Table[Any], fighter: Fighter) -> list[str]:
 
 
 def _as_choice(table: Table[Any], offer: market.ItemOffer) -> Choice:
-    does = ", ".join(map(str, offer.changes)) or offer.text
+    does = ". ".join(filter(None, [", ".join(map(str, offer.changes)), offer.text]))
     return Choice(offer.key, offer.name, does, in_gold(table, offer.group_price_text))
 
 
@@ -177,7 +178,8 @@ def _hire_for(table: Table[Any], side: str) -> Procedure[bool]:
         about = capitalised(hiring.role_of(offer.sample))
         if offer.upkeep is not None:
             about += f", paid {in_gold(table, offer.upkeep)} after each battle"
-        choices.append(Choice(profile, offer.name, about, in_gold(table, offer.price)))
+        stats = ", ".join(f"{name} {value}" for name, value in stat_line(table, offer.sample).items())
+        choices.append(Choice(profile, offer.name, f"{about}. {stats}", in_gold(table, offer.price)))
     short = {}
     for group in groups(table, living(table, side)):
         if grouping.has_group(table, group[0]) and not grouping.reinforcement_refusals(table, group[0]):

@@ -160,15 +160,15 @@ class FightPlanner:
         ]
         allowed = 1 if has(table, warrior, "malice") else 0
         if len(fallen) > allowed and not self.sweep and not all(map(is_down, foes)):
-            yield Modifier(0, "mind: standing enemies come first")
+            yield Modifier(0, "note: standing enemies come first")
         for target in distinct(self._order.targets):
             if table.in_battle and target.id not in warrior.engaged:
-                yield Modifier(0, f"mind: not engaged with {target.name}, and this will engage them")
+                yield Modifier(0, f"note: not engaged with {target.name}, and this will engage them")
         riding_in = is_charging(table, warrior) and has(table, warrior, "mounted")
         if not riding_in and any(table.rules.weapon(each).has("couched") for each in self.held):
-            yield Modifier(0, "mind: a lance is put away after a mounted charge")
+            yield Modifier(0, "note: a lance is put away after a mounted charge")
         for reminder in reminders(table, warrior, "fight"):
-            yield Modifier(0, f"mind {reminder}")
+            yield Modifier(0, f"remember {reminder}")
 
     def refusals(self) -> Iterator[str | None]:
         table, order, count = self._table, self._order, len(self._weapons)

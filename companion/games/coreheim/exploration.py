@@ -70,7 +70,8 @@ def _explore(
     spare = _spare_dice(table, side, standing) if listed else 0
     if spare:
         reasons.append(f"{spare} to spare")
-    faces = yield from roll(count + spare, 6, "to explore", (heroes or living(table, side))[0])
+    roller = (heroes or living(table, side))[0]
+    faces = yield from roll(count + spare, 6, "to explore", roller, needs=f"for {side}: {listing(reasons)}")
     keep = min(count, rules.kept)
     haul = _Haul(tuple(sorted(faces, reverse=True)[:keep]))
     if listed:

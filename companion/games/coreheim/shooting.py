@@ -81,12 +81,12 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         modifiers = [Modifier(0, f"BS {table.rules.stats(order.attacker).bs}+"), *shot.notes, *modifiers_of(strikes)]
         if any(len(strike.harms) > 1 for strike in strikes):
             modifiers.append(Modifier(0, "hits land at random in the melee"))
-        modifiers += [Modifier(0, f"mind {reminder}") for reminder in reminders(table, order.attacker, "shoot")]
+        modifiers += [Modifier(0, f"remember {reminder}") for reminder in reminders(table, order.attacker, "shoot")]
         refusals, limits = list(filter(None, shot.refusals())), list(shot.finer_limits())
         if keeps_finer_limits(table, order.attacker):
             refusals += limits
         else:
-            modifiers += [Modifier(0, f"mind: {limit.removesuffix('.')}") for limit in limits]
+            modifiers += [Modifier(0, f"note: {limit.removesuffix('.')}") for limit in limits]
         objections: list[str] = []
         if has_no_bs(table, order.attacker):
             rules_against = refusals if LISTED.get(order.attacker) else objections

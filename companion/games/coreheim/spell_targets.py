@@ -80,7 +80,7 @@ def ask_targets(table: Table[Rules], casting: Casting) -> Procedure[list[Fighter
     choices = tuple(Choice(each.id, _label(casting, each), aside=_odds(table, casting, each)) for each in among)
     if spell.targets == 1:
         return table.state.by_ids([(yield from pick_one(prompt, choices, among[0].id))])
-    picked: list[str] = yield Pick(f"{prompt} Up to {spell.targets}.", choices, (), (), many=True)
+    picked: list[str] = yield Pick(f"{prompt} Up to {spell.targets}.", choices, (), (), many=True, most=spell.targets)
     if not picked:
         raise InputError(f"{casting.name} needs a target: pick at least one.")
     return sorted((each for each in among if each.id in picked), key=lambda each: each.side == caster.side)

@@ -71,12 +71,14 @@ def morale(table: Table[Rules], side: str | None = None) -> Procedure[dict[str, 
         raise InputError(f"Only enemies test morale, and no npc{f' of {side}' if side else ''} is standing.")
     reasons = _reasons(table, standing)
     why = f" ({', '.join(_REASONS[key] for key in reasons)})" if reasons else ""
-    heading = table.log.title(f"Morale of {standing[0].side}{why}", "they stand")
+    heading = table.log.title(f"Morale of {standing[0].side}{why}")
     _settle(standing, reasons)
     bravest = max(standing, key=lambda each: rules.stats(each).morale)
     pool = table.test_pool(bravest, Pool(6, rules.stats(bravest).morale, under=True, added=2), [], "morale")
     passed = yield from roll_check(table.log, pool, Wording("morale", label="Morale,"), bravest)
-    if not passed:
+    if passed:
+        heading.outcome = "they stand"
+    else:
         row = yield from table.roll_on(rows, rules.table_dice.morale, "broken morale", bravest)
         heading.outcome = row.text
         _break(table, standing, row)

@@ -28,7 +28,7 @@ def session(table: Table[Rules]) -> None:
     "spend",
     "Spend Glory or Ruin",
     Param("pool", OneOf((GLORY, RUIN), "pool"), "Spend which?"),
-    optional("amount", Whole(1, 999), "How much?", prompted=True),
+    optional("amount", Whole(1, 999), "How many points to spend?", prompted=True),
     named("by", FighterName(), "The threat whose own Ruin goes first"),
 )
 def spend(table: Table[Rules], pool: str, amount: int = 1, by: Fighter | None = None) -> Procedure[None]:

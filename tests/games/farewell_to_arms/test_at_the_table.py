@@ -62,6 +62,13 @@ def test_dice_that_cannot_matter_are_not_asked_for(table_with):
     assert [ask.about for ask in asks] == ["Howler", "Howler"]
 
 
+def test_morale_has_no_outcome_before_its_dice(table):
+    attempt = table.referee.begin(table.referee.read("morale"))
+    attempt.attended, attempt.dice_mode = True, lambda _: "table"
+    assert table.referee.advance(attempt).table.log.entries[0].outcome == ""
+    assert table.log("morale dice=1,1").splitlines()[0].endswith("they stand")
+
+
 def test_nothing_is_shown_or_offered_that_cannot_matter(table):
     def offers_loot(name):
         view = table.referee.view()

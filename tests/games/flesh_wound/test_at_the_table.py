@@ -25,6 +25,7 @@ def test_a_die_that_cannot_matter_is_not_asked_for(table_with):
     table = table_with(seed=1)
     table.do("set Ada snub.state=empty snub.wait=1 burp.state=empty burp.wait=2\nset Di armour=5")
     assert table.asked("reload Ada snub", dice="table") == []
+    assert "can't matter" in next(each.text for each in next(table.referee.store.story())[1].entries if each.dice)
     assert len(table.asked("reload Ada burp", GivenFaces([1]), dice="table")) == 1
     asks = table.asked("shoot Ada Cy snub 3 los=Di", GivenFaces([1, 9]), dice="table")
     assert [type(ask) for ask in asks] == [Roll]
