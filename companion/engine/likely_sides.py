@@ -45,4 +45,5 @@ def likely_fighters(state: Campaign, selected: Fighter | None) -> list[Fighter]:
     for side in (*own, *last, *fielded, *sides_of(living)):
         if len(sides) < USUAL_SIDES and side not in sides:
             sides = [*sides, side]
-    return [each for each in living if each.side in sides and not (each.benched and each.side in fielded)]
+    playing = [each for each in living if each.side in sides and not (each.benched and each.side in fielded)]
+    return [each for each in playing if not (each.out and "npc" in each.traits)]  # the GM's fallen stay down

@@ -9,10 +9,11 @@ from textual.theme import BUILTIN_THEMES
 
 from companion.model.event import Event
 from companion.model.log import Entry
+from companion.referee.referee import Referee
 from companion.ui.kit.ink import Inks, contrast
 from companion.ui.kit.line import clip_names
 from companion.ui.kit.menu import Menu, MenuItem
-from companion.ui.panels.dice_log import DiceLog
+from companion.ui.panels.dice_log import DiceLog, harm_in_words
 from tests.support.screen import campaign, demo, playing
 
 
@@ -67,9 +68,9 @@ async def test_a_roster_that_scrolls_keeps_its_columns_and_cuts_no_word():
         assert "Skaven Clan Eshin  gold 500  " in player.text
 
 
-async def test_a_long_card_leaves_room_for_the_likely_target():
+async def test_a_long_card_is_whole_and_leaves_no_heading_over_nothing():
     async with demo("wrath-and-glory", size=(140, 40)) as player:
-        assert "Gutrip Raiders" in player.text
+        assert "adds to Strength" in player.text and "Likely target" not in player.text
 
 
 @pytest.mark.parametrize("name", ["textual-dark", "textual-light"])
@@ -79,3 +80,10 @@ def test_every_ink_can_be_read_also_on_the_row_under_the_cursor(name):
     for ink in ("", "dim", "good", "bad", "warn", "key", *(f"side{place}" for place in range(6))):
         for style, least in ((inks[ink], 4.5), (inks[f"cursor {ink}"], 3.3)):
             assert contrast(Color.from_rich_color(style.color), Color.from_rich_color(style.bgcolor)) >= least, ink
+
+
+def test_one_who_is_out_and_fights_on_is_not_called_out():
+    with Referee.open(campaign("wrath-and-glory", "add Oda side=a profile=guardsman\nsession")) as referee:
+        before = referee.state
+        referee.run("damage Oda 6")
+        assert harm_in_words(before, referee.state).startswith("Oda dying")

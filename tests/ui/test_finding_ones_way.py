@@ -106,7 +106,7 @@ async def test_the_log_scrolls_back_to_the_first_command():
 async def test_history_shows_records_luck_and_the_log_and_writes_a_report():
     async with demo() as player:
         await player.keys("h")
-        assert "shots  hits  kills  injuries" in player.text
+        assert "attacks  hits  kills  injuries" in player.text
         await player.keys("<right>")
         assert "expected" in player.text
         await player.keys("<right><enter><enter>")

@@ -120,3 +120,11 @@ async def test_the_card_spells_stats_and_kit_as_the_book_does_and_a_long_form_tu
         assert all(text in player.text for text in ("─ Card", "Ld 4+", "Save 11+", "Kit Light armour"))
         await player.keys("<escape>e<pagedown><pagedown>")
         assert "Health left" not in player.text
+
+
+async def test_one_who_is_passed_over_stays_so_and_space_then_moves_on():
+    async with playing(campaign("fluffhammer", ASSAULT.replace("next assault", "next shooting"))) as player:
+        await player.keys("// 5=0<enter>")
+        assert (selected(player), "Space or n" in player.text) == ("Nobz", True)
+        await player.keys(" ")
+        assert player.state.turn.phase == "assault"

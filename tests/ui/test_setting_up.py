@@ -78,3 +78,10 @@ def test_a_demo_is_copied_again_only_when_its_copies_are_played_in_or_open():
         referee.run("note mine")
         referee.run("undo")
     assert demos.demo_copy(example) not in (first, second)
+
+
+async def test_a_threat_that_fell_is_not_ticked_for_the_next_battle():
+    script = "add Oda side=a profile=guardsman\nadd Boy side=b profile=ork-boy count=2\ndamage Boy-1 9"
+    async with playing(campaign("wrath-and-glory", script)) as player:
+        await player.keys("b")
+        assert "[ ] Boy-1" in player.text and "[x] Boy-2" in player.text

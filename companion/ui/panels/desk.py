@@ -14,7 +14,6 @@ from companion.ui.panels.odds import crib_lines, odds_row, odds_table
 
 MOST_DUE_LINES = 3
 MOST_DUE_NAMED = 20
-SHORTEST_CARD = 2
 
 
 def draw_desk(suggested: Suggestions, fighter: Fighter, likely: Declaration | None, width: int, height: int) -> View:
@@ -30,15 +29,9 @@ def draw_desk(suggested: Suggestions, fighter: Fighter, likely: Declaration | No
             lines += odds_table([odds_row("", shot)], Line(), width)
     if lines:
         lines.append(Line("─" * width, "dim"))
-    own = card(table, fighter, width)
-    target = card(table, likely.target, width) if likely and likely.target else []
-    if target:
-        # The target keeps its name and its first stats, if that leaves the fighter as much.
-        room = height - len(lines) - 1
-        own = at_most(own, max(SHORTEST_CARD, room - min(len(target), SHORTEST_CARD)))
-        if len(own) < room:
-            own += [Line("── Likely target", "key"), *target]
-    lines += own
+    lines += card(table, fighter, width)
+    if likely and likely.target and len(lines) + 1 < height:
+        lines += [Line("── Likely target", "key"), *card(table, likely.target, width)]
     return View(at_most(lines, height), "Still to do" if others_are_due else "Cards")
 
 

@@ -57,15 +57,15 @@ def harm_in_words(before: Campaign, after: Campaign) -> str:
     down, hurt = [], []
     for key, fighter in after.fighters.items():
         was = before.fighters.get(key, fighter)
+        gained = [each.label for each in fighter.conditions if not was.condition(each.name)]
         if fighter.dead and not was.dead:
             down.append(f"{fighter.name} dead")
         elif fighter.out and not was.out:
-            down.append(f"{fighter.name} out")
+            down.append(f"{fighter.name} {', '.join(gained) if fighter.fights_on and gained else 'out'}")
         elif fighter.models < was.models:
             hurt.append(f"{fighter.name} {was.models} → {count_of(fighter.models, 'model')}")
         elif fighter.damage > was.damage:
             lost = fighter.damage - was.damage
-            gained = [each.label for each in fighter.conditions if not was.condition(each.name)]
             hurt.append(", ".join([f"{fighter.does('takes')} {lost} damage", *gained]))
     return "; ".join([*down, *hurt])
 

@@ -176,9 +176,9 @@ class Layout:
             room -= words[0].width + 1
             line.add(" ").extend(words.pop(0))
         if self._crowded and words and len(words) <= len(standing.badges):
-            line.add(fit("+", min(room, 2), right=True), "key")
+            line.add(" +" if room >= 2 else "", "key")
             words = []
-        rows = [line, *flow(words, self._width, indent=4)[:2]]
+        rows = [line, *(Line("   └ ", "dim").extend(more) for more in flow(words, self._width - 5)[:2])]
         if self._with_weapons and fighter.weapons and fighter.in_play:
             rows += self._weapons(fighter).wrapped(self._width, 5)
         return [row.on("cursor" if selected else "band" if targeted else "") for row in rows]

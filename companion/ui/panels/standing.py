@@ -30,13 +30,6 @@ def _done(table: Table[Any], fighter: Fighter) -> list[str]:
     return game_at(table).done(table, fighter) if table.in_battle else []
 
 
-def _told_apart(phrases: list[str], ink: str) -> list[Line]:
-    """`moved fired` is plain enough, but `stood up, moved 3"` needs its comma."""
-    if any(" " in phrase for phrase in phrases):
-        phrases = [*(f"{phrase}," for phrase in phrases[:-1]), phrases[-1]]
-    return [Line(phrase, ink) for phrase in phrases]
-
-
 def state_words(table: Table[Any], fighter: Fighter) -> list[Line]:
     """Its place in the turn, then its conditions."""
     if not fighter.in_play:
@@ -47,18 +40,17 @@ def state_words(table: Table[Any], fighter: Fighter) -> list[Line]:
     if table.state.aftermath and table.state.battles and fighter.id in table.state.battles[-1].fallen:
         words.append(Line("fell", "bad"))
     if done := _done(table, fighter):
-        words += _told_apart(done, "good")
+        words += [Line(word, "good") for word in done]
     elif table.turn.has_gone(fighter):
         words.append(Line("done", "dim"))
     elif table.turn.is_acting(fighter) and table.rules.turn.order == "activations":
         words.append(Line("acting", "good bold"))
     if fighter.engaged:
         words.append(Line("engaged", "warn"))
-    labels = [
-        table.game.condition_label(table, fighter, each) + (f" ({each.rounds}r)" if each.rounds else "")
+    conditions = [
+        Line(table.game.condition_label(table, fighter, each) + (f" ({each.rounds}r)" if each.rounds else ""), "warn")
         for each in fighter.conditions
     ]
-    conditions = _told_apart(labels, "warn")
     # For one who is out and fights on, they say how it stands, which matters most.
     return conditions + words if fighter.out else words + conditions
 

@@ -88,6 +88,11 @@ class PlayControls(MainScreen):
             self._suggestions = Suggestions(self.referee.view(), ruleset_commands(self.referee.game))
         return self._suggestions
 
+    @property
+    def next_up(self) -> Fighter | None:
+        """The first who has something due, and hasn't been passed over."""
+        return next((each.fighter for each in self.suggestions.due if each.fighter.id not in self.passed_over), None)
+
     def select(self, key: str) -> None:
         if key != self._selected:
             self._selected, self._weapon_place = key, 0
@@ -133,8 +138,8 @@ class PlayControls(MainScreen):
         suggested = self.suggestions
         if own := suggested.due_of(self.fighter):
             key, label = "" if own[0].words or own[0].label else self.keymap.key_of(own[0].command), own[0].name
-        elif suggested.due:
-            return f"to {shorten(suggested.due[0].fighter.name, 12)}"
+        elif next_up := self.next_up:
+            return f"to {shorten(next_up.name, 12)}"
         else:
             key, label = self.keymap.key_of("next"), suggested.what_next_does()
         return f"or {key_name(key)} {label}" if key else label

@@ -177,7 +177,7 @@ class DicePrompt(TextPrompt):
             ways += "\nOr type = and the number of successes."
         if roll.scores and roll.count > max(1, roll.apart):
             first = {0: "", 1: "the first die, then "}.get(roll.apart, f"the first {roll.apart} dice, then ")
-            ways += f"\nOr {first}= and the score of all {roll.count} dice, as {'4' * roll.apart}=3."
+            ways += f"\nOr {first}= and the score of the whole roll, as {'4' * roll.apart}=3."
         return paragraph(ways, width, "dim")
 
 

@@ -33,7 +33,7 @@ class ImportChecklist(Dialog):
         self._ticked: set[int] = set()
         self._corrected: list[int] = []  # the latest last
         self.on_cancel = lambda: stage.say("The rest stay as guessed. :guesses opens the list again.")
-        self._retitle()
+        self._refresh()
 
     def reopen(self) -> None:
         """Other commands may have come between, so `u` takes back no earlier correction."""
@@ -49,7 +49,7 @@ class ImportChecklist(Dialog):
         self._ticked = {place for place, guess in enumerate(self._guesses) if guess in ticked}
         self._cursor = next((place for place in range(len(self._guesses)) if place not in self._ticked), 0)
         self._corrected = []
-        self._retitle()
+        self._refresh()
         self._stage.open(self)
 
     def _is_still_here(self, guess: Guess) -> bool:
@@ -67,7 +67,10 @@ class ImportChecklist(Dialog):
                 self._guesses[place] = replace(guess, target=names.get(guess.target, ""))
         self._ids = {each.name: each.id for each in fighters.values()}
 
-    def _retitle(self) -> None:
+    def _refresh(self) -> None:
+        """Counts what is left, and selects the unit that the guess under the cursor is about."""
+        if key := self._ids.get(self._guesses[self._cursor].target):
+            self._stage.select(key)
         self.title = f"Imported · {count_of(len(self._guesses) - len(self._ticked), 'guess', 'guesses')} to check"
 
     def all_hints(self) -> list[Hint]:
@@ -90,7 +93,7 @@ class ImportChecklist(Dialog):
             self._run(Call("undo"))
             self._cursor = self._corrected.pop()
             self._ticked.discard(self._cursor)
-        self._retitle()
+        self._refresh()
 
     def _tick(self) -> None:
         self._ticked.add(self._cursor)
@@ -128,7 +131,7 @@ class ImportChecklist(Dialog):
         if referee.state != before:
             self._corrected.append(self._cursor)
         self._tick()
-        self._retitle()
+        self._refresh()
 
     def _run(self, call: Call) -> None:
         """A finished command closes every dialog, and the checklist has more to do."""

@@ -151,8 +151,8 @@ class PlayLayout(PlayControls):
         if self.dialog and not self.has_class("large"):
             return self.draw_dialog(width, height)
         cursor = self._weapon_place if self.focus_on == "weapons" and self._weapon_place < self._weapon_places else None
-        fighter = self.referee.state.fighters.get(self._in_view)
-        return draw_weapons(self.referee.view(), fighter, cursor, self._click_weapon, width, height)
+        table = self._shown
+        return draw_weapons(table, table.state.fighters.get(self._in_view), cursor, self._click_weapon, width, height)
 
     def _draw_desk(self, width: int, height: int) -> View:
         from companion.ui.panels.desk import draw_desk
@@ -176,7 +176,8 @@ class PlayLayout(PlayControls):
 
     def _draw_verdict(self, width: int, height: int) -> View:
         if (panel := self._shot_panel) and (target := panel.declared.target):
-            return View(at_most(card(self._shown, target, width), height), "Target")
+            table = self._shown
+            return View(at_most(card(table, table.state.fighters.get(target.id, target), width), height), "Target")
         if draft := self.conductor.draft:
             # The last attack's verdict could be taken for this one's.
             fighter = draft.state.fighters.get(self._in_view)

@@ -42,7 +42,7 @@ def _add_form(table: Table[Any], profile: str, beside: Fighter | None, send: Sen
     line = LineField(table, "stats")
     arms = ArmsFields(table)
     fields = [
-        Field("name", "Name", free_name(table.state, name), "Type over it, or keep it. ↓ goes on to its side."),
+        Field("name", "Name", free_name(table.state, name), "Keep it, or type. ↓ is its side."),
         Field("side", "Side", side, "←→ picks a side; typing a name makes a new one.", sides),
         Field("count", "How many", "1", "More than one are numbered.", least=1),
         line.field,

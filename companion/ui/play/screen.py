@@ -110,6 +110,8 @@ class PlayScreen(PlayLayout):
         if before and before.moment != self.suggestions.moment:
             self.passed_over.clear()
         up = self.suggestions.who_is_up(before if self.fighter else None, self._selected, undone)
+        if up in self.passed_over and up != self._selected and not (undone or self._is_owed(up)):
+            up = self.next_up.id if self.next_up else self._selected
         self.select(up if up in state.fighters else next(iter(state.fighters), ""))
         if turn and len(left := sides_left(state)) < 2:
             who = f"Only {side_does(left[0], 'is')}" if left else "Nobody is"
@@ -118,6 +120,10 @@ class PlayScreen(PlayLayout):
             from companion.ui.play import turn_actions
 
             turn_actions.guide_aftermath(self)
+
+    def _is_owed(self, key: str) -> bool:
+        """Whether the rules fix this fighter's place in the order, as for one who strikes back."""
+        return any(each.in_order for each in self.suggestions.by_fighter.get(key, []))
 
     def _tell_notices(self) -> None:
         for notice in self.referee.store.take_notices():

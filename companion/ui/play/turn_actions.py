@@ -17,12 +17,13 @@ from companion.ui.play.controls import PlayControls
 def go(screen: PlayControls) -> None:
     """The selected fighter's likeliest deed, or else the next fighter who has one, or else `next` or `finish`."""
     suggested = screen.suggestions
+    own = suggested.due_of(screen.fighter)
     if suggested.is_decided:
         offer_to_finish(screen)
-    elif not suggested.due:
+    elif not own and (next_up := screen.next_up):
+        screen.select(next_up.id)
+    elif not own:
         move_on(screen)
-    elif not (own := suggested.due_of(screen.fighter)):
-        screen.select(suggested.due[0].fighter.id)
     elif attack := screen.referee.game.attacks.get(own[0].command):
         attack_actions.declare(screen, attack)
     else:

@@ -29,7 +29,7 @@ from companion.ui.kit.pane import View
 from companion.ui.panels.dice_log import entry_lines
 from companion.ui.screens.reader import Page, ReaderScreen
 
-FIGURES = ("shots", "hits", "kills", "injuries")
+FIGURES = {"attacks": "shots", "hits": "hits", "kills": "kills", "injuries": "injuries"}  # by heading
 CHART_ROWS = 4
 BLOCKS = " ▁▂▃▄▅▆▇█"
 MOST_FACES_DRAWN = 20
@@ -163,12 +163,14 @@ def _score(battle: Battle, width: int) -> list[Line]:
 def _fighters(records: list[FighterRecord], sides: list[str], width: int) -> list[Line]:
     if not records:
         return paragraph("No fighters yet.", width, "dim")
-    names = min(width - 35, max(cell_len(record.name) for record in records) + 2)
+    names = min(width - 37, max(cell_len(record.name) for record in records) + 2)
     lines = [Line(" " * names + "".join(f"  {figure}" for figure in FIGURES), "dim")]
     for side in dict.fromkeys(record.side for record in records):
         lines.append(Line(side, f"{side_ink(sides, side)} bold"))
         for record in (each for each in records if each.side == side):
-            figures = "".join(fit(str(getattr(record, name)), len(name) + 2, right=True) for name in FIGURES)
+            figures = "".join(
+                fit(str(getattr(record, key)), len(name) + 2, right=True) for name, key in FIGURES.items()
+            )
             row = Line(fit(f" {clip_name(record.name, names - 1)}", names)).add(figures)
             if row.width + len(record.fate) < width:
                 lines.append(row.add(f" {record.fate}", "bad"))
