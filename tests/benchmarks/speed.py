@@ -127,7 +127,7 @@ def forty_dice(folder):
     """The damage of 40 dice with Sustained Hits, Lethal Hits, D3 damage and Feel No Pain: ours, then icepool's."""
     shot = planned(folder, "shoot Gun-1 Foe-1 9")
     assert shot.quick_odds, "the panel would show no odds"
-    strike = shot.plan.strike
+    strike = shot.plan.dice_plan
 
     def theirs():
         d6 = icepool.Die(range(1, 7))

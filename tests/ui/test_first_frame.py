@@ -28,4 +28,4 @@ def test_the_first_frame_loads_no_command_and_no_dialog():
     assert "companion.ui.panels.roster" in loaded
     commands = {name.rpartition(".")[2] for name in loaded if name.startswith("companion.commands.")}
     assert commands == {"registry", "suggestions"}
-    assert not {"companion.referee.attempt", "companion.ui.play.shot_panel", "companion.ui.play.actions"} & set(loaded)
+    assert not {"companion.referee.attempt", "companion.ui.play.shot_panel", "companion.engine.attack"} & set(loaded)

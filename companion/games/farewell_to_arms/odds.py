@@ -11,7 +11,8 @@ from companion.engine.attack import Odds
 from companion.engine.modifier import total
 from companion.engine.table import Table
 from companion.games.farewell_to_arms import shock
-from companion.games.farewell_to_arms.checks import Verdict, amounts, as_attackers, verdict_of
+from companion.games.farewell_to_arms.attack_rolls import Verdict, as_attackers, verdict_of
+from companion.games.farewell_to_arms.checks import amounts
 from companion.games.farewell_to_arms.harm import downed_row
 from companion.games.farewell_to_arms.planning import AttackPlan, Victim
 from companion.games.farewell_to_arms.protection import Protection

@@ -4,24 +4,15 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from companion.engine.attack import Order, option
-from companion.engine.kinds import Flag, OneOf, Scope, Whole
+from companion.engine.kinds import Flag, OneOf, Whole
 from companion.engine.names import Fighters
 from companion.engine.table import Table
+from companion.games.farewell_to_arms.cover import CoverLevel
 from companion.games.farewell_to_arms.gear import HELMET, SHIELD
 from companion.games.farewell_to_arms.omens import omen_refusal
 from companion.games.farewell_to_arms.schema import COVERS, Rules
 from companion.games.farewell_to_arms.status import AIMS, is_npc
 from companion.model.fighter import Fighter
-
-
-class CoverLevel(OneOf):
-    """A level of cover, by name or by its number as a stat."""
-
-    def __init__(self) -> None:
-        super().__init__(COVERS, "cover", alone="partial")
-
-    def read(self, raw: str, scope: Scope) -> str:
-        return super().read({str(level): name for level, name in enumerate(COVERS)}.get(raw, raw), scope)
 
 
 def roller_of(order: Order[Any]) -> Fighter:

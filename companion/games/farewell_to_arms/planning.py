@@ -14,19 +14,17 @@ from companion.engine.modifier import Modifier, total
 from companion.engine.table import Table
 from companion.errors import InputError
 from companion.games.farewell_to_arms import shock
-from companion.games.farewell_to_arms.checks import attack_pool, defence_pool, stat_pool, terms
+from companion.games.farewell_to_arms.attack_rolls import attack_pool, defence_pool
+from companion.games.farewell_to_arms.checks import stat_pool, terms
 from companion.games.farewell_to_arms.gear import breaking_refusal, left_of
 from companion.games.farewell_to_arms.omens import omen_refusal
 from companion.games.farewell_to_arms.options import FightOptions, OptionsT, ShotOptions, cover_of, roller_of
 from companion.games.farewell_to_arms.protection import Protection, protection_of
 from companion.games.farewell_to_arms.schema import COVERS, TOTAL_COVER, Rules, Weapon
-from companion.games.farewell_to_arms.status import FREE_ATTACKS, aim_of, in_watch_phase
+from companion.games.farewell_to_arms.status import FREE_ATTACK, FREE_ATTACKS, WATCH_SHOT, aim_of, in_watch_phase
 from companion.games.farewell_to_arms.weapons import ammo_cost, grip_refusal, slow_by_keyword, slow_change
 from companion.model.fighter import Fighter
 from companion.text import count_of, signed
-
-WATCH_SHOT = "watch-shot"
-FREE_ATTACK = "free-attack"
 
 AnyAttack = Attack[Any, Any]
 

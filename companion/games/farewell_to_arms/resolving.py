@@ -13,13 +13,14 @@ from companion.engine.conditions import inflict
 from companion.engine.modifier import total
 from companion.engine.table import Table
 from companion.games.farewell_to_arms import gear, harm, shock
-from companion.games.farewell_to_arms.checks import Verdict, as_attackers, stat_test, verdict_of
+from companion.games.farewell_to_arms.attack_rolls import Verdict, as_attackers, verdict_of
+from companion.games.farewell_to_arms.checks import stat_test
 from companion.games.farewell_to_arms.odds import chance_to_hit
 from companion.games.farewell_to_arms.omens import spend_omen
-from companion.games.farewell_to_arms.planning import FREE_ATTACK, WATCH_SHOT, AttackPlan, Victim, reminders
+from companion.games.farewell_to_arms.planning import AttackPlan, Victim, reminders
 from companion.games.farewell_to_arms.protection import roll_armour
 from companion.games.farewell_to_arms.schema import D20, FumbleRow, Rules
-from companion.games.farewell_to_arms.status import BURNING, FREE_ATTACKS, ON_WATCH, hp
+from companion.games.farewell_to_arms.status import BURNING, FREE_ATTACK, FREE_ATTACKS, ON_WATCH, WATCH_SHOT, hp
 from companion.games.farewell_to_arms.weapons import fumble
 from companion.model.fighter import Fighter, WeaponState
 from companion.text import possessive

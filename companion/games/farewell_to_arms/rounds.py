@@ -5,10 +5,9 @@ from companion.engine.command import FIGHTER, Param, command, named
 from companion.engine.kinds import Flag
 from companion.engine.table import Table
 from companion.games.farewell_to_arms import gas, harm, morale
-from companion.games.farewell_to_arms.options import CoverLevel
-from companion.games.farewell_to_arms.planning import FREE_ATTACK, WATCH_SHOT
+from companion.games.farewell_to_arms.cover import CoverLevel
 from companion.games.farewell_to_arms.schema import COVERS, Rules
-from companion.games.farewell_to_arms.status import FREE_ATTACKS, ON_WATCH, is_npc
+from companion.games.farewell_to_arms.status import FREE_ATTACK, FREE_ATTACKS, ON_WATCH, WATCH_SHOT, is_npc
 from companion.model.fighter import Fighter
 from companion.text import listing, possessive
 

@@ -5,6 +5,10 @@ from companion.games.farewell_to_arms.schema import Rules
 from companion.model.fighter import Fighter, WeaponState
 from companion.model.tracker import Tracker
 
+# Deeds
+WATCH_SHOT = "watch-shot"
+FREE_ATTACK = "free-attack"
+
 ON_WATCH = "on-watch"
 ACTS_LAST = "acts-last"
 BURNING = "burning"

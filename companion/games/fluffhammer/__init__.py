@@ -15,7 +15,6 @@ from companion.engine.units import UnitGame
 from companion.games.fluffhammer import due, harm, joining, orders, panels, units
 from companion.games.fluffhammer.rolls import stat_test
 from companion.games.fluffhammer.schema import Rules
-from companion.games.fluffhammer.shooting import Shooting
 from companion.model.fighter import Fighter, WeaponState
 
 if TYPE_CHECKING:
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 
 class Fluffhammer(UnitGame[Rules]):
     schema = Rules
-    shooting: Shooting = Shooting()
     commands = orders.COMMANDS
     keys = {"brace": "k", "run": "M", "charge": "v", "lost": "K", "join": "J"}
     aftermath = (AftermathStep("recovery", "Every unit returns to full strength", full_recovery),)
@@ -32,6 +30,12 @@ class Fluffhammer(UnitGame[Rules]):
     tested_stats = ("ld", "i", "s", "t", "ws", "bs")
     roster_columns = panels.ROSTER_COLUMNS
     weapon_columns = panels.WEAPON_COLUMNS
+
+    @cached_property
+    def shooting(self) -> Attack[Any, Any]:
+        from companion.games.fluffhammer.shooting import Shooting
+
+        return Shooting()
 
     @cached_property
     def melee(self) -> Attack[Any, Any] | None:
@@ -55,7 +59,7 @@ class Fluffhammer(UnitGame[Rules]):
             units.CHARGED.clear(unit)
 
     def due(self, table: Table[Rules]) -> list[Due]:
-        return due.still_to_do(table, self.shooting)
+        return due.still_to_do(table)
 
     def done(self, table: Table[Rules], fighter: Fighter) -> list[str]:
         return due.done(table, fighter)

@@ -6,17 +6,16 @@ from companion.engine.table import Table
 from companion.games.fluffhammer import units
 from companion.games.fluffhammer.joining import unit_of, whole_unit
 from companion.games.fluffhammer.schema import Rules
-from companion.games.fluffhammer.shooting import Shooting
 from companion.model.fighter import Fighter
 
 
-def still_to_do(table: Table[Rules], shooting: Shooting) -> list[Due]:
+def still_to_do(table: Table[Rules]) -> list[Due]:
     """Fights come last, the side's own before the enemy's, since a charge may add to them."""
     own = may_act(table)
     due = []
     for unit in own:
         if not (unit.engaged or unit_of(table.state, unit)):
-            due += _orders(table, shooting, unit)
+            due += _orders(table, unit)
     turn = table.state.turn
     defenders = [unit for unit in table.state.in_play() if turn and unit.side != turn.side]
     fights = [
@@ -29,17 +28,17 @@ def still_to_do(table: Table[Rules], shooting: Shooting) -> list[Due]:
     return due + fights
 
 
-def _orders(table: Table[Rules], shooting: Shooting, unit: Fighter) -> list[Due]:
+def _orders(table: Table[Rules], unit: Fighter) -> list[Due]:
     """A unit moves and charges for its characters too, and they shoot straight after it, at its target."""
     due = []
     if not (units.MOVED.get(unit) or unit.has(units.BRACED) or table.turn.refusal(unit, "move")):
         due.append(Due(unit, "move"))
     target = table.state.fighters.get(unit.habits.get("target", "")) if units.FIRED.get(unit) else None
     for each in whole_unit(table.state, unit):
-        if units.RAN.get(each) or table.turn.refusal(each, "shoot") or not shooting.guns_left(table, each):
+        if units.RAN.get(each) or table.turn.refusal(each, "shoot") or not units.guns_left(table, each):
             continue
         if each is unit:
-            due.append(Due(unit, "shoot", words=_next_gun(table, shooting, unit), warn=True))
+            due.append(Due(unit, "shoot", words=_next_gun(table, unit), warn=True))
         else:
             due.append(
                 Due(each, "shoot", target if target and target.in_play else None, why=f"with {unit.name}", warn=True)
@@ -53,9 +52,9 @@ def _orders(table: Table[Rules], shooting: Shooting, unit: Fighter) -> list[Due]
     return due
 
 
-def _next_gun(table: Table[Rules], shooting: Shooting, unit: Fighter) -> dict[str, str]:
+def _next_gun(table: Table[Rules], unit: Fighter) -> dict[str, str]:
     """Once a unit has begun to fire, its templates are offered last, since they seldom reach."""
-    guns = [each for each in shooting.guns_left(table, unit) if not table.rules.weapon(each).template]
+    guns = [each for each in units.guns_left(table, unit) if not table.rules.weapon(each).template]
     return {"weapon": quote(guns[0].label)} if guns and units.FIRED.get(unit) else {}
 
 

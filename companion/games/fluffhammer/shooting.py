@@ -36,7 +36,7 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         return [Mode(mode.label, {"mode": mode.kind}) for mode in table.rules.weapon(order.weapon).fire_modes]
 
     def usable(self, table: Table[Rules], fighter: Fighter) -> list[WeaponState]:
-        return sorted(super().usable(table, fighter), key=lambda weapon: not _can_fire(table, fighter, weapon))
+        return sorted(super().usable(table, fighter), key=lambda weapon: not units.can_fire(table, fighter, weapon))
 
     def resolve(self, table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan) -> Procedure[Outcome]:
         _record_fire(table, order, plan)
@@ -63,15 +63,11 @@ class Shooting(Attack[ShotOptions, ShotPlan]):
         else:
             super().spend(table, attacker, carried, why)
 
-    def guns_left(self, table: Table[Rules], unit: Fighter) -> list[WeaponState]:
-        """Those that some model could still fire this turn."""
-        return [weapon for weapon in self.usable(table, unit) if _can_fire(table, unit, weapon)]
-
     def _note_what_follows(self, table: Table[Rules], unit: Fighter, plan: ShotPlan) -> None:
         if plan.fire_mode.kind == "single":
             table.log.note(f"{unit.name} can't charge this turn (Single)")
         if table.in_battle and (waiting := units.firings_left(table.rules, unit)) > 0:
-            guns = [table.rules.weapon_name(weapon) for weapon in self.guns_left(table, unit)]
+            guns = [table.rules.weapon_name(weapon) for weapon in units.guns_left(table, unit)]
             if guns and units.weapons_each(table.rules, unit) > 1:
                 table.log.note(f"{unit.name} may also fire: {listing(guns)}")
             elif guns:
@@ -134,13 +130,6 @@ def _record_fire(table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan)
         for character in characters_in(table.state, order.attacker):
             character.habits[f"distance {order.target.id}"] = f"{distance:g}"
     units.record_fire(table, order.attacker, order.weapon, plan.firing, plan.fire_mode.kind == "single")
-
-
-def _can_fire(table: Table[Rules], unit: Fighter, weapon: WeaponState) -> bool:
-    modes = table.rules.weapon(weapon).fire_modes
-    steady = unit.has(units.BRACED) or any(mode.kind != "braced" for mode in modes)
-    free = units.yet_to_fire(table, unit, weapon, units.carriers(table.rules, unit, weapon))
-    return steady and free > 0 and weapon.state == "ready"
 
 
 def _volley(table: Table[Rules], order: Order[ShotOptions], plan: ShotPlan, strike: WeaponAttack) -> Procedure[Outcome]:

@@ -117,3 +117,15 @@ def _own_charge_bans(table: Table[Rules], unit: Fighter) -> list[str]:
         (RAN.get(unit), f"{unit.name} ran {this_turn(table)}, which gives up charging."),
     )
     return [rule for holds, rule in bans if holds]
+
+
+def can_fire(table: Table[Rules], unit: Fighter, weapon: WeaponState) -> bool:
+    modes = table.rules.weapon(weapon).fire_modes
+    steady = unit.has(BRACED) or any(mode.kind != "braced" for mode in modes)
+    free = yet_to_fire(table, unit, weapon, carriers(table.rules, unit, weapon))
+    return steady and free > 0 and weapon.state == "ready"
+
+
+def guns_left(table: Table[Rules], unit: Fighter) -> list[WeaponState]:
+    """Those that some model could still fire this turn."""
+    return [weapon for weapon in unit.weapons if table.rules.weapon(weapon).ranged and can_fire(table, unit, weapon)]
