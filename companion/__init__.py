@@ -1,3 +1,3 @@
 """A terminal companion for miniature wargames. Its public surface is the command line: see docs/scripting.md."""
 
-__version__ = "2.0.0"
+__version__ = "2.1.0"
