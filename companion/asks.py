@@ -30,6 +30,7 @@ class Roll(Struct, frozen=True):
     fails: frozenset[int] = frozenset()  # the faces that "re-roll failures" picks
     first_stays_on: int = 0  # a face on which the first die is left out of "re-roll 1s" and "re-roll failures"
     scores: tuple[int, ...] = ()  # what each face is worth, where the players may type the roll's total instead
+    scored: str = ""  # with `scores`: what the game calls one point, such as "Icon"
     apart: int = 0  # with `scores`: how many dice, at the start, need their faces even so
     # The rest are set with `with_rolls`.
     about: str = ""  # for the prompt: the weapon's name, say
@@ -119,6 +120,7 @@ def roll(
     fails: Iterable[int] = (),
     first_stays_on: int = 0,
     scores: tuple[int, ...] = (),
+    scored: str = "",
     apart: int = 0,
 ) -> Procedure[Landed]:
     """One roll of like dice. Rolling no dice asks nothing.
@@ -141,6 +143,7 @@ def roll(
         fails=frozenset(fails),
         first_stays_on=first_stays_on,
         scores=scores,
+        scored=scored,
         apart=apart,
     )
     return faces

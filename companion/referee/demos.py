@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from companion import paths
-from companion.errors import StorageError
+from companion.errors import InputError, StorageError
 from companion.model.campaign import Campaign
 from companion.storage import library, lock
 from companion.storage.files import JOURNAL
@@ -23,7 +23,12 @@ def examples() -> dict[str, Path]:
 
 def example(ruleset_id: str | None = None) -> Path:
     known = examples()
-    return match(keyword(ruleset_id), known, "demo") if ruleset_id else next(iter(known.values()))
+    if not ruleset_id:
+        return next(iter(known.values()))
+    try:
+        return match(keyword(ruleset_id), known, "demo")
+    except InputError as error:
+        raise InputError(f"{error} Any other game begins from New campaign, on the home screen.") from None
 
 
 def demo_copy(folder: Path) -> Path:

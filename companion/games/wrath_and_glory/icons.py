@@ -174,6 +174,7 @@ def _throw(pool: IconDice, purpose: str, by: Fighter, goal: str, is_test: bool) 
             fails=blanks(pool.scores),
             first_stays_on=COMPLICATION_FACE if pool.wrath_dice else 0,
             scores=pool.scores if takes_total else (),
+            scored="Icon",
             apart=pool.wrath_dice,
         )
     )

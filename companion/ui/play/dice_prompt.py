@@ -11,7 +11,7 @@ from companion.model.event import Rolled
 from companion.referee.dice_memory import KnownRoll
 from companion.referee.faces import GivenFaces, faces_so_far, is_complete, read_roll
 from companion.referee.rerolling import none_to_reroll, places_of
-from companion.text import capitalised
+from companion.text import capitalised, count_of
 from companion.ui.kit.dialog import Hint, TextPrompt
 from companion.ui.kit.line import Line, paragraph
 from companion.ui.play.reroll_menu import KIND_KEYS, RerollMenu, kind_hints
@@ -59,14 +59,14 @@ class DicePrompt(TextPrompt):
             if self.roll.passes and self.roll.count > 1:
                 hints.append(Hint("=", "successes"))
             elif self.roll.scores and self.roll.count > 1:
-                hints.append(Hint("=", "their score"))
+                hints.append(Hint("=", f"their {self.roll.scored}s"))
             rolls = "twice: app rolls" if self.host.expects_enter else "the app rolls"
             return [*hints, Hint("enter", rolls), Hint("r", "see the app's roll first")]
         if self.roll.scores and "=" in text:
-            return [Hint("0-9", "the score"), Hint("enter", "OK")]
+            return [Hint("0-9", f"the {self.roll.scored}s"), Hint("enter", "OK")]
         hints = [Hint("0-9", "more"), Hint("enter", "OK")]
         if self.roll.scores and len(text) == self.roll.apart:
-            hints.append(Hint("=", "the roll's score"))
+            hints.append(Hint("=", f"the roll's {self.roll.scored}s"))
         if "=" not in text and len(faces_so_far(text, self.roll)) < self.roll.count:
             return [hint for hint in hints if hint.key != "enter"]
         return [*hints, Hint("r", "re-roll a die"), *kind_hints(self._as_rolled([], text[0] == "="))]
@@ -163,7 +163,7 @@ class DicePrompt(TextPrompt):
             if roll.passes:
                 count += f", {sum(roll.passes(face) for face in faces if face)} passed"
             elif roll.scores:
-                count += f", scoring {sum(roll.scores[face - 1] for face in faces if face)}"
+                count += f", {count_of(sum(roll.scores[face - 1] for face in faces if face), roll.scored)}"
             return paragraph(count, width, "bold")
         example = [str(min(roll.sides, face)) for face in (4, 1, 6)[: roll.count]]
         if roll.count == 1:
@@ -177,7 +177,7 @@ class DicePrompt(TextPrompt):
             ways += "\nOr type = and the number of successes."
         if roll.scores and roll.count > max(1, roll.apart):
             first = {0: "", 1: "the first die, then "}.get(roll.apart, f"the first {roll.apart} dice, then ")
-            ways += f"\nOr {first}= and the score of the whole roll, as {'4' * roll.apart}=3."
+            ways += f"\nOr {first}= and the {roll.scored}s of the whole roll, as {'4' * roll.apart}=3."
         return paragraph(ways, width, "dim")
 
 
