@@ -4,6 +4,7 @@ import string
 from random import Random
 
 from companion.engine.syntax import quote
+from companion.ui.play.dice_prompt import DicePrompt
 from companion.ui.play.screen import PlayScreen
 from tests.support.random_play import RandomPlayer, scratch_folder
 
@@ -23,7 +24,10 @@ SIZES = [(80, 24), (140, 40), (72, 20), (100, 30), (120, 34)]
 async def mash(player, seed, bursts):
     """Returns the kinds of screen and dialog that were reached."""
     random, seen = Random(seed), set()
+    first = player.app.referee.store.folder
     for _ in range(bursts):
+        if random.random() < 0.2:
+            await _return_to(player, first)
         if random.random() < 0.5:
             await _jump(player, random)
             seen |= _showing(player)
@@ -46,6 +50,16 @@ async def mash(player, seed, bursts):
     return seen
 
 
+async def _return_to(player, folder):
+    """Or the first visit to the home screen would end the play of this campaign's game."""
+    app = player.app
+    if isinstance(app.screen, PlayScreen) and app.referee.store.folder != folder and folder.exists():
+        app.go_home()
+        await player.pilot.pause()
+        app.play(folder)
+        await player.pilot.pause()
+
+
 def _showing(player):
     return {type(each) for each in (player.app.screen, player.dialog) if each}
 
@@ -63,6 +77,8 @@ async def _jump(player, random):
         stage.do(lambda: stage.run_instead("home"))
         await player.keys("")
         await player.keys(f"amy own<enter><enter>game {random.randrange(10**6)}<enter>")
+    elif random.random() < 0.1:
+        await _shoot_with_real_dice(player, stage, random)
     elif random.random() < 0.5:
         action = random.choice([name for name in stage.keymap.actions if name != "quit"])
         stage.do(lambda: stage.run_instead(action))
@@ -77,6 +93,19 @@ async def _jump(player, random):
             if stage.conductor.draft:  # it asks something, which is for the keys to answer
                 break
     await player.pilot.pause()
+
+
+async def _shoot_with_real_dice(player, stage, random):
+    """The first roll is typed whole, to reach the questions that follow one."""
+    armed = [each for each in stage.referee.state.in_play() if each.weapons]
+    if len(armed) > 1:
+        shooter, target = random.sample(armed, 2)
+        stage.dice.everyone = True
+        _give(stage, f"shoot {quote(shooter.name)} {quote(target.name)} 3 force")
+        if isinstance(stage.dialog, DicePrompt):
+            roll = stage.dialog.roll
+            player.paste(" ".join(str(random.randint(1, roll.sides)) for _ in range(roll.count)))
+            await player.keys("<enter>")
 
 
 def _give(stage, line):
