@@ -18,13 +18,11 @@ FRACTION = "(?:[1-9][/⁄][2348]|[¼½¾⅓⅔⅛⅜⅝⅞])"
 
 _UNIT_NAMES = {spelling: name for name, spellings in UNITS.items() for spelling in spellings}
 _SIGNS = str.maketrans("−–—‐‑‒﹣－＋．，／０１２３４５６７８９", "--------+.,/0123456789")
-_NUMBER = re.compile(
-    rf"""(?P<sign>[-+]?)\ ?
+# Compiled on first use, to keep start-up short.
+_NUMBER = rf"""(?x)(?P<sign>[-+]?)\ ?
     (?: (?:(?P<whole>[0-9]{{1,9}})(?:\ |(?![0-9])))? (?P<fraction>{FRACTION})
       | (?P<decimal>[0-9]{{1,9}}(?:[.,][0-9]{{0,6}})?|[.,][0-9]{{1,6}}) )
-    \ ?(?P<unit>.*)""",
-    re.VERBOSE,
-)
+    \ ?(?P<unit>.*)"""
 _MAYBE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3}|\.000)")
 
 
@@ -45,7 +43,7 @@ def unit_name(spelling: str) -> str:
 
 def read_quantity(text: str, own_unit: str = "") -> Quantity | None:
     """None unless all of the text is one number. `own_unit`, which a ruleset may invent, counts as no unit."""
-    found = _NUMBER.fullmatch(" ".join(plain_signs(text).lower().split()))
+    found = re.fullmatch(_NUMBER, " ".join(plain_signs(text).lower().split()))
     if not found:
         return None
     unit = unit_name(found["unit"])

@@ -1,7 +1,7 @@
 """The subcommands and their flags."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from importlib import import_module
 
 from companion import __version__
@@ -12,8 +12,7 @@ def _handler(where: str) -> Callable[[Namespace], object]:
     return lambda arguments: getattr(import_module(f"companion.cli.{module}"), function)(arguments)
 
 
-def parser(words: Sequence[str] | None = None) -> ArgumentParser:
-    """Where `words` only open the screen, the other subcommands are left out: building them delays the first frame."""
+def parser() -> ArgumentParser:
     top = ArgumentParser(
         prog="companion",
         description="Rosters, weapons, dice and odds for miniature wargames. With no command, opens the home screen.",
@@ -34,8 +33,6 @@ def parser(words: Sequence[str] | None = None) -> ArgumentParser:
     play = subcommand("play", "screen.play", "Open a campaign", campaign=True)
     for sub in (demo, play):
         sub.add_argument("--seed", type=int, metavar="N", help="make the app's dice repeatable")
-    if words is not None and (not words or words[0] in ("demo", "play")):
-        return top
 
     new = subcommand("new", "campaigns.new", "Create an empty campaign", campaign=True)
     new.add_argument("--ruleset", required=True, metavar="ID_OR_FILE", help="see `companion rulesets`")

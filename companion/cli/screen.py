@@ -1,14 +1,19 @@
 """The subcommands that open the screen."""
 
+from __future__ import annotations
+
 import gc
 import os
 import sys
-from argparse import Namespace
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from companion.cli.output import tell
 from companion.errors import InputError
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 
 def home(arguments: Namespace) -> int:

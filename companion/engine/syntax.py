@@ -9,10 +9,11 @@ from companion.text import shorten
 QUOTED = r'"(?:[^"]|"")*"'
 # Other languages' quotes count only around a whole value, since they can be letters of a name.
 _FOREIGN_QUOTED = r'(?<![^\s,=+/:])(?:„[^„“”"]*[“”"]|”[^”]*”|«[^«»]*»|»[^«»]*«|「[^「」]*」)(?![^\s,=+/:.*])'
-_PIECE = re.compile(
+# Compiled on first use, since the first frame only quotes.
+_PIECE = (
     rf'(?P<quoted>{QUOTED}|“[^”"]*[”"])|(?P<foreign>{_FOREIGN_QUOTED})|(?P<plain>(?:(?!{_FOREIGN_QUOTED})[^"“])+)|["“]'
 )
-_ENDS_IN_NUMBER = re.compile(rf"(?:^|[\s=,])(?:[0-9]+(?:\.[0-9]+)?|[0-9]*{FRACTION})$")
+_ENDS_IN_NUMBER = rf"(?:^|[\s=,])(?:[0-9]+(?:\.[0-9]+)?|[0-9]*{FRACTION})$"
 _NUMBER_SHAPE = r"[-+]?\.?[0-9][0-9.]*(?:in|m|yd|”|″)?"
 _INCH_MARK = re.compile(r'"(?=$|[\s,])')
 # Not `m` or `in`, which can be the start of a weapon's name.
@@ -24,12 +25,12 @@ def split_words(line: str, keep_inch_marks: bool = False) -> list[str]:
     words = [""]
     place = 0
     while place < len(line):
-        if _INCH_MARK.match(line, place) and _ENDS_IN_NUMBER.search(words[-1]):
+        if _INCH_MARK.match(line, place) and re.search(_ENDS_IN_NUMBER, words[-1]):
             if keep_inch_marks:
                 words[-1] += "″"
             place += 1
             continue
-        found = _PIECE.match(line, place)
+        found = re.compile(_PIECE).match(line, place)
         assert found
         piece, place = found[0], found.end()
         if found["quoted"]:
@@ -50,7 +51,7 @@ def _join_numbers(words: list[str]) -> list[str]:
     joined: list[str] = []
     for word in words:
         continues = word.lower() in _UNIT_WORDS or (re.match(FRACTION, word) and looks_like_number(word))
-        if continues and joined and _ENDS_IN_NUMBER.search(joined[-1]):
+        if continues and joined and re.search(_ENDS_IN_NUMBER, joined[-1]):
             joined[-1] += f" {word}"
         else:
             joined.append(word)
