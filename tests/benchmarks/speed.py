@@ -191,7 +191,7 @@ def main(runs):
         shots(ours, skirmish)
         for game, (folder, _) in pools.items():
             panel_keys(ours, game, folder)
-            for _ in range(2):
+            for _ in range(REPEATS):
                 theirs[f"start {game}"].append(first_frame(BASELINE, "Fighter"))
                 ours[f"start {game}"].append(first_frame([*PLAY, str(folder)], "Gun-1"))
     rows = [(f"First frame, {game}", f"start {game}", f"start {game}", 1.2) for game in GAMES]
