@@ -36,11 +36,7 @@ def is_count(key: Key, value: object) -> bool:
     """Whether it is a number that can't be negative, so that a sign before it can only mean a change."""
     if type(value) not in (int, float):  # a roll to reach, such as 9+, is no count
         return False
-    try:
-        key.read("-1")
-    except InputError:
-        return True
-    return False
+    return not key.accepts("-1")
 
 
 def edited(key: Key, old: Any, edit: Edit) -> Any:

@@ -23,14 +23,14 @@ _UNIT_WORDS = ("yd", "yds", "yards", "cm", "inches", "metres", "meters")
 def split_words(line: str, keep_inch_marks: bool = False) -> list[str]:
     """Each word keeps its quotes. Spaces around `,` `=` `+=` don't end a word, and `12"` and `7 1/2` are numbers."""
     words = [""]
-    place = 0
+    pattern, place = re.compile(_PIECE), 0
     while place < len(line):
         if _INCH_MARK.match(line, place) and re.search(_ENDS_IN_NUMBER, words[-1]):
             if keep_inch_marks:
                 words[-1] += "″"
             place += 1
             continue
-        found = re.compile(_PIECE).match(line, place)
+        found = pattern.match(line, place)
         assert found
         piece, place = found[0], found.end()
         if found["quoted"]:
